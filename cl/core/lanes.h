@@ -1,0 +1,50 @@
+/* One source for CPUs and GPUs. A work-group has LANES work-items: 1 in the CPU form, where the
+ * loops below are plain loops and barriers and group atomics vanish, and 64 in the GPU form. */
+#ifndef SS_CL_LANES_H
+#define SS_CL_LANES_H
+
+#pragma OPENCL FP_CONTRACT OFF
+
+#define KERNEL kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void
+#define INLINE static inline __attribute__((always_inline))
+
+/* Where part `part` of `count` items starts, when they are split evenly among the groups. */
+INLINE uint share_start(uint count, size_t part)
+{
+    return (uint)((ulong)count * part / get_num_groups(0));
+}
+
+/* Shares `count` items among the groups; all lanes of a group take each of its items together. */
+#define FOR_GROUP_ITEMS(i, count)                                                                  \
+    for (uint i = share_start(count, get_group_id(0)),                                             \
+              i##_end = share_start(count, get_group_id(0) + 1);                                   \
+         i < i##_end; i++)
+
+/* Shares `count` items among the lanes of this group. */
+#define FOR_LANES(i, count) for (uint i = LANE, i##_end = (count); i < i##_end; i += LANES)
+
+/* FOR_ITEMS shares `count` items among all work-items. SYNC is a barrier. The GROUP_ operations
+ * act on memory that only this group uses; those that give a value give the old one. */
+#if LANES == 1
+
+#define LANE 0u
+#define FOR_ITEMS(i, count) FOR_GROUP_ITEMS (i, count)
+#define SYNC() ((void)0)
+#define GROUP_INC(pointer) ((*(pointer))++)
+#define GROUP_ADD(pointer, value) ((void)(*(pointer) += (value)))
+#define GROUP_OR(pointer, value) ((void)(*(pointer) |= (value)))
+#define GROUP_MIN(pointer, value) ((void)(*(pointer) = min(*(pointer), value)))
+
+#else
+
+#define LANE ((uint)get_local_id(0))
+#define FOR_ITEMS(i, count)                                                                        \
+    for (uint i = (uint)get_global_id(0); i < (count); i += (uint)get_global_size(0))
+#define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define GROUP_INC(pointer) atomic_inc(pointer)
+#define GROUP_ADD(pointer, value) ((void)atomic_add(pointer, value))
+#define GROUP_OR(pointer, value) ((void)atomic_or(pointer, value))
+#define GROUP_MIN(pointer, value) ((void)atomic_min(pointer, value))
+
+#endif
+#endif

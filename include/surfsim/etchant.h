@@ -1,0 +1,51 @@
+/* Etchants: the automaton's site rates, fitted to the rates of crystal planes. No device is used.
+ */
+#ifndef SURFSIM_ETCHANT_H
+#define SURFSIM_ETCHANT_H
+
+#include <surfsim/context.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct surfsim_etchant surfsim_etchant;
+
+typedef struct surfsim_etchant_params {
+    size_t size;
+    const char *name;                /**< "KOH" (the default), "TMAH" or "isotropic", in any case */
+    double concentration_wt_percent; /**< NaN (the default): the preset's own */
+    double temperature_c;            /**< NaN (the default): where the rates were measured */
+    double rate_100_um_per_min; /**< scales every rate to this; NaN (the default): as measured */
+    /** A convex corner's retreat along the diagonal over depth; NaN (the default): as the plane
+     * rates imply. */
+    double corner_undercut;
+} surfsim_etchant_params;
+
+typedef struct surfsim_etchant_info {
+    size_t size;
+    const char *name;                /**< lives as long as the etchant */
+    const char *source;              /**< where the measurements come from; likewise */
+    double concentration_wt_percent; /**< NaN where it has no meaning or is unknown */
+    double temperature_c;            /**< likewise */
+    double rate_100_um_per_min;
+    double corner_undercut;       /**< the ratio that these rates give */
+    double worst_fit_error;       /**< the largest relative error over the measured planes */
+    double oxide_rate_um_per_min; /**< of thermal oxide; NaN where unknown */
+} surfsim_etchant_info;
+
+SURFSIM_API void surfsim_etchant_params_init(surfsim_etchant_params *params, size_t size);
+SURFSIM_API surfsim_status surfsim_etchant_create(surfsim_context *ctx,
+                                                  const surfsim_etchant_params *params,
+                                                  surfsim_etchant **out);
+SURFSIM_API void surfsim_etchant_destroy(surfsim_etchant *etchant);
+SURFSIM_API void surfsim_etchant_describe(const surfsim_etchant *etchant,
+                                          surfsim_etchant_info *out);
+/** The rate in µm/min at which the automaton etches the plane with this normal. */
+SURFSIM_API double surfsim_etchant_plane_rate(const surfsim_etchant *etchant,
+                                              const double normal[3]);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

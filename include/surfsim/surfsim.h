@@ -1,0 +1,11 @@
+/* libsurfsim: everything but file formats, which are in <surfsim/io.h>. */
+#ifndef SURFSIM_SURFSIM_H
+#define SURFSIM_SURFSIM_H
+
+#include <surfsim/context.h>
+#include <surfsim/etchant.h>
+#include <surfsim/field.h>
+#include <surfsim/mesh.h>
+#include <surfsim/wafer.h>
+
+#endif

@@ -1,0 +1,128 @@
+/* Device buffers. Ordinary buffers that are mapped copy nothing where memory is shared, and unlike
+ * CL_MEM_USE_HOST_PTR they cannot go stale. */
+#include "core/context.h"
+
+surfsim_status ss_buffer_create(surfsim_context *ctx, size_t bytes, ss_buffer *out)
+{
+    *out = (ss_buffer){0};
+    SS_TRY(ss_device_open(ctx));
+    if (bytes > ctx->device.max_buffer_bytes ||
+        ctx->counters.device_bytes + bytes > ctx->device.memory_bytes)
+        return ss_fail(ctx, SURFSIM_ERR_TOO_LARGE,
+                       "a buffer of %.3g GiB is needed beside the %.3g GiB in use, but %s has %.3g "
+                       "GiB and allows %.3g GiB in one buffer; use a coarser resolution",
+                       (double)bytes / (1 << 30), (double)ctx->counters.device_bytes / (1 << 30),
+                       ctx->device_info.name, (double)ctx->device.memory_bytes / (1 << 30),
+                       (double)ctx->device.max_buffer_bytes / (1 << 30));
+    /* OpenCL has no empty buffers. */
+    bytes = SS_MAX(bytes, sizeof(uint32_t));
+    cl_int code;
+    cl_mem memory = clCreateBuffer(ctx->cl, CL_MEM_READ_WRITE, bytes, NULL, &code);
+    SS_TRY(ss_cl_check(ctx, code, "allocating a buffer"));
+    *out = (ss_buffer){memory, bytes};
+    ctx->counters.device_bytes += bytes;
+    ctx->counters.peak_device_bytes =
+        SS_MAX(ctx->counters.peak_device_bytes, ctx->counters.device_bytes);
+    return SURFSIM_OK;
+}
+
+static surfsim_status release_on_failure(surfsim_context *ctx, surfsim_status status,
+                                         ss_buffer *buffer)
+{
+    if (status != SURFSIM_OK)
+        ss_buffer_release(ctx, buffer);
+    return status;
+}
+
+surfsim_status ss_buffer_create_zeroed(surfsim_context *ctx, size_t bytes, ss_buffer *out)
+{
+    SS_TRY(ss_buffer_create(ctx, (bytes + 3) / 4 * 4, out));
+    return release_on_failure(ctx, ss_buffer_fill(ctx, out, 0, out->bytes, 0), out);
+}
+
+surfsim_status ss_buffer_create_from(surfsim_context *ctx, const void *data, size_t bytes,
+                                     ss_buffer *out)
+{
+    SS_TRY(ss_buffer_create(ctx, bytes, out));
+    return release_on_failure(ctx, ss_buffer_write(ctx, out, 0, bytes, data), out);
+}
+
+void ss_buffer_release(surfsim_context *ctx, ss_buffer *buffer)
+{
+    if (!buffer->memory)
+        return;
+    clReleaseMemObject(buffer->memory);
+    ctx->counters.device_bytes -= buffer->bytes;
+    *buffer = (ss_buffer){0};
+}
+
+surfsim_status ss_buffer_grow(surfsim_context *ctx, ss_buffer *buffer, size_t bytes)
+{
+    if (buffer->memory && bytes <= buffer->bytes)
+        return SURFSIM_OK;
+    ss_buffer grown;
+    SS_TRY(ss_buffer_create(ctx, bytes, &grown));
+    if (buffer->memory) {
+        cl_int code = clEnqueueCopyBuffer(ctx->queue, buffer->memory, grown.memory, 0, 0,
+                                          buffer->bytes, 0, NULL, NULL);
+        /* Waiting frees the old memory now, so that several buffers never exist twice at once. */
+        if (code == CL_SUCCESS)
+            code = clFinish(ctx->queue);
+        SS_TRY(release_on_failure(ctx, ss_cl_check(ctx, code, "growing a buffer"), &grown));
+    }
+    ss_buffer_release(ctx, buffer);
+    *buffer = grown;
+    return SURFSIM_OK;
+}
+
+surfsim_status ss_buffer_fill(surfsim_context *ctx, const ss_buffer *buffer, size_t offset,
+                              size_t bytes, uint32_t word)
+{
+    if (bytes == 0)
+        return SURFSIM_OK;
+    const cl_int code = clEnqueueFillBuffer(ctx->queue, buffer->memory, &word, sizeof word, offset,
+                                            bytes, 0, NULL, NULL);
+    return ss_cl_check(ctx, code, "filling a buffer");
+}
+
+surfsim_status ss_buffer_read(surfsim_context *ctx, const ss_buffer *buffer, size_t offset,
+                              size_t bytes, void *data)
+{
+    if (bytes == 0)
+        return SURFSIM_OK;
+    ctx->counters.bytes_copied += bytes;
+    const cl_int code = clEnqueueReadBuffer(ctx->queue, buffer->memory, CL_TRUE, offset, bytes,
+                                            data, 0, NULL, NULL);
+    return ss_cl_check(ctx, code, "reading a buffer");
+}
+
+surfsim_status ss_buffer_write(surfsim_context *ctx, const ss_buffer *buffer, size_t offset,
+                               size_t bytes, const void *data)
+{
+    if (bytes == 0)
+        return SURFSIM_OK;
+    ctx->counters.bytes_copied += bytes;
+    const cl_int code = clEnqueueWriteBuffer(ctx->queue, buffer->memory, CL_TRUE, offset, bytes,
+                                             data, 0, NULL, NULL);
+    return ss_cl_check(ctx, code, "writing a buffer");
+}
+
+surfsim_status ss_buffer_map(surfsim_context *ctx, const ss_buffer *buffer, ss_access access,
+                             void **data)
+{
+    const cl_map_flags flags = access == SS_READ ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
+    cl_int code;
+    *data = clEnqueueMapBuffer(ctx->queue, buffer->memory, CL_TRUE, flags, 0, buffer->bytes, 0,
+                               NULL, NULL, &code);
+    SS_TRY(ss_cl_check(ctx, code, "mapping a buffer"));
+    if (!ctx->device_info.shares_host_memory)
+        ctx->counters.bytes_copied += buffer->bytes;
+    return SURFSIM_OK;
+}
+
+void ss_buffer_unmap(surfsim_context *ctx, const ss_buffer *buffer, const void *data)
+{
+    /* A failure here means a lost device, which the next call on the queue reports. */
+    if (data)
+        clEnqueueUnmapMemObject(ctx->queue, buffer->memory, (void *)data, 0, NULL, NULL);
+}

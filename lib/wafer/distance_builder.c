@@ -1,0 +1,167 @@
+#include "wafer/distance_builder.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BRICK_BYTES (VOXEL_BRICK_SIZE * sizeof(int16_t))
+
+ss_extent ss_extent_over(const ss_grid *grid, double z_low, double z_high)
+{
+    const double band = (double)DISTANCE_BAND / DISTANCE_ONE;
+    const int first = (int)floor((z_low - band - VOXEL_BRICK_PHASE) / VOXEL_BRICK_EDGE);
+    const int last = (int)floor((z_high + band - VOXEL_BRICK_PHASE) / VOXEL_BRICK_EDGE);
+    return (ss_extent){
+        .nx = grid->nx,
+        .ny = grid->ny,
+        .periodic = grid->periodic,
+        .k0 = first * VOXEL_BRICK_EDGE + VOXEL_BRICK_PHASE,
+        .bricks_x = (grid->nx + VOXEL_BRICK_EDGE - 1) / VOXEL_BRICK_EDGE,
+        .bricks_y = (grid->ny + VOXEL_BRICK_EDGE - 1) / VOXEL_BRICK_EDGE,
+        .bricks_z = last - first + 1,
+    };
+}
+
+size_t ss_extent_places(const ss_extent *extent)
+{
+    return (size_t)extent->bricks_x * (size_t)extent->bricks_y * (size_t)extent->bricks_z;
+}
+
+int16_t ss_voxel_of(double cells)
+{
+    const double size = fmax(fmin(fabs(cells) * DISTANCE_ONE + 0.5, DISTANCE_BAND), 1);
+    return (int16_t)(cells > 0 ? size : -size);
+}
+
+void ss_distance_release(surfsim_context *ctx, ss_distance *field)
+{
+    ss_buffer_release(ctx, &field->index);
+    ss_buffer_release(ctx, &field->bricks);
+    *field = (ss_distance){0};
+}
+
+static uint32_t hash_brick(const int16_t *brick)
+{
+    uint64_t hash = 0;
+    for (size_t at = 0; at < VOXEL_BRICK_SIZE; at += 4) {
+        uint64_t word;
+        memcpy(&word, brick + at, sizeof word);
+        hash = ((hash << 23 | hash >> 41) ^ word) * 0x9E3779B97F4A7C15ULL;
+    }
+    return (uint32_t)(hash >> 32);
+}
+
+static int16_t *stored_brick(const ss_distance_builder *builder, uint32_t number)
+{
+    return builder->bricks + (size_t)number * VOXEL_BRICK_SIZE;
+}
+
+/* The table entry that holds this brick, or the empty one where it belongs. */
+static uint32_t *find_entry(const ss_distance_builder *builder, const int16_t *brick)
+{
+    const uint32_t mask = 2 * builder->brick_capacity - 1;
+    uint32_t at = hash_brick(brick) & mask;
+    while (builder->table[at] &&
+           memcmp(stored_brick(builder, builder->table[at] - 1), brick, BRICK_BYTES) != 0)
+        at = (at + 1) & mask;
+    return &builder->table[at];
+}
+
+static surfsim_status double_capacity(ss_distance_builder *builder)
+{
+    const uint32_t capacity = SS_MAX(2 * builder->brick_capacity, 256);
+    int16_t *bricks = ss_realloc(builder->ctx, builder->bricks, capacity, BRICK_BYTES);
+    if (!bricks)
+        return SURFSIM_ERR_MEMORY;
+    builder->bricks = bricks;
+    free(builder->table);
+    SS_TRY(SS_ALLOC(builder->ctx, builder->table, 2 * (size_t)capacity));
+    builder->brick_capacity = capacity;
+    for (uint32_t number = 0; number < builder->brick_count; number++)
+        *find_entry(builder, stored_brick(builder, number)) = number + 1;
+    return SURFSIM_OK;
+}
+
+surfsim_status ss_builder_add(ss_distance_builder *builder, const int16_t brick[VOXEL_BRICK_SIZE],
+                              uint32_t *number)
+{
+    if (builder->brick_count == builder->brick_capacity)
+        SS_TRY(double_capacity(builder));
+    uint32_t *entry = find_entry(builder, brick);
+    if (!*entry) {
+        memcpy(stored_brick(builder, builder->brick_count), brick, BRICK_BYTES);
+        *entry = ++builder->brick_count;
+    }
+    *number = *entry - 1;
+    return SURFSIM_OK;
+}
+
+static surfsim_status add_uniform(ss_distance_builder *builder, int16_t voxel)
+{
+    int16_t brick[VOXEL_BRICK_SIZE];
+    for (size_t at = 0; at < VOXEL_BRICK_SIZE; at++)
+        brick[at] = voxel;
+    uint32_t number;
+    return ss_builder_add(builder, brick, &number);
+}
+
+surfsim_status ss_builder_begin(surfsim_context *ctx, ss_extent extent, ss_distance_builder *out)
+{
+    *out = (ss_distance_builder){.ctx = ctx, .extent = extent};
+    SS_TRY(SS_ALLOC(ctx, out->index, ss_extent_places(&extent)));
+    SS_TRY(add_uniform(out, DISTANCE_BAND));
+    return add_uniform(out, -DISTANCE_BAND);
+}
+
+surfsim_status ss_builder_finish(const ss_distance_builder *builder, ss_distance *out)
+{
+    surfsim_context *ctx = builder->ctx;
+    *out = (ss_distance){.extent = builder->extent, .brick_count = builder->brick_count};
+    SS_TRY(ss_buffer_create_from(
+        ctx, builder->index, ss_extent_places(&builder->extent) * sizeof(uint32_t), &out->index));
+    const surfsim_status status = ss_buffer_create_from(
+        ctx, builder->bricks, builder->brick_count * BRICK_BYTES, &out->bricks);
+    if (status != SURFSIM_OK)
+        ss_distance_release(ctx, out);
+    return status;
+}
+
+void ss_builder_release(ss_distance_builder *builder)
+{
+    free(builder->index);
+    free(builder->bricks);
+    free(builder->table);
+    *builder = (ss_distance_builder){0};
+}
+
+static surfsim_status add_from_function(ss_distance_builder *builder, ss_distance_fn *function,
+                                        const void *user)
+{
+    const ss_extent *extent = &builder->extent;
+    for (size_t place = 0; place < ss_extent_places(extent); place++) {
+        const size_t row = place / (size_t)extent->bricks_x;
+        const int i0 = (int)(place % (size_t)extent->bricks_x) * VOXEL_BRICK_EDGE;
+        const int j0 = (int)(row % (size_t)extent->bricks_y) * VOXEL_BRICK_EDGE;
+        const int k0 = (int)(row / (size_t)extent->bricks_y) * VOXEL_BRICK_EDGE + extent->k0;
+        int16_t brick[VOXEL_BRICK_SIZE];
+        for (int at = 0; at < VOXEL_BRICK_SIZE; at++)
+            brick[at] = ss_voxel_of(function(user, i0 + (at & 7) + 0.5, j0 + (at >> 3 & 7) + 0.5,
+                                             k0 + (at >> 6) + 0.5));
+        SS_TRY(ss_builder_add(builder, brick, &builder->index[place]));
+    }
+    return SURFSIM_OK;
+}
+
+surfsim_status ss_distance_from_function(surfsim_context *ctx, ss_extent extent,
+                                         ss_distance_fn *function, const void *user,
+                                         ss_distance *out)
+{
+    ss_distance_builder builder;
+    surfsim_status status = ss_builder_begin(ctx, extent, &builder);
+    if (status == SURFSIM_OK)
+        status = add_from_function(&builder, function, user);
+    if (status == SURFSIM_OK)
+        status = ss_builder_finish(&builder, out);
+    ss_builder_release(&builder);
+    return status;
+}

@@ -1,0 +1,3 @@
+sources += files('distance_builder.c')
+
+subdir('wet')
