@@ -19,13 +19,16 @@ subdir('parallel')
 subdir('geometry')
 subdir('wafer')
 
+foreach program : programs
+  sources += embed.process(program)
+endforeach
+
 core_dependencies = [dependency('OpenCL'), libm]
 
 # Tests and benchmarks link this to reach the hidden ss_ functions.
 surfsim_objects = static_library(
   'surfsim-objects',
   sources,
-  embed.process(programs),
   include_directories: [public_include, private_include],
   dependencies: core_dependencies,
   gnu_symbol_visibility: 'hidden',
