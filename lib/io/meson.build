@@ -1,0 +1,28 @@
+io_sources = files('file.c', 'report.c', 'text.c')
+
+io_dependencies = [dependency('yaml-0.1'), dependency('libpng'), libm]
+# Sources here see the public headers and "io/...", and must include nothing else under lib/.
+io_include = [public_include, include_directories('..')]
+
+surfsim_io_objects = static_library(
+  'surfsim-io-objects',
+  io_sources,
+  include_directories: io_include,
+  dependencies: io_dependencies,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+# Tests link this to reach the hidden ssio_ functions.
+surfsim_io_internal_dep = declare_dependency(
+  link_with: surfsim_io_objects,
+  include_directories: io_include,
+  dependencies: [io_dependencies, surfsim_internal_dep],
+)
+
+surfsim_io = library(
+  'surfsim-io',
+  link_whole: surfsim_io_objects,
+  dependencies: [io_dependencies, surfsim_dep],
+  version: meson.project_version(),
+)
+surfsim_io_dep = declare_dependency(link_with: surfsim_io, dependencies: surfsim_dep)
