@@ -1,0 +1,2 @@
+sources += files('parallel.c')
+programs += files('../../cl/parallel/parallel.cl')

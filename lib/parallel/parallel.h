@@ -13,7 +13,8 @@ typedef enum ss_reduction {
 /* Sums are exact. With no values the minimum is UINT32_MAX and the others are 0. */
 surfsim_status ss_reduce(surfsim_context *ctx, const ss_buffer *values, uint32_t count,
                          ss_reduction reduction, uint64_t *result);
-/* Replaces each value by the sum of those before it. A total past UINT32_MAX is an error. */
+/* Replaces each value by the sum of those before it. A total past UINT32_MAX is an error, and
+ * leaves the values as they were. */
 surfsim_status ss_scan(surfsim_context *ctx, const ss_buffer *values, uint32_t count,
                        uint32_t *total);
 /* Creates `indices`: the positions, in order, of the values that equal `wanted`. */
