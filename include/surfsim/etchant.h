@@ -11,6 +11,20 @@ extern "C" {
 
 typedef struct surfsim_etchant surfsim_etchant;
 
+/** A crystal plane's rate. The order and signs of the indices do not matter. */
+typedef struct surfsim_plane_rate {
+    int32_t h, k, l;
+    double rate_um_per_min;
+} surfsim_plane_rate;
+
+/** The rate of a surface atom, by how many of its 4 first and 12 second neighbours are at the
+ * surface or in the bulk. An atom etches at the highest rate among the entries that have at least
+ * its neighbours, in all and in the bulk, and never slower than the slowest entry. */
+typedef struct surfsim_site_rate {
+    int32_t first_surface, first_bulk, second_surface, second_bulk;
+    double rate_um_per_min;
+} surfsim_site_rate;
+
 typedef struct surfsim_etchant_params {
     size_t size;
     const char *name;                /**< "KOH" (the default), "TMAH" or "isotropic", in any case */
