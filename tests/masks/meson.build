@@ -1,0 +1,5 @@
+foreach name : ['draw']
+  host_tests += {
+    'masks-' + name: executable('test_' + name, 'test_' + name + '.c', 'shapes.c', dependencies: test_support),
+  }
+endforeach
