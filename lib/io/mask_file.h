@@ -1,0 +1,43 @@
+/* Masks from GDSII and PNG files, as polygons in µm. */
+#ifndef SSIO_MASK_FILE_H
+#define SSIO_MASK_FILE_H
+
+#include <surfsim/wafer.h>
+
+/* Owned polygons, laid out as in surfsim_polygons. A zeroed struct is empty. */
+typedef struct ssio_shapes {
+    double *xy_um;
+    size_t *vertex_counts;
+    size_t count, vertex_count;
+    size_t capacity, vertex_capacity;
+    double extent_um[4]; /* x0, y0, x1, y1 of the polygons; for a PNG, of the whole picture */
+} ssio_shapes;
+
+enum {
+    SSIO_GDS_ANY = -1
+};
+
+typedef struct ssio_gds_choice {
+    int32_t layer;    /* SSIO_GDS_ANY: the only layer that the cell has; several are an error */
+    int32_t datatype; /* SSIO_GDS_ANY: all of the layer's */
+    const char *cell; /* NULL: the only top cell; several are an error */
+} ssio_gds_choice;
+
+/* Both readers leave `out` empty on failure, and start every message with the path. */
+
+/* Flattens one layer of one cell. A layer with no shapes is an error that lists the others. */
+surfsim_status ssio_read_gds(surfsim_context *ctx, const char *path, const ssio_gds_choice *choice,
+                             ssio_shapes *out);
+/* Dark pixels are the shapes; transparent ones count as white. The picture is upright, with its
+ * lower left corner at `origin_um`, or at (0, 0) if that is NULL. */
+surfsim_status ssio_read_png_mask(surfsim_context *ctx, const char *path, double pixel_um,
+                                  const double origin_um[2], ssio_shapes *out);
+
+/* Appends a copy of one polygon, and widens the extent to hold it. */
+surfsim_status ssio_shapes_add(surfsim_context *ctx, ssio_shapes *shapes, const double *xy_um,
+                               size_t vertex_count);
+/* Valid until the shapes change. */
+surfsim_polygons ssio_shapes_view(const ssio_shapes *shapes);
+void ssio_shapes_release(ssio_shapes *shapes);
+
+#endif
