@@ -1,4 +1,5 @@
 io_sources = files('file.c', 'report.c', 'text.c')
+io_sources += files('mesh_file.c')
 io_sources += files('shapes.c')
 
 io_dependencies = [dependency('yaml-0.1'), dependency('libpng'), libm]

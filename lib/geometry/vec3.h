@@ -1,0 +1,59 @@
+/* Points and directions in space, on the host. */
+#ifndef SS_GEOMETRY_VEC3_H
+#define SS_GEOMETRY_VEC3_H
+
+#include <math.h>
+
+typedef struct ss_vec3 {
+    double x, y, z;
+} ss_vec3;
+
+static inline ss_vec3 ss_add(ss_vec3 a, ss_vec3 b)
+{
+    return (ss_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline ss_vec3 ss_sub(ss_vec3 a, ss_vec3 b)
+{
+    return (ss_vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline ss_vec3 ss_scale(ss_vec3 a, double factor)
+{
+    return (ss_vec3){a.x * factor, a.y * factor, a.z * factor};
+}
+
+static inline double ss_dot(ss_vec3 a, ss_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline ss_vec3 ss_cross(ss_vec3 a, ss_vec3 b)
+{
+    return (ss_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double ss_norm2(ss_vec3 a)
+{
+    return ss_dot(a, a);
+}
+
+/* Zero stays zero. */
+static inline ss_vec3 ss_unit(ss_vec3 a)
+{
+    const double squared = ss_norm2(a);
+    return squared > 0 ? ss_scale(a, 1 / sqrt(squared)) : a;
+}
+
+static inline ss_vec3 ss_lerp(ss_vec3 from, ss_vec3 to, double share)
+{
+    return ss_add(from, ss_scale(ss_sub(to, from), share));
+}
+
+/* As long as twice the triangle's area. */
+static inline ss_vec3 ss_area_normal(ss_vec3 a, ss_vec3 b, ss_vec3 c)
+{
+    return ss_cross(ss_sub(b, a), ss_sub(c, a));
+}
+
+#endif
