@@ -1,1 +1,14 @@
-sources += files('etchant.c', 'preset_tables.c', 'site_table.c', 'undercut.c', 'wave.c')
+sources += files(
+  'bath_sites.c',
+  'baths.c',
+  'corner.c',
+  'etchant.c',
+  'fit.c',
+  'linear_programme.c',
+  'planes.c',
+  'preset.c',
+  'site_table.c',
+  'targets.c',
+  'undercut.c',
+  'wave.c',
+)

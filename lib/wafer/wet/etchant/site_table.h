@@ -28,7 +28,15 @@ ss_site_counts ss_site_counts_of(int type);
 /* True if `type` has at least the neighbours of `other`, and so may not etch faster. */
 bool ss_site_dominates(int type, int other);
 
-/* Follows the rule given at surfsim_site_rate. The entries must be valid, and at least one. */
+surfsim_status ss_sites_check(surfsim_context *ctx, const surfsim_site_rate *entries, size_t count);
+/* Follows the rule given at surfsim_site_rate. The entries, one at least, have passed the check. */
 void ss_site_table_fill(ss_site_table *table, const surfsim_site_rate *entries, size_t count);
+/* The reverse: lists the types that are faster than all that dominate them, and counts them.
+ * Differences too small to matter, such as the fit leaves, are levelled in the table too. */
+size_t ss_site_table_list(ss_site_table *table, surfsim_site_rate entries[SS_SITE_TYPES]);
+
+/* Raises each type to the rate of the fastest that dominates it. */
+void ss_site_table_make_monotone(ss_site_table *table);
+void ss_site_table_scale(ss_site_table *table, double factor);
 
 #endif
