@@ -1,1 +1,11 @@
-sources += files('mesh.c')
+sources += files(
+  'cube_cases.c',
+  'decimate.c',
+  'fan.c',
+  'fan_clearance.c',
+  'half_edges.c',
+  'mesh.c',
+  'triangle.c',
+  'triangle_tree.c',
+  'weld.c',
+)

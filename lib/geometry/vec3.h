@@ -8,6 +8,12 @@ typedef struct ss_vec3 {
     double x, y, z;
 } ss_vec3;
 
+typedef struct ss_box {
+    ss_vec3 low, high;
+} ss_box;
+
+#define SS_EMPTY_BOX ((ss_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
+
 static inline ss_vec3 ss_add(ss_vec3 a, ss_vec3 b)
 {
     return (ss_vec3){a.x + b.x, a.y + b.y, a.z + b.z};
@@ -54,6 +60,21 @@ static inline ss_vec3 ss_lerp(ss_vec3 from, ss_vec3 to, double share)
 static inline ss_vec3 ss_area_normal(ss_vec3 a, ss_vec3 b, ss_vec3 c)
 {
     return ss_cross(ss_sub(b, a), ss_sub(c, a));
+}
+
+static inline ss_vec3 ss_lowest(ss_vec3 a, ss_vec3 b)
+{
+    return (ss_vec3){a.x < b.x ? a.x : b.x, a.y < b.y ? a.y : b.y, a.z < b.z ? a.z : b.z};
+}
+
+static inline ss_vec3 ss_highest(ss_vec3 a, ss_vec3 b)
+{
+    return (ss_vec3){a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z};
+}
+
+static inline ss_box ss_box_with(ss_box box, ss_vec3 point)
+{
+    return (ss_box){ss_lowest(box.low, point), ss_highest(box.high, point)};
 }
 
 #endif

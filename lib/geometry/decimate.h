@@ -1,0 +1,21 @@
+/* Merges the facets of a closed mesh. Lengths are in cells: the mesh's first triangles are taken
+ * to be about 1 across. */
+#ifndef SS_GEOMETRY_DECIMATE_H
+#define SS_GEOMETRY_DECIMATE_H
+
+#include "geometry/mesh.h"
+
+typedef struct ss_decimation {
+    double tolerance;     /* how far from the new mesh a vertex of the old one may be */
+    size_t max_triangles; /* the tolerance is raised as far as this needs */
+    ss_box walls;         /* what lies in a face of this box stays in it */
+} ss_decimation;
+
+/* Removes vertices from an oriented 2-manifold that does not intersect itself, and keeps it so. If
+ * the budget cannot be met, the mesh is left as small as it could be made. `error` is no more than
+ * the tolerance unless the budget forced that; it is then the distance reached. After a failure the
+ * mesh can only be destroyed. */
+surfsim_status ss_decimate(surfsim_context *ctx, const ss_decimation *wanted, surfsim_mesh *mesh,
+                           double *error);
+
+#endif

@@ -1,0 +1,35 @@
+/* The triangles that a collapse would leave in place of a star, and whether they are sound. */
+#ifndef SS_GEOMETRY_FAN_H
+#define SS_GEOMETRY_FAN_H
+
+#include "geometry/triangle.h"
+#include "geometry/triangle_tree.h"
+
+/* Positions are relative to the star's centre. Triangle i replaces the star's triangle
+ * target + 1 + i, and has the target for its first corner. */
+typedef struct ss_fan {
+    const ss_star *star;
+    int target, count;
+    ss_triangle triangles[SS_MAX_VALENCE - 2];
+    /* Seen from here, the star and the fan each cover the same polygon once, face up. */
+    ss_vec3 up;
+} ss_fan;
+
+/* False if a triangle would be a sliver or flipped. */
+bool ss_fan_make(const ss_star *star, int target, ss_fan *fan);
+
+/* The number in the mesh that the fan's triangle takes over. */
+static inline uint32_t ss_fan_slot(const ss_fan *fan, int triangle)
+{
+    return fan->star->spokes[ss_star_wrap(fan->star, fan->target + 1 + triangle)] / 3;
+}
+
+/* A triangle within `limit` of the point, or -1. The search starts at `guess`. */
+int ss_fan_find_near(const ss_fan *fan, ss_vec3 point, double limit, int guess);
+/* Whether no edge of the star is further than `limit` from the fan. */
+bool ss_fan_follows_edges(const ss_fan *fan, double limit);
+/* Whether the surface can move from the star to the fan without meeting any other part of itself.
+ */
+bool ss_fan_is_clear(const ss_fan *fan, const surfsim_mesh *mesh, const ss_triangle_tree *tree);
+
+#endif

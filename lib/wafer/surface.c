@@ -1,0 +1,144 @@
+#include "wafer/surface.h"
+
+#include "cl/wafer/surface_layout.h"
+#include "geometry/cube_cases.h"
+#include "geometry/decimate.h"
+#include "geometry/weld.h"
+#include "parallel/parallel.h"
+
+extern const ss_program ss_program_surface;
+
+typedef struct extraction {
+    ss_iso_blocks blocks;
+    ss_buffer flags, numbers, cases, first_triangles, corners;
+} extraction;
+
+static ss_box window_cells(int32_t nx, int32_t ny)
+{
+    return (ss_box){{0, 0, -INFINITY}, {nx, ny, INFINITY}};
+}
+
+static surfsim_status list_blocks(surfsim_context *ctx, const ss_distance *body, extraction *work)
+{
+    const ss_extent *extent = &body->extent;
+    const double first_centre = 0.5 - SURFACE_FIRST_VOXEL;
+    ss_iso_blocks *blocks = &work->blocks;
+    *blocks = (ss_iso_blocks){
+        .origin = {first_centre, first_centre, first_centre + extent->k0},
+        .bounds = window_cells(extent->nx, extent->ny),
+        .blocks_x = SURFACE_BLOCKS(extent->nx),
+        .blocks_y = SURFACE_BLOCKS(extent->ny),
+    };
+    const uint32_t blocks_z = SURFACE_BLOCKS(extent->bricks_z * VOXEL_BRICK_EDGE);
+    const uint64_t count = (uint64_t)blocks->blocks_x * blocks->blocks_y * blocks_z;
+    if (SS_MAX(SS_MAX(blocks->blocks_x, blocks->blocks_y), blocks_z) > SS_MAX_ISO_BLOCKS ||
+        count > INT32_MAX)
+        return ss_fail(ctx, SURFSIM_ERR_TOO_LARGE,
+                       "%d x %d x %d cells are too many to mesh; use a coarser resolution",
+                       extent->nx, extent->ny, extent->bricks_z * VOXEL_BRICK_EDGE);
+    SS_TRY(ss_buffer_create(ctx, count * sizeof(uint32_t), &work->flags));
+    SS_TRY(SS_RUN(ctx, &ss_program_surface, "flag_blocks", (uint32_t)count, SS_DISTANCE(*body),
+                  SS_BUFFER(work->flags)));
+    SS_TRY(ss_compact(ctx, &work->flags, (uint32_t)count, 1, &work->numbers, &blocks->count));
+    ss_buffer_release(ctx, &work->flags);
+    return SURFSIM_OK;
+}
+
+static surfsim_status march_blocks(surfsim_context *ctx, const ss_distance *body, extraction *work)
+{
+    ss_iso_blocks *blocks = &work->blocks;
+    uint8_t cases[ISO_CASE_COUNT][ISO_CASE_BYTES];
+    ss_cube_cases(cases);
+    SS_TRY(ss_buffer_create_from(ctx, cases, sizeof cases, &work->cases));
+    SS_TRY(ss_buffer_create(ctx, blocks->count * sizeof(uint32_t), &work->first_triangles));
+    SS_TRY(SS_RUN(ctx, &ss_program_surface, "count_triangles", blocks->count, SS_DISTANCE(*body),
+                  SS_BUFFER(work->numbers), SS_BUFFER(work->cases),
+                  SS_BUFFER(work->first_triangles)));
+    SS_TRY(ss_scan(ctx, &work->first_triangles, blocks->count, &blocks->triangle_count));
+    SS_TRY(ss_buffer_create(ctx, 3 * sizeof(uint32_t) * blocks->triangle_count, &work->corners));
+    return SS_RUN(ctx, &ss_program_surface, "write_triangles", blocks->count, SS_DISTANCE(*body),
+                  SS_BUFFER(work->numbers), SS_BUFFER(work->cases),
+                  SS_BUFFER(work->first_triangles), SS_BUFFER(work->corners));
+}
+
+static surfsim_status map_words(surfsim_context *ctx, const ss_buffer *buffer, const uint32_t **out)
+{
+    void *data;
+    SS_TRY(ss_buffer_map(ctx, buffer, SS_READ, &data));
+    *out = data;
+    return SURFSIM_OK;
+}
+
+static surfsim_status extract(surfsim_context *ctx, const ss_distance *body, extraction *work,
+                              surfsim_mesh *mesh)
+{
+    SS_TRY(list_blocks(ctx, body, work));
+    if (work->blocks.count == 0)
+        return SURFSIM_OK;
+    SS_TRY(march_blocks(ctx, body, work));
+    SS_TRY(map_words(ctx, &work->numbers, &work->blocks.numbers));
+    SS_TRY(map_words(ctx, &work->first_triangles, &work->blocks.first_triangles));
+    SS_TRY(map_words(ctx, &work->corners, &work->blocks.corners));
+    return ss_weld(ctx, &work->blocks, mesh);
+}
+
+surfsim_status ss_surface_extract(surfsim_context *ctx, const ss_distance *body, surfsim_mesh *mesh)
+{
+    extraction work = {0};
+    const surfsim_status status = extract(ctx, body, &work, mesh);
+    ss_buffer_unmap(ctx, &work.numbers, work.blocks.numbers);
+    ss_buffer_unmap(ctx, &work.first_triangles, work.blocks.first_triangles);
+    ss_buffer_unmap(ctx, &work.corners, work.blocks.corners);
+    ss_buffer_release(ctx, &work.flags);
+    ss_buffer_release(ctx, &work.numbers);
+    ss_buffer_release(ctx, &work.cases);
+    ss_buffer_release(ctx, &work.first_triangles);
+    ss_buffer_release(ctx, &work.corners);
+    return status;
+}
+
+static surfsim_status fill_mesh(surfsim_context *ctx, const ss_grid *grid,
+                                const ss_distance *const *bodies, size_t body_count,
+                                const surfsim_mesh_params *params, surfsim_mesh *mesh)
+{
+    for (size_t b = 0; b < body_count; b++)
+        SS_TRY(ss_surface_extract(ctx, bodies[b], mesh));
+    const ss_decimation wanted = {.tolerance = params->tolerance_cells,
+                                  .max_triangles = params->max_triangles,
+                                  .walls = window_cells(grid->nx, grid->ny)};
+    double error_cells;
+    SS_TRY(ss_decimate(ctx, &wanted, mesh, &error_cells));
+    if (mesh->triangle_count > params->max_triangles)
+        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                       "a budget of %zu triangles is too small: with all its holes and pieces the "
+                       "surface could not be brought below %u",
+                       params->max_triangles, mesh->triangle_count);
+    if (error_cells > params->tolerance_cells)
+        ss_warn(ctx,
+                "to fit a budget of %zu triangles the mesh strays from the surface by up to %.3g "
+                "cells (%.3g µm), where the tolerance is %g; raise the budget for a closer fit",
+                params->max_triangles, error_cells, error_cells * grid->cell_um,
+                params->tolerance_cells);
+
+    const ss_vec3 corner_um = {grid->x0_um, grid->y0_um, 0};
+    for (uint32_t p = 0; p < mesh->point_count; p++)
+        mesh->points[p] = ss_add(corner_um, ss_scale(mesh->points[p], grid->cell_um));
+    return SURFSIM_OK;
+}
+
+surfsim_status ss_surface_mesh(surfsim_context *ctx, const ss_grid *grid,
+                               const ss_distance *const *bodies, size_t body_count,
+                               const surfsim_mesh_params *params, surfsim_mesh **out)
+{
+    *out = NULL;
+    surfsim_mesh_params checked;
+    SS_TRY(ss_mesh_params_read(ctx, params, &checked));
+    surfsim_mesh *mesh;
+    SS_TRY(SS_ALLOC(ctx, mesh, 1));
+    const surfsim_status status = fill_mesh(ctx, grid, bodies, body_count, &checked, mesh);
+    if (status == SURFSIM_OK)
+        *out = mesh;
+    else
+        surfsim_mesh_destroy(mesh);
+    return status;
+}
