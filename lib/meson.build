@@ -23,7 +23,7 @@ foreach program : programs
   sources += embed.process(program)
 endforeach
 
-core_dependencies = [dependency('OpenCL'), libm]
+core_dependencies = [dependency('OpenCL'), dependency('threads'), libm]
 
 # Tests and benchmarks link this to reach the hidden ss_ functions.
 surfsim_objects = static_library(

@@ -1,6 +1,7 @@
 /* Listing, ranking, choosing and opening OpenCL devices. */
 #include "core/context.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,7 +66,7 @@ static void insert_by_merit(device_list *list, const candidate *device)
     list->items[at] = *device;
 }
 
-static surfsim_status list_devices(surfsim_context *ctx, device_list *list)
+static surfsim_status ask_drivers(surfsim_context *ctx, device_list *list)
 {
     cl_platform_id platforms[MAX_PLATFORMS];
     cl_uint platform_count = 0;
@@ -99,6 +100,17 @@ static surfsim_status list_devices(surfsim_context *ctx, device_list *list)
                  seen[device->is_gpu]++);
     }
     return SURFSIM_OK;
+}
+
+/* PoCL sets its devices up at the first query, and shows a thread that asks meanwhile none, or one
+ * half made. This lock is the library's only global. */
+static surfsim_status list_devices(surfsim_context *ctx, device_list *list)
+{
+    static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&one_at_a_time);
+    const surfsim_status status = ask_drivers(ctx, list);
+    pthread_mutex_unlock(&one_at_a_time);
+    return status;
 }
 
 static bool contains_ignoring_case(const char *text, const char *part)

@@ -123,7 +123,10 @@ static surfsim_status check_launch(surfsim_context *ctx, const ss_kernel *kernel
 static surfsim_status enqueue(surfsim_context *ctx, const ss_kernel *kernel, uint32_t count)
 {
     const size_t lanes = ctx->device.lanes;
-    const size_t work_items = lanes * SS_MAX(SS_MIN(count, ctx->device.max_groups), 1);
+    /* The empty first launch is the widest. PoCL 3.1 loads a kernel again for each wider launch,
+     * and can then abort if two contexts run it at once. */
+    const uint32_t max_groups = ctx->device.max_groups;
+    const size_t work_items = lanes * (count == 0 ? max_groups : SS_MIN(count, max_groups));
     SS_TRY(check_launch(ctx, kernel, clSetKernelArg(kernel->cl, 0, sizeof count, &count)));
     return check_launch(ctx, kernel,
                         clEnqueueNDRangeKernel(ctx->queue, kernel->cl, 1, NULL, &work_items, &lanes,
