@@ -10,6 +10,18 @@ test_support = declare_dependency(
   dependencies: [surfsim_internal_dep, cmocka],
 )
 
+# A locale with decimal commas, de_DE.UTF-8, for the tests that switch to it.
+test_environment = {}
+test_locale = []
+localedef = find_program('localedef', required: false)
+if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
+  test_environment += {'LOCPATH': meson.current_build_dir()}
+  test_locale = custom_target(
+    output: 'de_DE.UTF-8',
+    command: [localedef, '--inputfile=de_DE', '--charmap=UTF-8', '@OUTPUT@'],
+  )
+endif
+
 # Each folder adds {name: executable} to these.
 # Run once: tests that launch no kernel of their own concern.
 host_tests = {}
@@ -27,10 +39,19 @@ subdir('wafer')
 subdir('io')
 
 foreach name, program : host_tests
-  test(name, program, suite: 'host', timeout: 300)
+  test(name, program, suite: 'host', env: test_environment, depends: test_locale, timeout: 300)
 endforeach
 foreach form : ['cpu', 'gpu']
   foreach name, program : kernel_tests + oclgrind_tests
-    test(name, program, suite: form + '-form', env: {'SURFSIM_KERNELS': form}, timeout: 600)
+    test(
+      name,
+      program,
+      suite: form + '-form',
+      env: test_environment + {'SURFSIM_KERNELS': form},
+      depends: test_locale,
+      timeout: 600,
+    )
   endforeach
 endforeach
+
+subdir('checks')

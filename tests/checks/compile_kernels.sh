@@ -1,0 +1,40 @@
+#!/bin/bash
+# Usage: compile_kernels.sh amdgcn|nvptx64|spir64 LANES
+# Compiles every OpenCL program for a device that need not be present.
+set -euo pipefail
+shopt -s globstar failglob
+cd "$(dirname "$0")/../.."
+clang=${CLANG:-clang-14}
+libclc=${LIBCLC:-/usr/lib/clc}
+if ! command -v "$clang" >/dev/null || [[ ! -d $libclc ]]; then
+    echo "$clang or $libclc is missing; CLANG and LIBCLC name others"
+    exit 77
+fi
+
+flags=(-x cl -cl-std=CL1.2 -Xclang -finclude-default-header -O3 -Wall -Werror -I cl "-DLANES=$2")
+link=(-S -Wno-linker-warnings -Xclang -mlink-builtin-bitcode -Xclang)
+case $1 in
+amdgcn)
+    flags+=(-target amdgcn-amd-amdhsa -mcpu=gfx1030 -nogpulib)
+    flags+=("${link[@]}" "$libclc/amdgcn--amdhsa.bc")
+    ;;
+nvptx64)
+    flags+=(-target nvptx64-nvidia-nvcl -march=sm_80)
+    flags+=("${link[@]}" "$libclc/nvptx64--nvidiacl.bc")
+    ;;
+spir64)
+    # Many GPUs have no double precision; without the extension even a bare 0.1 is refused.
+    flags+=(-target spir64 -Xclang -cl-ext=-cl_khr_fp64 -c -emit-llvm)
+    ;;
+*)
+    echo "unknown target $1"
+    exit 2
+    ;;
+esac
+
+status=0
+for program in cl/**/*.cl; do
+    echo "$program"
+    "$clang" "${flags[@]}" "$program" -o - >/dev/null || status=1
+done
+exit $status

@@ -1,0 +1,32 @@
+# Checks on the whole tree. A script whose tool is missing skips; tools/check allows no skips.
+oclgrind = find_program('oclgrind.sh')
+test(
+  'finds-faults',
+  find_program('oclgrind_finds_faults.sh'),
+  args: executable('faulty_kernel', 'faulty_kernel.c', dependencies: surfsim_internal_dep),
+  env: {'SURFSIM_KERNELS': 'cpu'},
+  suite: 'oclgrind',
+  timeout: 300,
+)
+foreach form : ['cpu', 'gpu']
+  foreach name, program : oclgrind_tests
+    test(
+      f'@name@-@form@',
+      oclgrind,
+      args: program,
+      env: test_environment + {'SURFSIM_KERNELS': form},
+      suite: 'oclgrind',
+      timeout: 600,
+    )
+  endforeach
+endforeach
+
+compile_kernels = find_program('compile_kernels.sh')
+foreach target : [['amdgcn', '64'], ['nvptx64', '64'], ['spir64', '64'], ['spir64', '1']]
+  test('-lanes-'.join(target), compile_kernels, args: target, suite: 'compile', timeout: 300)
+endforeach
+
+test('headers', find_program('headers.sh'), suite: 'interface', timeout: 120)
+if get_option('default_library') == 'shared'
+  test('exports', find_program('exports.sh'), args: [surfsim, surfsim_io], suite: 'interface')
+endif

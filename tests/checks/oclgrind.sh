@@ -1,0 +1,12 @@
+#!/bin/sh
+# Usage: oclgrind.sh PROGRAM [ARGUMENT]...
+# Runs a program on Oclgrind's simulated device. Oclgrind reports faults only in its log.
+set -eu
+command -v oclgrind >/dev/null || { echo "oclgrind is not installed"; exit 77; }
+log=$(mktemp)
+trap 'rm -f "$log"' EXIT
+oclgrind --check-api --data-races --uniform-writes --max-errors 10 --log "$log" "$@"
+if [ -s "$log" ]; then
+    cat "$log"
+    exit 1
+fi
