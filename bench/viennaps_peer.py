@@ -112,8 +112,8 @@ def height_map(triangles: Array, cell_um: float) -> Array:
     # Silicon that still touches the mask has no upper face, though it may have a lower one.
     overhang = ~faces_up & (z < -cell_um) & (z > height[rows, columns])
     height[rows[overhang], columns[overhang]] = 0
-    height[np.isinf(height)] = 0
-    return np.minimum(height[::-1], 0)
+    height[np.isinf(height) | (height > 0)] = 0
+    return height[::-1]
 
 
 def main() -> None:
