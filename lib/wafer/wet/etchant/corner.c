@@ -6,6 +6,7 @@
 #include "core/error.h"
 #include "wafer/wet/etchant/fit.h"
 #include "wafer/wet/etchant/undercut.h"
+#include "wafer/wet/etchant/wave.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ static const double TOLERANCE = 2e-4;
 typedef struct search {
     ss_fit_params fit;
     double wanted, unadjusted;
+    double rate_111_um_per_min;
     ss_site_table short_of, beyond;
 } search;
 
@@ -61,12 +63,32 @@ static surfsim_status bracket(surfsim_context *ctx, search *s)
     }
 }
 
+/* Slows the atoms of (111) terraces, which no other type dominates. */
+static void slow_111_to(ss_site_table *table, double rate_um_per_min)
+{
+    for (int round = 0; round < 50; round++) {
+        const double factor = rate_um_per_min / ss_plane_rate(table, 1, 1, 1);
+        if (factor > 1 - TOLERANCE)
+            return;
+        for (int type = 0; type < SS_SITE_TYPES; type++)
+            if (ss_site_counts_of(type).n1_bulk == 3)
+                table->rate_um_per_min[type] *= factor;
+    }
+}
+
+static void blend(const search *s, ss_site_table *middle)
+{
+    for (int type = 0; type < SS_SITE_TYPES; type++)
+        middle->rate_um_per_min[type] =
+            (s->short_of.rate_um_per_min[type] + s->beyond.rate_um_per_min[type]) / 2;
+    /* (111) waits for two atoms in turn, so a blend can etch it faster than either fit does. */
+    slow_111_to(middle, s->rate_111_um_per_min);
+}
+
 static void bisect(search *s, ss_site_table *middle)
 {
     for (int round = 0; round < 40; round++) {
-        for (int type = 0; type < SS_SITE_TYPES; type++)
-            middle->rate_um_per_min[type] =
-                (s->short_of.rate_um_per_min[type] + s->beyond.rate_um_per_min[type]) / 2;
+        blend(s, middle);
         const double ratio = ss_corner_undercut(middle);
         if (fabs(ratio / s->wanted - 1) < TOLERANCE)
             return;
@@ -85,6 +107,7 @@ surfsim_status ss_match_corner(surfsim_context *ctx, const surfsim_plane_rate *p
     s->fit = (ss_fit_params){.planes = planes, .plane_count = count, .start = table};
     s->wanted = ratio;
     s->unadjusted = unadjusted;
+    s->rate_111_um_per_min = ss_plane_rate(table, 1, 1, 1);
     s->short_of = *table;
     const surfsim_status status = bracket(ctx, s);
     if (status == SURFSIM_OK)

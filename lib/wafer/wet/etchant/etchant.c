@@ -42,7 +42,7 @@ static surfsim_status check_params(surfsim_context *ctx, const surfsim_etchant_p
 {
     SS_TRY(check_range(ctx, "concentration", p->concentration_wt_percent, 0.01, 99, " wt%"));
     SS_TRY(check_range(ctx, "temperature", p->temperature_c, 0, 200, " °C"));
-    SS_TRY(check_range(ctx, "rate_100", p->rate_100_um_per_min, 1e-6, 1e6, " µm/min"));
+    SS_TRY(check_range(ctx, "rate_100", p->rate_100_um_per_min, 1e-6, 1e5, " µm/min"));
     if (!isnan(p->corner_undercut))
         SS_TRY(ss_require_positive(ctx, "corner_undercut", p->corner_undercut));
     if (!isnan(p->oxide_selectivity))
@@ -97,6 +97,9 @@ static surfsim_status start_from_preset(surfsim_context *ctx, surfsim_etchant *e
 static surfsim_status start_from_planes(surfsim_context *ctx, surfsim_etchant *e,
                                         const surfsim_etchant_params *p)
 {
+    if (!p->planes)
+        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                       "plane_count or site_count is set, but planes is NULL");
     SS_TRY(ss_planes_check(ctx, p->planes, p->plane_count));
     SS_TRY(keep_inputs(ctx, e, p->name ? p->name : "calibrated",
                        p->source ? p->source : "the user's measurements", p->planes,

@@ -80,11 +80,11 @@ static surfsim_status check_plane(surfsim_context *ctx, const surfsim_plane_rate
 
 surfsim_status ss_planes_check(surfsim_context *ctx, const surfsim_plane_rate *planes, size_t count)
 {
-    if (!planes || count < MIN_PLANES || count > MAX_PLANES)
+    if (count < MIN_PLANES || count > MAX_PLANES)
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
                        "an etchant needs the rates of %d to %d different planes, best with (100), "
                        "(110) and (111) among them; this one has %zu",
-                       MIN_PLANES, MAX_PLANES, planes ? count : 0);
+                       MIN_PLANES, MAX_PLANES, count);
     double slowest = MAX_RATE_UM_PER_MIN, fastest = 0;
     for (size_t i = 0; i < count; i++) {
         SS_TRY(check_plane(ctx, planes, i));
