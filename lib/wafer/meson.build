@@ -1,6 +1,6 @@
 sources += files('distance_builder.c')
 
-sources += files('outline.c', 'pattern.c', 'pattern_draw.c')
+subdir('pattern')
 
 sources += files('surface.c')
 programs += files('../../cl/wafer/surface.cl')

@@ -28,7 +28,8 @@ void ss_pattern_release(ss_pattern *pattern);
 surfsim_status ss_pattern_draw(surfsim_context *ctx, const ss_grid *grid, const ss_pattern *pattern,
                                int16_t *distance);
 
-/* Warns, saying where, about features under four cells and about shapes that miss the window. */
+/* Warns once, saying where, about the narrowest feature under four cells, or about shapes that all
+ * miss the window. `distance` is what ss_pattern_draw gave. */
 void ss_pattern_warn(surfsim_context *ctx, const ss_grid *grid, const ss_pattern *pattern,
                      const int16_t *distance);
 

@@ -1,4 +1,4 @@
-foreach name : ['draw']
+foreach name : ['draw', 'warn', 'measure']
   host_tests += {
     'masks-' + name: executable('test_' + name, 'test_' + name + '.c', 'shapes.c', dependencies: test_support),
   }

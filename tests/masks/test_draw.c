@@ -6,8 +6,10 @@
 
 #define BAND 2.5
 #define LAST_BIT (1.01 / DISTANCE_ONE)
-/* Where one shape hides another's edge, the end is known to one scanline along a 45° edge. */
-#define HIDDEN_END (sqrt(2) / 8)
+/* Details shorter than the scanlines' spacing, taken along a 45° edge, can be missed. */
+#define SCANLINE (sqrt(2) / 8)
+/* Bias rounds corners with chords. */
+#define CHORD 0.01
 
 static const ss_grid unit = {.cell_um = 1, .nx = 40, .ny = 32};
 static const ss_grid periodic = {.cell_um = 1, .nx = 40, .ny = 32, .periodic = true};
@@ -107,8 +109,7 @@ static double check(const ss_grid *grid, surfsim_mask_params params, const shape
         for (int i = 0; i < grid->nx; i++) {
             const double x = grid->x0_um + (i + 0.5) * grid->cell_um;
             const double y = grid->y0_um + (j + 0.5) * grid->cell_um;
-            const double plain =
-                (plain_distance(expected, b, x, y) - params.bias_um) / grid->cell_um;
+            const double plain = plain_distance(expected, b, x, y) / grid->cell_um;
             const double drawn = sign * distance[j * grid->nx + i] / DISTANCE_ONE;
             const double error = fabs(drawn - fmin(fmax(plain, -BAND), BAND));
             if (drawn == 0 || error > allowance)
@@ -127,9 +128,7 @@ static void lone_polygons_are_exact(void **state)
     for (size_t sides = 3; sides < 30; sides++) {
         shapes s = {0};
         add_regular(&s, -1 + test_random(&seed), 105, 3.7, sides, 360 * test_random(&seed));
-        surfsim_mask_params params = sides % 2 ? covered(&s) : opened(&s);
-        params.bias_um = sides % 3 ? 2 * test_random(&seed) - 1 : 0;
-        check(&grid, params, &s, LAST_BIT);
+        check(&grid, sides % 2 ? covered(&s) : opened(&s), &s, LAST_BIT);
     }
 }
 
@@ -145,7 +144,7 @@ static void random_unions_match_the_plain_version(void **state)
                 xy[i] = 1 + (i % 2 ? 30 : 38) * test_random(&seed);
             add_polygon(&s, xy, 3 + (size_t)p % 3);
         }
-        assert_near(check(&unit, covered(&s), &s, HIDDEN_END), 0, 0.003);
+        assert_near(check(&unit, covered(&s), &s, SCANLINE), 0, 1e-3);
     }
 }
 
@@ -160,7 +159,7 @@ static void overlapping_boxes_match_the_plain_version(void **state)
             const double y = 1.21 + floor(60 * test_random(&seed)) * 0.3;
             add_box(&s, x, y, x + 0.6 * (p + 9), y + 0.9 * (12 - p));
         }
-        check(&unit, opened(&s), &s, HIDDEN_END);
+        check(&unit, opened(&s), &s, LAST_BIT);
     }
 }
 
@@ -187,7 +186,7 @@ static void seams_and_keyhole_cuts_are_not_edges(void **state)
         ss_pattern_release(&turned);
         check(&unit, params, &ring, 0.01);
         params.shapes = covered(&tiles).shapes;
-        check(&unit, params, &ring, turn_deg % 90 ? HIDDEN_END : 0.07);
+        check(&unit, params, &ring, 0.01);
     }
 }
 
@@ -200,11 +199,88 @@ static void shapes_continue_through_the_sides(void **state)
     add_box(&s, 12, -5, 18, 0);   /* outside */
     add_box(&endless, -99, -99, 10.3, 99);
     add_box(&endless, 20, 8, 99, 99);
-    for (int bias_um = -2; bias_um <= 2; bias_um += 2) {
+    check(&unit, covered(&s), &endless, LAST_BIT);
+    surfsim_mask_params params = covered(&s);
+    params.bias_um = -2;
+    endless = (shapes){0};
+    add_box(&endless, -99, -99, 8.3, 99);
+    add_box(&endless, 22, 10, 99, 99);
+    check(&unit, params, &endless, LAST_BIT);
+}
+
+static void add_rounded_box(shapes *s, double x0, double y0, double x1, double y1, double radius)
+{
+    double xy[4 * 33][2];
+    for (int corner = 0; corner < 4; corner++)
+        for (int v = 0; v <= 32; v++) {
+            const double angle = (corner + v / 32.0) * SS_PI / 2;
+            xy[33 * corner + v][0] = (corner % 3 == 0 ? x1 : x0) + radius * cos(angle);
+            xy[33 * corner + v][1] = (corner < 2 ? y1 : y0) + radius * sin(angle);
+        }
+    add_polygon(s, xy[0], SS_COUNT(xy));
+}
+
+static void bias_leaves_no_trace_of_what_it_removes(void **state)
+{
+    (void)state;
+    shapes s = {0}, grown = {0}, shrunk = {0};
+    add_box(&s, 6, 6, 20.2, 25);
+    add_box(&s, 21.7, 6, 24, 25);
+    add_rounded_box(&grown, 6, 6, 20.2, 25, 1.3);
+    add_rounded_box(&grown, 21.7, 6, 24, 25, 1.3);
+    add_box(&shrunk, 7.3, 7.3, 18.9, 23.7);
+    surfsim_mask_params params = opened(&s);
+    params.bias_um = 1.3;
+    check(&unit, params, &grown, CHORD);
+    params.bias_um = -1.3;
+    check(&unit, params, &shrunk, LAST_BIT);
+    shapes all = {0}, none = {0};
+    add_box(&all, -99, -99, 99, 99);
+    params.bias_um = 1e8;
+    check(&unit, params, &all, 0);
+    params.bias_um = -1e8;
+    check(&periodic, params, &none, 0);
+}
+
+/* On the side that the edge moves into, bias only shifts the distance. */
+static void bias_moves_any_outline(void **state)
+{
+    (void)state;
+    uint64_t seed = 4;
+    for (int trial = 0; trial < 60; trial++) {
+        shapes s = {0};
+        for (size_t p = 0; p < 4; p++)
+            add_regular(&s, 10 + 20 * test_random(&seed), 10 + 12 * test_random(&seed),
+                        2 + 7 * test_random(&seed), 3 + p * p * p, 360 * test_random(&seed));
         surfsim_mask_params params = covered(&s);
-        params.bias_um = bias_um;
-        check(&unit, params, &endless, LAST_BIT);
+        params.bias_um = 6 * test_random(&seed) - 3;
+        int16_t *distance = draw(&unit, &params);
+        const boundary *b = boundary_of(&s);
+        for (int j = 0; j < unit.ny; j++)
+            for (int i = 0; i < unit.nx; i++) {
+                const double shifted = plain_distance(&s, b, i + 0.5, j + 0.5) - params.bias_um;
+                const double drawn = (double)distance[j * unit.nx + i] / DISTANCE_ONE;
+                const double expected = fmin(fmax(shifted, -BAND), BAND);
+                if (shifted * params.bias_um > 0)
+                    assert_near(drawn, expected, SCANLINE);
+                else
+                    assert_true((drawn - expected) * copysign(1, params.bias_um) < SCANLINE);
+            }
+        free(distance);
     }
+}
+
+static void bias_wraps_round_periodic_sides(void **state)
+{
+    (void)state;
+    shapes s = {0}, tiled = {0};
+    add_box(&s, 1, 0.7, 9, 8);
+    for (int y = 0; y <= 32; y += 32)
+        for (int x = 0; x <= 40; x += 40)
+            add_rounded_box(&tiled, 1 + x, 0.7 + y, 9 + x, 8 + y, 3);
+    surfsim_mask_params params = covered(&s);
+    params.bias_um = 3;
+    check(&periodic, params, &tiled, 0.07);
 }
 
 static void periodic_sides_wrap(void **state)
@@ -280,6 +356,9 @@ int main(void)
         cmocka_unit_test(overlapping_boxes_match_the_plain_version),
         cmocka_unit_test(seams_and_keyhole_cuts_are_not_edges),
         cmocka_unit_test(shapes_continue_through_the_sides),
+        cmocka_unit_test(bias_leaves_no_trace_of_what_it_removes),
+        cmocka_unit_test(bias_moves_any_outline),
+        cmocka_unit_test(bias_wraps_round_periodic_sides),
         cmocka_unit_test(periodic_sides_wrap),
         cmocka_unit_test(turns_about_the_centre_then_shifts),
         cmocka_unit_test(nothing_drawn_is_a_blanket_or_bare),

@@ -2,9 +2,8 @@
  * trace the steep edges and columns the others. The stretches lie exactly on the edges; only where
  * another shape hides an edge is its end uncertain, by the lines' spacing. Unlike polygon
  * clipping, this has no degenerate cases. */
-#include "wafer/outline.h"
-
 #include "core/error.h"
+#include "wafer/pattern/outline.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -39,7 +38,7 @@ typedef struct crossing {
 typedef struct sweep {
     surfsim_context *ctx;
     const ss_grid *grid;
-    const ss_pattern *pattern;
+    const ss_figure *figure;
     int along;             /* the axis of u */
     int32_t length, width; /* the window's cells in u and in v */
     int32_t last_line;     /* lines count from 1 */
@@ -67,29 +66,15 @@ static int32_t line_from(const sweep *s, double v)
 
 static double coordinate(const sweep *s, size_t vertex, int axis)
 {
-    const double origin_um = axis == 0 ? s->grid->x0_um : s->grid->y0_um;
-    return (s->pattern->xy_um[2 * vertex + axis] - origin_um) / s->grid->cell_um;
-}
-
-static bool misses_window(const sweep *s, size_t first, size_t count)
-{
-    bool before = true, beyond = true;
-    for (size_t v = first; v < first + count && (before || beyond); v++) {
-        const double u = coordinate(s, v, s->along);
-        before = before && u <= 0;
-        beyond = beyond && u >= s->length;
-    }
-    return before || beyond;
+    return s->figure->xy[2 * vertex + (size_t)axis];
 }
 
 /* A counting sort: the first pass counts each line's new edges, and the second places them. */
 static void deal_edges(sweep *s, size_t *places, bool place)
 {
     size_t first = 0;
-    for (size_t p = 0; p < s->pattern->polygon_count; first += s->pattern->vertex_counts[p++]) {
-        const size_t end = first + s->pattern->vertex_counts[p];
-        if (misses_window(s, first, end - first))
-            continue;
+    for (size_t p = 0; p < s->figure->count; first += s->figure->vertex_counts[p++]) {
+        const size_t end = first + s->figure->vertex_counts[p];
         int32_t from_line = line_from(s, coordinate(s, end - 1, !s->along));
         for (size_t from = end - 1, to = first; to < end; from = to++) {
             const int32_t to_line = line_from(s, coordinate(s, to, !s->along));
@@ -136,9 +121,6 @@ static crossing crossing_of(const sweep *s, const edge *e)
     c.slope = run / rise;
     c.traced = s->along == 0 ? fabs(run) <= rise : fabs(run) < rise;
     c.last_line = line_from(s, c.high_v) - 1;
-    /* The window's far sides were rounded to whole cells. What was drawn up to them still is. */
-    if (run == 0 && c.low_u < s->length && c.low_u >= s->length - 0.5 - SLIVER_CELLS)
-        c.low_u = s->length;
     c.u = u_at(&c, line_position(e->first_line));
     return c;
 }
@@ -292,21 +274,29 @@ static void take_interval(sweep *s, int32_t line, crossing *begin, crossing *end
 
 static surfsim_status scan_line(sweep *s, int32_t line)
 {
-    crossing *begin = NULL;
-    size_t covering = 0; /* polygons that wind round this point */
+    crossing *begin = NULL, *end = NULL;
+    size_t shapes = 0, erasers = 0; /* that wind round this point */
+    bool covered = false;
     for (size_t i = 0; i < s->active_count; i++) {
         crossing *c = &s->active[i];
+        size_t *covering = c->polygon < s->figure->first_eraser ? &shapes : &erasers;
         int32_t *winding = &s->windings[c->polygon];
-        covering += *winding == 0;
+        *covering += *winding == 0;
         *winding += c->winding;
-        covering -= *winding == 0;
-        if (!begin)
+        *covering -= *winding == 0;
+        if (covered == (shapes > 0 && erasers == 0))
+            continue;
+        covered = !covered;
+        if (!covered) {
+            end = c;
+        } else if (!end || c->u - end->u >= GAP_CELLS) {
+            if (end)
+                take_interval(s, line, begin, end);
             begin = c;
-        if (covering == 0 && (i + 1 == s->active_count || c[1].u - c->u >= GAP_CELLS)) {
-            take_interval(s, line, begin, c);
-            begin = NULL;
         }
     }
+    if (end)
+        take_interval(s, line, begin, end);
     for (size_t i = 0; i < s->active_count; i++)
         SS_TRY(take_next_role(s, &s->active[i], line));
     return take_next_role(s, &s->seam, line);
@@ -331,7 +321,7 @@ static int32_t next_line(const sweep *s, int32_t line)
 
 static surfsim_status run_sweep(sweep *s)
 {
-    SS_TRY(SS_ALLOC(s->ctx, s->windings, s->pattern->polygon_count));
+    SS_TRY(SS_ALLOC(s->ctx, s->windings, s->figure->count));
     SS_TRY(list_edges(s));
     for (int32_t line = 1; line <= s->last_line; line = next_line(s, line)) {
         SS_TRY(advance_edges(s, line));
@@ -342,10 +332,9 @@ static surfsim_status run_sweep(sweep *s)
     return end_stretch(s, &s->seam, s->last_line + 1);
 }
 
-surfsim_status ss_outline_trace(surfsim_context *ctx, const ss_grid *grid,
-                                const ss_pattern *pattern, uint8_t *inside, ss_outline *out)
+surfsim_status ss_outline_sweep(surfsim_context *ctx, const ss_grid *grid, const ss_figure *figure,
+                                uint8_t *inside, ss_outline *outline)
 {
-    *out = (ss_outline){0};
     const int32_t cells[2] = {grid->nx, grid->ny};
     if (SS_MAX(cells[0], cells[1]) >= INT32_MAX / LINES_PER_CELL)
         return ss_fail(ctx, SURFSIM_ERR_TOO_LARGE, "a mask spans at most %d cells, not %d by %d",
@@ -353,13 +342,13 @@ surfsim_status ss_outline_trace(surfsim_context *ctx, const ss_grid *grid,
     for (int along = 0; along < 2; along++) {
         sweep s = {.ctx = ctx,
                    .grid = grid,
-                   .pattern = pattern,
+                   .figure = figure,
                    .along = along,
                    .length = cells[along],
                    .width = cells[!along],
                    .last_line = cells[!along] * LINES_PER_CELL - 1,
-                   .inside = inside,
-                   .outline = out};
+                   .outline = outline};
+        s.inside = inside;
         s.seam = (crossing){.high_v = s.width, .last_line = s.last_line, .traced = true};
         const surfsim_status status = run_sweep(&s);
         free(s.edges);
@@ -369,24 +358,4 @@ surfsim_status ss_outline_trace(surfsim_context *ctx, const ss_grid *grid,
         SS_TRY(status);
     }
     return SURFSIM_OK;
-}
-
-surfsim_status ss_outline_append(surfsim_context *ctx, ss_outline *outline, ss_segment segment)
-{
-    if (outline->count == outline->capacity) {
-        const size_t capacity = 2 * outline->capacity + 64;
-        ss_segment *segments = ss_realloc(ctx, outline->segments, capacity, sizeof *segments);
-        if (!segments)
-            return SURFSIM_ERR_MEMORY;
-        outline->segments = segments;
-        outline->capacity = capacity;
-    }
-    outline->segments[outline->count++] = segment;
-    return SURFSIM_OK;
-}
-
-void ss_outline_release(ss_outline *outline)
-{
-    free(outline->segments);
-    *outline = (ss_outline){0};
 }

@@ -1,0 +1,181 @@
+/* The underetch at a point of the film's edge is its distance from the cavity's rim, where the
+ * film still rests on silicon. Each cell under the film learns its nearest point of the rim from
+ * its neighbours. */
+#include "core/error.h"
+#include "wafer/pattern/survey.h"
+
+#include <stdlib.h>
+
+/* Points of the rim are a cell apart and stop short of its corners, so one that is less than this
+ * aside counts as straight ahead. */
+#define STRAIGHT_AHEAD 1.2
+
+typedef struct rim_offset {
+    float x, y; /* from the cell's centre */
+} rim_offset;
+
+enum {
+    RIM_KNOWN = 1,
+    QUEUED = 2
+};
+
+typedef struct rim_map {
+    const ss_survey *survey;
+    rim_offset *offsets;
+    uint8_t *flags;
+    size_t *queue; /* a ring */
+    size_t head, waiting;
+} rim_map;
+
+typedef struct sample {
+    int32_t owner;
+    float underetch, length;
+} sample;
+
+static void offer(rim_map *m, size_t index, double x, double y)
+{
+    rim_offset *offset = &m->offsets[index];
+    const double so_far = (double)offset->x * offset->x + (double)offset->y * offset->y;
+    if ((m->flags[index] & RIM_KNOWN) && x * x + y * y >= so_far * (1 - 1e-5))
+        return;
+    *offset = (rim_offset){(float)x, (float)y};
+    const bool passes_on = m->survey->distance[index] < 0 && m->survey->owners[index] > 0;
+    if (passes_on && !(m->flags[index] & QUEUED)) {
+        m->queue[(m->head + m->waiting++) % m->survey->cell_count] = index;
+        m->flags[index] |= QUEUED;
+    }
+    m->flags[index] |= RIM_KNOWN;
+}
+
+/* How far from `cell` its wall meets the unetched cell one step on; half way if it is upright. */
+static double rim_beyond(const ss_survey *s, ss_cell cell, ss_cell step)
+{
+    const double depth = ss_survey_depth(s, cell);
+    const double next = ss_survey_depth(s, ss_cell_moved(cell, step, 1));
+    /* The next cell may be just on the wall, so the one beyond tells the level better. */
+    const double beyond = ss_survey_depth(s, ss_cell_moved(cell, step, 2));
+    const double drop = depth - (fabs(next - beyond) < 2 * SS_DEPTH_NOISE ? beyond : next);
+    const double slope = ss_survey_depth(s, ss_cell_moved(cell, step, -1)) - depth;
+    if (slope < 2 * SS_DEPTH_NOISE || drop > slope + 2 * SS_DEPTH_NOISE)
+        return drop < SS_DEPTH_NOISE ? 0 : 0.5;
+    return fmin(fmax(drop, 0) / slope, 1.2);
+}
+
+static void find_rim(rim_map *m)
+{
+    const ss_survey *s = m->survey;
+    for (size_t n = 0; n < s->cell_count; n++)
+        for (int way = 0; way < 4; way++) {
+            const ss_cell cell = s->cells[n], step = ss_steps[way];
+            const size_t beside = ss_survey_index(s, ss_cell_moved(cell, step, 1));
+            if (s->owners[beside] != SS_UNETCHED)
+                continue;
+            const double beyond = rim_beyond(s, cell, step);
+            offer(m, ss_survey_index(s, cell), beyond * step.i, beyond * step.j);
+            offer(m, beside, (beyond - 1) * step.i, (beyond - 1) * step.j);
+        }
+}
+
+static void spread_rim(rim_map *m)
+{
+    const ss_survey *s = m->survey;
+    for (; m->waiting > 0; m->waiting--, m->head = (m->head + 1) % s->cell_count) {
+        const size_t index = m->queue[m->head], nx = (size_t)s->grid->nx;
+        const ss_cell cell = {(int32_t)(index % nx), (int32_t)(index / nx)};
+        const rim_offset offset = m->offsets[index];
+        for (int32_t j = -1; j <= 1; j++)
+            for (int32_t i = -1; i <= 1; i++) {
+                const ss_cell beside = {cell.i + i, cell.j + j};
+                const size_t place = ss_survey_index(s, beside);
+                if (ss_survey_reaches(s, beside) && s->owners[place] > 0 && s->distance[place] < 0)
+                    offer(m, place, (double)offset.x - i, (double)offset.y - j);
+            }
+        m->flags[index] &= (uint8_t)~QUEUED;
+    }
+}
+
+/* Film that has lost all its silicon was underetched by at least half its width. */
+static double half_width_of_film(const ss_survey *s, const ss_edge_point *point)
+{
+    int32_t across = 1;
+    for (; across < s->grid->nx + s->grid->ny; across++) {
+        const ss_cell cell = {(int32_t)floor(point->at[0] + (across + 0.5) * point->inwards[0]),
+                              (int32_t)floor(point->at[1] + (across + 0.5) * point->inwards[1])};
+        if (s->distance[ss_survey_index(s, cell)] > 0)
+            break;
+    }
+    return across / 2.0;
+}
+
+static double underetch_at(const rim_map *m, const ss_edge_point *point)
+{
+    const ss_survey *s = m->survey;
+    double nearest = INFINITY, underetch = 0;
+    bool afloat = false;
+    for (int corner = 0; corner < 4; corner++) {
+        const ss_cell cell = {(int32_t)floor(point->at[0] - 0.5) + (corner & 1),
+                              (int32_t)floor(point->at[1] - 0.5) + (corner >> 1)};
+        const size_t index = ss_survey_index(s, cell);
+        if (!ss_survey_reaches(s, cell))
+            continue;
+        afloat = afloat || (s->distance[index] < 0 && s->owners[index] > 0);
+        const double x = cell.i + 0.5 + m->offsets[index].x - point->at[0];
+        const double y = cell.j + 0.5 + m->offsets[index].y - point->at[1];
+        if (!(m->flags[index] & RIM_KNOWN) || x * x + y * y >= nearest)
+            continue;
+        nearest = x * x + y * y;
+        const double ahead = x * point->inwards[0] + y * point->inwards[1];
+        const double aside = x * point->inwards[1] - y * point->inwards[0];
+        underetch = fabs(aside) < STRAIGHT_AHEAD ? fmax(ahead, 0) : sqrt(nearest);
+    }
+    return afloat && isinf(nearest) ? half_width_of_film(s, point) : underetch;
+}
+
+static int compare_samples(const void *left, const void *right)
+{
+    const sample *a = left, *b = right;
+    if (a->owner != b->owner)
+        return a->owner < b->owner ? -1 : 1;
+    return (a->underetch > b->underetch) - (a->underetch < b->underetch);
+}
+
+/* The median is by length of edge. */
+static void summarise(ss_survey *s, sample *samples, size_t count)
+{
+    qsort(samples, count, sizeof *samples, compare_samples);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        double length = 0;
+        for (; end < count && samples[end].owner == samples[first].owner; end++)
+            length += samples[end].length;
+        size_t median = first;
+        for (length /= 2; median + 1 < end && length > samples[median].length; median++)
+            length -= samples[median].length;
+        ss_cavity *cavity = &s->cavities[samples[first].owner - 1];
+        cavity->underetch = samples[median].underetch;
+        cavity->max_underetch = samples[end - 1].underetch;
+    }
+}
+
+surfsim_status ss_survey_underetch(ss_survey *s, const ss_edge_point *points, size_t count)
+{
+    const size_t cells = (size_t)s->grid->nx * (size_t)s->grid->ny;
+    rim_map m = {.survey = s};
+    sample *samples = NULL;
+    const bool allocated = SS_ALLOC(s->ctx, m.offsets, cells) == SURFSIM_OK &&
+                           SS_ALLOC(s->ctx, m.flags, cells) == SURFSIM_OK &&
+                           SS_ALLOC(s->ctx, m.queue, s->cell_count) == SURFSIM_OK &&
+                           SS_ALLOC(s->ctx, samples, count) == SURFSIM_OK;
+    if (allocated) {
+        find_rim(&m);
+        spread_rim(&m);
+        for (size_t n = 0; n < count; n++)
+            samples[n] = (sample){points[n].owner, (float)underetch_at(&m, &points[n]),
+                                  (float)points[n].length};
+        summarise(s, samples, count);
+    }
+    free(m.offsets);
+    free(m.flags);
+    free(m.queue);
+    free(samples);
+    return allocated ? SURFSIM_OK : SURFSIM_ERR_MEMORY;
+}
