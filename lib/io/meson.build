@@ -2,6 +2,8 @@ io_sources = files('file.c', 'report.c', 'text.c')
 io_sources += files('mesh_file.c')
 io_sources += files('shapes.c')
 
+subdir('etchant')
+
 io_dependencies = [dependency('yaml-0.1'), dependency('libpng'), libm]
 # Sources here see the public headers and "io/...", and must include nothing else under lib/.
 io_include = [public_include, include_directories('..')]

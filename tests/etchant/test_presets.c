@@ -187,6 +187,7 @@ static void a_description_makes_the_etchant_again(void **state)
     (void)state;
     surfsim_etchant_params params = bath("KOH", 35, 80);
     params.corner_undercut = 1.46;
+    params.rate_100_um_per_min = 0.9;
     surfsim_etchant *original = make_etchant(params);
     const surfsim_etchant_info info = describe(original);
     params = default_params();

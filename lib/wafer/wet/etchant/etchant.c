@@ -72,6 +72,8 @@ static void scale_rates(surfsim_etchant *e, double factor)
     ss_site_table_scale(&e->table, factor);
     for (size_t i = 0; i < e->info.plane_count; i++)
         e->planes[i].rate_um_per_min *= factor;
+    for (size_t i = 0; i < e->info.site_count; i++)
+        e->sites[i].rate_um_per_min *= factor;
     e->info.oxide_rate_um_per_min *= factor;
 }
 
@@ -117,8 +119,6 @@ static surfsim_status start_from_planes(surfsim_context *ctx, surfsim_etchant *e
 static void summarise(surfsim_etchant *e)
 {
     surfsim_etchant_info *info = &e->info;
-    info->sites = e->sites;
-    info->site_count = ss_site_table_list(&e->table, e->sites);
     info->rate_100_um_per_min = ss_plane_rate(&e->table, 1, 0, 0);
     info->corner_undercut = ss_corner_undercut(&e->table);
     for (size_t i = 0; i < info->plane_count; i++) {
@@ -136,6 +136,8 @@ static surfsim_status build(surfsim_context *ctx, surfsim_etchant *e,
     SS_TRY(own ? start_from_planes(ctx, e, p) : start_from_preset(ctx, e, p));
     if (!isnan(p->corner_undercut))
         SS_TRY(ss_match_corner(ctx, e->planes, e->info.plane_count, p->corner_undercut, &e->table));
+    e->info.sites = e->sites;
+    e->info.site_count = ss_site_table_list(&e->table, e->sites);
     if (!isnan(p->rate_100_um_per_min))
         scale_rates(e, p->rate_100_um_per_min / ss_plane_rate(&e->table, 1, 0, 0));
     summarise(e);

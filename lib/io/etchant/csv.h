@@ -1,0 +1,32 @@
+/* Splits delimited text into rows and cells, without allocating. */
+#ifndef SSIO_ETCHANT_CSV_H
+#define SSIO_ETCHANT_CSV_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum {
+    SSIO_CSV_COLUMNS = 64, /* further cells are counted, but not kept */
+    SSIO_CSV_CELL_BYTES = 256
+};
+
+/* A position in terminated UTF-8 whose lines end in '\n'. Copy it to come back later. */
+typedef struct ssio_csv {
+    const char *at;
+    size_t lines_read;
+    char delimiter;
+} ssio_csv;
+
+/* Cells are unquoted and trimmed, with typographic blanks, dashes and micro signs made ASCII. */
+typedef struct ssio_csv_row {
+    size_t line;
+    int count; /* up to the last cell that is not empty */
+    char cells[SSIO_CSV_COLUMNS][SSIO_CSV_CELL_BYTES];
+} ssio_csv_row;
+
+/* Reads the next row that is not empty; false at the end. */
+bool ssio_csv_next(ssio_csv *csv, ssio_csv_row *row);
+/* Empty if the row has no such column. */
+const char *ssio_csv_cell(const ssio_csv_row *row, int column);
+
+#endif
