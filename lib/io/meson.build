@@ -3,6 +3,8 @@ io_sources += files('mesh_file.c')
 io_sources += files('shapes.c')
 
 subdir('etchant')
+io_sources += files('json.c', 'words.c')
+subdir('recipe')
 
 io_dependencies = [dependency('yaml-0.1'), dependency('libpng'), libm]
 # Sources here see the public headers and "io/...", and must include nothing else under lib/.

@@ -14,9 +14,10 @@
     } while (0)
 
 #define SSIO_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define SSIO_RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
 
 enum {
-    SSIO_MESSAGE_BYTES = 1024
+    SSIO_MESSAGE_BYTES = 2048
 };
 
 /* Sets the context's message and yields `status`. A macro, so that analysers see the value.

@@ -1,0 +1,54 @@
+/* Reads a map of a recipe against a table of its keys. */
+#ifndef SSIO_RECIPE_FIELDS_H
+#define SSIO_RECIPE_FIELDS_H
+
+#include "io/recipe/tree.h"
+#include "io/recipe/units.h"
+
+typedef enum ssio_range {
+    SSIO_ANY_SIGN,
+    SSIO_NOT_NEGATIVE,
+    SSIO_POSITIVE
+} ssio_range;
+
+/* A table of these ends with a NULL name. */
+typedef struct ssio_choice {
+    const char *name;
+    int32_t value;
+} ssio_choice;
+
+/* NULL if no choice has the value. */
+const char *ssio_choice_name(const ssio_choice *choices, int32_t value);
+
+/* One key. Exactly one of the targets is set; an absent key leaves it as it was. */
+typedef struct ssio_field {
+    const char *key;
+
+    double *number;
+    int32_t *integer; /* a whole number, or the value of one of `choices` */
+    bool *flag;
+    const char **text;      /* lives as long as the tree */
+    const ssio_node **list; /* these two take an empty value for an absent key */
+    const ssio_node **map;
+
+    const ssio_choice *choices;
+    size_t count; /* for a list of exactly this many numbers or integers */
+    ssio_quantity quantity;
+    ssio_range range;
+    bool required;
+} ssio_field;
+
+/* An unknown key is refused, with the nearest suggested. An empty node reads as an empty map. */
+surfsim_status ssio_read_fields(surfsim_context *ctx, const ssio_node *map,
+                                const ssio_field *fields, size_t count);
+
+/* Reads one node, which messages call `field->key`. */
+surfsim_status ssio_read_field(surfsim_context *ctx, const ssio_node *node,
+                               const ssio_field *field);
+
+/* Finds which of `keys`, a list that ends with NULL, the map gives; it must give exactly one. One
+ * that an override gives displaces those of the file. */
+surfsim_status ssio_read_one_of(surfsim_context *ctx, const ssio_node *map, const char *const *keys,
+                                const ssio_node **given);
+
+#endif

@@ -1,0 +1,82 @@
+#include "io/recipe/tree.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void ssio_tree_destroy(ssio_node *root)
+{
+    if (!root)
+        return;
+    for (ssio_node *child = root->first, *next; child; child = next) {
+        next = child->next;
+        ssio_tree_destroy(child);
+    }
+    free(root->key);
+    free(root->text);
+    free(root);
+}
+
+ssio_node *ssio_node_find(const ssio_node *map, const char *key)
+{
+    if (!map || map->kind != SSIO_NODE_MAP)
+        return NULL;
+    ssio_node *child = map->first;
+    while (child && strcmp(child->key, key) != 0)
+        child = child->next;
+    return child;
+}
+
+void ssio_node_append(ssio_node *parent, ssio_node *child)
+{
+    if (parent->last)
+        parent->last->next = child;
+    else
+        parent->first = child;
+    parent->last = child;
+    parent->count++;
+}
+
+void ssio_node_place(const ssio_node *node, char *text, size_t capacity)
+{
+    if (node->line > 0)
+        ssio_format(text, capacity, "%s:%zu", node->origin, node->line);
+    else
+        ssio_format(text, capacity, "--set %.200s", node->origin);
+}
+
+void ssio_node_set_message(surfsim_context *ctx, const ssio_node *node, const char *format, ...)
+{
+    char place[SSIO_MESSAGE_BYTES], cause[SSIO_MESSAGE_BYTES];
+    ssio_node_place(node, place, sizeof place);
+    va_list arguments;
+    va_start(arguments, format);
+    ssio_vformat(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    ssio_set_message(ctx, "%s: %s", place, cause);
+}
+
+/* The library's names are the recipe's with a unit added, so only a word's start must match. */
+static const char *find_word_start(const char *text, const char *word)
+{
+    const char *found = strstr(text, word);
+    while (found && *found && found > text && found[-1] != ' ')
+        found = strstr(found + 1, word);
+    return found;
+}
+
+surfsim_status ssio_node_blame(surfsim_context *ctx, const ssio_node *node, surfsim_status status)
+{
+    if (status >= SURFSIM_OK || status == SURFSIM_ERR_NO_DEVICE || status == SURFSIM_ERR_IO)
+        return status;
+    const char *message = surfsim_context_message(ctx), *earliest = NULL;
+    const ssio_node *blamed = node;
+    for (const ssio_node *child = node->first; child && child->key; child = child->next) {
+        const char *mention = find_word_start(message, child->key);
+        if (mention && (!earliest || mention < earliest)) {
+            earliest = mention;
+            blamed = child;
+        }
+    }
+    ssio_node_set_message(ctx, blamed, "%s", message);
+    return status;
+}

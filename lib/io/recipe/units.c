@@ -1,0 +1,120 @@
+#include "io/recipe/units.h"
+
+#include "io/file.h"
+#include "io/report.h"
+
+#include <math.h>
+#include <string.h>
+
+enum {
+    MAX_QUANTITY_BYTES = 128
+};
+
+typedef struct unit {
+    ssio_quantity quantity;
+    const char *spellings; /* each between blanks */
+    double scale, offset;
+} unit;
+
+static const unit units[] = {
+    {SSIO_LENGTH_UM, " um micron microns ", 1, 0},
+    {SSIO_LENGTH_UM, " nm ", 1e-3, 0},
+    {SSIO_LENGTH_UM, " mm ", 1e3, 0},
+    {SSIO_LENGTH_UM, " cm ", 1e4, 0},
+    {SSIO_LENGTH_UM, " m ", 1e6, 0},
+    {SSIO_TIME_S, " ms ", 1e-3, 0},
+    {SSIO_TIME_S, " s sec second seconds ", 1, 0},
+    {SSIO_TIME_S, " min mins minute minutes ", 60, 0},
+    {SSIO_TIME_S, " h hr hrs hour hours ", 3600, 0},
+    {SSIO_TEMPERATURE_C, " C °C degC ", 1, 0},
+    {SSIO_TEMPERATURE_C, " K ", 1, -273.15},
+    {SSIO_CONCENTRATION_WT_PERCENT, " % wt% wt.% ", 1, 0},
+    {SSIO_ANGLE_DEG, " ° deg degree degrees ", 1, 0},
+};
+
+/* What word processors and other keyboards put in place of the plain signs. */
+static const char *const look_alikes[][2] = {
+    {"\u00B5", "u"}, {"\u03BC", "u"}, {"\u2212", "-"}, {"\u00A0", " "},
+    {"\u202F", " "}, {"\u2009", " "}, {"\u00BA", "°"}, {"\u2103", "°C"},
+};
+
+/* No replacement is longer than what it replaces. */
+static void replace_look_alikes(const char *text, char *plain)
+{
+    while (*text) {
+        size_t i = 0;
+        while (i < SSIO_COUNT(look_alikes) &&
+               strncmp(text, look_alikes[i][0], strlen(look_alikes[i][0])) != 0)
+            i++;
+        if (i < SSIO_COUNT(look_alikes)) {
+            plain = stpcpy(plain, look_alikes[i][1]);
+            text += strlen(look_alikes[i][0]);
+        } else {
+            *plain++ = *text++;
+        }
+    }
+    *plain = '\0';
+}
+
+static void copy_without_blanks(const char *text, char *copy)
+{
+    for (; *text; text++)
+        if (*text != ' ' && *text != '\t')
+            *copy++ = *text;
+    *copy = '\0';
+}
+
+static const unit *find_unit(ssio_quantity quantity, const char *name)
+{
+    char word[MAX_QUANTITY_BYTES + 2];
+    ssio_format(word, sizeof word, " %s ", name);
+    for (size_t i = 0; i < SSIO_COUNT(units); i++)
+        if (units[i].quantity == quantity && strstr(units[i].spellings, word))
+            return &units[i];
+    return NULL;
+}
+
+/* NaN if the unit is not one of the quantity's. */
+static double convert(double number, ssio_quantity quantity, char *unit_name)
+{
+    if (!unit_name[0])
+        return quantity == SSIO_TIME_S ? NAN : number;
+    char *slash = strchr(unit_name, '/');
+    if (quantity == SSIO_RATE_UM_PER_MIN && slash) {
+        *slash = '\0';
+        const unit *length = find_unit(SSIO_LENGTH_UM, unit_name);
+        const unit *time = find_unit(SSIO_TIME_S, slash + 1);
+        return length && time ? number * length->scale * (60 / time->scale) : NAN;
+    }
+    const unit *found = find_unit(quantity, unit_name);
+    return found ? number * found->scale + found->offset : NAN;
+}
+
+bool ssio_parse_quantity(const char *text, ssio_quantity quantity, double *value)
+{
+    char plain[MAX_QUANTITY_BYTES], unit_name[MAX_QUANTITY_BYTES];
+    if (strlen(text) >= sizeof plain)
+        return false;
+    replace_look_alikes(text, plain);
+    const char *rest;
+    double number;
+    if (!ssio_parse_number(plain + strspn(plain, " "), &rest, &number))
+        return false;
+    copy_without_blanks(rest, unit_name);
+    *value = convert(number, quantity, unit_name);
+    return isfinite(*value);
+}
+
+const char *ssio_quantity_description(ssio_quantity quantity)
+{
+    static const char *const descriptions[] = {
+        [SSIO_PLAIN_NUMBER] = "a finite number",
+        [SSIO_LENGTH_UM] = "a finite length, in µm or followed by nm, um, mm, cm or m",
+        [SSIO_TIME_S] = "a finite time with its unit (ms, s, min or h), such as 30 min",
+        [SSIO_TEMPERATURE_C] = "a finite temperature, in °C or followed by K",
+        [SSIO_CONCENTRATION_WT_PERCENT] = "a finite concentration in wt%",
+        [SSIO_ANGLE_DEG] = "a finite angle in degrees",
+        [SSIO_RATE_UM_PER_MIN] = "a finite rate, in µm/min or with a unit such as um/h or nm/s",
+    };
+    return descriptions[quantity];
+}

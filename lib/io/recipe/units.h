@@ -1,0 +1,23 @@
+/* Numbers with units, such as "1.5 h". */
+#ifndef SSIO_RECIPE_UNITS_H
+#define SSIO_RECIPE_UNITS_H
+
+#include <stdbool.h>
+
+typedef enum ssio_quantity {
+    SSIO_PLAIN_NUMBER,
+    SSIO_LENGTH_UM,
+    SSIO_TIME_S, /* the only one whose unit cannot be left out */
+    SSIO_TEMPERATURE_C,
+    SSIO_CONCENTRATION_WT_PERCENT,
+    SSIO_ANGLE_DEG,
+    SSIO_RATE_UM_PER_MIN
+} ssio_quantity;
+
+/* Converts to the unit in the quantity's name. False unless the result is finite. */
+bool ssio_parse_quantity(const char *text, ssio_quantity quantity, double *value);
+
+/* What is accepted, in words that follow "it must be". */
+const char *ssio_quantity_description(ssio_quantity quantity);
+
+#endif

@@ -1,0 +1,24 @@
+/* The words accepted in some place, for matching and for messages. */
+#ifndef SSIO_WORDS_H
+#define SSIO_WORDS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Gathers the accepted words one by one, and keeps the nearest to the one given. */
+typedef struct ssio_suggestion {
+    const char *given;
+    const char *nearest; /* NULL if none is near */
+    size_t distance;
+    char accepted[512];
+} ssio_suggestion;
+
+void ssio_suggestion_offer(ssio_suggestion *suggestion, const char *word);
+/* 'did you mean "x"? Accepted: x, y', or the list alone. */
+void ssio_suggestion_text(const ssio_suggestion *suggestion, char *text, size_t capacity);
+
+/* Ignores the case of ASCII letters, in any locale. */
+bool ssio_same_word(const char *a, const char *b);
+bool ssio_has_suffix(const char *text, const char *suffix);
+
+#endif
