@@ -1,15 +1,13 @@
 /* Vertices are collapsed onto a neighbour, so those that remain lie where they were. The cheapest
  * collapses go first, by the volume that they sweep (Lindstrom and Turk, "Fast and memory efficient
  * polygonal simplification", 1998). Sweeps under a rising threshold stand in for a priority queue.
- * Each removed vertex stays on the list of a triangle near it, which is how the tolerance is kept.
  */
 #include "geometry/decimate.h"
 
-#include "geometry/fan.h"
+#include "geometry/tolerance.h"
 
 #include <float.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define FIRST_THRESHOLD 1e-6f
 #define THRESHOLD_GROWTH 8
@@ -28,8 +26,7 @@ typedef struct decimator {
     const ss_decimation *wanted;
     ss_half_edges edges;
     ss_triangle_tree tree;
-    uint32_t first_triangle_count;
-    double limit;
+    ss_tolerance tolerance;
     bool is_forced; /* by the budget, beyond the tolerance */
 
     uint32_t *live; /* the vertices, in order; a sweep drops the removed ones */
@@ -37,10 +34,6 @@ typedef struct decimator {
     /* For each vertex, a cost below which its collapses have been refused, or -1; and the cost of
      * its next one, or 0 if its star has changed. */
     float *refused_cost, *next_cost;
-
-    uint32_t *first_removed; /* for each triangle */
-    uint32_t *next_removed;  /* for each vertex */
-    uint8_t *new_owners;     /* for each removed vertex: a triangle of the fan on trial */
 } decimator;
 
 static unsigned walls_at(const ss_box *walls, ss_vec3 point)
@@ -86,43 +79,6 @@ static void price_collapses(const decimator *state, const ss_star *star, float *
     }
 }
 
-/* Finds a triangle of the fan within the limit of each vertex that the star stands for. */
-static bool find_new_owners(const decimator *state, const ss_fan *fan)
-{
-    const ss_star *star = fan->star;
-    const ss_vec3 *points = state->edges.mesh->points;
-    const ss_vec3 centre = points[star->centre];
-    int owner = ss_fan_find_near(fan, (ss_vec3){0}, state->limit, 0);
-    state->new_owners[star->centre] = (uint8_t)owner;
-    for (int i = 0; i < star->count; i++)
-        for (uint32_t vertex = state->first_removed[star->spokes[i] / 3];
-             vertex != SS_NO_INDEX && owner >= 0; vertex = state->next_removed[vertex]) {
-            owner = ss_fan_find_near(fan, ss_sub(points[vertex], centre), state->limit, owner);
-            state->new_owners[vertex] = (uint8_t)owner;
-        }
-    return owner >= 0;
-}
-
-static void move_to_new_owners(const decimator *state, const ss_fan *fan)
-{
-    const ss_star *star = fan->star;
-    uint32_t lists[SS_MAX_VALENCE];
-    for (int i = 0; i < fan->count; i++)
-        lists[i] = SS_NO_INDEX;
-    state->next_removed[star->centre] = SS_NO_INDEX;
-    lists[state->new_owners[star->centre]] = star->centre;
-    for (int i = 0; i < star->count; i++)
-        for (uint32_t vertex = state->first_removed[star->spokes[i] / 3]; vertex != SS_NO_INDEX;) {
-            const uint32_t next = state->next_removed[vertex];
-            uint32_t *list = &lists[state->new_owners[vertex]];
-            state->next_removed[vertex] = *list;
-            *list = vertex;
-            vertex = next;
-        }
-    for (int i = 0; i < fan->count; i++)
-        state->first_removed[ss_fan_slot(fan, i)] = lists[i];
-}
-
 static void reconsider(const decimator *state, uint32_t vertex)
 {
     state->refused_cost[vertex] = -1;
@@ -133,11 +89,11 @@ static bool try_collapse(decimator *state, const ss_star *star, int target)
 {
     const surfsim_mesh *mesh = state->edges.mesh;
     ss_fan fan;
-    if (!ss_fan_make(star, target, &fan) || !find_new_owners(state, &fan) ||
-        !ss_collapse_keeps_manifold(&state->edges, star, target) ||
-        !ss_fan_follows_edges(&fan, state->limit) || !ss_fan_is_clear(&fan, mesh, &state->tree))
+    if (!ss_collapse_keeps_manifold(&state->edges, star, target) ||
+        !ss_fan_make(star, target, &fan) || !ss_tolerance_allows(&state->tolerance, &fan) ||
+        (fan.moves_surface && !ss_fan_is_clear(&fan, mesh, &state->tree)))
         return false;
-    move_to_new_owners(state, &fan);
+    ss_tolerance_commit(&state->tolerance, &fan);
     for (int i = 0; i < fan.count; i++)
         ss_tree_widen(&state->tree, ss_fan_slot(&fan, i), mesh->points[star->ring[target]],
                       fan.triangles[i].normal);
@@ -200,10 +156,10 @@ static float sweep(decimator *state, float threshold)
     return least;
 }
 
-static surfsim_status tidy_up(decimator *state)
+static void drop_removed_triangles(decimator *state)
 {
-    ss_drop_removed_triangles(&state->edges, state->first_removed);
-    return ss_tree_build(state->ctx, state->edges.mesh, &state->tree);
+    ss_tolerance_drop_removed(&state->tolerance, state->edges.mesh);
+    ss_drop_removed_triangles(&state->edges);
 }
 
 static surfsim_status collapse_within_limit(decimator *state)
@@ -213,9 +169,11 @@ static surfsim_status collapse_within_limit(decimator *state)
     float threshold = FIRST_THRESHOLD;
     for (float least = 0; least < INFINITY && !(state->is_forced && has_met_budget(state));) {
         const double triangles = state->edges.live_triangles;
-        SS_TRY(ss_progress(state->ctx, 1 - triangles / state->first_triangle_count));
-        if (triangles <= 0.5 * state->edges.mesh->triangle_count)
-            SS_TRY(tidy_up(state));
+        SS_TRY(ss_progress(state->ctx, 1 - triangles / state->tolerance.first.triangle_count));
+        if (triangles <= 0.5 * state->edges.mesh->triangle_count) {
+            drop_removed_triangles(state);
+            SS_TRY(ss_tree_build(state->ctx, state->edges.mesh, &state->tree));
+        }
         least = sweep(state, threshold);
         threshold = SS_MIN(THRESHOLD_GROWTH * threshold, FLT_MAX);
     }
@@ -235,26 +193,10 @@ static surfsim_status force_into_budget(decimator *state)
     const double useful_limit = diagonal_of(state->edges.mesh);
     state->is_forced = true;
     do {
-        state->limit = SS_MAX(LIMIT_GROWTH * state->limit, LIMIT_FLOOR);
+        state->tolerance.limit = SS_MAX(LIMIT_GROWTH * state->tolerance.limit, LIMIT_FLOOR);
         SS_TRY(collapse_within_limit(state));
-    } while (!has_met_budget(state) && state->limit < useful_limit);
+    } while (!has_met_budget(state) && state->tolerance.limit < useful_limit);
     return SURFSIM_OK;
-}
-
-static double error_reached(const decimator *state)
-{
-    const surfsim_mesh *mesh = state->edges.mesh;
-    double most2 = 0;
-    for (size_t t = 0; t < mesh->triangle_count; t++) {
-        ss_triangle triangle;
-        for (size_t corner = 0; corner < 3; corner++)
-            triangle.corners[corner] = mesh->points[mesh->corners[3 * t + corner]];
-        ss_triangle_complete(&triangle);
-        for (uint32_t vertex = state->first_removed[t]; vertex != SS_NO_INDEX;
-             vertex = state->next_removed[vertex])
-            most2 = fmax(most2, ss_triangle_distance2(&triangle, mesh->points[vertex]));
-    }
-    return sqrt(most2);
 }
 
 static surfsim_status prepare(decimator *state, surfsim_mesh *mesh)
@@ -265,10 +207,8 @@ static surfsim_status prepare(decimator *state, surfsim_mesh *mesh)
     SS_TRY(SS_ALLOC(ctx, state->live, mesh->point_count));
     SS_TRY(SS_ALLOC(ctx, state->refused_cost, mesh->point_count));
     SS_TRY(SS_ALLOC(ctx, state->next_cost, mesh->point_count));
-    SS_TRY(SS_ALLOC(ctx, state->next_removed, mesh->point_count));
-    SS_TRY(SS_ALLOC(ctx, state->new_owners, mesh->point_count));
-    SS_TRY(SS_ALLOC(ctx, state->first_removed, mesh->triangle_count));
-    memset(state->first_removed, 0xFF, mesh->triangle_count * sizeof *state->first_removed);
+    SS_TRY(ss_tolerance_create(ctx, mesh, SS_MAX(state->wanted->tolerance, ROUNDING),
+                               &state->tolerance));
     for (; state->live_count < mesh->point_count; state->live_count++)
         state->live[state->live_count] = state->live_count;
     return SURFSIM_OK;
@@ -291,8 +231,9 @@ static surfsim_status decimate(decimator *state, surfsim_mesh *mesh, double *err
     SS_TRY(collapse_within_limit(state));
     if (!has_met_budget(state))
         SS_TRY(force_into_budget(state));
-    ss_drop_removed_triangles(&state->edges, state->first_removed);
-    *error = state->is_forced ? error_reached(state) : state->wanted->tolerance;
+    drop_removed_triangles(state);
+    *error =
+        state->is_forced ? ss_tolerance_reached(&state->tolerance, mesh) : state->wanted->tolerance;
     ss_drop_removed_vertices(&state->edges);
     give_back_memory(mesh);
     return SURFSIM_OK;
@@ -304,18 +245,13 @@ surfsim_status ss_decimate(surfsim_context *ctx, const ss_decimation *wanted, su
     *error = 0;
     if (mesh->triangle_count == 0)
         return SURFSIM_OK;
-    decimator state = {.ctx = ctx,
-                       .wanted = wanted,
-                       .first_triangle_count = mesh->triangle_count,
-                       .limit = SS_MAX(wanted->tolerance, ROUNDING)};
+    decimator state = {.ctx = ctx, .wanted = wanted};
     const surfsim_status status = decimate(&state, mesh, error);
     ss_half_edges_release(&state.edges);
     ss_tree_release(&state.tree);
     free(state.live);
     free(state.refused_cost);
     free(state.next_cost);
-    free(state.first_removed);
-    free(state.next_removed);
-    free(state.new_owners);
+    ss_tolerance_release(&state.tolerance);
     return status;
 }

@@ -6,7 +6,7 @@
 #include "geometry/mesh.h"
 
 typedef struct ss_decimation {
-    double tolerance;     /* how far from the new mesh a vertex of the old one may be */
+    double tolerance;     /* how far the surface may move; see tolerance.h */
     size_t max_triangles; /* the tolerance is raised as far as this needs */
     ss_box walls;         /* what lies in a face of this box stays in it */
 } ss_decimation;

@@ -29,12 +29,12 @@ static bool is_wide_enough(const ss_star *star, const ss_triangle *triangle)
     return false;
 }
 
-static bool is_near_one_of(const ss_vec3 *normals, int count, ss_vec3 normal)
+static double best_cosine(const ss_vec3 *normals, int count, ss_vec3 normal)
 {
+    double best = -1;
     for (int i = 0; i < count; i++)
-        if (ss_dot(normals[i], normal) >= MIN_TURN_COSINE)
-            return true;
-    return false;
+        best = SS_MAX(best, ss_dot(normals[i], normal));
+    return best;
 }
 
 /* The best direction is the point of the normals' convex hull that is nearest the origin, which
@@ -67,9 +67,12 @@ bool ss_fan_make(const ss_star *star, int target, ss_fan *fan)
     fan->star = star;
     fan->target = target;
     fan->count = star->count - 2;
+    fan->moves_surface = false;
     ss_vec3 normals[2 * SS_MAX_VALENCE];
-    for (int i = 0; i < star->count; i++)
+    for (int i = 0; i < star->count; i++) {
         normals[i] = ss_unit(star->area_normals[i]);
+        fan->moves_surface |= ss_dot(star->area_normals[i], star->offsets[target]) != 0;
+    }
     for (int i = 0; i < fan->count; i++) {
         const int from = ss_star_wrap(star, target + 1 + i);
         const int ring_positions[3] = {target, from, from + 1};
@@ -79,8 +82,8 @@ bool ss_fan_make(const ss_star *star, int target, ss_fan *fan)
             triangle->corners[corner] = star->offsets[ring_positions[corner]];
         }
         ss_triangle_complete(triangle);
-        if (!is_near_one_of(normals, star->count, triangle->normal) ||
-            !is_wide_enough(star, triangle))
+        fan->turn_cosines[i] = best_cosine(normals, star->count, triangle->normal);
+        if (fan->turn_cosines[i] < MIN_TURN_COSINE || !is_wide_enough(star, triangle))
             return false;
         normals[star->count + i] = triangle->normal;
     }
@@ -104,27 +107,4 @@ int ss_fan_find_near(const ss_fan *fan, ss_vec3 point, double limit, int guess)
         }
     }
     return nearest;
-}
-
-/* Seen from `up`, the two surfaces are furthest apart at the centre or where their edges cross. */
-bool ss_fan_follows_edges(const ss_fan *fan, double limit)
-{
-    const ss_star *star = fan->star;
-    for (int i = 1; i < fan->count; i++) {
-        const ss_vec3 start = fan->triangles[i].corners[0];
-        const ss_vec3 edge = ss_sub(fan->triangles[i].corners[1], start);
-        const ss_vec3 across = ss_cross(fan->up, edge);
-        const double to_edge = ss_dot(start, across);
-        for (int spoke = 0; spoke < star->count; spoke++) {
-            const double to_end = ss_dot(star->offsets[spoke], across);
-            if (to_edge * to_end <= 0 || fabs(to_end) <= fabs(to_edge))
-                continue;
-            const ss_vec3 crossing = ss_scale(star->offsets[spoke], to_edge / to_end);
-            const bool is_on_edge =
-                ss_norm2(ss_cross(ss_sub(crossing, start), edge)) <= limit * limit * ss_norm2(edge);
-            if (!is_on_edge && ss_fan_find_near(fan, crossing, limit, i) < 0)
-                return false;
-        }
-    }
-    return true;
 }

@@ -11,8 +11,11 @@ typedef struct ss_fan {
     const ss_star *star;
     int target, count;
     ss_triangle triangles[SS_MAX_VALENCE - 2];
+    /* Of the angle from each triangle to the one in the star that faces most like it. */
+    double turn_cosines[SS_MAX_VALENCE - 2];
     /* Seen from here, the star and the fan each cover the same polygon once, face up. */
     ss_vec3 up;
+    bool moves_surface; /* false on a plane, or along a straight edge */
 } ss_fan;
 
 /* False if a triangle would be a sliver or flipped. */
@@ -26,8 +29,6 @@ static inline uint32_t ss_fan_slot(const ss_fan *fan, int triangle)
 
 /* A triangle within `limit` of the point, or -1. The search starts at `guess`. */
 int ss_fan_find_near(const ss_fan *fan, ss_vec3 point, double limit, int guess);
-/* Whether no edge of the star is further than `limit` from the fan. */
-bool ss_fan_follows_edges(const ss_fan *fan, double limit);
 /* Whether the surface can move from the star to the fan without meeting any other part of itself.
  */
 bool ss_fan_is_clear(const ss_fan *fan, const surfsim_mesh *mesh, const ss_triangle_tree *tree);

@@ -33,7 +33,7 @@ static bool read_if_in_range(const region *near, uint32_t number, ss_triangle *t
     return low <= near->high && high >= near->low;
 }
 
-static bool faces_up(const void *user, uint32_t number)
+static bool faces_up(void *user, uint32_t number)
 {
     const region *near = user;
     ss_triangle triangle;
@@ -68,7 +68,7 @@ static bool is_swept(const ss_fan *fan, ss_vec3 point)
     return of_fan * of_star < 0;
 }
 
-static bool stays_clear(const void *user, uint32_t number)
+static bool stays_clear(void *user, uint32_t number)
 {
     const region *near = user;
     ss_triangle triangle;
@@ -78,9 +78,7 @@ static bool stays_clear(const void *user, uint32_t number)
     for (int i = 0; i < near->fan->count; i++)
         if (!ss_triangles_are_clear(&near->fan->triangles[i], &triangle))
             return false;
-    const ss_vec3 sum =
-        ss_add(ss_add(triangle.corners[0], triangle.corners[1]), triangle.corners[2]);
-    return !is_swept(near->fan, ss_scale(sum, 1.0 / 3));
+    return !is_swept(near->fan, ss_triangle_middle(&triangle));
 }
 
 bool ss_fan_is_clear(const ss_fan *fan, const surfsim_mesh *mesh, const ss_triangle_tree *tree)

@@ -115,7 +115,7 @@ void ss_collapse(ss_half_edges *edges, const ss_star *star, int target)
     edges->live_triangles -= 2;
 }
 
-void ss_drop_removed_triangles(ss_half_edges *edges, uint32_t *values)
+void ss_drop_removed_triangles(ss_half_edges *edges)
 {
     surfsim_mesh *mesh = edges->mesh;
     uint32_t kept = 0;
@@ -128,7 +128,7 @@ void ss_drop_removed_triangles(ss_half_edges *edges, uint32_t *values)
             pair(edges, to, edges->twins[from]);
             edges->leaving[mesh->corners[to]] = to;
         }
-        values[kept++] = values[t];
+        kept++;
     }
     mesh->triangle_count = kept;
 }

@@ -62,9 +62,8 @@ bool ss_collapse_keeps_manifold(const ss_half_edges *edges, const ss_star *star,
 /* Removes the centre and the star's triangles target - 1 and target. */
 void ss_collapse(ss_half_edges *edges, const ss_star *star, int target);
 
-/* Closes the gaps between triangles, keeping their order. `values` has one for each triangle, and
- * moves with them. */
-void ss_drop_removed_triangles(ss_half_edges *edges, uint32_t *values);
+/* Closes the gaps between triangles, keeping their order. */
+void ss_drop_removed_triangles(ss_half_edges *edges);
 /* Does the same for vertices, after which `edges` can only be released. */
 void ss_drop_removed_vertices(ss_half_edges *edges);
 

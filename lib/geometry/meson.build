@@ -5,6 +5,7 @@ sources += files(
   'fan_clearance.c',
   'half_edges.c',
   'mesh.c',
+  'tolerance.c',
   'triangle.c',
   'triangle_tree.c',
   'weld.c',

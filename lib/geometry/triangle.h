@@ -17,6 +17,12 @@ typedef struct ss_triangle {
 /* Fills in the rest from `corners`. */
 void ss_triangle_complete(ss_triangle *triangle);
 
+static inline ss_vec3 ss_triangle_middle(const ss_triangle *triangle)
+{
+    const ss_vec3 *corners = triangle->corners;
+    return ss_scale(ss_add(ss_add(corners[0], corners[1]), corners[2]), 1.0 / 3);
+}
+
 /* Whether the point lies straight above or below the triangle. */
 static inline bool ss_triangle_covers(const ss_triangle *triangle, ss_vec3 point)
 {

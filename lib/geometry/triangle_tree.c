@@ -95,7 +95,7 @@ static bool node_is_wanted(const ss_tree_node *node, const ss_tree_query *query)
 }
 
 static bool search_leaf(const surfsim_mesh *mesh, size_t leaf, const ss_box *box,
-                        ss_tree_visit_fn *visit, const void *user)
+                        ss_tree_visit_fn *visit, void *user)
 {
     const size_t end = SS_MIN((leaf + 1) * LEAF_TRIANGLES, mesh->triangle_count);
     for (size_t t = leaf * LEAF_TRIANGLES; t < end; t++) {
@@ -109,7 +109,7 @@ static bool search_leaf(const surfsim_mesh *mesh, size_t leaf, const ss_box *box
 }
 
 bool ss_tree_search(const ss_triangle_tree *tree, const surfsim_mesh *mesh,
-                    const ss_tree_query *query, ss_tree_visit_fn *visit, const void *user)
+                    const ss_tree_query *query, ss_tree_visit_fn *visit, void *user)
 {
     uint32_t waiting[MAX_DEPTH] = {1};
     for (int count = 1; count > 0;) {

@@ -24,7 +24,7 @@ typedef struct ss_tree_query {
 } ss_tree_query;
 
 /* Returns false to end the search. */
-typedef bool ss_tree_visit_fn(const void *user, uint32_t triangle);
+typedef bool ss_tree_visit_fn(void *user, uint32_t triangle);
 
 /* Replaces what the tree held. */
 surfsim_status ss_tree_build(surfsim_context *ctx, const surfsim_mesh *mesh,
@@ -34,6 +34,6 @@ void ss_tree_release(ss_triangle_tree *tree);
 void ss_tree_widen(ss_triangle_tree *tree, uint32_t triangle, ss_vec3 corner, ss_vec3 normal);
 /* Visits at least the live triangles that the query asks for. False if a visit was. */
 bool ss_tree_search(const ss_triangle_tree *tree, const surfsim_mesh *mesh,
-                    const ss_tree_query *query, ss_tree_visit_fn *visit, const void *user);
+                    const ss_tree_query *query, ss_tree_visit_fn *visit, void *user);
 
 #endif

@@ -259,3 +259,19 @@ double middle_distance(const surfsim_mesh *from, const surfsim_mesh *to)
         }
     return sqrt(most2);
 }
+
+double least_facing(const surfsim_mesh *from, const surfsim_mesh *to)
+{
+    double least = 1;
+    for (size_t t = 0; t < from->triangle_count; t++) {
+        const ss_vec3 middle =
+            ss_lerp(ss_lerp(mesh_corner(from, t, 0), mesh_corner(from, t, 1), 0.5),
+                    mesh_corner(from, t, 2), 1.0 / 3);
+        size_t nearest = 0;
+        double distance2 = 0;
+        take_point(to, middle, &nearest, &distance2);
+        least = fmin(least, ss_dot(ss_unit(mesh_area_normal(from, t)),
+                                   ss_unit(mesh_area_normal(to, nearest))));
+    }
+    return least;
+}

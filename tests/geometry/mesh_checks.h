@@ -21,5 +21,8 @@ ss_vec3 mesh_area_normal(const surfsim_mesh *mesh, size_t triangle);
 double vertex_distance(const surfsim_mesh *from, const surfsim_mesh *to);
 /* The same from the middles of `from`'s triangles and edges. */
 double middle_distance(const surfsim_mesh *from, const surfsim_mesh *to);
+/* The cosine of the largest angle between a triangle of `from` and the triangle of `to` that is
+ * nearest its middle. A flipped triangle makes it negative. */
+double least_facing(const surfsim_mesh *from, const surfsim_mesh *to);
 
 #endif

@@ -1,7 +1,7 @@
 mesh_support = declare_dependency(
   link_with: static_library(
     'mesh-support',
-    ['mesh_checks.c', 'solids.c'],
+    ['gmsh.c', 'mesh_checks.c', 'solids.c'],
     dependencies: test_support,
   ),
   dependencies: test_support,
@@ -9,4 +9,12 @@ mesh_support = declare_dependency(
 
 oclgrind_tests += {
   'isosurface': executable('test_isosurface', 'test_isosurface.c', dependencies: mesh_support),
+}
+host_tests += {
+  'decimate': executable('test_decimate', 'test_decimate.c', dependencies: mesh_support),
+  'mesh_file': executable(
+    'test_mesh_file',
+    'test_mesh_file.c',
+    dependencies: [mesh_support, surfsim_io_internal_dep],
+  ),
 }
