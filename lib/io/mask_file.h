@@ -14,7 +14,8 @@ typedef struct ssio_shapes {
 } ssio_shapes;
 
 enum {
-    SSIO_GDS_ANY = -1
+    SSIO_GDS_ANY = -1,
+    SSIO_MOST_MASK_VERTICES = 1 << 25
 };
 
 typedef struct ssio_gds_choice {
@@ -23,7 +24,7 @@ typedef struct ssio_gds_choice {
     const char *cell; /* NULL: the only top cell; several are an error */
 } ssio_gds_choice;
 
-/* Both readers leave `out` empty on failure, and start every message with the path. */
+/* Both readers leave `out` empty on failure, and name the file in the message. */
 
 /* Flattens one layer of one cell. A layer with no shapes is an error that lists the others. */
 surfsim_status ssio_read_gds(surfsim_context *ctx, const char *path, const ssio_gds_choice *choice,

@@ -1,6 +1,14 @@
 io_sources = files('file.c', 'report.c', 'text.c')
 io_sources += files('mesh_file.c')
-io_sources += files('shapes.c')
+io_sources += files('png_mask.c', 'shapes.c')
+io_sources += files(
+  'gds/cells.c',
+  'gds/flatten.c',
+  'gds/layers.c',
+  'gds/parse.c',
+  'gds/path.c',
+  'gds/read.c',
+)
 
 subdir('etchant')
 io_sources += files('json.c', 'words.c')
