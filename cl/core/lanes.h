@@ -24,12 +24,15 @@ INLINE uint share_start(uint count, size_t part)
 #define FOR_LANES(i, count) for (uint i = LANE, i##_end = (count); i < i##_end; i += LANES)
 
 /* FOR_ITEMS shares `count` items among all work-items. SYNC is a barrier. The GROUP_ operations
- * act on memory that only this group uses; those that give a value give the old one. */
+ * act on memory that only this group uses, such as SHARED variables; those that give a value give
+ * the old one. GROUP_APPEND adds `value` to a list if `wanted`; the list needs one spare entry. */
 #if LANES == 1
 
 #define LANE 0u
 #define FOR_ITEMS(i, count) FOR_GROUP_ITEMS (i, count)
 #define SYNC() ((void)0)
+#define SHARED private
+#define GROUP_APPEND(list, count, value, wanted) ((list)[count] = (value), (count) += (wanted))
 #define GROUP_INC(pointer) ((*(pointer))++)
 #define GROUP_ADD(pointer, value) ((void)(*(pointer) += (value)))
 #define GROUP_OR(pointer, value) ((void)(*(pointer) |= (value)))
@@ -41,6 +44,9 @@ INLINE uint share_start(uint count, size_t part)
 #define FOR_ITEMS(i, count)                                                                        \
     for (uint i = (uint)get_global_id(0); i < (count); i += (uint)get_global_size(0))
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define SHARED local
+#define GROUP_APPEND(list, count, value, wanted)                                                   \
+    ((wanted) ? (void)((list)[atomic_inc(&(count))] = (value)) : (void)0)
 #define GROUP_INC(pointer) atomic_inc(pointer)
 #define GROUP_ADD(pointer, value) ((void)atomic_add(pointer, value))
 #define GROUP_OR(pointer, value) ((void)atomic_or(pointer, value))

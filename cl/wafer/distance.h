@@ -103,4 +103,51 @@ static inline float distance_at(const distance_field *field, float x, float y, f
     return blend(level[0], level[1], w) * (1.0f / DISTANCE_ONE);
 }
 
+/* Whether a point, given in cells, is inside. Most points are settled by the nearest voxel. */
+INLINE bool contains(const distance_field *field, float x, float y, float z)
+{
+    const int nearest = voxel_at(field, floor_int(x), floor_int(y), floor_int(z));
+    if (nearest > DISTANCE_ONE * 9 / 10 || nearest < -DISTANCE_ONE * 9 / 10)
+        return nearest < 0;
+    return distance_at(field, x, y, z) <= 0;
+}
+
+/* The next voxel along a window axis that may lie in another brick. */
+INLINE int next_brick_start(int i, int n)
+{
+    return (uint)i < (uint)n ? min((i | 7) + 1, n) : i + 1;
+}
+
+/* VOXEL_BRICK_INSIDE or _OUTSIDE if every brick that the box of voxels meets is that; else
+ * VOXEL_BRICK_PENDING. The bounds are inclusive. */
+static uint box_state(const distance_field *field, int3 low, int3 high)
+{
+    const ss_extent *extent = &field->extent;
+    uint seen = 0;
+    for (int z = (low.z - extent->k0) >> 3; z <= (high.z - extent->k0) >> 3; z++) {
+        for (int j = low.y; j <= high.y; j = next_brick_start(j, extent->ny)) {
+            const int y = into_window(j, extent->ny, extent->periodic) >> 3;
+            for (int i = low.x; i <= high.x; i = next_brick_start(i, extent->nx)) {
+                const int x = into_window(i, extent->nx, extent->periodic) >> 3;
+                seen |= 1u << min(brick_number(field, x, y, z), VOXEL_BRICK_PENDING);
+            }
+        }
+    }
+    return seen == 1 ? VOXEL_BRICK_OUTSIDE : seen == 2 ? VOXEL_BRICK_INSIDE : VOXEL_BRICK_PENDING;
+}
+
+/* The first voxel of the brick at a place in an index. */
+INLINE int3 place_corner(const ss_extent *extent, uint place)
+{
+    const int row = (int)(place / (uint)extent->bricks_x);
+    return (int3)((int)place - row * extent->bricks_x, row % extent->bricks_y,
+                  row / extent->bricks_y) * VOXEL_BRICK_EDGE + (int3)(0, 0, extent->k0);
+}
+
+/* The first parameters of a kernel that ss_distance_build() runs, and it runs each twice. With
+ * `planning` set, the kernel writes a VOXEL_BRICK_ state for each of `count` places. Otherwise it
+ * works out the bricks at places[first] onwards, one after another, into `out`. */
+#define BUILD_PARAMETERS                                                                           \
+    uint count, uint planning, ss_extent extent, global uint *places, uint first, global short *out
+
 #endif

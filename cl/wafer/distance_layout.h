@@ -13,6 +13,10 @@
 #define VOXEL_BRICK_SIZE 512
 #define VOXEL_BRICK_OUTSIDE 0u /* every field stores these two bricks first */
 #define VOXEL_BRICK_INSIDE 1u
+/* While a field is being built, its index may also say these. */
+#define VOXEL_BRICK_PENDING 2u /* needs its voxels worked out */
+#define VOXEL_BRICK_AS_X 3u    /* the same as the brick before it in x */
+#define VOXEL_BRICK_AS_Y 4u    /* the same as the brick before it in y */
 /* Bricks start where k is this modulo 8, which puts the band round z = 0 in one layer of them. */
 #define VOXEL_BRICK_PHASE 4
 

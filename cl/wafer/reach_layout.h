@@ -1,0 +1,15 @@
+/* Shared by host and kernels; see lib/wafer/reach.h. */
+#ifndef SS_CL_REACH_LAYOUT_H
+#define SS_CL_REACH_LAYOUT_H
+
+#define GAS_CLOSED 0u
+#define GAS_OPEN 1u
+#define GAS_BROKEN_INTO 2u /* was closed, and an etch has just got there */
+
+typedef struct ss_reach_limits {
+    float top, bottom; /* z of the highest and the lowest silicon, in cells */
+    int from_top, from_bottom;
+    int has_cavities; /* some gas between the faces cannot be reached */
+} ss_reach_limits;
+
+#endif
