@@ -120,7 +120,7 @@ INLINE int next_brick_start(int i, int n)
 
 /* VOXEL_BRICK_INSIDE or _OUTSIDE if every brick that the box of voxels meets is that; else
  * VOXEL_BRICK_PENDING. The bounds are inclusive. */
-static uint box_state(const distance_field *field, int3 low, int3 high)
+INLINE uint box_state(const distance_field *field, int3 low, int3 high)
 {
     const ss_extent *extent = &field->extent;
     uint seen = 0;

@@ -9,7 +9,7 @@ typedef struct gas_reach {
     ss_reach_limits limits;
     global const uint *column_start;
     global const int *edges;
-    global uint *states; /* for each run of gas */
+    global uint *states; /* of each run of gas; then for each a flag that it was broken into */
 } gas_reach;
 
 #define REACH_PARAMETERS                                                                           \
@@ -18,7 +18,7 @@ typedef struct gas_reach {
 #define GAS_REACH(name) const gas_reach name = {reach_limits, reach_start, reach_edges, reach_states}
 
 /* The state of the run that holds a gas voxel. Only where limits.has_cavities. */
-static global uint *gas_run(const gas_reach *reach, const ss_extent *extent, int3 voxel)
+INLINE global uint *gas_run(const gas_reach *reach, const ss_extent *extent, int3 voxel)
 {
     const uint column = (uint)into_window(voxel.y, extent->ny, extent->periodic) * extent->nx +
                         (uint)into_window(voxel.x, extent->nx, extent->periodic);

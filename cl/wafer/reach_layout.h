@@ -4,12 +4,12 @@
 
 #define GAS_CLOSED 0u
 #define GAS_OPEN 1u
-#define GAS_BROKEN_INTO 2u /* was closed, and an etch has just got there */
 
 typedef struct ss_reach_limits {
     float top, bottom; /* z of the highest and the lowest silicon, in cells */
     int from_top, from_bottom;
     int has_cavities; /* some gas between the faces cannot be reached */
+    int run_count;    /* of gas */
 } ss_reach_limits;
 
 #endif

@@ -76,14 +76,15 @@ surfsim_status ss_reach_find(surfsim_context *ctx, const ss_distance *silicon,
     SS_TRY(ss_columns_find(ctx, solid, &out->columns));
 
     const size_t run_count = ss_first_run(&out->columns, SS_GAS, out->columns.count);
+    out->limits.run_count = (int)run_count;
     uint32_t *labels, *states = NULL;
     SS_TRY(ss_columns_label(ctx, &out->columns, SS_GAS, unsealed_voxels(&out->limits), &labels));
-    surfsim_status status = SS_ALLOC(ctx, states, run_count);
+    surfsim_status status = SS_ALLOC(ctx, states, 2 * run_count);
     if (status == SURFSIM_OK)
         mark_open_gas(out, inlets, labels, states);
     ss_columns_unmap(ctx, &out->columns);
     if (out->limits.has_cavities)
-        status = ss_buffer_create_from(ctx, states, run_count * sizeof *states, &out->states);
+        status = ss_buffer_create_from(ctx, states, 2 * run_count * sizeof *states, &out->states);
     else
         ss_columns_release(ctx, &out->columns);
     free(labels);
@@ -92,18 +93,18 @@ surfsim_status ss_reach_find(surfsim_context *ctx, const ss_distance *silicon,
 }
 
 static surfsim_status append_broken_runs(surfsim_context *ctx, const ss_columns *columns,
-                                         const uint32_t *states, ss_inlets *inlets)
+                                         const uint32_t *broken, ss_inlets *inlets)
 {
     size_t count = inlets->count;
     for (uint32_t run = 0; run < ss_first_run(columns, SS_GAS, columns->count); run++)
-        count += states[run] == GAS_BROKEN_INTO;
+        count += broken[run];
     ss_gas_voxel *voxels = ss_realloc(ctx, inlets->voxels, count, sizeof *voxels);
     if (!voxels)
         return SURFSIM_ERR_MEMORY;
     inlets->voxels = voxels;
     for (uint32_t column = 0, run = 0; column < columns->count; column++) {
         for (const uint32_t end = ss_first_run(columns, SS_GAS, column + 1); run < end; run++) {
-            if (states[run] != GAS_BROKEN_INTO)
+            if (!broken[run])
                 continue;
             const ss_run_span span = ss_run_of(columns, SS_GAS, column, run);
             voxels[inlets->count++] =
@@ -120,7 +121,7 @@ surfsim_status ss_reach_add_inlets(surfsim_context *ctx, ss_reach *reach, ss_inl
     if (status == SURFSIM_OK)
         status = ss_buffer_map(ctx, &reach->states, SS_READ, &states);
     if (status == SURFSIM_OK)
-        status = append_broken_runs(ctx, &reach->columns, states, inlets);
+        status = append_broken_runs(ctx, &reach->columns, (const uint32_t *)states + reach->limits.run_count, inlets);
     ss_buffer_unmap(ctx, &reach->states, states);
     ss_columns_unmap(ctx, &reach->columns);
     return status;

@@ -12,7 +12,7 @@
 typedef struct ss_reach {
     ss_reach_limits limits;
     ss_columns columns; /* these two are kept only if limits.has_cavities */
-    ss_buffer states;   /* a GAS_ state for each run of gas */
+    ss_buffer states;   /* see gas_reach in cl/wafer/reach.h */
 } ss_reach;
 
 /* The kernel arguments that REACH_PARAMETERS receives. */
@@ -35,7 +35,7 @@ typedef struct ss_inlets {
 surfsim_status ss_reach_find(surfsim_context *ctx, const ss_distance *silicon,
                              const ss_distance *solid, surfsim_side side, const ss_inlets *inlets,
                              ss_reach *out);
-/* Adds the runs that a kernel has marked GAS_BROKEN_INTO. */
+/* Adds the runs that a kernel has flagged as broken into. */
 surfsim_status ss_reach_add_inlets(surfsim_context *ctx, ss_reach *reach, ss_inlets *inlets);
 void ss_reach_release(surfsim_context *ctx, ss_reach *reach);
 

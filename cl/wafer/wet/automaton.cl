@@ -1,0 +1,212 @@
+/* The continuous cellular automaton. The host runs `seed` once and then `plan` and `update` in
+ * turn, many to a batch; once control->halted is set they all return at once. */
+#include "wafer/wet/followers.h"
+#include "wafer/wet/plan.h"
+#include "wafer/wet/remove.h"
+#include "wafer/wet/retime.h"
+#include "wafer/wet/to_distance.h"
+
+/* Whether a voxel is silicon with gas beside it, on the near side of a sealed face. */
+INLINE bool is_bare(const start *start, int3 at, int voxel)
+{
+    if (voxel > 0 || voxel <= -DISTANCE_ONE * 5 / 4)
+        return false;
+    for (int side = 0; side < 6; side++) {
+        const int3 next = at + (int3)(side / 2 == 2, side / 2 == 1, side / 2 == 0) * (side % 2 ? -1 : 1);
+        if (!is_sealed_off(&start->reach, (float)next.z + 0.5f) && voxel_at(&start->solid, next.x, next.y, next.z) > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Sends an empty letter to every brick that may hold a surface atom as the etch begins. */
+KERNEL seed(uint count, STORE_PARAMETERS, START_PARAMETERS)
+{
+    STORE(store);
+    START(start);
+    FOR_ITEMS (place, count) {
+        if (start.silicon.index[place] <= VOXEL_BRICK_INSIDE)
+            continue;
+        const int3 corner = place_corner(&start.silicon.extent, place);
+        global const short *voxels = voxel_address(&start.silicon, corner.x, corner.y, corner.z);
+        int3 least = INT_MAX, most = INT_MIN;
+        for (int n = 0; n < VOXEL_BRICK_SIZE; n++) {
+            const int3 at = corner + (int3)(n & 7, n >> 3 & 7, n >> 6);
+            if (at.x < silicon_extent.nx && at.y < silicon_extent.ny && is_bare(&start, at, voxels[n])) {
+                least = min(least, at);
+                most = max(most, at);
+            }
+        }
+        if (least.x > most.x)
+            continue;
+        float3 from = convert_float3(least) - 0.5f, to = convert_float3(most) + 1.5f;
+        if (lattice->skin_on_top && to.z > reach_limits.top)
+            to.z = reach_limits.top + SKIN_DEPTH;
+        if (lattice->skin_on_bottom && from.z < reach_limits.bottom)
+            from.z = reach_limits.bottom - SKIN_DEPTH;
+        int3 low, high;
+        bricks_in_box(lattice, from, to, &low, &high);
+        const int3 span = high - low + 1;
+        const uint first = try_take_mail(&store, (uint)(span.x * span.y * span.z) * LETTER_WORDS);
+        for (int n = 0; first != NO_LETTER && n < span.x * span.y * span.z; n++) {
+            const int3 at = low + (int3)(n % span.x, n / span.x % span.y, n / span.x / span.y);
+            post(&store, first + (uint)n * LETTER_WORDS, (letter){.x = at.x, .y = at.y, .z = at.z});
+        }
+    }
+}
+
+/* Runs as one group. */
+KERNEL plan(uint count, STORE_PARAMETERS)
+{
+    SHARED agenda agenda;
+    STORE(store);
+    const bool has_mail = control->mail.taken > 0;
+    const bool runs = count > 0 && !control->halted && !control->shortage;
+    const uint waiting_count = runs ? control->waiting_count : 0;
+    if (LANE == 0)
+        agenda = (struct agenda){.first_due = DUE_NEVER};
+    SYNC();
+    allocate_addressees(&store, &agenda, waiting_count);
+
+    const uint slots = runs && !agenda.shortage ? control->slots_used : 0;
+    uint first_due = DUE_NEVER;
+    FOR_LANES (slot, has_mail ? 0 : slots)
+        first_due = min(first_due, alarms[slot].due);
+    GROUP_MIN(&agenda.first_due, first_due);
+    SYNC();
+    if (LANE == 0 && count > 0) {
+        control->shortage |= agenda.shortage;
+        control->halted |= control->shortage != 0;
+        if (!control->halted)
+            advance_clock(control, has_mail, agenda.first_due);
+    }
+    SYNC();
+
+    const uint horizon = control->horizon;
+    FOR_LANES (slot, control->halted ? 0 : slots) {
+        if (alarms[slot].due == DUE_TO_RETIRE)
+            retire(&store, slot);
+        GROUP_APPEND(active, agenda.active_count, slot,
+                     (alarms[slot].due <= horizon) | (alarms[slot].inbox[store.pass & 1] != NO_LETTER));
+    }
+    SYNC();
+    /* After a shortage in `update`, its list is kept for the host to run it again. */
+    if (LANE == 0 && runs)
+        control->active_count = agenda.active_count;
+}
+
+/* Gives how many of the wafer's own atoms went. */
+INLINE uint update_brick(visit *visit, global alarm *alarm)
+{
+    const store *store = visit->store;
+    global brick *brick = visit->brick;
+    global uint *inbox = &alarm->inbox[~store->pass & 1];
+    const uint first_letter = *inbox;
+    visit->atom_count = brick->atom_count;
+    if (brick->updated_in == 0) {
+        fill_planes(visit->start, visit->corner, visit->near_border, visit->planes);
+        list_first_surface(visit);
+        enlist_atoms(visit);
+        if (LANE == 0 && store->pass == 1)
+            atomic_add(&store->control->first_surface, visit->atom_count);
+    }
+
+    const uint heard = read_mail(visit, first_letter);
+    visit->old_count = visit->atom_count;
+    uncover(visit, heard);
+    enlist_atoms(visit);
+    spread_changes(visit, heard);
+    retime_atoms(visit, heard);
+    look_for_silicon(visit, visit->atom_count == 0);
+
+    find_due_atoms(visit);
+    const uint count = visit->tally->atoms;
+    describe_removals(visit, count);
+    send_removals(visit, count);
+    close_ranks(visit, count);
+    if (LANE == 0) {
+        *inbox = NO_LETTER;
+        alarm->due = visit->tally->silicon_left ? visit->tally->due : DUE_TO_RETIRE;
+        brick->atom_count = visit->atom_count;
+        brick->updated_in = store->pass;
+        brick->unrelayed = visit->near_border ? count : 0;
+        brick->first_event = visit->tally->first_word;
+    }
+    return count - visit->tally->in_skin;
+}
+
+/* Followers may need any amount of mail, so this can fail half-way, and is then done again. */
+INLINE void relay_to_followers(const visit *visit)
+{
+    global brick *brick = visit->brick;
+    FOR_LANES (n, brick->unrelayed) {
+        const uint event = visit->store->outgoing[brick->first_event + n];
+        if (!post_followers(visit->store, site_crystal(visit->corner, event & EVENT_SITE), event >> EVENT_AGE_SHIFT))
+            GROUP_OR(&visit->tally->stop, 1u);
+    }
+    SYNC();
+    if (LANE == 0 && !visit->tally->stop)
+        brick->unrelayed = 0;
+}
+
+KERNEL update(uint count, STORE_PARAMETERS, START_PARAMETERS, global const float2 *lives,
+              global scratch *group_scratch)
+{
+    SHARED tally tally;
+    STORE(store);
+    START(start);
+#if LANES == 1
+    scratch own_scratch;
+    scratch *scratch = &own_scratch;
+#else
+    global scratch *scratch = group_scratch + get_group_id(0);
+#endif
+    const uint active_count = count > 0 && !control->halted ? control->active_count : 0;
+    uint removed = 0;
+    FOR_GROUP_ITEMS (item, active_count) {
+        const uint slot = active[item];
+        visit visit = {&store, &start, lives, scratch, &tally, bricks + slot, all_planes + slot};
+        visit.corner = halo_corner(lattice, (int3)(visit.brick->x, visit.brick->y, visit.brick->z));
+        visit.near_border = visit.brick->near_border;
+        const bool done_before_shortage = visit.brick->updated_in == store.pass;
+        SYNC();
+        if (LANE == 0)
+            tally = (struct tally){.due = DUE_NEVER};
+        SYNC();
+        if (!done_before_shortage)
+            removed += update_brick(&visit, alarms + slot);
+        SYNC();
+        relay_to_followers(&visit);
+        if (tally.stop)
+            break;
+    }
+    if (LANE == 0 && removed > 0)
+        atomic_add(&control->removed_in_pass, removed);
+}
+
+/* `before`, less what has been etched. True only within a cell of the surface. */
+KERNEL carve(BUILD_PARAMETERS, DISTANCE_PARAMETERS(before), LATTICE lattice, global const uint *tree,
+             global const planes *all_planes, float z_low, float z_high)
+{
+    DISTANCE_FIELD(before);
+    const sites sites = {lattice, tree, all_planes, z_low, z_high};
+    FOR_ITEMS (place, planning ? count : 0) {
+        const uint had = before.index[place];
+        const uint under = had == VOXEL_BRICK_OUTSIDE ? TREE_SPENT : sites_under(&sites, place_corner(&extent, place));
+        if (under == TREE_SPENT)
+            places[place] = VOXEL_BRICK_OUTSIDE;
+        else
+            places[place] = under == TREE_UNTOUCHED && had == VOXEL_BRICK_INSIDE ? had : VOXEL_BRICK_PENDING;
+    }
+    FOR_GROUP_ITEMS (item, planning ? 0 : count) {
+        const int3 corner = place_corner(&extent, places[first + item]);
+        global const short *had = voxel_address(&before, corner.x, corner.y, corner.z);
+        const bool untouched = sites_under(&sites, corner) == TREE_UNTOUCHED;
+        FOR_LANES (at, VOXEL_BRICK_SIZE) {
+            const int3 voxel = min(corner + (int3)((int)(at & 7), (int)(at >> 3 & 7), (int)(at >> 6)),
+                                   (int3)(extent.nx - 1, extent.ny - 1, INT_MAX));
+            const bool stays = untouched || had[at] >= DISTANCE_ONE;
+            out[(size_t)item * VOXEL_BRICK_SIZE + at] = (short)(stays ? had[at] : max((int)had[at], voxel_from_sites(&sites, voxel)));
+        }
+    }
+}

@@ -1,0 +1,220 @@
+/* Bricks of sites, the tree that finds them and the mail between them. */
+#ifndef SS_CL_BRICKS_H
+#define SS_CL_BRICKS_H
+
+#include "wafer/wet/automaton_layout.h"
+#include "wafer/wet/lattice.h"
+
+#ifndef CORE_I
+#define CORE_I DEFAULT_CORE
+#define CORE_J DEFAULT_CORE
+#define CORE_K DEFAULT_CORE
+#define TREE_LEVELS DEFAULT_TREE_LEVELS
+#define TREE_BITS DEFAULT_TREE_BITS
+#endif
+
+/* A site of a brick, halo included, is numbered i + ROW j + LAYER k + SUBLATTICE s. */
+#define CORE ((int3)(CORE_I, CORE_J, CORE_K))
+#define PADDED_J (CORE_J + 2 * HALO)
+#define PADDED_K (CORE_K + 2 * HALO)
+#define LAYER (ROW * PADDED_J)
+#define SUBLATTICE (LAYER * PADDED_K)
+#define SITES (2 * SUBLATTICE)
+#define CORE_SITES (2 * CORE_I * CORE_J * CORE_K)
+#define PLANE_WORDS (SITES / 32)
+#define MAX_PAGES ((CORE_SITES + PAGE_ATOMS - 1) / PAGE_ATOMS)
+
+typedef struct planes {
+    uint present[PLANE_WORDS];
+    uint bulk[PLANE_WORDS];    /* never set in the halo's outer ring, where it cannot be known */
+    uint silicon[PLANE_WORDS]; /* as the etch began */
+} planes;
+
+typedef struct brick {
+    int x, y, z;
+    uint atom_count, page_count;
+    uint updated_in; /* the last pass that did so; 0 for a brick not yet filled */
+    uint unrelayed;  /* removals of that pass which may still have followers to tell */
+    uint first_event;
+    uint near_border; /* it may hold a follower, a source or a site of the skin */
+    uint pages[MAX_PAGES];
+} brick;
+
+typedef struct page {
+    uint due[PAGE_ATOMS]; /* the tick at which each atom would go, at its present rate */
+    uint tag[PAGE_ATOMS]; /* its site, and its type from bit 16 */
+} page;
+
+/* What makes a brick active; apart from the brick so that the planner can scan it quickly. */
+typedef struct alarm {
+    uint due;      /* of its first atom, or one of the values below */
+    uint inbox[2]; /* the first letter in each mail buffer */
+} alarm;
+
+#define DUE_NEVER 0xFFFFFFFFu
+#define DUE_TO_RETIRE 0xFFFFFFFEu
+#define NO_LETTER 0xFFFFFFFFu
+
+/* An event is a removal: the site, then which neighbouring bricks' halos hold it (low and high
+ * along i, j and k), then how many ticks before the horizon it was due. */
+#define EVENT_SITE 0x3FFFu
+#define EVENT_HALO_SHIFT 14
+#define EVENT_AGE_SHIFT 20
+#define EVENT_MAX_AGE 0xFFFu
+
+/* Tells a brick of the events in the same mail buffer that have all the bits of `wanted`. */
+typedef struct letter {
+    uint next, first_event, event_count, wanted;
+    int shift; /* from the sender's numbering of sites to the receiver's */
+    int x, y, z;
+} letter;
+
+/* A tree entry: one of these, or TREE_FIRST more than a node's place or a brick's slot. */
+#define TREE_UNTOUCHED 0u /* as the etch began */
+#define TREE_SPENT 1u     /* no silicon is left, in the core or the halo */
+#define TREE_CLAIMED 2u   /* only while the planner allocates */
+#define TREE_FIRST 3u
+#define NODE_WORDS (1u << 3 * TREE_BITS)
+
+INLINE bool can_exist(LATTICE lattice, int3 at)
+{
+    return (uint)at.x < (uint)lattice->bricks[0] && (uint)at.y < (uint)lattice->bricks[1] &&
+           (uint)at.z < (uint)lattice->bricks[2];
+}
+
+/* The place of a brick's entry `depth` levels below the root, or of the empty entry above it. */
+INLINE uint tree_place(LATTICE lattice, global const uint *tree, int3 at, int depth)
+{
+    const int3 root = at >> TREE_LEVELS * TREE_BITS;
+    const int3 roots = ((AS_INT3(lattice->bricks) - 1) >> TREE_LEVELS * TREE_BITS) + 1;
+    uint place = (uint)((root.z * roots.y + root.y) * roots.x + root.x);
+    for (int level = 1; level <= depth && tree[place] >= TREE_FIRST; level++) {
+        const int3 child = at >> (TREE_LEVELS - level) * TREE_BITS & ((1 << TREE_BITS) - 1);
+        place = tree[place] - TREE_FIRST + (uint)((child.z << TREE_BITS | child.y) << TREE_BITS | child.x);
+    }
+    return place;
+}
+
+INLINE uint tree_entry(LATTICE lattice, global const uint *tree, int3 at)
+{
+    return can_exist(lattice, at) ? tree[tree_place(lattice, tree, at, TREE_LEVELS)] : TREE_SPENT;
+}
+
+/* i, j and k of a site within its brick, counted from the halo's corner. */
+INLINE int3 site_cell(uint site)
+{
+    const uint row = site / ROW;
+    return (int3)((int)(site % ROW), (int)(row % PADDED_J), (int)(row / PADDED_J % PADDED_K));
+}
+
+INLINE bool in_core(uint site)
+{
+    const uint row = site / ROW;
+    return (site % ROW - HALO < CORE_I) & (row % PADDED_J - HALO < CORE_J) & (row / PADDED_J % PADDED_K - HALO < CORE_K);
+}
+
+INLINE int3 halo_corner(LATTICE lattice, int3 at)
+{
+    return AS_INT3(lattice->first_site) + at * CORE - HALO;
+}
+
+INLINE int3 site_crystal(int3 corner, uint site)
+{
+    return crystal_of(corner + site_cell(site), site >= SUBLATTICE);
+}
+
+/* Crystal coordinates of the eight corners of a box round all of a brick's sites. */
+INLINE int3 box_corner(int3 corner, int which)
+{
+    const int3 size = CORE + 2 * HALO;
+    return crystal_of(corner + (int3)(which & 1, which >> 1 & 1, which >> 2) * size - (int3)(0, 1, 0), 0);
+}
+
+INLINE bool has_bit(global const uint *plane, uint site)
+{
+    return plane[site / 32] >> (site % 32) & 1;
+}
+
+/* Clears a bit, and tells whether it was set. */
+INLINE bool take_bit(global uint *plane, uint site)
+{
+    const uint bit = 1u << (site % 32);
+#if LANES == 1
+    const uint word = plane[site / 32];
+    plane[site / 32] = word & ~bit;
+    return (word & bit) != 0;
+#else
+    return (atomic_and(plane + site / 32, ~bit) & bit) != 0;
+#endif
+}
+
+/* Bond 0 to 3 of a site. One that leaves the brick wraps round into the halo's outer ring. */
+INLINE uint bonded(uint site, int bond)
+{
+    const int step = SUBLATTICE + (bond == 0 ? 0 : bond == 1 ? -1 : bond == 2 ? -LAYER : ROW - LAYER);
+    return site < SUBLATTICE ? site + (uint)step : site - (uint)step;
+}
+
+/* The buffers of the automaton, as kernel parameters and as one struct. */
+#define STORE_PARAMETERS                                                                           \
+    LATTICE lattice, global ss_control *control, global uint *tree, global brick *bricks,          \
+        global planes *all_planes, global alarm *alarms, global uint *free_slots,                  \
+        global page *pages, global uint *free_pages, global uint *even_mail,                       \
+        global uint *odd_mail, global uint *waiting, global uint *active
+
+typedef struct store {
+    LATTICE lattice;
+    global ss_control *control;
+    global uint *tree;
+    global brick *bricks;
+    global alarm *alarms;
+    global uint *free_slots;
+    global page *pages;
+    global uint *free_pages;
+    global uint *incoming, *outgoing;
+    global uint *waiting; /* letters to bricks that do not exist yet */
+    uint pass, sent_at, horizon;
+} store;
+
+#define STORE(name)                                                                                \
+    const store name = {lattice, control, tree, bricks, alarms, free_slots, pages,     \
+                        free_pages, control->pass & 1 ? even_mail : odd_mail,                      \
+                        control->pass & 1 ? odd_mail : even_mail, waiting, control->pass, control->sent_at, control->horizon}
+
+INLINE global letter *letter_at(global uint *mail, uint place)
+{
+    return (global letter *)(mail + place);
+}
+
+INLINE void deliver(const store *store, uint slot, uint place)
+{
+    letter_at(store->outgoing, place)->next =
+        atomic_xchg(&store->alarms[slot].inbox[store->pass & 1], place);
+}
+
+/* Writes a letter at `place` in the outgoing mail, to be read in the next pass. */
+INLINE void post(const store *store, uint place, letter text)
+{
+    const uint entry = tree_entry(store->lattice, store->tree, (int3)(text.x, text.y, text.z));
+    *letter_at(store->outgoing, place) = text;
+    if (entry >= TREE_FIRST)
+        deliver(store, entry - TREE_FIRST, place);
+    else if (entry == TREE_UNTOUCHED)
+        store->waiting[atomic_inc(&store->control->waiting_count)] = place;
+}
+
+/* Takes words of the outgoing mail without using its margin; NO_LETTER if there are too few. */
+INLINE uint try_take_mail(const store *store, uint words)
+{
+    global ss_pool *mail = &store->control->mail;
+    for (uint taken = atomic_add(&mail->taken, 0); taken + words <= mail->limit;) {
+        const uint seen = atomic_cmpxchg(&mail->taken, taken, taken + words);
+        if (seen == taken)
+            return taken;
+        taken = seen;
+    }
+    atomic_or(&store->control->shortage, SHORT_OF_MAIL);
+    return NO_LETTER;
+}
+
+#endif

@@ -1,0 +1,51 @@
+/* The host's side of the automaton: its buffers, and running it in batches. */
+#ifndef SS_WAFER_WET_AUTOMATON_H
+#define SS_WAFER_WET_AUTOMATON_H
+
+#include "cl/wafer/wet/automaton_layout.h"
+#include "wafer/reach.h"
+#include "wafer/wet/lattice.h"
+
+/* The shape of the storage. It changes speed and memory, never the result. */
+typedef struct ss_storage_shape {
+    int core[3]; /* even, at least 4; at most 12 along i, and 16,384 sites with the halo */
+    int tree_levels, tree_bits;
+} ss_storage_shape;
+
+#define SS_DEFAULT_STORAGE_SHAPE                                                                   \
+    ((ss_storage_shape){{DEFAULT_CORE, DEFAULT_CORE, DEFAULT_CORE}, DEFAULT_TREE_LEVELS, DEFAULT_TREE_BITS})
+
+typedef struct ss_automaton_params {
+    ss_storage_shape shape;
+    ss_lattice lattice;
+    const ss_distance *silicon, *solid; /* these three must outlive the automaton */
+    const ss_reach *reach;
+    const uint32_t *life_ticks; /* for each of TYPE_COUNT types */
+    bool exact_steps;
+} ss_automaton_params;
+
+/* A zeroed struct may be released. */
+typedef struct ss_automaton {
+    surfsim_context *ctx;
+    ss_automaton_params params;
+    ss_control control; /* as the last batch left it */
+    ss_kernel *seed, *plan, *update, *carve;
+    ss_buffer lattice, device_control, tree, bricks, planes, alarms, free_slots, pages, free_pages,
+        mail[2], waiting, active, lives, scratch;
+} ss_automaton;
+
+/* Release the automaton whether or not this succeeds. */
+surfsim_status ss_automaton_create(surfsim_context *ctx, const ss_automaton_params *params,
+                                   ss_automaton *out);
+void ss_automaton_release(ss_automaton *automaton);
+
+/* Runs for some milliseconds towards tick `stop`, and tells whether it has arrived. Stopping
+ * changes nothing that follows. At `end`, or sooner on breaking into a cavity, the etch is
+ * finished: control.finished is set, and control.end says when. */
+surfsim_status ss_automaton_run(ss_automaton *automaton, uint32_t stop, uint32_t end, bool *arrived);
+
+/* A body of silicon as etched so far. Only the sites between the heights, in cells, are its own. */
+surfsim_status ss_automaton_carve(ss_automaton *automaton, const ss_distance *before, double z_low,
+                                  double z_high, ss_distance *out);
+
+#endif
