@@ -141,7 +141,9 @@ INLINE int3 place_corner(const ss_extent *extent, uint place)
 {
     const int row = (int)(place / (uint)extent->bricks_x);
     return (int3)((int)place - row * extent->bricks_x, row % extent->bricks_y,
-                  row / extent->bricks_y) * VOXEL_BRICK_EDGE + (int3)(0, 0, extent->k0);
+                  row / extent->bricks_y) *
+               VOXEL_BRICK_EDGE +
+           (int3)(0, 0, extent->k0);
 }
 
 /* The first parameters of a kernel that ss_distance_build() runs, and it runs each twice. With

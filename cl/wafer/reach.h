@@ -15,7 +15,8 @@ typedef struct gas_reach {
 #define REACH_PARAMETERS                                                                           \
     ss_reach_limits reach_limits, global const uint *reach_start, global const int *reach_edges,   \
         global uint *reach_states
-#define GAS_REACH(name) const gas_reach name = {reach_limits, reach_start, reach_edges, reach_states}
+#define GAS_REACH(name)                                                                            \
+    const gas_reach name = {reach_limits, reach_start, reach_edges, reach_states}
 
 /* The state of the run that holds a gas voxel. Only where limits.has_cavities. */
 INLINE global uint *gas_run(const gas_reach *reach, const ss_extent *extent, int3 voxel)

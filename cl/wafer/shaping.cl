@@ -32,7 +32,8 @@ KERNEL combine(BUILD_PARAMETERS, DISTANCE_PARAMETERS(a), DISTANCE_PARAMETERS(b),
                 places[place] = subtract ? VOXEL_BRICK_OUTSIDE : VOXEL_BRICK_INSIDE;
             else if (in_b == VOXEL_BRICK_OUTSIDE && in_a < VOXEL_BRICK_PENDING)
                 places[place] = in_a;
-            else if (corner.x > 0 && same_brick(&a, corner, STEP_X) && same_brick(&b, corner, STEP_X))
+            else if (corner.x > 0 && same_brick(&a, corner, STEP_X) &&
+                     same_brick(&b, corner, STEP_X))
                 places[place] = VOXEL_BRICK_AS_X;
             else
                 places[place] = VOXEL_BRICK_PENDING;
@@ -74,7 +75,8 @@ KERNEL cut_film(BUILD_PARAMETERS, DISTANCE_PARAMETERS(coated), DISTANCE_PARAMETE
         global const short *outer = voxel_address(&coated, corner.x, corner.y, corner.z);
         global const short *inner = voxel_address(&solid, corner.x, corner.y, corner.z);
         FOR_LANES (at, VOXEL_BRICK_SIZE) {
-            const int3 voxel = min(voxel_in_brick(corner, at), (int3)(extent.nx - 1, extent.ny - 1, INT_MAX));
+            const int3 voxel =
+                min(voxel_in_brick(corner, at), (int3)(extent.nx - 1, extent.ny - 1, INT_MAX));
             const float z = (float)voxel.z + 0.5f;
             int film = max(max((int)outer[at], -(int)inner[at]),
                            (int)pattern[(size_t)voxel.y * extent.nx + voxel.x]);
@@ -82,7 +84,8 @@ KERNEL cut_film(BUILD_PARAMETERS, DISTANCE_PARAMETERS(coated), DISTANCE_PARAMETE
                 film = max(film, (int)voxel_of(z - reach.limits.top));
             if (!reach.limits.from_bottom)
                 film = max(film, (int)voxel_of(reach.limits.bottom - z));
-            if (film < 0 && reach.limits.has_cavities && *gas_run(&reach, &extent, voxel) != GAS_OPEN)
+            if (film < 0 && reach.limits.has_cavities &&
+                *gas_run(&reach, &extent, voxel) != GAS_OPEN)
                 film = DISTANCE_BAND;
             out[(size_t)item * VOXEL_BRICK_SIZE + at] = (short)film;
         }
@@ -139,7 +142,8 @@ INLINE void load_tile(const distance_field *source, int3 corner, int grow, SHARE
     const ss_extent *extent = &source->extent;
     const bool inner = corner.x >= 8 && corner.x + 8 + MARGIN <= extent->nx;
     FOR_LANES (row, TILE * TILE) {
-        const int j = into_window(corner.y - MARGIN + (int)row % TILE, extent->ny, extent->periodic);
+        const int j =
+            into_window(corner.y - MARGIN + (int)row % TILE, extent->ny, extent->periodic);
         const int k = corner.z - MARGIN + (int)row / TILE;
         SHARED short *to = tile->voxels + row * TILE;
         if (inner) {
@@ -148,7 +152,10 @@ INLINE void load_tile(const distance_field *source, int3 corner, int grow, SHARE
             global const short *after = voxel_address(source, corner.x + 8, j, k);
 #pragma unroll
             for (int i = 0; i < TILE; i++)
-                to[i] = (short)((i < MARGIN ? before[i] : i < MARGIN + 8 ? middle[i - MARGIN] : after[i - MARGIN - 8]) - grow);
+                to[i] = (short)((i < MARGIN       ? before[i]
+                                 : i < MARGIN + 8 ? middle[i - MARGIN]
+                                                  : after[i - MARGIN - 8]) -
+                                grow);
         } else {
             for (int i = 0; i < TILE; i++)
                 to[i] = (short)(voxel_at(source, corner.x - MARGIN + i, j, k) - grow);
@@ -211,7 +218,7 @@ KERNEL redistance(BUILD_PARAMETERS, DISTANCE_PARAMETERS(source), int grow)
     FOR_ITEMS (place, planning ? count : 0) {
         const int3 corner = place_corner(&extent, place);
         const uint state = box_state(&source, corner - MARGIN, corner + 7 + MARGIN);
-        places[place] = state != VOXEL_BRICK_PENDING                ? state
+        places[place] = state != VOXEL_BRICK_PENDING                 ? state
                         : same_surroundings(&source, corner, STEP_X) ? VOXEL_BRICK_AS_X
                         : same_surroundings(&source, corner, STEP_Y) ? VOXEL_BRICK_AS_Y
                                                                      : VOXEL_BRICK_PENDING;
@@ -230,9 +237,12 @@ KERNEL redistance(BUILD_PARAMETERS, DISTANCE_PARAMETERS(source), int grow)
             SYNC();
         }
         FOR_LANES (row, 64) {
-            SHARED const short *old = tile.voxels + ((row / 8 + MARGIN) * TILE + row % 8 + MARGIN) * TILE + MARGIN;
-            const int8 given = (int8)(old[0], old[1], old[2], old[3], old[4], old[5], old[6], old[7]);
-            const int8 measured = convert_int8(sqrt(tile.nearest_squared[row]) * DISTANCE_ONE + 0.5f);
+            SHARED const short *old =
+                tile.voxels + ((row / 8 + MARGIN) * TILE + row % 8 + MARGIN) * TILE + MARGIN;
+            const int8 given =
+                (int8)(old[0], old[1], old[2], old[3], old[4], old[5], old[6], old[7]);
+            const int8 measured =
+                convert_int8(sqrt(tile.nearest_squared[row]) * DISTANCE_ONE + 0.5f);
             const int8 size = given < 0 ? -given : given;
             const int8 kept = max(size < DISTANCE_ONE ? size : measured, 1);
             vstore8(convert_short8(given < 0 ? -kept : kept), (size_t)item * 64 + row, out);

@@ -107,9 +107,11 @@ surfsim_status ss_columns_label(surfsim_context *ctx, const ss_columns *columns,
     for (uint32_t j = 0; j < ny; j++) {
         for (uint32_t i = 0; i < nx; i++) {
             if (i > 0 || wraps)
-                join_columns(columns, phase, limits, j * nx + i, j * nx + (i ? i : nx) - 1, parents);
+                join_columns(columns, phase, limits, j * nx + i, j * nx + (i ? i : nx) - 1,
+                             parents);
             if (j > 0 || wraps)
-                join_columns(columns, phase, limits, j * nx + i, ((j ? j : ny) - 1) * nx + i, parents);
+                join_columns(columns, phase, limits, j * nx + i, ((j ? j : ny) - 1) * nx + i,
+                             parents);
         }
     }
     /* A parent always has a lower number, so it is final by the time its children are met. */
@@ -118,13 +120,10 @@ surfsim_status ss_columns_label(surfsim_context *ctx, const ss_columns *columns,
     return SURFSIM_OK;
 }
 
-surfsim_status ss_find_heights(surfsim_context *ctx, const ss_distance *field, double scale,
-                               ss_buffer *top, ss_buffer *bottom)
+surfsim_status ss_add_heights(surfsim_context *ctx, const ss_distance *field, double scale,
+                              bool first, const ss_buffer *top, const ss_buffer *bottom)
 {
     const uint32_t count = (uint32_t)field->extent.nx * (uint32_t)field->extent.ny;
-    *bottom = (ss_buffer){0};
-    SS_TRY(ss_buffer_create(ctx, count * sizeof(float), top));
-    SS_TRY(ss_buffer_create(ctx, count * sizeof(float), bottom));
-    return SS_RUN(ctx, &ss_program_sampling, "find_heights", count, SS_DISTANCE(*field),
-                  SS_FLOAT((float)scale), SS_BUFFER(*top), SS_BUFFER(*bottom));
+    return SS_RUN(ctx, &ss_program_sampling, "add_heights", count, SS_DISTANCE(*field),
+                  SS_FLOAT((float)scale), SS_UINT(first), SS_BUFFER(*top), SS_BUFFER(*bottom));
 }

@@ -45,9 +45,9 @@ uint32_t ss_run_at(const ss_columns *columns, ss_phase phase, uint32_t column, i
 surfsim_status ss_columns_label(surfsim_context *ctx, const ss_columns *columns, ss_phase phase,
                                 ss_run_span limits, uint32_t **labels);
 
-/* Creates float buffers with the z of the highest and lowest point over each cell, NaN where the
- * field is empty, in cells times `scale`. Release both whether or not this succeeds. */
-surfsim_status ss_find_heights(surfsim_context *ctx, const ss_distance *field, double scale,
-                               ss_buffer *top, ss_buffer *bottom);
+/* Puts the z of the field's highest and lowest point over each cell, in cells times `scale`, into
+ * two buffers of floats; NaN where it is empty. Unless `first`, what they hold counts too. */
+surfsim_status ss_add_heights(surfsim_context *ctx, const ss_distance *field, double scale,
+                              bool first, const ss_buffer *top, const ss_buffer *bottom);
 
 #endif

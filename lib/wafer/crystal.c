@@ -43,8 +43,8 @@ static void usual_flat(const int32_t face[3], double out[3])
     static const double normals_111[4][3] = {{1, -1, -1}, {1, -1, 1}, {1, 1, -1}, {1, 1, 1}};
     const double normal[3] = {face[0], face[1], face[2]};
     const double largest = fmax(fabs(normal[0]), fmax(fabs(normal[1]), fabs(normal[2])));
-    const bool is_110 = ss_dot(normal, normal) == 2 * largest * largest &&
-                        normal[0] * normal[1] * normal[2] == 0;
+    const bool is_110 =
+        ss_dot(normal, normal) == 2 * largest * largest && normal[0] * normal[1] * normal[2] == 0;
     for (size_t d = 0; d < SS_COUNT(along_110) && !is_110; d++) {
         if (ss_dot(along_110[d], normal) == 0) {
             memcpy(out, along_110[d], sizeof along_110[d]);
@@ -78,14 +78,15 @@ surfsim_status ss_crystal_create(surfsim_context *ctx, const int32_t orientation
     SS_TRY(ss_require_finite(ctx, "the length of x_axis", length_squared));
     if (length_squared == 0)
         return SURFSIM_OK;
-    const double tilt_sine = fabs(ss_dot(x_axis, normal)) / sqrt(length_squared * ss_dot(normal, normal));
+    const double tilt_sine =
+        fabs(ss_dot(x_axis, normal)) / sqrt(length_squared * ss_dot(normal, normal));
     if (tilt_sine > max_tilt_sine)
-        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
-                       "x_axis [%g %g %g] points %.3g degrees out of the plane of a (%d %d %d) wafer; "
-                       "give a direction in that plane, such as [%g %g %g]",
-                       x_axis[0], x_axis[1], x_axis[2], asin(fmin(tilt_sine, 1)) * 180 / SS_PI,
-                       orientation[0], orientation[1], orientation[2], out->x_axis[0], out->x_axis[1],
-                       out->x_axis[2]);
+        return ss_fail(
+            ctx, SURFSIM_ERR_ARGUMENT,
+            "x_axis [%g %g %g] points %.3g degrees out of the plane of a (%d %d %d) wafer; "
+            "give a direction in that plane, such as [%g %g %g]",
+            x_axis[0], x_axis[1], x_axis[2], asin(fmin(tilt_sine, 1)) * 180 / SS_PI, orientation[0],
+            orientation[1], orientation[2], out->x_axis[0], out->x_axis[1], out->x_axis[2]);
     memcpy(out->x_axis, x_axis, sizeof out->x_axis);
     return SURFSIM_OK;
 }
@@ -104,7 +105,8 @@ ss_frame ss_crystal_frame(const ss_crystal *crystal)
     for (int from = 0; from < 3; from++) {
         int to = 0;
         for (int other = 0; other < 3; other++)
-            to += abs(face[other]) > abs(face[from]) || (abs(face[other]) == abs(face[from]) && other < from);
+            to += abs(face[other]) > abs(face[from]) ||
+                  (abs(face[other]) == abs(face[from]) && other < from);
         frame.face[to] = abs(face[from]) / divisor;
         for (int axis = 0; axis < 3; axis++)
             frame.axes[axis][to] = face[from] < 0 ? -axes[axis][from] : axes[axis][from];

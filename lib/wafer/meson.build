@@ -1,4 +1,18 @@
-sources += files('distance_builder.c')
+sources += files(
+  'checkpoint.c',
+  'columns.c',
+  'crystal.c',
+  'distance_builder.c',
+  'fields.c',
+  'film.c',
+  'inspect.c',
+  'pieces.c',
+  'reach.c',
+  'resolution.c',
+  'shaping.c',
+  'wafer.c',
+)
+programs += files('../../cl/wafer/sampling.cl', '../../cl/wafer/shaping.cl')
 
 subdir('pattern')
 

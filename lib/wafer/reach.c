@@ -21,8 +21,13 @@ static surfsim_status outermost(surfsim_context *ctx, const ss_buffer *heights, 
 static surfsim_status find_faces(surfsim_context *ctx, const ss_distance *silicon,
                                  ss_reach_limits *limits)
 {
-    ss_buffer top, bottom;
-    surfsim_status status = ss_find_heights(ctx, silicon, 1, &top, &bottom);
+    const size_t bytes = (size_t)silicon->extent.nx * (size_t)silicon->extent.ny * sizeof(float);
+    ss_buffer top, bottom = {0};
+    surfsim_status status = ss_buffer_create(ctx, bytes, &top);
+    if (status == SURFSIM_OK)
+        status = ss_buffer_create(ctx, bytes, &bottom);
+    if (status == SURFSIM_OK)
+        status = ss_add_heights(ctx, silicon, 1, true, &top, &bottom);
     if (status == SURFSIM_OK)
         status = outermost(ctx, &top, 1, &limits->top);
     if (status == SURFSIM_OK)
@@ -121,7 +126,8 @@ surfsim_status ss_reach_add_inlets(surfsim_context *ctx, ss_reach *reach, ss_inl
     if (status == SURFSIM_OK)
         status = ss_buffer_map(ctx, &reach->states, SS_READ, &states);
     if (status == SURFSIM_OK)
-        status = append_broken_runs(ctx, &reach->columns, (const uint32_t *)states + reach->limits.run_count, inlets);
+        status = append_broken_runs(ctx, &reach->columns,
+                                    (const uint32_t *)states + reach->limits.run_count, inlets);
     ss_buffer_unmap(ctx, &reach->states, states);
     ss_columns_unmap(ctx, &reach->columns);
     return status;

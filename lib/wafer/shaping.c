@@ -28,15 +28,16 @@ typedef struct build {
 
 static surfsim_status launch(build *job, uint32_t count, bool planning, uint32_t first)
 {
-    const ss_argument own[BUILD_ARGUMENTS] = {
-        SS_UINT(planning), SS_VALUE(job->builder.extent),
-        SS_BUFFER(*(planning ? &job->states : &job->pending)), SS_UINT(first), SS_BUFFER(job->chunk)};
+    const ss_argument own[BUILD_ARGUMENTS] = {SS_UINT(planning), SS_VALUE(job->builder.extent),
+                                              SS_BUFFER(*(planning ? &job->states : &job->pending)),
+                                              SS_UINT(first), SS_BUFFER(job->chunk)};
     memcpy(job->arguments, own, sizeof own);
     return ss_launch(job->ctx, job->kernel, count, job->arguments, job->argument_count);
 }
 
 /* Turns the states in the index into brick numbers, from `*place` until the chunk is used up. */
-static surfsim_status resolve_places(build *job, const int16_t *bricks, uint32_t count, size_t *place)
+static surfsim_status resolve_places(build *job, const int16_t *bricks, uint32_t count,
+                                     size_t *place)
 {
     uint32_t *index = job->builder.index;
     for (const size_t end = ss_extent_places(&job->builder.extent); *place < end; ++*place) {
@@ -206,9 +207,10 @@ surfsim_status ss_distance_resample(surfsim_context *ctx, const ss_distance *fie
     const ss_extent extent =
         ss_extent_over(grid, field->extent.k0 / ratio, k_end(&field->extent) / ratio);
     ss_distance sampled;
-    SS_TRY(shape(ctx, "resample", extent,
-                 SS_ARGUMENTS(SS_DISTANCE(*field), SS_FLOAT((float)ratio), SS_FLOAT((float)grow_cells)),
-                 &sampled));
+    SS_TRY(shape(
+        ctx, "resample", extent,
+        SS_ARGUMENTS(SS_DISTANCE(*field), SS_FLOAT((float)ratio), SS_FLOAT((float)grow_cells)),
+        &sampled));
     const surfsim_status status = ss_distance_grow(ctx, &sampled, 0, out);
     ss_distance_release(ctx, &sampled);
     return status;

@@ -12,8 +12,10 @@ INLINE bool is_bare(const start *start, int3 at, int voxel)
     if (voxel > 0 || voxel <= -DISTANCE_ONE * 5 / 4)
         return false;
     for (int side = 0; side < 6; side++) {
-        const int3 next = at + (int3)(side / 2 == 2, side / 2 == 1, side / 2 == 0) * (side % 2 ? -1 : 1);
-        if (!is_sealed_off(&start->reach, (float)next.z + 0.5f) && voxel_at(&start->solid, next.x, next.y, next.z) > 0)
+        const int3 next =
+            at + (int3)(side / 2 == 2, side / 2 == 1, side / 2 == 0) * (side % 2 ? -1 : 1);
+        if (!is_sealed_off(&start->reach, (float)next.z + 0.5f) &&
+            voxel_at(&start->solid, next.x, next.y, next.z) > 0)
             return true;
     }
     return false;
@@ -32,7 +34,8 @@ KERNEL seed(uint count, STORE_PARAMETERS, START_PARAMETERS)
         int3 least = INT_MAX, most = INT_MIN;
         for (int n = 0; n < VOXEL_BRICK_SIZE; n++) {
             const int3 at = corner + (int3)(n & 7, n >> 3 & 7, n >> 6);
-            if (at.x < silicon_extent.nx && at.y < silicon_extent.ny && is_bare(&start, at, voxels[n])) {
+            if (at.x < silicon_extent.nx && at.y < silicon_extent.ny &&
+                is_bare(&start, at, voxels[n])) {
                 least = min(least, at);
                 most = max(most, at);
             }
@@ -87,7 +90,8 @@ KERNEL plan(uint count, STORE_PARAMETERS)
         if (alarms[slot].due == DUE_TO_RETIRE)
             retire(&store, slot);
         GROUP_APPEND(active, agenda.active_count, slot,
-                     (alarms[slot].due <= horizon) | (alarms[slot].inbox[store.pass & 1] != NO_LETTER));
+                     (alarms[slot].due <= horizon) |
+                         (alarms[slot].inbox[store.pass & 1] != NO_LETTER));
     }
     SYNC();
     /* After a shortage in `update`, its list is kept for the host to run it again. */
@@ -141,7 +145,8 @@ INLINE void relay_to_followers(const visit *visit)
     global brick *brick = visit->brick;
     FOR_LANES (n, brick->unrelayed) {
         const uint event = visit->store->outgoing[brick->first_event + n];
-        if (!post_followers(visit->store, site_crystal(visit->corner, event & EVENT_SITE), event >> EVENT_AGE_SHIFT))
+        if (!post_followers(visit->store, site_crystal(visit->corner, event & EVENT_SITE),
+                            event >> EVENT_AGE_SHIFT))
             GROUP_OR(&visit->tally->stop, 1u);
     }
     SYNC();
@@ -185,28 +190,33 @@ KERNEL update(uint count, STORE_PARAMETERS, START_PARAMETERS, global const float
 }
 
 /* `before`, less what has been etched. True only within a cell of the surface. */
-KERNEL carve(BUILD_PARAMETERS, DISTANCE_PARAMETERS(before), LATTICE lattice, global const uint *tree,
-             global const planes *all_planes, float z_low, float z_high)
+KERNEL carve(BUILD_PARAMETERS, DISTANCE_PARAMETERS(before), LATTICE lattice,
+             global const uint *tree, global const planes *all_planes, float z_low, float z_high)
 {
     DISTANCE_FIELD(before);
     const sites sites = {lattice, tree, all_planes, z_low, z_high};
     FOR_ITEMS (place, planning ? count : 0) {
         const uint had = before.index[place];
-        const uint under = had == VOXEL_BRICK_OUTSIDE ? TREE_SPENT : sites_under(&sites, place_corner(&extent, place));
+        const uint under = had == VOXEL_BRICK_OUTSIDE
+                               ? TREE_SPENT
+                               : sites_under(&sites, place_corner(&extent, place));
         if (under == TREE_SPENT)
             places[place] = VOXEL_BRICK_OUTSIDE;
         else
-            places[place] = under == TREE_UNTOUCHED && had == VOXEL_BRICK_INSIDE ? had : VOXEL_BRICK_PENDING;
+            places[place] =
+                under == TREE_UNTOUCHED && had == VOXEL_BRICK_INSIDE ? had : VOXEL_BRICK_PENDING;
     }
     FOR_GROUP_ITEMS (item, planning ? 0 : count) {
         const int3 corner = place_corner(&extent, places[first + item]);
         global const short *had = voxel_address(&before, corner.x, corner.y, corner.z);
         const bool untouched = sites_under(&sites, corner) == TREE_UNTOUCHED;
         FOR_LANES (at, VOXEL_BRICK_SIZE) {
-            const int3 voxel = min(corner + (int3)((int)(at & 7), (int)(at >> 3 & 7), (int)(at >> 6)),
-                                   (int3)(extent.nx - 1, extent.ny - 1, INT_MAX));
+            const int3 voxel =
+                min(corner + (int3)((int)(at & 7), (int)(at >> 3 & 7), (int)(at >> 6)),
+                    (int3)(extent.nx - 1, extent.ny - 1, INT_MAX));
             const bool stays = untouched || had[at] >= DISTANCE_ONE;
-            out[(size_t)item * VOXEL_BRICK_SIZE + at] = (short)(stays ? had[at] : max((int)had[at], voxel_from_sites(&sites, voxel)));
+            out[(size_t)item * VOXEL_BRICK_SIZE + at] =
+                (short)(stays ? had[at] : max((int)had[at], voxel_from_sites(&sites, voxel)));
         }
     }
 }

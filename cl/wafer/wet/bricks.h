@@ -90,7 +90,8 @@ INLINE uint tree_place(LATTICE lattice, global const uint *tree, int3 at, int de
     uint place = (uint)((root.z * roots.y + root.y) * roots.x + root.x);
     for (int level = 1; level <= depth && tree[place] >= TREE_FIRST; level++) {
         const int3 child = at >> (TREE_LEVELS - level) * TREE_BITS & ((1 << TREE_BITS) - 1);
-        place = tree[place] - TREE_FIRST + (uint)((child.z << TREE_BITS | child.y) << TREE_BITS | child.x);
+        place = tree[place] - TREE_FIRST +
+                (uint)((child.z << TREE_BITS | child.y) << TREE_BITS | child.x);
     }
     return place;
 }
@@ -110,7 +111,8 @@ INLINE int3 site_cell(uint site)
 INLINE bool in_core(uint site)
 {
     const uint row = site / ROW;
-    return (site % ROW - HALO < CORE_I) & (row % PADDED_J - HALO < CORE_J) & (row / PADDED_J % PADDED_K - HALO < CORE_K);
+    return (site % ROW - HALO < CORE_I) & (row % PADDED_J - HALO < CORE_J) &
+           (row / PADDED_J % PADDED_K - HALO < CORE_K);
 }
 
 INLINE int3 halo_corner(LATTICE lattice, int3 at)
@@ -127,7 +129,8 @@ INLINE int3 site_crystal(int3 corner, uint site)
 INLINE int3 box_corner(int3 corner, int which)
 {
     const int3 size = CORE + 2 * HALO;
-    return crystal_of(corner + (int3)(which & 1, which >> 1 & 1, which >> 2) * size - (int3)(0, 1, 0), 0);
+    return crystal_of(
+        corner + (int3)(which & 1, which >> 1 & 1, which >> 2) * size - (int3)(0, 1, 0), 0);
 }
 
 INLINE bool has_bit(global const uint *plane, uint site)
@@ -151,7 +154,10 @@ INLINE bool take_bit(global uint *plane, uint site)
 /* Bond 0 to 3 of a site. One that leaves the brick wraps round into the halo's outer ring. */
 INLINE uint bonded(uint site, int bond)
 {
-    const int step = SUBLATTICE + (bond == 0 ? 0 : bond == 1 ? -1 : bond == 2 ? -LAYER : ROW - LAYER);
+    const int step = SUBLATTICE + (bond == 0   ? 0
+                                   : bond == 1 ? -1
+                                   : bond == 2 ? -LAYER
+                                               : ROW - LAYER);
     return site < SUBLATTICE ? site + (uint)step : site - (uint)step;
 }
 
@@ -177,9 +183,20 @@ typedef struct store {
 } store;
 
 #define STORE(name)                                                                                \
-    const store name = {lattice, control, tree, bricks, alarms, free_slots, pages,     \
-                        free_pages, control->pass & 1 ? even_mail : odd_mail,                      \
-                        control->pass & 1 ? odd_mail : even_mail, waiting, control->pass, control->sent_at, control->horizon}
+    const store name = {lattice,                                                                   \
+                        control,                                                                   \
+                        tree,                                                                      \
+                        bricks,                                                                    \
+                        alarms,                                                                    \
+                        free_slots,                                                                \
+                        pages,                                                                     \
+                        free_pages,                                                                \
+                        control->pass & 1 ? even_mail : odd_mail,                                  \
+                        control->pass & 1 ? odd_mail : even_mail,                                  \
+                        waiting,                                                                   \
+                        control->pass,                                                             \
+                        control->sent_at,                                                          \
+                        control->horizon}
 
 INLINE global letter *letter_at(global uint *mail, uint place)
 {

@@ -32,7 +32,8 @@ typedef enum matter {
 /* Of the eight voxels round a point in gas, at least the one farthest from the solid is gas. */
 static global uint *gas_run_near(const start *start, float3 at)
 {
-    const int3 first = (int3)(floor_int(at.x - 0.5f), floor_int(at.y - 0.5f), floor_int(at.z - 0.5f));
+    const int3 first =
+        (int3)(floor_int(at.x - 0.5f), floor_int(at.y - 0.5f), floor_int(at.z - 0.5f));
     int3 best = first;
     int farthest = INT_MIN;
     for (int corner = 0; corner < 8; corner++) {
@@ -46,7 +47,8 @@ static global uint *gas_run_near(const start *start, float3 at)
 
 INLINE matter gas_at(const start *start, float3 at)
 {
-    return start->reach.limits.has_cavities && *gas_run_near(start, at) == GAS_CLOSED ? CLOSED_GAS : GAS;
+    return start->reach.limits.has_cavities && *gas_run_near(start, at) == GAS_CLOSED ? CLOSED_GAS
+                                                                                      : GAS;
 }
 
 /* Voxels cannot show a thin buried layer, so near one the silicon is read from further in. */
@@ -86,7 +88,9 @@ INLINE matter matter_of(const start *start, int3 site, bool near_border, float3 
         return INERT;
     const bool in_top_skin = lattice->skin_on_top && at->z > start->reach.limits.top;
     if (in_top_skin || (lattice->skin_on_bottom && at->z < start->reach.limits.bottom))
-        return skin_at(start, at, in_top_skin ? start->reach.limits.top : start->reach.limits.bottom, in_top_skin ? 1 : -1);
+        return skin_at(start, at,
+                       in_top_skin ? start->reach.limits.top : start->reach.limits.bottom,
+                       in_top_skin ? 1 : -1);
     if (is_silicon(start, *at))
         return SILICON;
     return contains(&start->solid, at->x, at->y, at->z) ? INERT : gas_at(start, *at);
@@ -100,14 +104,16 @@ static bool is_deep_in_silicon(const start *start, int3 corner)
         low = min(low, at);
         high = max(high, at);
     }
-    return box_state(&start->silicon, convert_int3_rtn(low), convert_int3_rtn(high)) == VOXEL_BRICK_INSIDE;
+    return box_state(&start->silicon, convert_int3_rtn(low), convert_int3_rtn(high)) ==
+           VOXEL_BRICK_INSIDE;
 }
 
 /* The bits of a plane that lie `step` sites further on than those of a word. */
 INLINE uint shifted_word(global const uint *plane, uint word, int step)
 {
     const uint first = word * 32 + (uint)step;
-    return (uint)(((ulong)plane[min(first / 32 + 1, PLANE_WORDS - 1u)] << 32 | plane[first / 32]) >> first % 32);
+    return (uint)(((ulong)plane[min(first / 32 + 1, PLANE_WORDS - 1u)] << 32 | plane[first / 32]) >>
+                  first % 32);
 }
 
 /* The sites of a word that are at least `depth` cells inside the halo's outside. */
@@ -117,20 +123,23 @@ INLINE uint ring_mask(uint word, int depth)
 #pragma unroll
     for (uint second = 0; second < 2; second++) {
         const int3 cell = site_cell(word * 32 + second * ROW) - depth;
-        if ((uint)cell.y < (uint)(PADDED_J - 2 * depth) && (uint)cell.z < (uint)(PADDED_K - 2 * depth))
+        if ((uint)cell.y < (uint)(PADDED_J - 2 * depth) &&
+            (uint)cell.z < (uint)(PADDED_K - 2 * depth))
             mask |= ((1u << (CORE_I + 2 * HALO - 2 * depth)) - 1) << depth << second * ROW;
     }
     return mask;
 }
 
-static void fill_word(const start *start, int3 corner, bool near_border, global planes *planes, uint word)
+static void fill_word(const start *start, int3 corner, bool near_border, global planes *planes,
+                      uint word)
 {
     uint present = 0, silicon = 0;
     for (uint bit = 0; bit < 32; bit++) {
         if (bit % ROW >= CORE_I + 2 * HALO)
             continue;
         float3 at;
-        const matter found = matter_of(start, site_crystal(corner, word * 32 + bit), near_border, &at);
+        const matter found =
+            matter_of(start, site_crystal(corner, word * 32 + bit), near_border, &at);
         present |= (uint)(found != GAS) << bit;
         silicon |= (uint)(found == SILICON) << bit;
     }

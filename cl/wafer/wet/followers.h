@@ -20,7 +20,13 @@ INLINE bool post_follower(const store *store, int3 site, uint age)
             for (int x = low.x; x <= high.x; x++, place += LETTER_WORDS) {
                 const int3 own = cell - (int3)(x, y, z) * CORE + HALO;
                 const int shift = own.x + own.y * ROW + own.z * LAYER + (site.x & 1) * SUBLATTICE;
-                post(store, place, (letter){.first_event = first, .event_count = 1, .shift = shift, .x = x, .y = y, .z = z});
+                post(store, place,
+                     (letter){.first_event = first,
+                              .event_count = 1,
+                              .shift = shift,
+                              .x = x,
+                              .y = y,
+                              .z = z});
             }
         }
     }

@@ -33,7 +33,8 @@ INLINE float3 position_of(LATTICE lattice, int3 site)
 {
     const float3 at = convert_float3(site);
     return (float3)(DOT(AS_FLOAT3(lattice->x_axis), at) + lattice->centre_x,
-                    DOT(AS_FLOAT3(lattice->y_axis), at) + lattice->centre_y, height_of(lattice, site));
+                    DOT(AS_FLOAT3(lattice->y_axis), at) + lattice->centre_y,
+                    height_of(lattice, site));
 }
 
 /* The real crystal coordinates of a position in cells. */
@@ -41,7 +42,8 @@ INLINE float3 crystal_at(LATTICE lattice, float3 position)
 {
     return 16 * ((position.x - lattice->centre_x) * AS_FLOAT3(lattice->x_axis) +
                  (position.y - lattice->centre_y) * AS_FLOAT3(lattice->y_axis) +
-                 (position.z - lattice->z_origin) * lattice->z_step * convert_float3(AS_INT3(lattice->face)));
+                 (position.z - lattice->z_origin) * lattice->z_step *
+                     convert_float3(AS_INT3(lattice->face)));
 }
 
 /* Real lattice coordinates, counted from the first site of brick (0, 0, 0). */

@@ -29,7 +29,9 @@ static bool is_near_border(LATTICE lattice, int3 corner)
             /* A translation that is no period takes its sources from up to one step inside. */
             constant ss_border *rule = &lattice->borders[border];
             const float step = -DOT(AS_FLOAT3(rule->normal), convert_float3(AS_INT3(rule->step)));
-            const float depth = border < 2 ? SKIN_DEPTH : rule->reflects || lattice->periodic ? 0 : step;
+            const float depth = border < 2                            ? SKIN_DEPTH
+                                : rule->reflects || lattice->periodic ? 0
+                                                                      : step;
             if (beyond(lattice, border, at) > -max(depth, FOLLOWER_DEPTH) - 0.1f)
                 return true;
         }
@@ -79,7 +81,8 @@ INLINE void allocate_addressees(const store *store, SHARED agenda *agenda, uint 
         }
         SYNC();
         FOR_LANES (n, agenda->shortage ? todo : 0)
-            atomic_cmpxchg(store->tree + waiting_letter(store, n)->next, TREE_CLAIMED, TREE_UNTOUCHED);
+            atomic_cmpxchg(store->tree + waiting_letter(store, n)->next, TREE_CLAIMED,
+                           TREE_UNTOUCHED);
         SYNC();
     }
     FOR_LANES (n, agenda->shortage ? 0 : count)
@@ -92,7 +95,8 @@ INLINE void retire(const store *store, uint slot)
     global const brick *brick = store->bricks + slot;
     const int3 at = (int3)(brick->x, brick->y, brick->z);
     store->tree[tree_place(store->lattice, store->tree, at, TREE_LEVELS)] = TREE_SPENT;
-    const uint first = atomic_sub(&store->control->pages.taken, brick->page_count) - brick->page_count;
+    const uint first =
+        atomic_sub(&store->control->pages.taken, brick->page_count) - brick->page_count;
     for (uint n = 0; n < brick->page_count; n++)
         store->free_pages[first + n] = brick->pages[n];
     store->free_slots[atomic_dec(&store->control->bricks.taken) - 1] = slot;

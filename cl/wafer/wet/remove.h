@@ -33,10 +33,13 @@ INLINE void describe_removals(const visit *visit, uint count)
         const uint x = (cell.x < 2 * HALO) | (cell.x >= CORE_I) << 1;
         const uint y = (cell.y < 2 * HALO) | (cell.y >= CORE_J) << 1;
         const uint z = (cell.z < 2 * HALO) | (cell.z >= CORE_K) << 1;
-        visit->scratch->events[n] = site | (x | y << 2 | z << 4) << EVENT_HALO_SHIFT | age << EVENT_AGE_SHIFT;
-        neighbours |= (2 + (x & 1) + (x >> 1 << 2)) * (8 + (y & 1) + (y >> 1 << 6)) * (512 + (z & 1) + (z >> 1 << 18));
+        visit->scratch->events[n] =
+            site | (x | y << 2 | z << 4) << EVENT_HALO_SHIFT | age << EVENT_AGE_SHIFT;
+        neighbours |= (2 + (x & 1) + (x >> 1 << 2)) * (8 + (y & 1) + (y >> 1 << 6)) *
+                      (512 + (z & 1) + (z >> 1 << 18));
         if (visit->near_border) {
-            const float height = height_of(visit->store->lattice, site_crystal(visit->corner, site));
+            const float height =
+                height_of(visit->store->lattice, site_crystal(visit->corner, site));
             in_skin += height > faces->top || height < faces->bottom;
         }
     }
@@ -62,13 +65,14 @@ INLINE void send_removals(const visit *visit, uint count)
             continue;
         const int3 step = (int3)((int)n % 3, (int)n / 3 % 3, (int)n / 9) - 1;
         const int3 halo = ((step < 0) & 1) | ((step > 0) & 2);
-        const letter text = {.first_event = first,
-                             .event_count = count,
-                             .wanted = (uint)(halo.x | halo.y << 2 | halo.z << 4) << EVENT_HALO_SHIFT,
-                             .shift = -(step.x * CORE_I + step.y * CORE_J * ROW + step.z * CORE_K * LAYER),
-                             .x = visit->brick->x + step.x,
-                             .y = visit->brick->y + step.y,
-                             .z = visit->brick->z + step.z};
+        const letter text = {
+            .first_event = first,
+            .event_count = count,
+            .wanted = (uint)(halo.x | halo.y << 2 | halo.z << 4) << EVENT_HALO_SHIFT,
+            .shift = -(step.x * CORE_I + step.y * CORE_J * ROW + step.z * CORE_K * LAYER),
+            .x = visit->brick->x + step.x,
+            .y = visit->brick->y + step.y,
+            .z = visit->brick->z + step.z};
         post(store, first + count + popcount(neighbours & ((1u << n) - 1)) * LETTER_WORDS, text);
     }
     SYNC();
@@ -80,9 +84,11 @@ INLINE void close_ranks(visit *visit, uint count)
     const uint kept = visit->atom_count - count;
     SCRATCH scratch *scratch = visit->scratch;
     FOR_LANES (n, kept > 0 ? count : 0) {
-        GROUP_APPEND(scratch->events, visit->tally->holes, scratch->atoms[n], scratch->atoms[n] < kept);
+        GROUP_APPEND(scratch->events, visit->tally->holes, scratch->atoms[n],
+                     scratch->atoms[n] < kept);
         GROUP_APPEND(scratch->movers, visit->tally->movers, kept + n,
-                     page_of(visit, kept + n)->due[(kept + n) % PAGE_ATOMS] > visit->store->horizon);
+                     page_of(visit, kept + n)->due[(kept + n) % PAGE_ATOMS] >
+                         visit->store->horizon);
     }
     SYNC();
     FOR_LANES (n, visit->tally->holes) {

@@ -23,11 +23,13 @@ INLINE uint read_mail(const visit *visit, uint first_letter)
             if ((event & text.wanted) != text.wanted)
                 continue;
             /* A follower's letter comes twice if a shortage made its sender start again. */
-            const uint site = (event & EVENT_SITE) + (uint)text.shift, age = event >> EVENT_AGE_SHIFT;
+            const uint site = (event & EVENT_SITE) + (uint)text.shift,
+                       age = event >> EVENT_AGE_SHIFT;
             if (!take_bit(visit->planes->present, site))
                 continue;
             const bool was_bulk = visit->near_border && take_bit(visit->planes->bulk, site);
-            events[GROUP_INC(&visit->tally->events)] = site | (was_bulk ? WAS_BULK : 0) | age << EVENT_AGE_SHIFT;
+            events[GROUP_INC(&visit->tally->events)] =
+                site | (was_bulk ? WAS_BULK : 0) | age << EVENT_AGE_SHIFT;
             CHANGES(visit)[site] = age;
         }
     }
@@ -97,7 +99,8 @@ INLINE void spread_changes(const visit *visit, uint removed)
             tell_neighbours(changes, event, TYPE_FIRST_BULK, TYPE_SECOND_BULK);
     }
     FOR_LANES (n, visit->tally->events - removed)
-        tell_neighbours(changes, visit->scratch->events[removed + n], TYPE_FIRST_BULK, TYPE_SECOND_BULK);
+        tell_neighbours(changes, visit->scratch->events[removed + n], TYPE_FIRST_BULK,
+                        TYPE_SECOND_BULK);
     SYNC();
 }
 
@@ -114,7 +117,8 @@ INLINE void retime_atoms(const visit *visit, uint removed)
     SCRATCH const uint *changes = CHANGES(visit);
     const uint now = visit->store->sent_at;
     FOR_ATOMS (visit, removed > 0 ? visit->old_count : 0)
-        GROUP_APPEND(visit->scratch->atoms, visit->tally->atoms, first + at, changes[page->tag[at] & EVENT_SITE] != 0);
+        GROUP_APPEND(visit->scratch->atoms, visit->tally->atoms, first + at,
+                     changes[page->tag[at] & EVENT_SITE] != 0);
     SYNC();
     FOR_LANES (n, visit->tally->atoms) {
         const uint atom = visit->scratch->atoms[n], at = atom % PAGE_ATOMS;
@@ -122,7 +126,8 @@ INLINE void retime_atoms(const visit *visit, uint removed)
         const uint old_tag = page->tag[at], change = changes[old_tag & EVENT_SITE];
         const uint tag = old_tag - (change % (1u << CHANGE_AGE_SHIFT) << 16);
         const float age = mean_age(change);
-        const float share_left = ((float)(int)(page->due[at] - now) + age) * visit->lives[old_tag >> 16].y;
+        const float share_left =
+            ((float)(int)(page->due[at] - now) + age) * visit->lives[old_tag >> 16].y;
         /* The offset keeps the sum positive, so that truncating it rounds to the nearest tick. */
         const float ticks = share_left * visit->lives[tag >> 16].x + (EVENT_MAX_AGE + 0.5f - age);
         page->due[at] = now + (uint)(int)ticks - EVENT_MAX_AGE;

@@ -28,7 +28,8 @@ INLINE void bricks_in_box(LATTICE lattice, float3 from, float3 to, int3 *low, in
 {
     float3 least = INFINITY, most = -INFINITY;
     for (int which = 0; which < 8; which++) {
-        const float3 corner = (float3)(which & 1 ? to.x : from.x, which & 2 ? to.y : from.y, which & 4 ? to.z : from.z);
+        const float3 corner = (float3)(which & 1 ? to.x : from.x, which & 2 ? to.y : from.y,
+                                       which & 4 ? to.z : from.z);
         const float3 at = lattice_at(lattice, crystal_at(lattice, corner));
         least = min(least, at);
         most = max(most, at);
@@ -43,7 +44,8 @@ INLINE uint sites_under(const sites *sites, int3 corner)
     LATTICE lattice = sites->lattice;
     const float3 from = convert_float3(corner) + 0.5f, to = from + 7;
     for (int which = 0; which < 4 && lattice->periodic; which++) {
-        const float3 at = crystal_at(lattice, (float3)(which & 1 ? to.x : from.x, which & 2 ? to.y : from.y, from.z));
+        const float3 at = crystal_at(
+            lattice, (float3)(which & 1 ? to.x : from.x, which & 2 ? to.y : from.y, from.z));
         for (int border = 2; border < BORDER_COUNT; border++)
             if (beyond(lattice, border, at) > -0.01f)
                 return TREE_FIRST;
@@ -55,7 +57,9 @@ INLINE uint sites_under(const sites *sites, int3 corner)
         for (int y = low.y; y <= high.y; y++)
             for (int x = low.x; x <= high.x; x++)
                 seen |= 1u << min(tree_entry(lattice, sites->tree, (int3)(x, y, z)), TREE_FIRST);
-    return seen == 1u << TREE_SPENT ? TREE_SPENT : seen <= 1u << TREE_UNTOUCHED ? TREE_UNTOUCHED : TREE_FIRST;
+    return seen == 1u << TREE_SPENT       ? TREE_SPENT
+           : seen <= 1u << TREE_UNTOUCHED ? TREE_UNTOUCHED
+                                          : TREE_FIRST;
 }
 
 /* The 4 x 4 sites from `first` on, as the low four bits of four rows. */
@@ -115,12 +119,14 @@ INLINE int weigh_sites(const sites *sites, global const planes *planes, float3 a
 {
     const float16 step_i = (float16)(0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3);
     const float16 step_j = (float16)(0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3);
-    const float3 face = convert_float3(AS_INT3(sites->lattice->face)) * (2 * sites->lattice->z_step);
+    const float3 face =
+        convert_float3(AS_INT3(sites->lattice->face)) * (2 * sites->lattice->z_step);
     float16 gone_weight = 0, silicon_weight = 0;
     for (int sublattice = 0; sublattice < 2; sublattice++) {
         const float3 own = from_sublattice(at, sublattice);
         const int3 first = first_near(own);
-        const float16 di = step_i + ((float)first.x - own.x), dj = step_j + ((float)first.y - own.y);
+        const float16 di = step_i + ((float)first.x - own.x),
+                      dj = step_j + ((float)first.y - own.y);
         for (int k = 0; k < 4; k++) {
             const uint site = site_number(first, sublattice) + (uint)k * LAYER;
             const ulong present = square(planes->present, site);
@@ -128,7 +134,8 @@ INLINE int weigh_sites(const sites *sites, global const planes *planes, float3 a
             const float16 dy = di - dj, dz = di + dj + dk;
             const float16 height = z + (face.x * dk + face.y * dy + face.z * dz);
             const float16 inside = 1 - 0.25f * (dk * dk + dy * dy + dz * dz);
-            const float16 weight = (inside > 0) & (height > sites->z_low) & (height < sites->z_high) ? inside * inside : 0;
+            const int16 counts = (inside > 0) & (height > sites->z_low) & (height < sites->z_high);
+            const float16 weight = counts ? inside * inside : 0;
             gone_weight += square_lanes(~present) ? weight : 0;
             silicon_weight += square_lanes(present & square(planes->silicon, site)) ? weight : 0;
         }

@@ -65,12 +65,14 @@ INLINE ulong patch(global const uint *plane, uint centre)
 /* The second neighbours that are set in a plane, plus TYPE_FIRST_BULK for each first neighbour. */
 INLINE uint count_neighbours(global const uint *plane, uint site)
 {
-    const ulong second = (patch(plane, site) & PATCH_LEVEL) | (patch(plane, site + LAYER) & PATCH_ABOVE) << 4 |
+    const ulong second = (patch(plane, site) & PATCH_LEVEL) |
+                         (patch(plane, site + LAYER) & PATCH_ABOVE) << 4 |
                          (patch(plane, site - LAYER) & PATCH_BELOW) << 8;
     const bool on_a = site < SUBLATTICE;
     const ulong level = PATCH_BIT(0, 0) | (on_a ? PATCH_BIT(-1, 0) : PATCH_BIT(1, 0));
     const ulong next = PATCH_BIT(0, 0) | (on_a ? PATCH_BIT(0, 1) : PATCH_BIT(0, -1));
-    const ulong first = (patch(plane, bonded(site, 0)) & level) | (patch(plane, bonded(site, 2)) & next) << 4;
+    const ulong first =
+        (patch(plane, bonded(site, 0)) & level) | (patch(plane, bonded(site, 2)) & next) << 4;
     return (uint)popcount(second) + (uint)popcount(first) * TYPE_FIRST_BULK;
 }
 
@@ -83,7 +85,8 @@ INLINE uint type_of(global const planes *planes, uint site)
 
 INLINE bool is_follower(const visit *visit, uint site)
 {
-    return visit->near_border && outside_by(visit->store->lattice, site_crystal(visit->corner, site)) > 0;
+    return visit->near_border &&
+           outside_by(visit->store->lattice, site_crystal(visit->corner, site)) > 0;
 }
 
 /* Takes from a pool, whose margin holds one more visit by every group. Past the limit, the group
@@ -107,7 +110,8 @@ INLINE void enlist_atoms(visit *visit)
     SYNC();
     if (LANE == 0) {
         if (pages > had_pages)
-            visit->tally->first_page = take(visit, &store->control->pages, pages - had_pages, SHORT_OF_PAGES);
+            visit->tally->first_page =
+                take(visit, &store->control->pages, pages - had_pages, SHORT_OF_PAGES);
         visit->brick->page_count = pages;
         visit->tally->atoms = 0;
     }
@@ -130,9 +134,11 @@ INLINE void list_first_surface(const visit *visit)
 {
     global const planes *planes = visit->planes;
     FOR_LANES (word, PLANE_WORDS) {
-        for (uint left = planes->silicon[word] & ~planes->bulk[word] & ring_mask(word, HALO); left; left &= left - 1) {
+        for (uint left = planes->silicon[word] & ~planes->bulk[word] & ring_mask(word, HALO); left;
+             left &= left - 1) {
             const uint site = word * 32 + 31 - clz(left & -left);
-            GROUP_APPEND(visit->scratch->atoms, visit->tally->atoms, site, !is_follower(visit, site));
+            GROUP_APPEND(visit->scratch->atoms, visit->tally->atoms, site,
+                         !is_follower(visit, site));
         }
     }
     SYNC();

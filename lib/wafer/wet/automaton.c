@@ -22,7 +22,8 @@ enum {
         SS_BUFFER((a)->free_slots), SS_BUFFER((a)->pages), SS_BUFFER((a)->free_pages),             \
         SS_BUFFER((a)->mail[0]), SS_BUFFER((a)->mail[1]), SS_BUFFER((a)->waiting),                 \
         SS_BUFFER((a)->active)
-#define START(a) SS_DISTANCE(*(a)->params.silicon), SS_DISTANCE(*(a)->params.solid), SS_REACH(*(a)->params.reach)
+#define START(a)                                                                                   \
+    SS_DISTANCE(*(a)->params.silicon), SS_DISTANCE(*(a)->params.solid), SS_REACH(*(a)->params.reach)
 
 /* These three mirror cl/wafer/wet/bricks.h. */
 static size_t core_sites(const ss_storage_shape *shape)
@@ -32,7 +33,8 @@ static size_t core_sites(const ss_storage_shape *shape)
 
 static size_t padded_sites(const ss_storage_shape *shape)
 {
-    return (size_t)2 * ROW * (size_t)(shape->core[1] + 2 * HALO) * (size_t)(shape->core[2] + 2 * HALO);
+    return (size_t)2 * ROW * (size_t)(shape->core[1] + 2 * HALO) *
+           (size_t)(shape->core[2] + 2 * HALO);
 }
 
 static size_t max_pages(const ss_storage_shape *shape)
@@ -61,7 +63,8 @@ static surfsim_status extend_free_list(surfsim_context *ctx, ss_buffer *list, ui
     SS_TRY(SS_ALLOC(ctx, numbers, capacity - had));
     for (size_t n = had; n < capacity; n++)
         numbers[n - had] = (uint32_t)n;
-    const surfsim_status status = ss_buffer_write(ctx, list, had * WORD, (capacity - had) * WORD, numbers);
+    const surfsim_status status =
+        ss_buffer_write(ctx, list, had * WORD, (capacity - had) * WORD, numbers);
     free(numbers);
     return status;
 }
@@ -75,7 +78,8 @@ static surfsim_status grow_bricks(ss_automaton *automaton, size_t wanted)
     SS_TRY(enlarge(ctx, pool, wanted, 0));
     const size_t slots = pool->capacity;
     SS_TRY(ss_buffer_grow(ctx, &automaton->planes, slots * BIT_PLANES * padded_sites(shape) / 8));
-    SS_TRY(ss_buffer_grow(ctx, &automaton->bricks, slots * (HEADER_WORDS + max_pages(shape)) * WORD));
+    SS_TRY(
+        ss_buffer_grow(ctx, &automaton->bricks, slots * (HEADER_WORDS + max_pages(shape)) * WORD));
     SS_TRY(ss_buffer_grow(ctx, &automaton->alarms, slots * ALARM_WORDS * WORD));
     SS_TRY(ss_buffer_grow(ctx, &automaton->active, (slots + 1) * WORD));
     return extend_free_list(ctx, &automaton->free_slots, pool->capacity);
@@ -85,7 +89,8 @@ static surfsim_status grow_pages(ss_automaton *automaton, size_t wanted)
 {
     surfsim_context *ctx = automaton->ctx;
     ss_pool *pool = &automaton->control.pages;
-    SS_TRY(enlarge(ctx, pool, wanted, ss_device_of(ctx)->max_groups * max_pages(&automaton->params.shape)));
+    SS_TRY(enlarge(ctx, pool, wanted,
+                   ss_device_of(ctx)->max_groups * max_pages(&automaton->params.shape)));
     SS_TRY(ss_buffer_grow(ctx, &automaton->pages, (size_t)pool->capacity * PAGE_WORDS * WORD));
     return extend_free_list(ctx, &automaton->free_pages, pool->capacity);
 }
@@ -139,20 +144,23 @@ static surfsim_status mend_shortage(ss_automaton *automaton)
 
 static surfsim_status send_control(ss_automaton *automaton)
 {
-    return ss_buffer_write(automaton->ctx, &automaton->device_control, 0, sizeof automaton->control, &automaton->control);
+    return ss_buffer_write(automaton->ctx, &automaton->device_control, 0, sizeof automaton->control,
+                           &automaton->control);
 }
 
 static surfsim_status fetch_control(ss_automaton *automaton)
 {
-    return ss_buffer_read(automaton->ctx, &automaton->device_control, 0, sizeof automaton->control, &automaton->control);
+    return ss_buffer_read(automaton->ctx, &automaton->device_control, 0, sizeof automaton->control,
+                          &automaton->control);
 }
 
 static surfsim_status get_kernels(ss_automaton *automaton)
 {
     const ss_storage_shape *shape = &automaton->params.shape;
     char options[128];
-    snprintf(options, sizeof options, "-DCORE_I=%d -DCORE_J=%d -DCORE_K=%d -DTREE_LEVELS=%d -DTREE_BITS=%d",
-             shape->core[0], shape->core[1], shape->core[2], shape->tree_levels, shape->tree_bits);
+    snprintf(options, sizeof options,
+             "-DCORE_I=%d -DCORE_J=%d -DCORE_K=%d -DTREE_LEVELS=%d -DTREE_BITS=%d", shape->core[0],
+             shape->core[1], shape->core[2], shape->tree_levels, shape->tree_bits);
     surfsim_context *ctx = automaton->ctx;
     SS_TRY(ss_kernel_get(ctx, &ss_program_automaton, options, "seed", &automaton->seed));
     SS_TRY(ss_kernel_get(ctx, &ss_program_automaton, options, "plan", &automaton->plan));
@@ -168,7 +176,8 @@ static surfsim_status create_lives(ss_automaton *automaton)
         lives[type][0] = (float)automaton->params.life_ticks[type];
         lives[type][1] = 1 / lives[type][0];
     }
-    const surfsim_status status = ss_buffer_create_from(automaton->ctx, lives, (size_t)TYPE_COUNT * sizeof *lives, &automaton->lives);
+    const surfsim_status status = ss_buffer_create_from(
+        automaton->ctx, lives, (size_t)TYPE_COUNT * sizeof *lives, &automaton->lives);
     free(lives);
     return status;
 }
@@ -189,7 +198,9 @@ static size_t root_words(const ss_automaton_params *params)
 {
     size_t words = 1;
     for (int axis = 0; axis < 3; axis++)
-        words *= (size_t)((params->lattice.bricks[axis] - 1) >> params->shape.tree_levels * params->shape.tree_bits) + 1;
+        words *= (size_t)((params->lattice.bricks[axis] - 1) >>
+                          params->shape.tree_levels * params->shape.tree_bits) +
+                 1;
     return words;
 }
 
@@ -201,7 +212,8 @@ static surfsim_status seed(ss_automaton *automaton)
         SS_TRY(mend_shortage(automaton));
         control->mail.taken = control->waiting_count = 0;
         SS_TRY(send_control(automaton));
-        SS_TRY(ss_launch(automaton->ctx, automaton->seed, places, SS_ARGUMENTS(STORE(automaton), START(automaton))));
+        SS_TRY(ss_launch(automaton->ctx, automaton->seed, places,
+                         SS_ARGUMENTS(STORE(automaton), START(automaton))));
         SS_TRY(fetch_control(automaton));
     } while (control->shortage);
     return SURFSIM_OK;
@@ -210,7 +222,8 @@ static surfsim_status seed(ss_automaton *automaton)
 surfsim_status ss_automaton_create(surfsim_context *ctx, const ss_automaton_params *params,
                                    ss_automaton *out)
 {
-    *out = (ss_automaton){.ctx = ctx, .params = *params, .control = {.exact_steps = params->exact_steps}};
+    *out = (ss_automaton){
+        .ctx = ctx, .params = *params, .control = {.exact_steps = params->exact_steps}};
     SS_TRY(get_kernels(out));
     SS_TRY(ss_buffer_create_from(ctx, &params->lattice, sizeof params->lattice, &out->lattice));
     SS_TRY(ss_buffer_create(ctx, sizeof out->control, &out->device_control));
@@ -221,17 +234,19 @@ surfsim_status ss_automaton_create(surfsim_context *ctx, const ss_automaton_para
     SS_TRY(grow_bricks(out, 1));
     SS_TRY(grow_pages(out, 1));
     /* A (100) floor sheds two atoms a cell at once, and the letters about them take as much. */
-    SS_TRY(grow_mail(out, (size_t)params->silicon->extent.nx * (size_t)params->silicon->extent.ny * 4));
+    SS_TRY(grow_mail(out,
+                     (size_t)params->silicon->extent.nx * (size_t)params->silicon->extent.ny * 4));
     return seed(out);
 }
 
 void ss_automaton_release(ss_automaton *automaton)
 {
-    ss_buffer *buffers[] = {&automaton->lattice, &automaton->device_control, &automaton->tree,
-                            &automaton->bricks, &automaton->planes, &automaton->alarms,
-                            &automaton->free_slots, &automaton->pages, &automaton->free_pages,
-                            &automaton->mail[0], &automaton->mail[1], &automaton->waiting,
-                            &automaton->active, &automaton->lives, &automaton->scratch};
+    ss_buffer *buffers[] = {
+        &automaton->lattice,    &automaton->device_control, &automaton->tree,
+        &automaton->bricks,     &automaton->planes,         &automaton->alarms,
+        &automaton->free_slots, &automaton->pages,          &automaton->free_pages,
+        &automaton->mail[0],    &automaton->mail[1],        &automaton->waiting,
+        &automaton->active,     &automaton->lives,          &automaton->scratch};
     for (size_t b = 0; b < SS_COUNT(buffers); b++)
         ss_buffer_release(automaton->ctx, buffers[b]);
     *automaton = (ss_automaton){0};
@@ -252,7 +267,8 @@ static uint32_t batch_passes(const ss_automaton *automaton, uint32_t stop)
     /* Launches after a halt are wasted, and the first passes mostly run into shortages. */
     passes = SS_MIN(passes, control->pass + 1);
     if (!control->exact_steps)
-        passes = SS_MIN(passes, (SS_MAX(stop, control->horizon) - control->horizon) / STEP_TICKS + 4);
+        passes =
+            SS_MIN(passes, (SS_MAX(stop, control->horizon) - control->horizon) / STEP_TICKS + 4);
     return SS_MAX(SS_MIN(passes, MAX_BATCH_PASSES), 1);
 }
 

@@ -13,7 +13,8 @@ typedef struct ss_storage_shape {
 } ss_storage_shape;
 
 #define SS_DEFAULT_STORAGE_SHAPE                                                                   \
-    ((ss_storage_shape){{DEFAULT_CORE, DEFAULT_CORE, DEFAULT_CORE}, DEFAULT_TREE_LEVELS, DEFAULT_TREE_BITS})
+    ((ss_storage_shape){                                                                           \
+        {DEFAULT_CORE, DEFAULT_CORE, DEFAULT_CORE}, DEFAULT_TREE_LEVELS, DEFAULT_TREE_BITS})
 
 typedef struct ss_automaton_params {
     ss_storage_shape shape;
@@ -42,7 +43,8 @@ void ss_automaton_release(ss_automaton *automaton);
 /* Runs for some milliseconds towards tick `stop`, and tells whether it has arrived. Stopping
  * changes nothing that follows. At `end`, or sooner on breaking into a cavity, the etch is
  * finished: control.finished is set, and control.end says when. */
-surfsim_status ss_automaton_run(ss_automaton *automaton, uint32_t stop, uint32_t end, bool *arrived);
+surfsim_status ss_automaton_run(ss_automaton *automaton, uint32_t stop, uint32_t end,
+                                bool *arrived);
 
 /* A body of silicon as etched so far. Only the sites between the heights, in cells, are its own. */
 surfsim_status ss_automaton_carve(ss_automaton *automaton, const ss_distance *before, double z_low,

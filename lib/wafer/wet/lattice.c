@@ -50,8 +50,8 @@ static flat_vector shortest_flat_vector(const ss_frame *frame, const flat_vector
     return best;
 }
 
-static void set_border(ss_border *border, const double unit_normal[3], double bound, const int step[3],
-                       int step_sign)
+static void set_border(ss_border *border, const double unit_normal[3], double bound,
+                       const int step[3], int step_sign)
 {
     for (int i = 0; i < 3; i++) {
         border->normal[i] = (float)(unit_normal[i] / 4);
@@ -60,8 +60,10 @@ static void set_border(ss_border *border, const double unit_normal[3], double bo
     border->bound = (float)bound;
 }
 
-/* Two borders at `half_width` either side of the lattice's origin; `step` points from low to high. */
-static void set_border_pair(ss_border pair[2], const double normal[3], double half_width, const int step[3])
+/* Two borders at `half_width` either side of the lattice's origin; `step` points from low to high.
+ */
+static void set_border_pair(ss_border pair[2], const double normal[3], double half_width,
+                            const int step[3])
 {
     const double opposite[3] = {-normal[0], -normal[1], -normal[2]};
     set_border(&pair[0], opposite, half_width, step, 1);
@@ -76,7 +78,8 @@ static surfsim_status refuse_narrow_window(surfsim_context *ctx, const ss_frame 
                    cells, frame->face[0], frame->face[1], frame->face[2]);
 }
 
-static flat_vector nearest_flat_vector(const ss_frame *frame, const flat_vector basis[2], const double target[2])
+static flat_vector nearest_flat_vector(const ss_frame *frame, const flat_vector basis[2],
+                                       const double target[2])
 {
     const double cell_area = area(basis[0].along, basis[1].along);
     const int a = (int)floor(area(target, basis[1].along) / cell_area);
@@ -93,13 +96,15 @@ static flat_vector nearest_flat_vector(const ss_frame *frame, const flat_vector 
 
 /* The periods are the lattice vectors nearest to the window's sides. */
 static surfsim_status set_periodic_sides(surfsim_context *ctx, const ss_frame *frame,
-                                         const flat_vector basis[2], const int cells[2], ss_lattice *lattice)
+                                         const flat_vector basis[2], const int cells[2],
+                                         ss_lattice *lattice)
 {
     flat_vector periods[2];
     for (int axis = 0; axis < 2; axis++) {
         const double side[2] = {axis == 0 ? cells[0] : 0, axis == 1 ? cells[1] : 0};
         periods[axis] = nearest_flat_vector(frame, basis, side);
-        if (hypot(periods[axis].along[0] - side[0], periods[axis].along[1] - side[1]) > 0.3 * cells[axis])
+        if (hypot(periods[axis].along[0] - side[0], periods[axis].along[1] - side[1]) >
+            0.3 * cells[axis])
             return refuse_narrow_window(ctx, frame, cells[axis]);
     }
     for (size_t axis = 0; axis < 2; axis++) {
@@ -109,7 +114,8 @@ static surfsim_status set_periodic_sides(surfsim_context *ctx, const ss_frame *f
         for (int i = 0; i < 3; i++)
             normal[i] = (other[1] * frame->axes[0][i] - other[0] * frame->axes[1][i]) / length;
         ss_border *pair = &lattice->borders[2 + 2 * axis];
-        set_border_pair(pair, normal, area(periods[axis].along, other) / length / 2, periods[axis].crystal);
+        set_border_pair(pair, normal, area(periods[axis].along, other) / length / 2,
+                        periods[axis].crystal);
         /* A hair's overlap: a site that both borders disowned would have no source. */
         pair[0].bound -= (float)(off_plane - 0.002);
         pair[1].bound += (float)off_plane;
@@ -137,7 +143,8 @@ static bool set_mirror_pair(ss_border pair[2], const double normal[3], int cells
 /* Where the crystal has no mirror, a side repeats the last slice inside it. That slice is shifted
  * along a lattice vector, the straighter the better, so a flat floor runs on undisturbed. */
 static surfsim_status set_repeating_pair(surfsim_context *ctx, const ss_frame *frame,
-                                         const flat_vector basis[2], int axis, int cells, ss_border pair[2])
+                                         const flat_vector basis[2], int axis, int cells,
+                                         ss_border pair[2])
 {
     const int reach = 12;
     const double slant_cost = 20;
@@ -147,7 +154,8 @@ static surfsim_status set_repeating_pair(surfsim_context *ctx, const ss_frame *f
         for (int b = -reach; b <= reach; b++) {
             const flat_vector found = combination(frame, basis, a, b);
             const double along = found.along[axis], slant = fabs(found.along[1 - axis]);
-            if (along > 0.5 && along <= cells && slant < along && along + slant_cost * slant < least - 1e-9) {
+            if (along > 0.5 && along <= cells && slant < along &&
+                along + slant_cost * slant < least - 1e-9) {
                 least = along + slant_cost * slant;
                 best = found;
             }
@@ -185,14 +193,15 @@ static void set_skins(const ss_frame *frame, const ss_reach_limits *faces, ss_la
     lattice->skin_on_top = has_skin && faces->from_top;
     set_border_pair(lattice->borders, frame->axes[2], 1e9, period);
     if (lattice->skin_on_bottom)
-        lattice->borders[0].bound = lattice->z_origin - faces->bottom + SKIN_DEPTH + (float)off_plane;
+        lattice->borders[0].bound =
+            lattice->z_origin - faces->bottom + SKIN_DEPTH + (float)off_plane;
     if (lattice->skin_on_top)
         lattice->borders[1].bound = faces->top - lattice->z_origin + SKIN_DEPTH + (float)off_plane;
 }
 
 /* Room for every brick that a follower or a voxel near the silicon can fall in. */
-static void set_brick_range(const ss_frame *frame, const ss_grid *grid, const ss_reach_limits *faces,
-                            const int core[3], ss_lattice *lattice)
+static void set_brick_range(const ss_frame *frame, const ss_grid *grid,
+                            const ss_reach_limits *faces, const int core[3], ss_lattice *lattice)
 {
     static const double to_lattice[3][3] = {{-1, 1, 1}, {-1, -1, 1}, {2, 0, 0}};
     const double margin = 16 + (grid->periodic ? 2.0 * frame->face[0] : 0);
@@ -211,8 +220,9 @@ static void set_brick_range(const ss_frame *frame, const ss_grid *grid, const ss
     }
 }
 
-surfsim_status ss_lattice_create(surfsim_context *ctx, const ss_crystal *crystal, const ss_grid *grid,
-                                 const ss_reach_limits *faces, const int core[3], ss_lattice *out)
+surfsim_status ss_lattice_create(surfsim_context *ctx, const ss_crystal *crystal,
+                                 const ss_grid *grid, const ss_reach_limits *faces,
+                                 const int core[3], ss_lattice *out)
 {
     const ss_frame frame = ss_crystal_frame(crystal);
     const double *up = frame.axes[2];

@@ -8,7 +8,8 @@
 #include "wafer/distance.h"
 
 /* Fills all but the gaps. `core` is the size of a brick along i, j and k. */
-surfsim_status ss_lattice_create(surfsim_context *ctx, const ss_crystal *crystal, const ss_grid *grid,
-                                 const ss_reach_limits *faces, const int core[3], ss_lattice *out);
+surfsim_status ss_lattice_create(surfsim_context *ctx, const ss_crystal *crystal,
+                                 const ss_grid *grid, const ss_reach_limits *faces,
+                                 const int core[3], ss_lattice *out);
 
 #endif

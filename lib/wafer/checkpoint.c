@@ -1,0 +1,231 @@
+/* Saving and loading a wafer. The order here is the format; a change needs a new version. */
+#include "core/archive.h"
+#include "wafer/distance_builder.h"
+#include "wafer/wet/step.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+    FORMAT_VERSION = 1,
+    MAX_PATTERNS = 1 << 16,
+    MAX_VERTICES = 1 << 30,
+    MAX_K = 1 << 20
+};
+
+static bool is_positive(double value)
+{
+    return isfinite(value) && value > 0;
+}
+
+static bool is_side(int32_t side)
+{
+    return side >= SURFSIM_SIDE_TOP && side <= SURFSIM_SIDE_BOTH;
+}
+
+/* When loading, memory for an array whose size has been checked. */
+static void *room_for(ss_archive *archive, void *existing, size_t count, size_t item_bytes)
+{
+    if (!archive->read || archive->status != SURFSIM_OK)
+        return existing;
+    void *memory = ss_alloc(archive->ctx, count, item_bytes);
+    archive->status = memory ? SURFSIM_OK : SURFSIM_ERR_MEMORY;
+    return memory;
+}
+
+/* Kernels trust an index, so one from outside is checked entry by entry. */
+static void check_index(ss_archive *archive, const ss_distance *field)
+{
+    void *mapped = NULL;
+    if (archive->status == SURFSIM_OK)
+        archive->status = ss_buffer_map(archive->ctx, &field->index, SS_READ, &mapped);
+    const uint32_t *index = mapped;
+    bool valid = true;
+    for (size_t place = 0; index && place < ss_extent_places(&field->extent); place++)
+        valid &= index[place] < field->brick_count;
+    ss_buffer_unmap(archive->ctx, &field->index, mapped);
+    ss_archive_require(archive, valid, "a brick's number");
+}
+
+static void archive_field(ss_archive *archive, const ss_grid *grid, ss_distance *field)
+{
+    ss_extent *extent = &field->extent;
+    if (archive->read)
+        *extent = ss_extent_over(grid, 0, 0);
+    SS_ARCHIVE(archive, extent->k0);
+    SS_ARCHIVE(archive, extent->bricks_z);
+    SS_ARCHIVE(archive, field->brick_count);
+    ss_archive_checksum(archive);
+    if (!ss_archive_require(archive,
+                            extent->k0 > -MAX_K && extent->k0 < MAX_K &&
+                                (extent->k0 - VOXEL_BRICK_PHASE) % VOXEL_BRICK_EDGE == 0 &&
+                                extent->bricks_z > 0 && extent->bricks_z < MAX_K &&
+                                ss_extent_places(extent) <= INT32_MAX &&
+                                field->brick_count > VOXEL_BRICK_INSIDE,
+                            "a field's size"))
+        return;
+    ss_archive_buffer(archive, &field->index, ss_extent_places(extent) * sizeof(uint32_t));
+    ss_archive_buffer(archive, &field->bricks,
+                      (size_t)field->brick_count * VOXEL_BRICK_SIZE * sizeof(int16_t));
+    if (archive->read)
+        check_index(archive, field);
+}
+
+static void archive_layer(ss_archive *archive, surfsim_wafer *wafer, size_t l)
+{
+    ss_layer *layer = &wafer->layers[l];
+    SS_ARCHIVE(archive, layer->material);
+    SS_ARCHIVE(archive, layer->thickness_um);
+    SS_ARCHIVE(archive, layer->consumed_um);
+    SS_ARCHIVE(archive, layer->top_um);
+    SS_ARCHIVE(archive, layer->stored_um);
+    ss_archive_size(archive, &layer->pattern);
+    SS_ARCHIVE(archive, layer->side);
+    ss_archive_require(archive,
+                       layer->material[SS_MATERIAL_BYTES - 1] == '\0' &&
+                           is_positive(layer->thickness_um) && isfinite(layer->top_um) &&
+                           is_positive(layer->stored_um) &&
+                           (l < ss_first_film(wafer) ||
+                            (layer->pattern < wafer->pattern_count && is_side(layer->side))),
+                       "a layer");
+    archive_field(archive, &wafer->grid, &layer->field);
+}
+
+static void archive_pattern(ss_archive *archive, ss_pattern *pattern)
+{
+    ss_archive_size(archive, &pattern->polygon_count);
+    ss_archive_size(archive, &pattern->vertex_count);
+    SS_ARCHIVE(archive, pattern->bias_um);
+    SS_ARCHIVE(archive, pattern->drawn);
+    SS_ARCHIVE(archive, pattern->side);
+    SS_ARCHIVE(archive, pattern->step);
+    ss_archive_checksum(archive);
+    ss_archive_require(archive,
+                       pattern->polygon_count <= MAX_VERTICES &&
+                           pattern->vertex_count <= MAX_VERTICES && isfinite(pattern->bias_um),
+                       "a mask's size");
+    pattern->vertex_counts =
+        room_for(archive, pattern->vertex_counts, pattern->polygon_count, sizeof(size_t));
+    pattern->xy_um = room_for(archive, pattern->xy_um, 2 * pattern->vertex_count, sizeof(double));
+    size_t left = pattern->vertex_count;
+    for (size_t p = 0; p < pattern->polygon_count && archive->status == SURFSIM_OK; p++) {
+        ss_archive_size(archive, &pattern->vertex_counts[p]);
+        ss_archive_require(archive, pattern->vertex_counts[p] <= left, "a polygon's size");
+        left -= pattern->vertex_counts[p];
+    }
+    ss_archive_bytes(archive, pattern->xy_um, 2 * pattern->vertex_count * sizeof(double));
+}
+
+static void archive_unfinished(ss_archive *archive, surfsim_wafer *wafer)
+{
+    bool present = wafer->unfinished != NULL;
+    ss_archive_flag(archive, &present);
+    if (present)
+        wafer->unfinished = room_for(archive, wafer->unfinished, 1, sizeof *wafer->unfinished);
+    ss_wet_step *step = wafer->unfinished;
+    if (!step)
+        return;
+    if (archive->read)
+        *step = (ss_wet_step){.shape = SS_DEFAULT_STORAGE_SHAPE, .owns_first_bodies = true};
+    ss_wet_plan *plan = &step->plan;
+    SS_ARCHIVE(archive, plan->life_ticks);
+    SS_ARCHIVE(archive, plan->tick_s);
+    SS_ARCHIVE(archive, plan->cell_ticks);
+    SS_ARCHIVE(archive, plan->oxide_um_per_s);
+    SS_ARCHIVE(archive, plan->end);
+    SS_ARCHIVE(archive, plan->pause_every);
+    SS_ARCHIVE(archive, plan->side);
+    ss_archive_flag(archive, &plan->exact_steps);
+    ss_archive_flag(archive, &plan->until_through);
+    SS_ARCHIVE(archive, step->shown);
+    bool valid = is_positive(plan->tick_s) && is_positive(plan->cell_ticks) &&
+                 is_side(plan->side) && plan->end > 0 && plan->end <= LAST_TICK &&
+                 step->shown <= plan->end;
+    for (size_t type = 0; type < TYPE_COUNT; type++)
+        valid &= plan->life_ticks[type] >= SHORTEST_LIFE_TICKS &&
+                 plan->life_ticks[type] <= LONGEST_LIFE_TICKS;
+    ss_archive_require(archive, valid, "the unfinished etch");
+    for (size_t b = 0; b < wafer->body_count; b++)
+        archive_field(archive, &wafer->grid, &step->first_bodies[b]);
+}
+
+/* Gives the number of patterns, which the wafer learns only once there is room for them. */
+static size_t archive_header(ss_archive *archive, surfsim_wafer *wafer)
+{
+    size_t pattern_count = wafer->pattern_count;
+    surfsim_wet_etch_report *report = &wafer->wet_report;
+    SS_ARCHIVE(archive, wafer->crystal.orientation);
+    SS_ARCHIVE(archive, wafer->crystal.x_axis);
+    SS_ARCHIVE(archive, wafer->window_um);
+    SS_ARCHIVE(archive, wafer->thickness_um);
+    SS_ARCHIVE(archive, wafer->grid.cell_um);
+    ss_archive_flag(archive, &wafer->grid.periodic);
+    SS_ARCHIVE(archive, wafer->steps);
+    ss_archive_size(archive, &wafer->body_count);
+    ss_archive_size(archive, &wafer->layer_count);
+    ss_archive_size(archive, &pattern_count);
+    SS_ARCHIVE(archive, report->time_s);
+    SS_ARCHIVE(archive, report->time_steps);
+    SS_ARCHIVE(archive, report->atoms_removed);
+    SS_ARCHIVE(archive, report->surface_atoms);
+    SS_ARCHIVE(archive, report->finished);
+    SS_ARCHIVE(archive, report->through);
+    ss_archive_checksum(archive);
+    const double *window = wafer->window_um;
+    ss_archive_require(archive,
+                       wafer->body_count > 0 && wafer->body_count <= SS_MAX_BODIES &&
+                           wafer->layer_count >= ss_first_film(wafer) &&
+                           wafer->layer_count <= SS_MAX_LAYERS && pattern_count <= MAX_PATTERNS &&
+                           is_positive(wafer->grid.cell_um) && is_positive(wafer->thickness_um) &&
+                           is_positive(window[2] - window[0]) && is_positive(window[3] - window[1]),
+                       "its header");
+    const ss_crystal crystal = wafer->crystal;
+    if (archive->read && archive->status == SURFSIM_OK)
+        archive->status =
+            ss_crystal_create(archive->ctx, crystal.orientation, crystal.x_axis, &wafer->crystal);
+    if (archive->read && archive->status == SURFSIM_OK)
+        archive->status = ss_grid_create(archive->ctx, window, wafer->thickness_um,
+                                         wafer->grid.cell_um, wafer->grid.periodic, &wafer->grid);
+    return pattern_count;
+}
+
+static surfsim_status archive_wafer(ss_archive *archive, surfsim_wafer *wafer)
+{
+    ss_archive_begin(archive, "SSWAFER\n", FORMAT_VERSION);
+    const size_t pattern_count = archive_header(archive, wafer);
+    wafer->patterns = room_for(archive, wafer->patterns, pattern_count, sizeof *wafer->patterns);
+    SS_TRY(archive->status);
+    wafer->pattern_count = pattern_count;
+    for (size_t p = 0; p < pattern_count; p++)
+        archive_pattern(archive, &wafer->patterns[p]);
+    for (size_t l = 0; l < wafer->layer_count; l++)
+        archive_layer(archive, wafer, l);
+    archive_unfinished(archive, wafer);
+    ss_archive_checksum(archive);
+    return archive->status;
+}
+
+surfsim_status surfsim_wafer_save(surfsim_wafer *wafer, surfsim_write_fn *write, void *user)
+{
+    if (!wafer || !write)
+        return SURFSIM_ERR_ARGUMENT;
+    return archive_wafer(&(ss_archive){.ctx = wafer->ctx, .write = write, .user = user}, wafer);
+}
+
+surfsim_status surfsim_wafer_load(surfsim_context *ctx, surfsim_read_fn *read, void *user,
+                                  surfsim_wafer **out)
+{
+    if (!ctx || !read || !out)
+        return SURFSIM_ERR_ARGUMENT;
+    *out = NULL;
+    surfsim_wafer *wafer;
+    SS_TRY(SS_ALLOC(ctx, wafer, 1));
+    wafer->ctx = ctx;
+    const surfsim_status status =
+        archive_wafer(&(ss_archive){.ctx = ctx, .read = read, .user = user}, wafer);
+    if (status == SURFSIM_OK)
+        *out = wafer;
+    else
+        surfsim_wafer_destroy(wafer);
+    return status;
+}

@@ -1,0 +1,160 @@
+/* Lending a wafer's fields. */
+#include "wafer/columns.h"
+#include "wafer/state.h"
+
+#include <stdio.h>
+#include <string.h>
+
+/* The derived fields come first, then an index and its bricks for each layer. */
+static const char *const derived_names[] = {"height", "bottom_height"};
+
+size_t ss_wafer_field_count(const surfsim_wafer *wafer)
+{
+    return SS_COUNT(derived_names) + 2 * wafer->layer_count;
+}
+
+static surfsim_field_info field_info(size_t index)
+{
+    surfsim_field_info info = {.stored = index >= SS_COUNT(derived_names)};
+    const size_t stored = index - SS_COUNT(derived_names);
+    if (info.stored)
+        snprintf(info.name, sizeof info.name, "layer%zu.%s", stored / 2,
+                 stored % 2 ? "bricks" : "index");
+    else
+        snprintf(info.name, sizeof info.name, "%s", derived_names[index]);
+    return info;
+}
+
+surfsim_status surfsim_wafer_field(const surfsim_wafer *wafer, size_t index,
+                                   surfsim_field_info *out)
+{
+    if (!wafer || !out)
+        return SURFSIM_ERR_ARGUMENT;
+    if (index >= ss_wafer_field_count(wafer))
+        return ss_fail(wafer->ctx, SURFSIM_ERR_ARGUMENT,
+                       "field %zu was asked for, but there are %zu", index,
+                       ss_wafer_field_count(wafer));
+    const surfsim_field_info info = field_info(index);
+    ss_struct_write(out, out->size, &info, sizeof info);
+    return SURFSIM_OK;
+}
+
+static surfsim_status derive_height(const surfsim_wafer *wafer, bool of_top, ss_loan *loan,
+                                    surfsim_view *view)
+{
+    surfsim_context *ctx = wafer->ctx;
+    const ss_grid *grid = &wafer->grid;
+    *view = (surfsim_view){
+        .shape = {grid->nx, grid->ny, 1},
+        .origin_um = {grid->x0_um + grid->cell_um / 2, grid->y0_um + grid->cell_um / 2},
+        .spacing_um = {grid->cell_um, grid->cell_um},
+        .type = SURFSIM_FLOAT32};
+    loan->derived = true;
+    ss_buffer other = {0};
+    surfsim_status status =
+        ss_buffer_create(ctx, (size_t)grid->nx * (size_t)grid->ny * sizeof(float), &loan->buffer);
+    if (status == SURFSIM_OK)
+        status = ss_buffer_create(ctx, loan->buffer.bytes, &other);
+    /* Body by body, since in their union a thin buried layer would blur the faces beside it. */
+    for (size_t b = 0; b < wafer->body_count && status == SURFSIM_OK; b++)
+        status = ss_add_heights(ctx, &wafer->layers[b].field, grid->cell_um, b == 0,
+                                of_top ? &loan->buffer : &other, of_top ? &other : &loan->buffer);
+    ss_buffer_release(ctx, &other);
+    return status;
+}
+
+static void lend_stored(const surfsim_wafer *wafer, size_t stored, ss_loan *loan,
+                        surfsim_view *view)
+{
+    const ss_distance *field = &wafer->layers[stored / 2].field;
+    const ss_grid *grid = &wafer->grid;
+    const double brick_um = VOXEL_BRICK_EDGE * grid->cell_um;
+    loan->buffer = stored % 2 ? field->bricks : field->index;
+    if (stored % 2)
+        *view = (surfsim_view){.shape = {VOXEL_BRICK_SIZE, field->brick_count, 1},
+                               .type = SURFSIM_INT16};
+    else
+        *view = (surfsim_view){
+            .shape = {field->extent.bricks_x, field->extent.bricks_y, field->extent.bricks_z},
+            .origin_um = {grid->x0_um + brick_um / 2, grid->y0_um + brick_um / 2,
+                          field->extent.k0 * grid->cell_um + brick_um / 2},
+            .spacing_um = {brick_um, brick_um, brick_um},
+            .type = SURFSIM_UINT32};
+}
+
+static void end_loan(surfsim_context *ctx, ss_loan *loan)
+{
+    ss_buffer_unmap(ctx, &loan->buffer, loan->data);
+    if (loan->derived)
+        ss_buffer_release(ctx, &loan->buffer);
+    *loan = (ss_loan){0};
+}
+
+static ss_loan *find_loan(surfsim_wafer *wafer, const void *data)
+{
+    for (size_t loan = 0; loan < SS_MAX_LOANS; loan++)
+        if (wafer->loans[loan].data == data)
+            return &wafer->loans[loan];
+    return NULL;
+}
+
+surfsim_status surfsim_wafer_map(surfsim_wafer *wafer, const char *name, surfsim_view *out)
+{
+    if (!wafer || !name || !out)
+        return SURFSIM_ERR_ARGUMENT;
+    surfsim_context *ctx = wafer->ctx;
+    if (out->size < offsetof(surfsim_view, shape))
+        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                       "the view's size is %zu; set it to sizeof(surfsim_view)", out->size);
+    size_t index = 0;
+    while (index < ss_wafer_field_count(wafer) && strcmp(field_info(index).name, name) != 0)
+        index++;
+    if (index == ss_wafer_field_count(wafer))
+        return ss_fail(
+            ctx, SURFSIM_ERR_ARGUMENT,
+            "there is no field \"%s\"; there are height, bottom_height, and layerN.index and "
+            "layerN.bricks for N from 0 to %zu",
+            name, wafer->layer_count - 1);
+    ss_loan *loan = find_loan(wafer, NULL);
+    if (!loan)
+        return ss_fail(ctx, SURFSIM_ERR_BUSY, "%d fields are mapped already; unmap one first",
+                       SS_MAX_LOANS);
+
+    surfsim_view view;
+    surfsim_status status = SURFSIM_OK;
+    if (index < SS_COUNT(derived_names))
+        status = derive_height(wafer, index == 0, loan, &view);
+    else
+        lend_stored(wafer, index - SS_COUNT(derived_names), loan, &view);
+    void *data = NULL;
+    if (status == SURFSIM_OK)
+        status = ss_buffer_map(ctx, &loan->buffer, SS_READ, &data);
+    if (status != SURFSIM_OK) {
+        end_loan(ctx, loan);
+        return status;
+    }
+    view.data = loan->data = data;
+    view.components = 1;
+    ss_struct_write(out, out->size, &view, sizeof view);
+    return SURFSIM_OK;
+}
+
+void surfsim_wafer_unmap(surfsim_wafer *wafer, surfsim_view *view)
+{
+    ss_loan *loan = wafer && view && view->data ? find_loan(wafer, view->data) : NULL;
+    if (!loan)
+        return;
+    end_loan(wafer->ctx, loan);
+    view->data = NULL;
+}
+
+surfsim_status ss_wafer_require_idle(const surfsim_wafer *wafer)
+{
+    int mapped = 0;
+    for (size_t loan = 0; loan < SS_MAX_LOANS; loan++)
+        mapped += wafer->loans[loan].data != NULL;
+    if (mapped > 0)
+        return ss_fail(wafer->ctx, SURFSIM_ERR_BUSY, "unmap %d field(s) before changing the wafer",
+                       mapped);
+    return SURFSIM_OK;
+}

@@ -1,0 +1,186 @@
+/* Finding the silicon that has come loose. The wafer goes on beyond the window, so whatever touches
+ * a side is anchored; if nothing does, the largest piece is taken as the wafer. */
+#include "wafer/columns.h"
+#include "wafer/state.h"
+
+#include <stdlib.h>
+
+/* Smaller crumbs are what a knife edge leaves in the voxels. */
+static const uint64_t smallest_piece_voxels = 8;
+static const ss_run_span all_heights = {INT32_MIN, INT32_MAX};
+
+typedef struct part {
+    uint64_t voxels;
+    int32_t low[3], high[3];
+    uint32_t column; /* with `k`, one of its voxels */
+    int32_t k;
+    bool anchored;
+} part;
+
+/* The connected parts of one field. */
+typedef struct survey {
+    ss_columns columns;
+    uint32_t *part_of_run;
+    part *parts;
+    size_t count;
+} survey;
+
+typedef struct piece_list {
+    part *parts;
+    size_t count;
+} piece_list;
+
+static void release_survey(surfsim_context *ctx, survey *found)
+{
+    ss_columns_release(ctx, &found->columns);
+    free(found->part_of_run);
+    free(found->parts);
+}
+
+static void add_run(part *to, const ss_extent *extent, uint32_t column, ss_run_span span)
+{
+    const int32_t i = (int32_t)(column % (uint32_t)extent->nx),
+                  j = (int32_t)(column / (uint32_t)extent->nx);
+    const int32_t low[3] = {i, j, span.low}, high[3] = {i + 1, j + 1, span.high};
+    if (to->voxels == 0)
+        *to = (part){
+            .low = {i, j, span.low}, .high = {i, j, span.low}, .column = column, .k = span.low};
+    for (int axis = 0; axis < 3; axis++) {
+        to->low[axis] = SS_MIN(to->low[axis], low[axis]);
+        to->high[axis] = SS_MAX(to->high[axis], high[axis]);
+    }
+    to->voxels += (uint64_t)(span.high - span.low);
+}
+
+static surfsim_status take_survey(surfsim_context *ctx, const ss_distance *field, survey *out)
+{
+    *out = (survey){0};
+    const ss_columns *columns = &out->columns;
+    SS_TRY(ss_columns_find(ctx, field, &out->columns));
+    SS_TRY(ss_columns_label(ctx, columns, SS_SOLID, all_heights, &out->part_of_run));
+    uint32_t *labels = out->part_of_run;
+    for (uint32_t run = 0; run < columns->edge_count / 2; run++)
+        labels[run] = labels[run] == run ? (uint32_t)out->count++ : labels[labels[run]];
+    SS_TRY(SS_ALLOC(ctx, out->parts, out->count));
+    for (uint32_t column = 0, run = 0; column < columns->count; column++)
+        for (; run < ss_first_run(columns, SS_SOLID, column + 1); run++)
+            add_run(&out->parts[labels[run]], &field->extent, column,
+                    ss_run_of(columns, SS_SOLID, column, run));
+
+    part *largest = out->parts;
+    bool any_anchored = false;
+    for (part *each = out->parts; each < out->parts + out->count; each++) {
+        each->anchored = each->low[0] == 0 || each->high[0] == field->extent.nx ||
+                         each->low[1] == 0 || each->high[1] == field->extent.ny;
+        any_anchored |= each->anchored;
+        largest = each->voxels > largest->voxels ? each : largest;
+    }
+    largest->anchored |= !any_anchored;
+    return SURFSIM_OK;
+}
+
+static surfsim_status append_loose_parts(surfsim_context *ctx, const survey *found,
+                                         piece_list *list)
+{
+    part *parts = ss_realloc(ctx, list->parts, list->count + found->count, sizeof *parts);
+    if (!parts)
+        return SURFSIM_ERR_MEMORY;
+    list->parts = parts;
+    for (size_t p = 0; p < found->count; p++)
+        if (!found->parts[p].anchored && found->parts[p].voxels >= smallest_piece_voxels)
+            parts[list->count++] = found->parts[p];
+    return SURFSIM_OK;
+}
+
+/* Sets `anchored` on the pieces that other layers join to the wafer. */
+static surfsim_status find_held(const surfsim_wafer *wafer, const piece_list *list)
+{
+    ss_distance solid;
+    survey found;
+    SS_TRY(ss_wafer_union(wafer, wafer->layer_count, &solid));
+    const surfsim_status status = take_survey(wafer->ctx, &solid, &found);
+    for (size_t p = 0; p < list->count && status == SURFSIM_OK; p++) {
+        const uint32_t run =
+            ss_run_at(&found.columns, SS_SOLID, list->parts[p].column, list->parts[p].k);
+        list->parts[p].anchored = found.parts[found.part_of_run[run]].anchored;
+    }
+    release_survey(wafer->ctx, &found);
+    ss_distance_release(wafer->ctx, &solid);
+    return status;
+}
+
+static int larger_first(const void *one, const void *other)
+{
+    const part *a = one, *b = other;
+    if (a->voxels != b->voxels)
+        return a->voxels < b->voxels ? 1 : -1;
+    return a->column != b->column ? (a->column > b->column ? 1 : -1) : a->k - b->k;
+}
+
+static surfsim_status list_pieces(const surfsim_wafer *wafer, piece_list *list)
+{
+    for (size_t b = 0; b < wafer->body_count; b++) {
+        survey found;
+        surfsim_status status = take_survey(wafer->ctx, &wafer->layers[b].field, &found);
+        if (status == SURFSIM_OK)
+            status = append_loose_parts(wafer->ctx, &found, list);
+        release_survey(wafer->ctx, &found);
+        SS_TRY(status);
+    }
+    if (list->count == 0)
+        return SURFSIM_OK;
+    qsort(list->parts, list->count, sizeof *list->parts, larger_first);
+    return find_held(wafer, list);
+}
+
+surfsim_status surfsim_wafer_pieces(surfsim_wafer *wafer, surfsim_piece_fn *visit, void *user)
+{
+    if (!wafer || !visit)
+        return SURFSIM_ERR_ARGUMENT;
+    const ss_grid *grid = &wafer->grid;
+    const double origin_um[3] = {grid->x0_um, grid->y0_um, 0};
+    piece_list list = {0};
+    const surfsim_status status = list_pieces(wafer, &list);
+    for (size_t p = 0; p < list.count && status == SURFSIM_OK; p++) {
+        const part *found = &list.parts[p];
+        surfsim_piece piece = {.size = sizeof piece,
+                               .volume_um3 = (double)found->voxels * grid->cell_um * grid->cell_um *
+                                             grid->cell_um,
+                               .held = found->anchored};
+        for (int axis = 0; axis < 3; axis++) {
+            piece.bounds_um[axis] = origin_um[axis] + found->low[axis] * grid->cell_um;
+            piece.bounds_um[3 + axis] = origin_um[axis] + found->high[axis] * grid->cell_um;
+        }
+        visit(user, &piece);
+    }
+    free(list.parts);
+    return status;
+}
+
+typedef struct piece_summary {
+    size_t count, held;
+    surfsim_piece largest;
+} piece_summary;
+
+static void summarise(void *user, const surfsim_piece *piece)
+{
+    piece_summary *summary = user;
+    if (summary->count++ == 0)
+        summary->largest = *piece;
+    summary->held += piece->held != 0;
+}
+
+surfsim_status ss_wafer_warn_of_pieces(surfsim_wafer *wafer)
+{
+    piece_summary summary = {0};
+    SS_TRY(surfsim_wafer_pieces(wafer, summarise, &summary));
+    const double *bounds = summary.largest.bounds_um;
+    if (summary.count > 0)
+        ss_warn(wafer->ctx,
+                "%zu piece(s) of silicon came loose, of which another layer still holds %zu; the "
+                "largest, "
+                "of %.3g µm³, is at (%g, %g)",
+                summary.count, summary.held, summary.largest.volume_um3,
+                (bounds[0] + bounds[3]) / 2, (bounds[1] + bounds[4]) / 2);
+    return SURFSIM_OK;
+}

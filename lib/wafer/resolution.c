@@ -1,0 +1,140 @@
+/* Cutting the window into cells, and moving a wafer to cells of another size. */
+#include "wafer/film.h"
+#include "wafer/shaping.h"
+
+#include <math.h>
+
+/* A wet etch of the whole face takes about this for each cell of the window, with its fields. */
+static const double etch_bytes_per_cell = 220;
+/* Each field has an index entry for every brick of the wafer, and a step holds about six. */
+static const double index_bytes_per_voxel = 6.0 * sizeof(uint32_t) / VOXEL_BRICK_SIZE;
+/* Kernels number cells with 32 bits, and place them with floats. */
+static const double max_cells_across = 65536, max_window_cells = 1 << 28, max_bricks = 1 << 30;
+/* Layers are resampled one by one, so others overlap the silicon by this many cells. */
+static const double seam_overlap_cells = 0.05;
+
+surfsim_status ss_grid_create(surfsim_context *ctx, const double window_um[4], double thickness_um,
+                              double cell_um, bool periodic, ss_grid *out)
+{
+    const double nx = round((window_um[2] - window_um[0]) / cell_um);
+    const double ny = round((window_um[3] - window_um[1]) / cell_um), nz = thickness_um / cell_um;
+    if (nx < 2 || ny < 2)
+        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                       "resolution is %g µm, which leaves the window %g by %g cells; it needs at "
+                       "least 2 each way",
+                       cell_um, nx, ny);
+    SS_TRY(ss_device_open(ctx));
+    const double voxels = (nx + VOXEL_BRICK_EDGE) * (ny + VOXEL_BRICK_EDGE) * nz;
+    const double needed = nx * ny * etch_bytes_per_cell + voxels * index_bytes_per_voxel;
+    const double available = (double)ss_device_of(ctx)->memory_bytes;
+    if (needed > available)
+        return ss_fail(
+            ctx, SURFSIM_ERR_TOO_LARGE,
+            "resolution %g µm makes %.0f x %.0f x %.0f cells, which need about %.3g GiB of memory; "
+            "the device has %.3g GiB. Use a resolution of %.2g µm or more, or a smaller window",
+            cell_um, nx, ny, nz, needed / (1 << 30), available / (1 << 30),
+            1.05 * cell_um *
+                fmax(sqrt(2 * nx * ny * etch_bytes_per_cell / available),
+                     cbrt(2 * voxels * index_bytes_per_voxel / available)));
+    if (fmax(fmax(nx, ny), nz) > max_cells_across || nx * ny > max_window_cells ||
+        voxels / VOXEL_BRICK_SIZE > max_bricks)
+        return ss_fail(ctx, SURFSIM_ERR_TOO_LARGE,
+                       "resolution %g µm makes %.0f x %.0f x %.0f cells; the limits are %.0f each "
+                       "way and %.0f in the window",
+                       cell_um, nx, ny, nz, max_cells_across, max_window_cells);
+    *out = (ss_grid){window_um[0], window_um[1], cell_um, (int32_t)nx, (int32_t)ny, periodic};
+    return SURFSIM_OK;
+}
+
+/* The fields of all layers on one grid, on the way to the wanted one. */
+typedef struct stage {
+    ss_grid grid;
+    ss_distance fields[SS_MAX_LAYERS];
+    double stored_um[SS_MAX_LAYERS];
+} stage;
+
+static void release_stage(surfsim_context *ctx, stage *fields)
+{
+    for (size_t l = 0; l < SS_MAX_LAYERS; l++)
+        ss_distance_release(ctx, &fields->fields[l]);
+}
+
+/* A layer that larger cells could not hold is thickened first, as it would have been if it had been
+ * made on them. */
+static surfsim_status move_layer(const surfsim_wafer *wafer, size_t l, const stage *from, stage *to)
+{
+    surfsim_context *ctx = wafer->ctx;
+    const double ratio = to->grid.cell_um / from->grid.cell_um;
+    const bool is_body = l < wafer->body_count;
+    to->stored_um[l] = is_body
+                           ? from->stored_um[l]
+                           : fmax(from->stored_um[l], SS_THINNEST_FILM_CELLS * to->grid.cell_um);
+    const double growth_cells = (to->stored_um[l] - from->stored_um[l]) / from->grid.cell_um;
+    if (growth_cells == 0)
+        return ss_distance_resample(ctx, &from->fields[l], &to->grid, ratio,
+                                    is_body ? 0 : seam_overlap_cells, &to->fields[l]);
+
+    ss_distance thick;
+    if (l < ss_first_film(wafer))
+        SS_TRY(ss_distance_grow(ctx, &from->fields[l], growth_cells / 2, &thick));
+    else
+        SS_TRY(ss_film_thicken(wafer, &from->grid, from->fields, l, growth_cells, &thick));
+    const surfsim_status status =
+        ss_distance_resample(ctx, &thick, &to->grid, ratio, seam_overlap_cells, &to->fields[l]);
+    ss_distance_release(ctx, &thick);
+    return status;
+}
+
+static surfsim_status move_layers(const surfsim_wafer *wafer, const stage *from,
+                                  const ss_grid *wanted, stage *to)
+{
+    /* A band of 2.5 cells is enough for cells twice as large, and no more. */
+    *to = (stage){.grid = *wanted};
+    if (wanted->cell_um > 2 * from->grid.cell_um) {
+        to->grid.cell_um = 2 * from->grid.cell_um;
+        to->grid.nx = (from->grid.nx + 1) / 2;
+        to->grid.ny = (from->grid.ny + 1) / 2;
+    }
+    for (size_t l = 0; l < wafer->layer_count; l++)
+        SS_TRY(move_layer(wafer, l, from, to));
+    return SURFSIM_OK;
+}
+
+surfsim_status surfsim_wafer_set_resolution(surfsim_wafer *wafer, double resolution_um)
+{
+    if (!wafer)
+        return SURFSIM_ERR_ARGUMENT;
+    surfsim_context *ctx = wafer->ctx;
+    SS_TRY(ss_wafer_require_idle(wafer));
+    SS_TRY(ss_require_positive(ctx, "resolution", resolution_um));
+    if (resolution_um == wafer->grid.cell_um)
+        return SURFSIM_OK;
+    SS_TRY(ss_wafer_check_cell(wafer, resolution_um));
+    ss_grid wanted;
+    SS_TRY(ss_grid_create(ctx, wafer->window_um, wafer->thickness_um, resolution_um,
+                          wafer->grid.periodic, &wanted));
+
+    stage current = {.grid = wafer->grid}, next;
+    for (size_t l = 0; l < wafer->layer_count; l++) {
+        current.fields[l] = wafer->layers[l].field;
+        current.stored_um[l] = wafer->layers[l].stored_um;
+    }
+    for (bool borrowed = true; current.grid.cell_um != resolution_um; borrowed = false) {
+        const surfsim_status status = move_layers(wafer, &current, &wanted, &next);
+        if (!borrowed)
+            release_stage(ctx, &current);
+        current = next;
+        if (status != SURFSIM_OK) {
+            release_stage(ctx, &current);
+            return status;
+        }
+    }
+    ss_wafer_end_step(wafer);
+    wafer->grid = wanted;
+    for (size_t l = 0; l < wafer->layer_count; l++) {
+        ss_distance_release(ctx, &wafer->layers[l].field);
+        wafer->layers[l].field = current.fields[l];
+        wafer->layers[l].stored_um = current.stored_um[l];
+    }
+    return SURFSIM_OK;
+}

@@ -1,0 +1,84 @@
+/* The inside of a wafer. */
+#ifndef SS_WAFER_STATE_H
+#define SS_WAFER_STATE_H
+
+#include "cl/wafer/wet/lattice_layout.h"
+#include "wafer/crystal.h"
+#include "wafer/distance.h"
+#include "wafer/pattern.h"
+
+#include <surfsim/wafer.h>
+
+enum {
+    SS_MAX_BODIES = MAX_BURIED_LAYERS + 1,
+    SS_MAX_LAYERS = 64,
+    SS_MAX_LOANS = 16,
+    SS_MATERIAL_BYTES = 64
+};
+
+/* Voxels cannot hold a thinner film without leaks, so one is stored this thick, in cells. */
+#define SS_THINNEST_FILM_CELLS 2.0
+
+typedef struct ss_layer {
+    char material[SS_MATERIAL_BYTES];
+    ss_distance field;
+    double thickness_um, consumed_um;
+    double top_um;    /* z of the upper face, for a body of silicon or a buried layer */
+    double stored_um; /* how thick its field is, which for a thin layer is more */
+    size_t pattern;   /* for a film: the one that opened it */
+    int32_t side;     /* for a film; 0 otherwise */
+} ss_layer;
+
+/* A mapped field. A derived one owns its buffer. */
+typedef struct ss_loan {
+    const void *data;
+    ss_buffer buffer;
+    bool derived;
+} ss_loan;
+
+typedef struct ss_wet_step ss_wet_step;
+
+struct surfsim_wafer {
+    surfsim_context *ctx;
+    ss_crystal crystal;
+    ss_grid grid;
+    double window_um[4]; /* as given, so that changes of resolution do not add up their rounding */
+    double thickness_um;
+    /* The bodies of silicon from the top down, the buried layers between them, then the films. */
+    ss_layer layers[SS_MAX_LAYERS];
+    size_t body_count, layer_count;
+    ss_pattern *patterns;
+    size_t pattern_count;
+    uint64_t steps;
+    ss_wet_step *unfinished;
+    surfsim_wet_etch_report wet_report;
+    ss_loan loans[SS_MAX_LOANS];
+};
+
+static inline size_t ss_first_film(const surfsim_wafer *wafer)
+{
+    return 2 * wafer->body_count - 1;
+}
+
+size_t ss_wafer_field_count(const surfsim_wafer *wafer);
+/* Fails while a field is mapped. Every call that changes the wafer starts here. */
+surfsim_status ss_wafer_require_idle(const surfsim_wafer *wafer);
+/* Drops an unfinished step, leaving the shape that it reached. */
+void ss_wafer_end_step(surfsim_wafer *wafer);
+
+surfsim_status ss_check_material(surfsim_context *ctx, const char *material);
+surfsim_status ss_check_side(surfsim_context *ctx, int32_t side);
+bool ss_same_material(const char *one, const char *other);
+
+/* Cuts a window into cells, and refuses a size that cannot fit on the device. */
+surfsim_status ss_grid_create(surfsim_context *ctx, const double window_um[4], double thickness_um,
+                              double cell_um, bool periodic, ss_grid *out);
+/* Refuses cells too large for a body of silicon. */
+surfsim_status ss_wafer_check_cell(const surfsim_wafer *wafer, double cell_um);
+
+/* The union of the first `count` layers: body_count for the silicon, layer_count for everything. */
+surfsim_status ss_wafer_union(const surfsim_wafer *wafer, size_t count, ss_distance *out);
+/* Warns if pieces of silicon have come loose. */
+surfsim_status ss_wafer_warn_of_pieces(surfsim_wafer *wafer);
+
+#endif

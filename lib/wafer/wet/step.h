@@ -1,0 +1,77 @@
+/* A wet etch from its start to its end, across pauses. */
+#ifndef SS_WAFER_WET_STEP_H
+#define SS_WAFER_WET_STEP_H
+
+#include "wafer/state.h"
+#include "wafer/wet/automaton.h"
+
+/* All that decides the etch. With the silicon as it began, this is what a checkpoint holds: the
+ * atoms are got back by running again, which gives the same bits and keeps them out of the format.
+ * Times are in ticks. */
+typedef struct ss_wet_plan {
+    uint32_t life_ticks[TYPE_COUNT];
+    double tick_s;
+    double cell_ticks; /* for an open floor to sink by a cell */
+    double oxide_um_per_s;
+    uint32_t end, pause_every;
+    int32_t side;
+    bool exact_steps, until_through;
+} ss_wet_plan;
+
+/* A stretch of the etch on one automaton. Breaking into a cavity starts another. */
+typedef struct ss_wet_leg {
+    uint32_t start;
+    ss_distance bodies[SS_MAX_BODIES]; /* as it began; empty in the first leg */
+    ss_distance silicon, solid;
+    ss_reach reach;
+    ss_automaton automaton;
+} ss_wet_leg;
+
+/* Looking for the first hole, at times that depend on the etch alone. */
+typedef struct ss_through_watch {
+    bool watched[SS_MAX_BODIES];
+    uint32_t next_look, interval;
+    int32_t thinnest_cells;
+    bool found;
+} ss_through_watch;
+
+struct ss_wet_step {
+    ss_wet_plan plan;
+    ss_storage_shape shape;
+    ss_distance first_bodies[SS_MAX_BODIES];
+    bool owns_first_bodies; /* until the wafer shows a later shape, they are its own fields */
+    uint32_t shown;         /* the tick whose shape the wafer has */
+
+    /* Not saved, and dropped after a failure. */
+    bool running;
+    ss_wet_leg leg;
+    ss_inlets inlets;
+    ss_through_watch watch;
+    uint32_t end; /* the plan's, or sooner once through */
+    surfsim_wet_etch_report earlier_legs;
+};
+
+void ss_wet_step_destroy(surfsim_context *ctx, ss_wet_step *step);
+
+/* Checks the caller's parameters and turns them into a plan. */
+surfsim_status ss_wet_plan_create(const surfsim_wafer *wafer, const surfsim_wet_etch_params *params,
+                                  ss_wet_plan *out);
+
+/* surfsim_wafer_wet_etch with another shape of storage, for tests and benchmarks. */
+surfsim_status ss_wafer_wet_etch(surfsim_wafer *wafer, const surfsim_wet_etch_params *params,
+                                 ss_storage_shape shape);
+
+/* Starts the automaton on `bodies`, which must outlive it. Release the leg even on failure. */
+surfsim_status ss_wet_leg_begin(const surfsim_wafer *wafer, const ss_wet_step *step,
+                                const ss_distance *bodies, ss_wet_leg *leg);
+/* The bodies as etched so far. On failure `out` is empty. */
+surfsim_status ss_wet_leg_carve(const surfsim_wafer *wafer, ss_wet_leg *leg,
+                                const ss_distance *bodies, ss_distance out[SS_MAX_BODIES]);
+void ss_wet_leg_release(surfsim_context *ctx, ss_wet_leg *leg);
+void ss_bodies_release(surfsim_context *ctx, ss_distance bodies[SS_MAX_BODIES]);
+
+/* Looks at the bodies as they are at tick `now`, first at 0, and sets `found` or `next_look`. */
+surfsim_status ss_through_look(const surfsim_wafer *wafer, const ss_wet_plan *plan,
+                               const ss_distance *bodies, uint32_t now, ss_through_watch *watch);
+
+#endif
