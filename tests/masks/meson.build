@@ -1,5 +1,18 @@
-foreach name : ['draw', 'warn', 'measure']
+mask_support = static_library(
+  'mask-support',
+  'files.c',
+  'shapes.c',
+  c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
+  dependencies: test_support,
+)
+
+foreach name : ['draw', 'warn', 'measure', 'gds_tools', 'gds_records', 'png']
   host_tests += {
-    'masks-' + name: executable('test_' + name, 'test_' + name + '.c', 'shapes.c', dependencies: test_support),
+    'masks-' + name: executable(
+      'test_' + name,
+      'test_' + name + '.c',
+      link_with: mask_support,
+      dependencies: [test_support, surfsim_io_internal_dep],
+    ),
   }
 endforeach

@@ -48,7 +48,7 @@ static void put_corner(pen *p, size_t n)
     const double sine = u.x * v.y - u.y * v.x, cosine = u.x * v.x + u.y * v.y, h = p->half_width;
     const bool outer = sine > 0 || (sine == 0 && !p->backwards);
     const double mitre = cosine > -1 + 1e-12 ? h * sine / (1 + cosine) : INFINITY;
-    if (outer ? cosine > -1e-12 : 2 * fabs(mitre) <= fmin(before, after)) {
+    if (outer ? cosine > -1e-12 : fabs(mitre) <= fmin(before, after) + h) {
         put(p, at, u, mitre, h);
     } else if (outer) {
         put(p, at, u, h, h);

@@ -1,0 +1,67 @@
+#include "masks/files.h"
+
+#include "support/support.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+char scratch_path[] = "mask-XXXXXX";
+
+int scratch_setup(void **state)
+{
+    const int file = mkstemp(scratch_path);
+    return file < 0 || close(file) != 0 ? -1 : test_setup(state);
+}
+
+int scratch_teardown(void **state)
+{
+    return remove(scratch_path) != 0 ? -1 : test_teardown(state);
+}
+
+void write_scratch(const void *data, size_t size)
+{
+    /* Some file systems flush a file that is truncated, which is slow. */
+    assert_int_equal(remove(scratch_path), 0);
+    FILE *file = fopen(scratch_path, "wbx");
+    assert_non_null(file);
+    assert_int_equal(fwrite(data, 1, size, file), size);
+    assert_int_equal(fclose(file), 0);
+}
+
+const char *fixture_path(const char *name)
+{
+    static char path[4096];
+    snprintf(path, sizeof path, "%s/%s", FIXTURES, name);
+    return path;
+}
+
+static size_t below(size_t limit, uint64_t *seed)
+{
+    return (size_t)(test_random(seed) * (double)limit);
+}
+
+size_t mutate(unsigned char *data, size_t size, uint64_t *seed)
+{
+    const unsigned char extremes[] = {0, 1, 4, 0x7F, 0x80, 0xFF};
+    for (size_t changes = 1 + below(3, seed); changes > 0; changes--) {
+        const size_t at = below(size, seed), other = below(size, seed), kind = below(8, seed);
+        const size_t length = 2 * below((size - (at > other ? at : other)) / 16, seed);
+        if (kind == 0) {
+            memmove(data + at, data + at + length, size - at - length);
+            size -= length;
+        } else if (kind == 1) {
+            memmove(data + at, data + other, length);
+        } else {
+            data[at] =
+                kind < 5 ? extremes[other % sizeof extremes] : (unsigned char)below(256, seed);
+        }
+    }
+    return size;
+}
+
+long mutant_count(void)
+{
+    const char *text = getenv("MASK_MUTANTS");
+    return text ? strtol(text, NULL, 10) : 1000;
+}
