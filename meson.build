@@ -23,4 +23,8 @@ public_include = include_directories('include')
 private_include = include_directories('lib', '.')
 
 subdir('lib')
+subdir('tools/surfsim')
+# Declared here so that it is built as build/surfsim.
+surfsim_tool = executable('surfsim', tool_sources, dependencies: [surfsim_io_dep, libm])
+subdir('examples')
 subdir('tests')

@@ -11,8 +11,10 @@ io_sources += files(
 )
 
 subdir('etchant')
-io_sources += files('json.c', 'words.c')
+io_sources += files('json.c', 'layout.c', 'results.c', 'tiff.c', 'words.c')
+subdir('picture')
 subdir('recipe')
+subdir('wafer')
 
 io_dependencies = [dependency('yaml-0.1'), dependency('libpng'), libm]
 # Sources here see the public headers and "io/...", and must include nothing else under lib/.

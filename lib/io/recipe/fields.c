@@ -39,7 +39,7 @@ static surfsim_status read_number(surfsim_context *ctx, const ssio_node *node,
 static surfsim_status read_element(surfsim_context *ctx, const ssio_node *node,
                                    const ssio_field *field, size_t index)
 {
-    double value;
+    double value = 0;
     SSIO_TRY(read_number(ctx, node, field, &value));
     if (field->number)
         field->number[index] = value;

@@ -1,0 +1,61 @@
+#!/usr/bin/env python3
+"""Writes the examples' GDSII files beside this script. Needs gdstk; lengths are in µm."""
+
+import datetime
+import math
+from pathlib import Path
+
+import gdstk
+
+
+def cantilever(cell: gdstk.Cell) -> None:
+    """An opening, less a beam from the middle of a short side."""
+    opening = gdstk.rectangle((50, 50), (350, 550))
+    beam = gdstk.rectangle((150, 50), (250, 300))
+    cell.add(*gdstk.boolean(opening, beam, "not", layer=1))
+
+
+def corners(cell: gdstk.Cell) -> None:
+    """Two mesas. The right one has bars along <100>, twice as wide as the etch is deep."""
+    half_side, depth = 80, 30
+    for x in (-180, 140):
+        cell.add(gdstk.rectangle((x - half_side, -half_side), (x + half_side, half_side), layer=1))
+    reach = half_side * math.sqrt(2) + 2.2 * depth
+    for degrees in (45, -45):
+        bar = gdstk.rectangle((-reach, -depth), (reach, depth), layer=1)
+        cell.add(bar.rotate(math.radians(degrees)).translate(140, 0))
+
+
+def wagon_wheel(cell: gdstk.Cell) -> None:
+    """Twenty openings of 9°, between spokes of 9°. One spoke lies along x."""
+    for gap in range(20):
+        start, end = (math.radians(18 * gap + degrees) for degrees in (4.5, 13.5))
+        cell.add(gdstk.ellipse((0, 0), 200, None, start, end, tolerance=0.1, layer=1))
+
+
+def accelerometer(cell: gdstk.Cell) -> None:
+    """Layer 1 is a moat round the mass, for the bottom. Layer 2 cuts beams from its floor."""
+    mass = [gdstk.rectangle((-220, -220), (220, 220))]
+    for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+        mass.append(gdstk.rectangle((130 * x, 130 * y), (310 * x, 310 * y)))
+    cell.add(*gdstk.boolean(gdstk.rectangle((-540, -540), (540, 540)), mass, "not", layer=1))
+
+    kept = [
+        gdstk.rectangle((-300, -300), (300, 300)),
+        gdstk.rectangle((-500, -50), (500, 50)),
+        gdstk.rectangle((-50, -500), (50, 500)),
+    ]
+    cell.add(*gdstk.boolean(gdstk.rectangle((-470, -470), (470, 470)), kept, "not", layer=2))
+
+
+def main() -> None:
+    for draw in (cantilever, corners, wagon_wheel, accelerometer):
+        library = gdstk.Library(draw.__name__)
+        draw(library.new_cell(draw.__name__))
+        # A fixed date, so that the same shapes give the same bytes.
+        path = Path(__file__).with_name(f"{draw.__name__}.gds")
+        library.write_gds(path, timestamp=datetime.datetime(2000, 1, 1))
+
+
+if __name__ == "__main__":
+    main()

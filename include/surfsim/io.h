@@ -1,0 +1,93 @@
+/* libsurfsim-io: recipes, mask files and result files. Every file appears whole or not at all. */
+#ifndef SURFSIM_IO_H
+#define SURFSIM_IO_H
+
+#include <surfsim/mesh.h>
+#include <surfsim/wafer.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Recipes. */
+
+/** A checked recipe and all the files that it names. It makes a context of its own, so that the
+ * warnings and counters in its summary are those of this recipe alone. */
+typedef struct surfsim_recipe surfsim_recipe;
+
+/** Names the work that the progress callback reports on next, such as "step 2 of 3, wet_etch". */
+typedef void surfsim_stage_fn(void *user, const char *name);
+
+typedef struct surfsim_recipe_params {
+    size_t size;
+    const surfsim_context_params *context; /**< the device and callbacks; NULL: the defaults */
+    surfsim_stage_fn *stage;               /**< optional; receives the `user` of `context` */
+    const char *const *overrides;          /**< each like "steps.2.time=30min"; applied in order */
+    size_t override_count;
+} surfsim_recipe_params;
+
+SURFSIM_API void surfsim_recipe_params_init(surfsim_recipe_params *params, size_t size);
+
+/** `params` may be NULL. No device is opened. Unless memory ran out, `*out` is set even on
+ * failure, to carry the message; destroy it. */
+SURFSIM_API surfsim_status surfsim_recipe_load(const char *path,
+                                               const surfsim_recipe_params *params,
+                                               surfsim_recipe **out);
+SURFSIM_API void surfsim_recipe_destroy(surfsim_recipe *recipe);
+
+/** Runs every step from the start and writes the results into `folder`, which is made if need be.
+ * summary.json is written last, and only by a run that succeeds. */
+SURFSIM_API surfsim_status surfsim_recipe_run(surfsim_recipe *recipe, const char *folder);
+
+/** The cause of the last failure; never NULL, even for a NULL recipe. */
+SURFSIM_API const char *surfsim_recipe_message(const surfsim_recipe *recipe);
+
+/* Mask files. */
+
+typedef struct surfsim_layout surfsim_layout;
+
+typedef struct surfsim_layout_params {
+    size_t size;
+    const char *cell;    /**< GDSII; default NULL: the only top cell */
+    int32_t layer;       /**< GDSII; default -1: the only layer */
+    int32_t datatype;    /**< GDSII; default -1: all of the layer's */
+    double pixel_um;     /**< PNG; required there. Dark pixels are the shapes */
+    double origin_um[2]; /**< PNG: where its lower left corner lies; default 0 0 */
+} surfsim_layout_params;
+
+SURFSIM_API void surfsim_layout_params_init(surfsim_layout_params *params, size_t size);
+
+/** Reads a PNG picture if `path` ends in ".png", and GDSII otherwise. `params` may be NULL. */
+SURFSIM_API surfsim_status surfsim_layout_read(surfsim_context *ctx, const char *path,
+                                               const surfsim_layout_params *params,
+                                               surfsim_layout **out);
+/** The arrays live as long as the layout. */
+SURFSIM_API surfsim_polygons surfsim_layout_polygons(const surfsim_layout *layout);
+SURFSIM_API void surfsim_layout_destroy(surfsim_layout *layout);
+
+/* Result files. `ctx` is the context of the wafer or the mesh. */
+
+typedef struct surfsim_picture_params {
+    size_t size;
+    const char *title; /**< optional; ASCII, µ and ° are drawn */
+    /** x, y of the point where the two cross-sections meet; NaN (the default): in the etch. */
+    double sections_um[2];
+} surfsim_picture_params;
+
+SURFSIM_API void surfsim_picture_params_init(surfsim_picture_params *params, size_t size);
+
+/** A float32 TIFF of the field "height": one pixel a cell, first row at y1, NaN in holes. */
+SURFSIM_API surfsim_status surfsim_wafer_write_height(surfsim_context *ctx, surfsim_wafer *wafer,
+                                                      const char *path);
+/** A PNG with a shaded view of each etched face and two cross-sections. `params` may be NULL. */
+SURFSIM_API surfsim_status surfsim_wafer_write_picture(surfsim_context *ctx, surfsim_wafer *wafer,
+                                                       const char *path,
+                                                       const surfsim_picture_params *params);
+/** Binary PLY or STL, as `path` ends in ".ply" or ".stl". */
+SURFSIM_API surfsim_status surfsim_mesh_write(surfsim_context *ctx, const surfsim_mesh *mesh,
+                                              const char *path);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,60 @@
+#include "io/layout.h"
+
+#include "io/params.h"
+#include "io/words.h"
+
+#include <stdlib.h>
+
+static const surfsim_layout_params defaults = {
+    .size = sizeof defaults, .layer = SSIO_GDS_ANY, .datatype = SSIO_GDS_ANY};
+
+void surfsim_layout_params_init(surfsim_layout_params *params, size_t size)
+{
+    ssio_params_init(params, size, &defaults, sizeof defaults);
+}
+
+bool ssio_is_png_path(const char *path)
+{
+    return ssio_has_suffix(path, ".png");
+}
+
+static surfsim_status read_shapes(surfsim_context *ctx, const char *path,
+                                  const surfsim_layout_params *params, ssio_shapes *shapes)
+{
+    if (ssio_is_png_path(path))
+        return ssio_read_png_mask(ctx, path, params->pixel_um, params->origin_um, shapes);
+    const ssio_gds_choice choice = {
+        .layer = params->layer, .datatype = params->datatype, .cell = params->cell};
+    return ssio_read_gds(ctx, path, &choice, shapes);
+}
+
+surfsim_status surfsim_layout_read(surfsim_context *ctx, const char *path,
+                                   const surfsim_layout_params *params, surfsim_layout **out)
+{
+    if (out)
+        *out = NULL;
+    if (!ctx || !path || !out)
+        return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_layout_read was given NULL");
+    surfsim_layout_params full = defaults;
+    SSIO_TRY(ssio_params_read(ctx, &full, sizeof full, params));
+    surfsim_layout *layout;
+    SSIO_TRY(SSIO_ALLOC(ctx, layout, 1));
+    const surfsim_status status = read_shapes(ctx, path, &full, &layout->shapes);
+    if (status == SURFSIM_OK)
+        *out = layout;
+    else
+        surfsim_layout_destroy(layout);
+    return status;
+}
+
+surfsim_polygons surfsim_layout_polygons(const surfsim_layout *layout)
+{
+    return layout ? ssio_shapes_view(&layout->shapes) : (surfsim_polygons){0};
+}
+
+void surfsim_layout_destroy(surfsim_layout *layout)
+{
+    if (layout)
+        ssio_shapes_release(&layout->shapes);
+    free(layout);
+}

@@ -1,0 +1,48 @@
+/* An RGB picture to draw on. Pixel (0, 0) covers the top left unit square; drawing is clipped. */
+#ifndef SSIO_PICTURE_CANVAS_H
+#define SSIO_PICTURE_CANVAS_H
+
+#include <surfsim/context.h>
+
+typedef struct ssio_colour {
+    float red, green, blue; /* 0 to 255 */
+} ssio_colour;
+
+#define SSIO_PAPER ((ssio_colour){255, 255, 255})
+#define SSIO_INK ((ssio_colour){34, 39, 48})
+#define SSIO_FAINT_INK ((ssio_colour){92, 100, 112})
+
+typedef struct ssio_box {
+    int x, y, width, height;
+} ssio_box;
+
+typedef struct ssio_segment {
+    double x0, y0, x1, y1;
+} ssio_segment;
+
+typedef struct ssio_canvas {
+    int width, height;
+    uint8_t *rgb;
+} ssio_canvas;
+
+/* A white canvas; free() releases `rgb`. */
+surfsim_status ssio_canvas_create(surfsim_context *ctx, int width, int height, ssio_canvas *canvas);
+surfsim_status ssio_canvas_write_png(surfsim_context *ctx, const char *path,
+                                     const ssio_canvas *canvas);
+
+static inline ssio_colour ssio_mix(ssio_colour from, ssio_colour to, float share)
+{
+    return (ssio_colour){from.red + (to.red - from.red) * share,
+                         from.green + (to.green - from.green) * share,
+                         from.blue + (to.blue - from.blue) * share};
+}
+
+void ssio_canvas_blend(ssio_canvas *canvas, int x, int y, ssio_colour colour, float opacity);
+void ssio_canvas_fill(ssio_canvas *canvas, ssio_box box, ssio_colour colour, float opacity);
+/* A line one pixel wide, just outside the box. */
+void ssio_canvas_frame(ssio_canvas *canvas, ssio_box box, ssio_colour colour);
+/* Smooth strokes with round ends. Where they overlap they are no darker. */
+void ssio_canvas_stroke(ssio_canvas *canvas, const ssio_segment *segments, size_t count,
+                        double width, ssio_colour colour);
+
+#endif

@@ -1,0 +1,9 @@
+io_sources += files(
+  'canvas.c',
+  'chart.c',
+  'font.c',
+  'glyphs.c',
+  'wafer_panels.c',
+  'wafer_picture.c',
+  'wafer_scene.c',
+)

@@ -1,0 +1,218 @@
+#include "io/picture/wafer_scene.h"
+
+#include "io/report.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The wafer stores no film thinner than this. */
+enum {
+    LEAST_FILM_CELLS = 2
+};
+
+static ssio_colour material_colour(const char *material, size_t *others_seen)
+{
+    static const struct {
+        const char *material;
+        ssio_colour colour;
+    } usual[] = {{"silicon", {150, 158, 172}},
+                 {"nitride", {232, 152, 40}},
+                 {"oxide", {160, 96, 200}},
+                 {"resist", {214, 72, 104}}};
+    static const ssio_colour others[] = {
+        {70, 160, 90}, {150, 100, 60}, {200, 190, 40}, {30, 150, 200}};
+    for (size_t i = 0; i < SSIO_COUNT(usual); i++)
+        if (strcmp(material, usual[i].material) == 0)
+            return usual[i].colour;
+    return others[(*others_seen)++ % SSIO_COUNT(others)];
+}
+
+static surfsim_status gather_layers(ssio_wafer_scene *scene)
+{
+    SSIO_TRY(SSIO_ALLOC(scene->ctx, scene->layers, scene->info.layer_count));
+    size_t others_seen = 0;
+    for (size_t i = 0; i < scene->info.layer_count; i++) {
+        ssio_scene_layer *layer = &scene->layers[i], *first = scene->layers;
+        layer->info.size = sizeof layer->info;
+        SSIO_TRY(surfsim_wafer_layer(scene->wafer, i, &layer->info));
+        while (strcmp(first->info.material, layer->info.material) != 0)
+            first++;
+        layer->is_first_of_material = first == layer;
+        layer->colour =
+            first == layer ? material_colour(layer->info.material, &others_seen) : first->colour;
+    }
+    return SURFSIM_OK;
+}
+
+static surfsim_status gather_depths(ssio_wafer_scene *scene, int face)
+{
+    const size_t count = (size_t)(scene->info.cells[0] * scene->info.cells[1]);
+    SSIO_TRY(SSIO_ALLOC(scene->ctx, scene->depth_um[face], count));
+    surfsim_view view = {.size = sizeof view};
+    SSIO_TRY(
+        surfsim_wafer_map(scene->wafer, face == SSIO_TOP_FACE ? "height" : "bottom_height", &view));
+    const float *z_um = view.data;
+    for (size_t i = 0; i < count; i++) {
+        const float depth_um =
+            face == SSIO_TOP_FACE ? -z_um[i] : z_um[i] + (float)scene->info.thickness_um;
+        scene->depth_um[face][i] = depth_um;
+        scene->has_holes |= isnan(depth_um);
+        if (depth_um > scene->deepest_um[face])
+            scene->deepest_um[face] = depth_um;
+    }
+    surfsim_wafer_unmap(scene->wafer, &view);
+    return SURFSIM_OK;
+}
+
+static double etched_um(const ssio_wafer_scene *scene, size_t cell)
+{
+    const double sum_um =
+        scene->depth_um[SSIO_TOP_FACE][cell] + scene->depth_um[SSIO_BOTTOM_FACE][cell];
+    return isnan(sum_um) ? scene->info.thickness_um : fmax(sum_um, 0);
+}
+
+/* From the least etched cell to the most, along one line of cells on which `axis` is constant. */
+static double line_relief_um(const ssio_wafer_scene *scene, int axis, size_t line)
+{
+    const size_t width = (size_t)scene->info.cells[0];
+    double least_um = INFINITY, most_um = 0;
+    for (size_t i = 0; i < (size_t)scene->info.cells[1 - axis]; i++) {
+        const double here_um = etched_um(scene, axis == 0 ? i * width + line : line * width + i);
+        least_um = here_um < least_um ? here_um : least_um;
+        most_um = here_um > most_um ? here_um : most_um;
+    }
+    return most_um - least_um;
+}
+
+/* In cells: the middle of the lines that have any relief. If that shows little, as between two
+ * pits, the middle of the first run of lines that have the most. */
+static double most_telling_line(const double *relief_um, size_t count, double cell_um)
+{
+    double most_um = 0;
+    for (size_t i = 0; i < count; i++)
+        most_um = fmax(most_um, relief_um[i]);
+    if (most_um <= cell_um)
+        return (double)count / 2;
+    size_t first = 0, end = count;
+    while (relief_um[first] <= cell_um)
+        first++;
+    while (relief_um[end - 1] <= cell_um)
+        end--;
+    if (relief_um[(first + end) / 2] < most_um / 2) {
+        while (relief_um[first] < most_um - cell_um)
+            first++;
+        for (end = first; end < count && relief_um[end] >= most_um - cell_um;)
+            end++;
+    }
+    return (double)(first + end) / 2;
+}
+
+static surfsim_status place_section(ssio_wafer_scene *scene, int axis, double wanted_um)
+{
+    const double *window_um = scene->info.window_um, cell_um = scene->info.resolution_um;
+    if (!isnan(wanted_um)) {
+        /* The window's far edge has moved to a whole cell. */
+        if (wanted_um < window_um[axis] || wanted_um > window_um[axis + 2] + cell_um)
+            return ssio_fail(scene->ctx, SURFSIM_ERR_ARGUMENT,
+                             "sections_um has %c = %g, outside the window's %g to %g", "xy"[axis],
+                             wanted_um, window_um[axis], window_um[axis + 2]);
+        scene->sections_um[axis] = fmin(wanted_um, window_um[axis + 2]);
+        return SURFSIM_OK;
+    }
+    const size_t count = (size_t)scene->info.cells[axis];
+    double *relief_um;
+    SSIO_TRY(SSIO_ALLOC(scene->ctx, relief_um, count));
+    for (size_t i = 0; i < count; i++)
+        relief_um[i] = line_relief_um(scene, axis, i);
+    scene->sections_um[axis] =
+        window_um[axis] + cell_um * most_telling_line(relief_um, count, cell_um);
+    free(relief_um);
+    return SURFSIM_OK;
+}
+
+static double films_um(const ssio_wafer_scene *scene, surfsim_side side)
+{
+    double sum_um = 0;
+    for (size_t i = 0; i < scene->info.layer_count; i++)
+        if (scene->layers[i].info.side & side)
+            sum_um += fmax(scene->layers[i].info.thickness_um,
+                           LEAST_FILM_CELLS * scene->info.resolution_um);
+    return sum_um;
+}
+
+/* Silicon well below the etch is left out. */
+static void choose_z_range(ssio_wafer_scene *scene)
+{
+    const double thickness_um = scene->info.thickness_um, cell_um = scene->info.resolution_um;
+    const double shown_um = 1.25 * scene->deepest_um[SSIO_TOP_FACE] + 6 * cell_um;
+    const bool is_whole = scene->shows_bottom || scene->has_holes || shown_um > thickness_um;
+    const double air_um = 0.07 * (is_whole ? thickness_um : shown_um) + cell_um;
+    scene->z_range_um[0] =
+        is_whole ? -thickness_um - films_um(scene, SURFSIM_SIDE_BOTTOM) - air_um : -shown_um;
+    scene->z_range_um[1] = films_um(scene, SURFSIM_SIDE_TOP) + air_um;
+}
+
+surfsim_status ssio_scene_gather(surfsim_context *ctx, surfsim_wafer *wafer,
+                                 const double sections_um[2], ssio_wafer_scene *scene)
+{
+    *scene = (ssio_wafer_scene){.ctx = ctx, .wafer = wafer, .info = {.size = sizeof scene->info}};
+    surfsim_wafer_describe(wafer, &scene->info);
+    SSIO_TRY(gather_layers(scene));
+    SSIO_TRY(gather_depths(scene, SSIO_TOP_FACE));
+    SSIO_TRY(gather_depths(scene, SSIO_BOTTOM_FACE));
+    const double cell_um = scene->info.resolution_um;
+    scene->shows_bottom = scene->deepest_um[SSIO_BOTTOM_FACE] > cell_um;
+    scene->ramp_um = fmax(fmax(scene->deepest_um[0], scene->deepest_um[1]), cell_um);
+    choose_z_range(scene);
+    SSIO_TRY(place_section(scene, 0, sections_um[0]));
+    return place_section(scene, 1, sections_um[1]);
+}
+
+void ssio_scene_release(ssio_wafer_scene *scene)
+{
+    free(scene->layers);
+    free(scene->depth_um[SSIO_TOP_FACE]);
+    free(scene->depth_um[SSIO_BOTTOM_FACE]);
+}
+
+/* Probed in bands of rows, so that the points stay in the cache. */
+enum {
+    BAND_ROWS = 64
+};
+
+static void place_band(const ssio_chart *chart, int axis, double position_um, size_t first_row,
+                       size_t rows, double *xyz_um)
+{
+    const size_t columns = (size_t)chart->box.width * SSIO_SAMPLES_PER_PIXEL;
+    const int across = axis == 0 ? 1 : 0, up = axis == 2 ? 1 : 2;
+    const double step_um = (chart->right - chart->left) / (double)columns;
+    for (size_t row = first_row; row < first_row + rows; row++) {
+        const double up_um =
+            ssio_chart_y(chart, chart->box.y + ((double)row + 0.5) / SSIO_SAMPLES_PER_PIXEL);
+        for (size_t column = 0; column < columns; column++, xyz_um += 3) {
+            xyz_um[axis] = position_um;
+            xyz_um[across] = chart->left + ((double)column + 0.5) * step_um;
+            xyz_um[up] = up_um;
+        }
+    }
+}
+
+surfsim_status ssio_scene_slice(const ssio_wafer_scene *scene, const ssio_chart *chart, int axis,
+                                double position_um, int32_t **layers)
+{
+    const size_t columns = (size_t)chart->box.width * SSIO_SAMPLES_PER_PIXEL;
+    const size_t rows = (size_t)chart->box.height * SSIO_SAMPLES_PER_PIXEL;
+    double *xyz_um;
+    SSIO_TRY(SSIO_ALLOC(scene->ctx, *layers, columns * rows));
+    SSIO_TRY(SSIO_ALLOC(scene->ctx, xyz_um, 3 * columns * BAND_ROWS));
+    surfsim_status status = SURFSIM_OK;
+    for (size_t row = 0; row < rows && status == SURFSIM_OK; row += BAND_ROWS) {
+        const size_t band_rows = rows - row < BAND_ROWS ? rows - row : BAND_ROWS;
+        place_band(chart, axis, position_um, row, band_rows, xyz_um);
+        status =
+            surfsim_wafer_probe(scene->wafer, xyz_um, columns * band_rows, *layers + row * columns);
+    }
+    free(xyz_um);
+    return status;
+}

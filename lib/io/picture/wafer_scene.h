@@ -1,0 +1,58 @@
+/* What the panels of a wafer's picture are drawn from. */
+#ifndef SSIO_PICTURE_WAFER_SCENE_H
+#define SSIO_PICTURE_WAFER_SCENE_H
+
+#include "io/picture/chart.h"
+
+#include <surfsim/wafer.h>
+
+enum {
+    SSIO_TOP_FACE,
+    SSIO_BOTTOM_FACE
+};
+
+typedef struct ssio_scene_layer {
+    surfsim_layer_info info;
+    ssio_colour colour;
+    bool is_first_of_material;
+} ssio_scene_layer;
+
+typedef struct ssio_wafer_scene {
+    surfsim_context *ctx;
+    surfsim_wafer *wafer;
+    surfsim_wafer_info info;
+    ssio_scene_layer *layers;
+    float *depth_um[2];   /* of each cell below each face as it began; NaN in holes */
+    double deepest_um[2]; /* holes aside */
+    bool has_holes;
+    bool shows_bottom;
+    double ramp_um;        /* the depth at the dark end of the colour scale */
+    double sections_um[2]; /* x, y */
+    double z_range_um[2];  /* that the sections show, from low to high */
+} ssio_wafer_scene;
+
+/* Release the scene even after a failure. A NaN in `sections_um` is chosen here. */
+surfsim_status ssio_scene_gather(surfsim_context *ctx, surfsim_wafer *wafer,
+                                 const double sections_um[2], ssio_wafer_scene *scene);
+void ssio_scene_release(ssio_wafer_scene *scene);
+
+enum {
+    SSIO_SAMPLES_PER_PIXEL = 2 /* each way */
+};
+
+/* The layer at each sample of a chart that lies in the plane `axis` = `position_um`, row by row
+ * from the top; -1 where there is none. free() releases `*layers`, even after a failure. */
+surfsim_status ssio_scene_slice(const ssio_wafer_scene *scene, const ssio_chart *chart, int axis,
+                                double position_um, int32_t **layers);
+
+/* The shaded relief of a face, under the outline of its films. */
+surfsim_status ssio_draw_face(ssio_canvas *canvas, const ssio_chart *chart,
+                              const ssio_wafer_scene *scene, int face, bool *has_overhang);
+/* Stripes of a film's colour, which mark where it hangs free. */
+float ssio_overhang_opacity(int x, int y);
+
+/* The materials in the plane where `axis` (0 or 1) has the value in `sections_um`. */
+surfsim_status ssio_draw_section(ssio_canvas *canvas, const ssio_chart *chart,
+                                 const ssio_wafer_scene *scene, int axis);
+
+#endif

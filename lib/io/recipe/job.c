@@ -1,0 +1,96 @@
+#include "io/file.h"
+#include "io/recipe/model.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+double ssio_clock_s(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static double compile_s(const ssio_job *job)
+{
+    surfsim_counters counters = {.size = sizeof counters};
+    surfsim_context_counters(job->ctx, &counters);
+    return counters.compile_s;
+}
+
+void ssio_job_start_clock(ssio_job *job)
+{
+    job->simulation.compile_at_start_s = compile_s(job);
+    job->simulation.started_s = ssio_clock_s();
+}
+
+void ssio_job_stop_clock(ssio_job *job)
+{
+    ssio_stopwatch *watch = &job->simulation;
+    watch->total_s +=
+        (ssio_clock_s() - watch->started_s) - (compile_s(job) - watch->compile_at_start_s);
+}
+
+surfsim_status ssio_job_stage(ssio_job *job, const char *format, ...)
+{
+    char name[128];
+    va_list arguments;
+    va_start(arguments, format);
+    ssio_vformat(name, sizeof name, format, arguments);
+    va_end(arguments);
+    if (job->stage)
+        job->stage(job->host.user, name);
+    if (job->host.progress && !job->host.progress(job->host.user, 0))
+        return ssio_fail(job->ctx, SURFSIM_CANCELLED, "cancelled");
+    return SURFSIM_OK;
+}
+
+surfsim_status ssio_job_prepare_folder(ssio_job *job)
+{
+    SSIO_TRY(ssio_make_folder(job->ctx, job->folder));
+    if (access(job->folder, W_OK | X_OK) != 0)
+        return ssio_fail(job->ctx, SURFSIM_ERR_IO, "cannot write in the folder %s", job->folder);
+    return SURFSIM_OK;
+}
+
+static char *path_in_folder(const ssio_job *job, const char *name)
+{
+    const size_t capacity = strlen(job->folder) + strlen(name) + 2;
+    char *path = ssio_alloc(job->ctx, capacity, 1);
+    if (path)
+        ssio_format(path, capacity, "%s/%s", job->folder, name);
+    return path;
+}
+
+/* An earlier run's summary must not outlive the files that it describes. */
+static surfsim_status remove_old_summary(const ssio_job *job)
+{
+    char *path = path_in_folder(job, SSIO_SUMMARY_NAME);
+    if (!path)
+        return SURFSIM_ERR_MEMORY;
+    unlink(path);
+    free(path);
+    return SURFSIM_OK;
+}
+
+surfsim_status ssio_job_write(ssio_job *job, const char *name, ssio_result_fn *write,
+                              const void *content)
+{
+    if (job->files.length == 0)
+        SSIO_TRY(remove_old_summary(job));
+    char *path = path_in_folder(job, name);
+    if (!path)
+        return SURFSIM_ERR_MEMORY;
+    char *last_slash = strrchr(path, '/');
+    *last_slash = '\0';
+    surfsim_status status = ssio_make_folder(job->ctx, path);
+    *last_slash = '/';
+    if (status == SURFSIM_OK)
+        status = write(job->ctx, path, content);
+    if (status == SURFSIM_OK)
+        ssio_json_text(&job->files, NULL, name);
+    free(path);
+    return status;
+}

@@ -1,0 +1,63 @@
+/* What a model gives the recipe runner, and what the runner offers it. */
+#ifndef SSIO_RECIPE_MODEL_H
+#define SSIO_RECIPE_MODEL_H
+
+#include "io/json.h"
+#include "io/recipe/tree.h"
+
+#include <surfsim/io.h>
+
+#define SSIO_SUMMARY_NAME "summary.json"
+
+typedef struct ssio_stopwatch {
+    double total_s; /* kernel compilation aside */
+    double started_s, compile_at_start_s;
+} ssio_stopwatch;
+
+/* One recipe being read or run. */
+typedef struct ssio_job {
+    surfsim_context *ctx;
+    const char *path;       /* of the recipe */
+    const ssio_node *place; /* if set, warnings start with it */
+
+    const char *folder;
+    ssio_stopwatch simulation;
+    uint64_t steps;    /* done so far; what a step is depends on the model */
+    ssio_json results; /* the model's own members of summary.json */
+
+    surfsim_context_params host; /* the caller's callbacks */
+    surfsim_stage_fn *stage;
+    ssio_json warnings, files;
+} ssio_job;
+
+typedef struct ssio_model {
+    const char *name;
+    /* Checks the whole recipe and reads its files. The plan may point into the tree, and is
+     * destroyed even if this fails. */
+    surfsim_status (*read)(ssio_job *job, const ssio_node *root, void **plan);
+    /* Writes every result but summary.json, and runs the stopwatch while it simulates. */
+    surfsim_status (*run)(ssio_job *job, const void *plan);
+    void (*destroy)(void *plan);
+} ssio_model;
+
+extern const ssio_model ssio_wafer_model;
+
+/* Tells the host what comes next, and lets it cancel. */
+__attribute__((format(printf, 2, 3))) surfsim_status ssio_job_stage(ssio_job *job,
+                                                                    const char *format, ...);
+
+void ssio_job_start_clock(ssio_job *job);
+void ssio_job_stop_clock(ssio_job *job);
+
+/* Makes the folder for the results and checks that it can be written to. */
+surfsim_status ssio_job_prepare_folder(ssio_job *job);
+
+typedef surfsim_status ssio_result_fn(surfsim_context *ctx, const char *path, const void *content);
+/* Has `write` make the file `name` in the folder, and lists it in the summary. */
+surfsim_status ssio_job_write(ssio_job *job, const char *name, ssio_result_fn *write,
+                              const void *content);
+
+/* Seconds on a monotonic clock. */
+double ssio_clock_s(void);
+
+#endif

@@ -1,0 +1,240 @@
+/* Loads a recipe of any model, runs it and writes its summary. */
+#include "io/file.h"
+#include "io/params.h"
+#include "io/recipe/fields.h"
+#include "io/recipe/model.h"
+
+#include <stdlib.h>
+
+static const ssio_model *const models[] = {&ssio_wafer_model};
+
+struct surfsim_recipe {
+    ssio_job job;
+    char *path;
+    char **overrides;
+    size_t override_count;
+    ssio_node *root;
+    const ssio_model *model;
+    void *plan;
+    bool is_loaded;
+    double load_s;
+    ssio_json load_warnings;
+};
+
+static const surfsim_recipe_params defaults = {.size = sizeof defaults};
+
+void surfsim_recipe_params_init(surfsim_recipe_params *params, size_t size)
+{
+    ssio_params_init(params, size, &defaults, sizeof defaults);
+}
+
+static bool pass_progress(void *user, double fraction)
+{
+    const ssio_job *job = user;
+    return !job->host.progress || job->host.progress(job->host.user, fraction);
+}
+
+static void keep_warning(void *user, const char *text)
+{
+    ssio_job *job = user;
+    char place[SSIO_MESSAGE_BYTES] = "", warning[2 * SSIO_MESSAGE_BYTES];
+    if (job->place)
+        ssio_node_place(job->place, place, sizeof place);
+    ssio_format(warning, sizeof warning, "%s%s%s", place, job->place ? ": " : "", text);
+    ssio_json_text(&job->warnings, NULL, warning);
+    if (job->host.warning)
+        job->host.warning(job->host.user, warning);
+}
+
+/* The caller's parameters, with callbacks that pass through the job. A struct of a bad size leaves
+ * the defaults here; load() refuses it once there is a context to carry the message. */
+static surfsim_status make_context(ssio_job *job, const surfsim_recipe_params *params)
+{
+    surfsim_recipe_params full = defaults;
+    surfsim_context_params_init(&job->host, sizeof job->host);
+    ssio_params_read(NULL, &full, sizeof full, params);
+    ssio_params_read(NULL, &job->host, sizeof job->host, full.context);
+    job->stage = full.stage;
+    surfsim_context_params own = job->host;
+    own.progress = pass_progress;
+    own.warning = keep_warning;
+    own.user = job;
+    return surfsim_context_create(&own, &job->ctx);
+}
+
+static surfsim_status apply_overrides(surfsim_recipe *recipe, const surfsim_recipe_params *params)
+{
+    surfsim_context *ctx = recipe->job.ctx;
+    SSIO_TRY(SSIO_ALLOC(ctx, recipe->overrides, params->override_count));
+    for (size_t i = 0; i < params->override_count; i++) {
+        const char *given = params->overrides ? params->overrides[i] : NULL;
+        if (!given)
+            return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "override %zu is NULL", i);
+        char *copy = ssio_copy_text(ctx, given, strlen(given));
+        if (!copy)
+            return SURFSIM_ERR_MEMORY;
+        recipe->overrides[recipe->override_count++] = copy;
+        SSIO_TRY(ssio_tree_override(ctx, recipe->root, copy));
+    }
+    return SURFSIM_OK;
+}
+
+static surfsim_status find_model(surfsim_recipe *recipe)
+{
+    surfsim_context *ctx = recipe->job.ctx;
+    const ssio_node *node = ssio_node_find(recipe->root, "model");
+    if (!node)
+        return ssio_node_fail(ctx, recipe->root, "a recipe needs a line such as \"model: %s\"",
+                              models[0]->name);
+    ssio_choice choices[SSIO_COUNT(models) + 1] = {{NULL, 0}};
+    for (size_t i = 0; i < SSIO_COUNT(models); i++)
+        choices[i] = (ssio_choice){models[i]->name, (int32_t)i};
+    int32_t index = 0;
+    SSIO_TRY(
+        ssio_read_field(ctx, node, &(ssio_field){"model", .integer = &index, .choices = choices}));
+    recipe->model = models[index];
+    return SURFSIM_OK;
+}
+
+static surfsim_status load(surfsim_recipe *recipe, const char *path,
+                           const surfsim_recipe_params *params)
+{
+    ssio_job *job = &recipe->job;
+    surfsim_recipe_params full = defaults;
+    SSIO_TRY(ssio_params_read(job->ctx, &full, sizeof full, params));
+    SSIO_TRY(ssio_params_read(job->ctx, &job->host, sizeof job->host, full.context));
+    if (!path)
+        return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT, "the recipe's path is NULL");
+    job->path = recipe->path = ssio_copy_text(job->ctx, path, strlen(path));
+    if (!job->path)
+        return SURFSIM_ERR_MEMORY;
+    SSIO_TRY(ssio_tree_read(job->ctx, job->path, &recipe->root));
+    SSIO_TRY(apply_overrides(recipe, &full));
+    SSIO_TRY(find_model(recipe));
+    return recipe->model->read(job, recipe->root, &recipe->plan);
+}
+
+surfsim_status surfsim_recipe_load(const char *path, const surfsim_recipe_params *params,
+                                   surfsim_recipe **out)
+{
+    if (!out)
+        return SURFSIM_ERR_ARGUMENT;
+    const double started_s = ssio_clock_s();
+    surfsim_recipe *recipe = *out = calloc(1, sizeof *recipe);
+    if (!recipe)
+        return SURFSIM_ERR_MEMORY;
+    SSIO_TRY(make_context(&recipe->job, params));
+    SSIO_TRY(load(recipe, path, params));
+    recipe->load_warnings = recipe->job.warnings;
+    recipe->job.warnings = (ssio_json){0};
+    recipe->load_s = ssio_clock_s() - started_s;
+    recipe->is_loaded = true;
+    return SURFSIM_OK;
+}
+
+static void forget_run(ssio_job *job)
+{
+    free(job->results.text);
+    free(job->warnings.text);
+    free(job->files.text);
+    job->results = job->warnings = job->files = (ssio_json){0};
+    job->simulation = (ssio_stopwatch){0};
+    job->steps = 0;
+    job->place = NULL;
+}
+
+void surfsim_recipe_destroy(surfsim_recipe *recipe)
+{
+    if (!recipe)
+        return;
+    if (recipe->plan)
+        recipe->model->destroy(recipe->plan);
+    ssio_tree_destroy(recipe->root);
+    for (size_t i = 0; i < recipe->override_count; i++)
+        free(recipe->overrides[i]);
+    free(recipe->overrides);
+    free(recipe->path);
+    free(recipe->load_warnings.text);
+    surfsim_context_destroy(recipe->job.ctx);
+    forget_run(&recipe->job);
+    free(recipe);
+}
+
+const char *surfsim_recipe_message(const surfsim_recipe *recipe)
+{
+    return recipe && recipe->job.ctx ? surfsim_context_message(recipe->job.ctx) : "out of memory";
+}
+
+typedef struct finished_run {
+    const surfsim_recipe *recipe;
+    surfsim_device_info device;
+    surfsim_counters before, after;
+    double run_s;
+} finished_run;
+
+static void describe_run(ssio_json *json, const finished_run *run)
+{
+    const surfsim_recipe *recipe = run->recipe;
+    ssio_json_text(json, "model", recipe->model->name);
+    ssio_json_text(json, "version", surfsim_version());
+    ssio_json_text(json, "recipe", recipe->path);
+    ssio_json_open(json, "overrides", '[');
+    for (size_t i = 0; i < recipe->override_count; i++)
+        ssio_json_text(json, NULL, recipe->overrides[i]);
+    ssio_json_close(json, ']');
+    ssio_json_text(json, "device", run->device.name);
+    ssio_json_count(json, "peak_device_bytes", run->after.peak_device_bytes);
+    ssio_json_count(json, "steps", recipe->job.steps);
+    ssio_json_open(json, "seconds", '{');
+    ssio_json_number(json, "total", recipe->load_s + run->run_s);
+    ssio_json_number(json, "read", recipe->load_s);
+    ssio_json_number(json, "compile", run->after.compile_s - run->before.compile_s);
+    ssio_json_number(json, "simulate", recipe->job.simulation.total_s);
+    ssio_json_close(json, '}');
+    ssio_json_open(json, "warnings", '[');
+    ssio_json_splice(json, &recipe->load_warnings);
+    ssio_json_splice(json, &recipe->job.warnings);
+    ssio_json_close(json, ']');
+    ssio_json_splice(json, &recipe->job.results);
+    ssio_json_open(json, "files", '[');
+    ssio_json_splice(json, &recipe->job.files);
+    ssio_json_close(json, ']');
+}
+
+static surfsim_status print_summary(surfsim_context *ctx, FILE *file, const void *content)
+{
+    ssio_json json = {0};
+    describe_run(&json, content);
+    if (!json.out_of_memory)
+        fprintf(file, "{%s\n}\n", json.text);
+    free(json.text);
+    return json.out_of_memory ? ssio_fail(ctx, SURFSIM_ERR_MEMORY, "out of memory for the summary")
+                              : SURFSIM_OK;
+}
+
+static surfsim_status write_summary(surfsim_context *ctx, const char *path, const void *content)
+{
+    return ssio_write_file(ctx, path, print_summary, content);
+}
+
+surfsim_status surfsim_recipe_run(surfsim_recipe *recipe, const char *folder)
+{
+    if (!recipe || !recipe->is_loaded)
+        return SURFSIM_ERR_ARGUMENT;
+    ssio_job *job = &recipe->job;
+    if (!folder || !folder[0])
+        return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT, "the folder for the results has no name");
+    const double started_s = ssio_clock_s();
+    forget_run(job);
+    job->folder = folder;
+    finished_run run = {.recipe = recipe,
+                        .device = {.size = sizeof run.device},
+                        .before = {.size = sizeof run.before},
+                        .after = {.size = sizeof run.after}};
+    surfsim_context_counters(job->ctx, &run.before);
+    SSIO_TRY(surfsim_context_device(job->ctx, &run.device));
+    SSIO_TRY(recipe->model->run(job, recipe->plan));
+    surfsim_context_counters(job->ctx, &run.after);
+    run.run_s = ssio_clock_s() - started_s;
+    return ssio_job_write(job, SSIO_SUMMARY_NAME, write_summary, &run);
+}

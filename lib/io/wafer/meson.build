@@ -1,0 +1,8 @@
+io_sources += files(
+  'mask_step.c',
+  'outputs.c',
+  'plan.c',
+  'run.c',
+  'wet_etch_step.c',
+  'window.c',
+)

@@ -1,0 +1,206 @@
+/* Reads a wafer recipe. */
+#include "io/wafer/plan.h"
+
+#include "io/words.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LEAST_TRIANGLES = 12
+};
+
+static const ssio_step_kind *const step_kinds[] = {&ssio_mask_step, &ssio_wet_etch_step,
+                                                   &ssio_strip_step};
+
+const ssio_choice ssio_sides[] = {{"top", SURFSIM_SIDE_TOP},
+                                  {"bottom", SURFSIM_SIDE_BOTTOM},
+                                  {"both", SURFSIM_SIDE_BOTH},
+                                  {NULL, 0}};
+const ssio_choice ssio_boundaries[] = {
+    {"mirror", SURFSIM_BOUNDARY_MIRROR}, {"periodic", SURFSIM_BOUNDARY_PERIODIC}, {NULL, 0}};
+
+surfsim_status ssio_check_material(surfsim_context *ctx, const ssio_node *map)
+{
+    const ssio_node *node = ssio_node_find(map, "material");
+    const size_t longest = sizeof((surfsim_layer_info *)NULL)->material - 1;
+    if (node && (ssio_same_word(node->text, "silicon") || strlen(node->text) > longest))
+        return ssio_node_fail(ctx, node,
+                              "material is \"%.80s\"; it must be a name of at most %zu bytes other "
+                              "than silicon, such as oxide or nitride",
+                              node->text, longest);
+    return SURFSIM_OK;
+}
+
+static surfsim_status read_layers(surfsim_context *ctx, const ssio_node *list,
+                                  ssio_wafer_plan *plan)
+{
+    SSIO_TRY(SSIO_ALLOC(ctx, plan->layers, list->count));
+    plan->wafer.layers = plan->layers;
+    for (const ssio_node *item = list->first; item; item = item->next) {
+        surfsim_buried_layer *layer = &plan->layers[plan->wafer.layer_count++];
+        const ssio_field fields[] = {
+            {"material", .text = &layer->material, .required = true},
+            {"depth", .number = &layer->depth_um, .quantity = SSIO_LENGTH_UM,
+             .range = SSIO_POSITIVE, .required = true},
+            {"thickness", .number = &layer->thickness_um, .quantity = SSIO_LENGTH_UM,
+             .range = SSIO_POSITIVE, .required = true},
+        };
+        SSIO_TRY(ssio_read_fields(ctx, item, fields, SSIO_COUNT(fields)));
+        SSIO_TRY(ssio_check_material(ctx, item));
+    }
+    return SURFSIM_OK;
+}
+
+static surfsim_status read_wafer(surfsim_context *ctx, const ssio_node *map, ssio_wafer_plan *plan)
+{
+    surfsim_wafer_params *wafer = &plan->wafer;
+    const ssio_node *layers = NULL, *window = ssio_node_find(map, "window");
+    const ssio_field fields[] = {
+        {"orientation", .integer = wafer->orientation, .count = 3},
+        {"x_axis", .number = wafer->x_axis, .count = 3},
+        {"window", .number = wafer->window_um, .count = 4, .quantity = SSIO_LENGTH_UM},
+        {"thickness", .number = &wafer->thickness_um, .quantity = SSIO_LENGTH_UM,
+         .range = SSIO_POSITIVE},
+        SSIO_RESOLUTION_FIELD(&wafer->resolution_um),
+        {"sides", .integer = &wafer->sides, .choices = ssio_boundaries},
+        {"layers", .list = &layers},
+    };
+    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
+    const double *corners = wafer->window_um;
+    if (window && (corners[2] <= corners[0] || corners[3] <= corners[1]))
+        return ssio_node_fail(ctx, window,
+                              "window is [%g, %g, %g, %g]; it must be [x0, y0, x1, y1] with x1 "
+                              "above x0 and y1 above y0",
+                              corners[0], corners[1], corners[2], corners[3]);
+    return layers ? read_layers(ctx, layers, plan) : SURFSIM_OK;
+}
+
+static surfsim_status find_kind(surfsim_context *ctx, const ssio_node *item, ssio_step *step)
+{
+    const ssio_node *first = item->kind == SSIO_NODE_MAP ? item->first : NULL;
+    ssio_suggestion suggestion = {.given = first ? first->key : ""};
+    for (size_t i = 0; i < SSIO_COUNT(step_kinds); i++) {
+        ssio_suggestion_offer(&suggestion, step_kinds[i]->name);
+        if (strcmp(suggestion.given, step_kinds[i]->name) == 0)
+            step->kind = step_kinds[i];
+    }
+    char advice[SSIO_MESSAGE_BYTES];
+    ssio_suggestion_text(&suggestion, advice, sizeof advice);
+    if (!first)
+        return ssio_node_fail(ctx, item, "step %zu must look like \"- wet_etch: {...}\"; %s",
+                              step->number, advice);
+    if (!step->kind)
+        return ssio_node_fail(ctx, first, "unknown step \"%.80s\"; %s", first->key, advice);
+    if (first->next)
+        return ssio_node_fail(ctx, first->next,
+                              "\"%.80s\" stands beside \"%s\" in step %zu; indent it further if it "
+                              "belongs to that step, or start a new step with \"- \"",
+                              first->next->key, first->key, step->number);
+    step->node = first;
+    return SURFSIM_OK;
+}
+
+static surfsim_status read_steps(ssio_job *job, const ssio_node *list, ssio_wafer_plan *plan)
+{
+    if (list->count == 0)
+        return ssio_node_fail(job->ctx, list, "steps is empty; give at least one");
+    SSIO_TRY(SSIO_ALLOC(job->ctx, plan->steps, list->count));
+    for (const ssio_node *item = list->first; item; item = item->next) {
+        ssio_step *step = &plan->steps[plan->step_count++];
+        step->number = plan->step_count;
+        SSIO_TRY(find_kind(job->ctx, item, step));
+        job->place = step->node;
+        SSIO_TRY(step->kind->read(job, plan, step));
+    }
+    job->place = NULL;
+    return SURFSIM_OK;
+}
+
+/* A mask is drawn at the resolution that it is used at, and the wafer starts at the first step's.
+ */
+static void hand_resolutions_back(ssio_wafer_plan *plan)
+{
+    const ssio_step *etch = NULL;
+    for (size_t i = plan->step_count; i-- > 0;) {
+        ssio_step *step = &plan->steps[i];
+        step->resolution_node = ssio_node_find(step->node, "resolution");
+        if (step->kind != &ssio_mask_step) {
+            etch = step->kind == &ssio_strip_step ? NULL : step;
+        } else if (etch && !step->resolution_node) {
+            step->resolution_um = etch->resolution_um;
+            step->resolution_node = etch->resolution_node;
+        }
+    }
+    if (plan->steps[0].resolution_um > 0)
+        plan->wafer.resolution_um = plan->steps[0].resolution_um;
+}
+
+static surfsim_status read_output(surfsim_context *ctx, const ssio_node *map, ssio_wafer_plan *plan)
+{
+    int32_t max_triangles = (int32_t)plan->mesh.max_triangles;
+    const ssio_field fields[] = {
+        {"stl", .flag = &plan->wants_stl},
+        {"max_triangles", .integer = &max_triangles, .range = SSIO_POSITIVE},
+        {"sections", .number = plan->sections_um, .count = 2, .quantity = SSIO_LENGTH_UM},
+    };
+    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
+    if (max_triangles < LEAST_TRIANGLES)
+        return ssio_node_fail(ctx, ssio_node_find(map, "max_triangles"),
+                              "max_triangles is %d; even a plain slab needs %d", max_triangles,
+                              LEAST_TRIANGLES);
+    plan->mesh.max_triangles = (size_t)max_triangles;
+    const double *window = plan->wafer.window_um, *at = plan->sections_um;
+    if (at[0] < window[0] || at[1] < window[1] || at[0] > window[2] || at[1] > window[3])
+        return ssio_node_fail(ctx, ssio_node_find(map, "sections"),
+                              "sections is [%g, %g]; it must lie in the window [%g, %g, %g, %g]",
+                              at[0], at[1], window[0], window[1], window[2], window[3]);
+    return SURFSIM_OK;
+}
+
+static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_wafer_plan *plan)
+{
+    surfsim_context *ctx = job->ctx;
+    const char *model;
+    const ssio_node *wafer = NULL, *steps = NULL, *output = NULL;
+    const ssio_field fields[] = {
+        {"model", .text = &model},
+        {"wafer", .map = &wafer},
+        {"steps", .list = &steps, .required = true},
+        {"output", .map = &output},
+    };
+    SSIO_TRY(ssio_read_fields(ctx, root, fields, SSIO_COUNT(fields)));
+    plan->wafer_node = wafer ? wafer : root;
+    plan->output_node = output ? output : root;
+    if (wafer)
+        SSIO_TRY(read_wafer(ctx, wafer, plan));
+    SSIO_TRY(read_steps(job, steps, plan));
+    hand_resolutions_back(plan);
+    if (!ssio_node_find(wafer, "window"))
+        SSIO_TRY(ssio_fit_window(ctx, plan));
+    return output ? read_output(ctx, output, plan) : SURFSIM_OK;
+}
+
+surfsim_status ssio_wafer_plan_read(ssio_job *job, const ssio_node *root, void **plan)
+{
+    ssio_wafer_plan *made;
+    SSIO_TRY(SSIO_ALLOC(job->ctx, made, 1));
+    *plan = made;
+    surfsim_wafer_params_init(&made->wafer, sizeof made->wafer);
+    surfsim_mesh_params_init(&made->mesh, sizeof made->mesh);
+    made->sections_um[0] = made->sections_um[1] = NAN;
+    return read_plan(job, root, made);
+}
+
+void ssio_wafer_plan_destroy(void *plan)
+{
+    ssio_wafer_plan *made = plan;
+    for (size_t i = 0; i < made->step_count; i++) {
+        surfsim_layout_destroy(made->steps[i].layout);
+        surfsim_etchant_destroy(made->steps[i].etchant);
+    }
+    free(made->steps);
+    free(made->layers);
+    free(made);
+}

@@ -1,0 +1,121 @@
+/* Runs the steps of a wafer recipe. */
+#include "io/wafer/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static surfsim_wafer_info describe(const surfsim_wafer *wafer)
+{
+    surfsim_wafer_info info = {.size = sizeof info};
+    surfsim_wafer_describe(wafer, &info);
+    return info;
+}
+
+static void summarise_film(ssio_json *json, const surfsim_layer_info *film, const ssio_step *strip)
+{
+    ssio_json_open(json, NULL, '{');
+    ssio_json_text(json, "material", film->material);
+    ssio_json_text(json, "side",
+                   film->buried ? "buried" : ssio_choice_name(ssio_sides, film->side));
+    ssio_json_number(json, "thickness_um", film->thickness_um);
+    ssio_json_number(json, "consumed_um", film->consumed_um);
+    ssio_json_flag(json, "stripped", strip != NULL);
+    ssio_json_close(json, '}');
+}
+
+/* Lists the films that `strip` is about to remove, or with NULL every film and buried layer. */
+static surfsim_status summarise_films(const surfsim_wafer *wafer, const ssio_step *strip,
+                                      ssio_json *json)
+{
+    const size_t count = describe(wafer).layer_count;
+    for (size_t i = 0; i < count; i++) {
+        surfsim_layer_info layer = {.size = sizeof layer};
+        SSIO_TRY(surfsim_wafer_layer(wafer, i, &layer));
+        if (strip ? layer.side && strcmp(layer.material, strip->stripped_material) == 0
+                  : layer.side || layer.buried)
+            summarise_film(json, &layer, strip);
+    }
+    return SURFSIM_OK;
+}
+
+static surfsim_status run_step(ssio_wafer_run *run, const ssio_step *step)
+{
+    ssio_json *json = &run->job->results;
+    if (step->resolution_um > 0 && step->resolution_um != describe(run->wafer).resolution_um)
+        SSIO_TRY(ssio_node_blame(run->job->ctx, step->resolution_node,
+                                 surfsim_wafer_set_resolution(run->wafer, step->resolution_um)));
+    ssio_json_open(json, NULL, '{');
+    ssio_json_count(json, "step", step->number);
+    ssio_json_text(json, "kind", step->kind->name);
+    ssio_json_number(json, "resolution_um", describe(run->wafer).resolution_um);
+    SSIO_TRY(ssio_node_blame(run->job->ctx, step->node, step->kind->run(run, step)));
+    ssio_json_close(json, '}');
+    run->job->steps++;
+    return SURFSIM_OK;
+}
+
+/* A stripped film leaves the wafer, so `films` takes its figures beforehand. */
+static surfsim_status run_steps(ssio_wafer_run *run, ssio_json *films)
+{
+    ssio_job *job = run->job;
+    ssio_json_open(&job->results, "process", '[');
+    for (size_t i = 0; i < run->plan->step_count; i++) {
+        const ssio_step *step = &run->plan->steps[i];
+        job->place = step->node;
+        SSIO_TRY(ssio_job_stage(job, "step %zu of %zu, %s", step->number, run->plan->step_count,
+                                step->kind->name));
+        if (step->kind == &ssio_strip_step)
+            SSIO_TRY(summarise_films(run->wafer, step, films));
+        SSIO_TRY(run_step(run, step));
+    }
+    job->place = NULL;
+    ssio_json_close(&job->results, ']');
+    SSIO_TRY(summarise_films(run->wafer, NULL, films));
+    ssio_json_open(&job->results, "films", '[');
+    ssio_json_splice(&job->results, films);
+    ssio_json_close(&job->results, ']');
+    return SURFSIM_OK;
+}
+
+static surfsim_status create_wafer(ssio_wafer_run *run)
+{
+    const ssio_wafer_plan *plan = run->plan;
+    ssio_job *job = run->job;
+    job->place = plan->wafer_node;
+    const surfsim_status status = surfsim_wafer_create(job->ctx, &plan->wafer, &run->wafer);
+    const ssio_node *resolution = plan->steps[0].resolution_node;
+    return ssio_node_blame(
+        job->ctx, status == SURFSIM_ERR_TOO_LARGE && resolution ? resolution : plan->wafer_node,
+        status);
+}
+
+/* The result counts as ready once the height field can be read. */
+static surfsim_status simulate(ssio_wafer_run *run, ssio_json *films)
+{
+    ssio_job_start_clock(run->job);
+    SSIO_TRY(create_wafer(run));
+    ssio_job_stop_clock(run->job);
+    SSIO_TRY(ssio_job_prepare_folder(run->job));
+    ssio_job_start_clock(run->job);
+    SSIO_TRY(run_steps(run, films));
+    surfsim_view height = {.size = sizeof height};
+    SSIO_TRY(surfsim_wafer_map(run->wafer, "height", &height));
+    ssio_job_stop_clock(run->job);
+    surfsim_wafer_unmap(run->wafer, &height);
+    return SURFSIM_OK;
+}
+
+static surfsim_status run_plan(ssio_job *job, const void *plan)
+{
+    ssio_wafer_run run = {.job = job, .plan = plan};
+    ssio_json films = {0};
+    surfsim_status status = simulate(&run, &films);
+    if (status == SURFSIM_OK)
+        status = ssio_write_wafer_results(&run);
+    surfsim_wafer_destroy(run.wafer);
+    free(films.text);
+    return status;
+}
+
+const ssio_model ssio_wafer_model = {"wafer", ssio_wafer_plan_read, run_plan,
+                                     ssio_wafer_plan_destroy};

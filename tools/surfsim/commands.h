@@ -1,0 +1,24 @@
+/* The tool's commands. Each takes its own name as argv[0] and returns the exit status. */
+#ifndef SURFSIM_TOOL_COMMANDS_H
+#define SURFSIM_TOOL_COMMANDS_H
+
+#include <surfsim/context.h>
+
+enum {
+    EXIT_BAD_INPUT = 2
+};
+
+int command_calibrate(int argc, char **argv);
+int command_devices(int argc, char **argv);
+int command_run(int argc, char **argv);
+
+/* Prints `message` unless the status is SURFSIM_OK, and gives the exit status. */
+int finish(surfsim_status status, const char *message);
+
+/* Prints what is wrong with the command line and where help is, and gives EXIT_BAD_INPUT. */
+__attribute__((format(printf, 2, 3))) int refuse_usage(const char *command, const char *format,
+                                                       ...);
+
+bool is_help_flag(const char *argument);
+
+#endif

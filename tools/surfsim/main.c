@@ -1,0 +1,83 @@
+#include "commands.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+    const char *name, *purpose;
+    int (*run)(int argc, char **argv);
+} commands[] = {
+    {"run", "run a recipe and write its results into a folder", command_run},
+    {"calibrate", "fit an etchant to measured plane rates", command_calibrate},
+    {"devices", "list the OpenCL devices", command_devices},
+};
+
+enum {
+    COMMAND_COUNT = sizeof commands / sizeof commands[0]
+};
+
+int finish(surfsim_status status, const char *message)
+{
+    if (status == SURFSIM_OK)
+        return EXIT_SUCCESS;
+    fprintf(stderr, "surfsim: %s%s\n", status < 0 ? "error: " : "", message);
+    const bool is_bad_input = status == SURFSIM_ERR_ARGUMENT || status == SURFSIM_ERR_NO_DEVICE ||
+                              status == SURFSIM_ERR_TOO_LARGE;
+    return is_bad_input ? EXIT_BAD_INPUT : EXIT_FAILURE;
+}
+
+int refuse_usage(const char *command, const char *format, ...)
+{
+    fputs("surfsim: error: ", stderr);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "\nSee 'surfsim %s%s--help'.\n", command ? command : "", command ? " " : "");
+    return EXIT_BAD_INPUT;
+}
+
+bool is_help_flag(const char *argument)
+{
+    return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
+}
+
+static void print_help(FILE *stream)
+{
+    fputs("Usage: surfsim COMMAND [ARGUMENTS]\n\nCommands:\n", stream);
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        fprintf(stream, "  %-11s %s\n", commands[i].name, commands[i].purpose);
+    fputs("\n'surfsim COMMAND --help' describes one, and 'surfsim --version' gives the version.\n"
+          "The exit status is 0 for success, 2 for bad input and 1 for any other failure.\n",
+          stream);
+}
+
+static int dispatch(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_help(stderr);
+        return EXIT_BAD_INPUT;
+    }
+    if (is_help_flag(argv[1]) || strcmp(argv[1], "help") == 0) {
+        print_help(stdout);
+        return EXIT_SUCCESS;
+    }
+    if (strcmp(argv[1], "--version") == 0) {
+        printf("surfsim %s\n", surfsim_version());
+        return EXIT_SUCCESS;
+    }
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        if (strcmp(argv[1], commands[i].name) == 0)
+            return commands[i].run(argc - 1, argv + 1);
+    return refuse_usage(NULL, "there is no command \"%s\"", argv[1]);
+}
+
+int main(int argc, char **argv)
+{
+    const int exit_status = dispatch(argc, argv);
+    if (fflush(stdout) != 0 && exit_status == EXIT_SUCCESS)
+        return finish(SURFSIM_ERR_IO, "cannot write to standard output");
+    return exit_status;
+}

@@ -1,0 +1,23 @@
+/* Progress and warnings on standard error, and Ctrl-C. */
+#ifndef SURFSIM_TOOL_PROGRESS_H
+#define SURFSIM_TOOL_PROGRESS_H
+
+#include <stdbool.h>
+
+/* A bar on a terminal, and elsewhere one line for each stage. */
+typedef struct progress_display {
+    bool is_terminal;
+    int shown_percent; /* -1 while no bar is on the screen */
+    char stage[48];
+} progress_display;
+
+/* From here on the first SIGINT or SIGTERM cancels, and the second ends the process at once. */
+progress_display progress_start(void);
+void progress_clear(progress_display *display);
+
+/* The library's callbacks; `user` is the display. */
+void progress_stage(void *user, const char *name);
+bool progress_update(void *user, double fraction);
+void progress_warning(void *user, const char *text);
+
+#endif
