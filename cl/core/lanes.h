@@ -7,6 +7,8 @@
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void
 #define INLINE static inline __attribute__((always_inline))
+/* For large functions off the hot path: each inlined copy adds to the first run's compile time. */
+#define OUT_OF_LINE static __attribute__((noinline, unused))
 
 /* Where part `part` of `count` items starts, when they are split evenly among the groups. */
 INLINE uint share_start(uint count, size_t part)

@@ -78,7 +78,7 @@ INLINE float blend(float from, float to, float share)
 }
 
 /* The trilinear distance, in cells, at a point given in cells. */
-static inline float distance_at(const distance_field *field, float x, float y, float z)
+OUT_OF_LINE float distance_at(const distance_field *field, float x, float y, float z)
 {
     const int i = floor_int(x - 0.5f), j = floor_int(y - 0.5f), k = floor_int(z - 0.5f);
     const float u = x - 0.5f - (float)i, v = y - 0.5f - (float)j, w = z - 0.5f - (float)k;

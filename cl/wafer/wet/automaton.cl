@@ -99,21 +99,20 @@ KERNEL plan(uint count, STORE_PARAMETERS)
         control->active_count = agenda.active_count;
 }
 
-/* Gives how many of the wafer's own atoms went. */
-INLINE uint update_brick(visit *visit, global alarm *alarm)
+/* Gives how many of the wafer's own atoms went. A brick that was done before a shortage goes
+ * through with nothing to do, since PoCL miscompiles barriers under a condition. */
+INLINE uint update_brick(visit *visit, global alarm *alarm, bool needed, bool is_new)
 {
     const store *store = visit->store;
     global brick *brick = visit->brick;
     global uint *inbox = &alarm->inbox[~store->pass & 1];
     const uint first_letter = *inbox;
-    visit->atom_count = brick->atom_count;
-    if (brick->updated_in == 0) {
-        fill_planes(visit->start, visit->corner, visit->near_border, visit->planes);
-        list_first_surface(visit);
-        enlist_atoms(visit);
-        if (LANE == 0 && store->pass == 1)
-            atomic_add(&store->control->first_surface, visit->atom_count);
-    }
+    visit->atom_count = needed ? brick->atom_count : 0;
+    fill_planes(visit->start, visit->corner, visit->near_border, visit->planes, is_new);
+    list_first_surface(visit, is_new);
+    enlist_atoms(visit);
+    if (LANE == 0 && store->pass == 1 && is_new)
+        atomic_add(&store->control->first_surface, visit->atom_count);
 
     const uint heard = read_mail(visit, first_letter);
     visit->old_count = visit->atom_count;
@@ -121,14 +120,14 @@ INLINE uint update_brick(visit *visit, global alarm *alarm)
     enlist_atoms(visit);
     spread_changes(visit, heard);
     retime_atoms(visit, heard);
-    look_for_silicon(visit, visit->atom_count == 0);
+    look_for_silicon(visit, needed && visit->atom_count == 0);
 
     find_due_atoms(visit);
     const uint count = visit->tally->atoms;
     describe_removals(visit, count);
     send_removals(visit, count);
     close_ranks(visit, count);
-    if (LANE == 0) {
+    if (LANE == 0 && needed) {
         *inbox = NO_LETTER;
         alarm->due = visit->tally->silicon_left ? visit->tally->due : DUE_TO_RETIRE;
         brick->atom_count = visit->atom_count;
@@ -136,6 +135,7 @@ INLINE uint update_brick(visit *visit, global alarm *alarm)
         brick->unrelayed = visit->near_border ? count : 0;
         brick->first_event = visit->tally->first_word;
     }
+    SYNC();
     return count - visit->tally->in_skin;
 }
 
@@ -152,6 +152,7 @@ INLINE void relay_to_followers(const visit *visit)
     SYNC();
     if (LANE == 0 && !visit->tally->stop)
         brick->unrelayed = 0;
+    SYNC();
 }
 
 KERNEL update(uint count, STORE_PARAMETERS, START_PARAMETERS, global const float2 *lives,
@@ -167,24 +168,23 @@ KERNEL update(uint count, STORE_PARAMETERS, START_PARAMETERS, global const float
     global scratch *scratch = group_scratch + get_group_id(0);
 #endif
     const uint active_count = count > 0 && !control->halted ? control->active_count : 0;
+    const uint end = share_start(active_count, get_group_id(0) + 1);
     uint removed = 0;
-    FOR_GROUP_ITEMS (item, active_count) {
+    for (uint item = share_start(active_count, get_group_id(0)); item < end;) {
         const uint slot = active[item];
         visit visit = {&store, &start, lives, scratch, &tally, bricks + slot, all_planes + slot};
         visit.corner = halo_corner(lattice, (int3)(visit.brick->x, visit.brick->y, visit.brick->z));
         visit.near_border = visit.brick->near_border;
-        const bool done_before_shortage = visit.brick->updated_in == store.pass;
+        const uint updated_in = visit.brick->updated_in;
         SYNC();
         if (LANE == 0)
             tally = (struct tally){.due = DUE_NEVER};
         SYNC();
-        if (!done_before_shortage)
-            removed += update_brick(&visit, alarms + slot);
-        SYNC();
+        removed += update_brick(&visit, alarms + slot, updated_in != store.pass, updated_in == 0);
         relay_to_followers(&visit);
-        if (tally.stop)
-            break;
+        item = tally.stop ? end : item + 1;
     }
+    SYNC();
     if (LANE == 0 && removed > 0)
         atomic_add(&control->removed_in_pass, removed);
 }

@@ -30,7 +30,7 @@ typedef enum matter {
 #define THINNEST_GAP 0.5f
 
 /* Of the eight voxels round a point in gas, at least the one farthest from the solid is gas. */
-static global uint *gas_run_near(const start *start, float3 at)
+OUT_OF_LINE global uint *gas_run_near(const start *start, float3 at)
 {
     const int3 first =
         (int3)(floor_int(at.x - 0.5f), floor_int(at.y - 0.5f), floor_int(at.z - 0.5f));
@@ -96,7 +96,7 @@ INLINE matter matter_of(const start *start, int3 site, bool near_border, float3 
     return contains(&start->solid, at->x, at->y, at->z) ? INERT : gas_at(start, *at);
 }
 
-static bool is_deep_in_silicon(const start *start, int3 corner)
+OUT_OF_LINE bool is_deep_in_silicon(const start *start, int3 corner)
 {
     float3 low = position_of(start->lattice, box_corner(corner, 0)), high = low;
     for (int which = 1; which < 8; which++) {
@@ -130,8 +130,8 @@ INLINE uint ring_mask(uint word, int depth)
     return mask;
 }
 
-static void fill_word(const start *start, int3 corner, bool near_border, global planes *planes,
-                      uint word)
+OUT_OF_LINE void fill_word(const start *start, int3 corner, bool near_border, global planes *planes,
+                           uint word)
 {
     uint present = 0, silicon = 0;
     for (uint bit = 0; bit < 32; bit++) {
@@ -147,17 +147,18 @@ static void fill_word(const start *start, int3 corner, bool near_border, global 
     planes->silicon[word] = silicon;
 }
 
-INLINE void fill_planes(const start *start, int3 corner, bool near_border, global planes *planes)
+INLINE void fill_planes(const start *start, int3 corner, bool near_border, global planes *planes,
+                        bool needed)
 {
-    const bool all_silicon = !near_border && is_deep_in_silicon(start, corner);
-    FOR_LANES (word, PLANE_WORDS) {
+    const bool all_silicon = needed && !near_border && is_deep_in_silicon(start, corner);
+    FOR_LANES (word, needed ? PLANE_WORDS : 0) {
         if (all_silicon)
             planes->present[word] = planes->silicon[word] = ring_mask(word, 0);
         else
             fill_word(start, corner, near_border, planes, word);
     }
     SYNC();
-    FOR_LANES (word, PLANE_WORDS) {
+    FOR_LANES (word, needed ? PLANE_WORDS : 0) {
         uint bulk = planes->present[word] & ring_mask(word, 1);
         for (int bond = 0; bond < 4 && bulk; bond++)
             bulk &= shifted_word(planes->present, word, (int)(bonded(word * 32, bond) - word * 32));
@@ -167,7 +168,7 @@ INLINE void fill_planes(const start *start, int3 corner, bool near_border, globa
 }
 
 /* Notes that the etch has uncovered a site which may be gas that it had not reached. */
-static void check_break_in(const start *start, global ss_control *control, int3 site)
+OUT_OF_LINE void check_break_in(const start *start, global ss_control *control, int3 site)
 {
     float3 at;
     if (matter_of(start, site, true, &at) != CLOSED_GAS)

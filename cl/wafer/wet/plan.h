@@ -21,7 +21,7 @@ INLINE int3 addressee(global const letter *text)
     return (int3)(text->x, text->y, text->z);
 }
 
-static bool is_near_border(LATTICE lattice, int3 corner)
+OUT_OF_LINE bool is_near_border(LATTICE lattice, int3 corner)
 {
     for (int which = 0; which < 8; which++) {
         const float3 at = convert_float3(box_corner(corner, which));

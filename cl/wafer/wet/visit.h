@@ -130,10 +130,10 @@ INLINE void enlist_atoms(visit *visit)
     SYNC();
 }
 
-INLINE void list_first_surface(const visit *visit)
+INLINE void list_first_surface(const visit *visit, bool needed)
 {
     global const planes *planes = visit->planes;
-    FOR_LANES (word, PLANE_WORDS) {
+    FOR_LANES (word, needed ? PLANE_WORDS : 0) {
         for (uint left = planes->silicon[word] & ~planes->bulk[word] & ring_mask(word, HALO); left;
              left &= left - 1) {
             const uint site = word * 32 + 31 - clz(left & -left);
