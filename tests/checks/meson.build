@@ -31,3 +31,15 @@ test('doc-programs', find_program('doc_programs.sh'), suite: 'interface', timeou
 if get_option('default_library') == 'shared'
   test('exports', find_program('exports.sh'), args: [surfsim, surfsim_io], suite: 'interface')
 endif
+
+same_bits = find_program('same_bits.sh')
+foreach example, cell_um : {'accelerometer': 10, 'cantilever': 5, 'trenches_110': 2}
+  recipe = files(f'../../examples/@example@.yaml')
+  test(
+    example,
+    same_bits,
+    args: [surfsim_tool, recipe, '--set', f'wafer.resolution=@cell_um@'],
+    suite: 'same-bits',
+    timeout: 600,
+  )
+endforeach

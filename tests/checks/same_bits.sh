@@ -1,0 +1,17 @@
+#!/bin/bash
+# Usage: same_bits.sh SURFSIM RECIPE [OPTION]...
+# The results are the same bits on any number of PoCL threads, and in both forms of the kernels.
+set -euo pipefail
+surfsim=$1
+shift
+out=$(mktemp -d)
+trap 'rm -r "$out"' EXIT
+
+for run in cpu-1 cpu-2 cpu-5 gpu-1 gpu-3; do
+    echo "$run"
+    export SURFSIM_KERNELS=${run%-*} POCL_MAX_PTHREAD_COUNT=${run#*-} POCL_CPU_MAX_CU_COUNT=${run#*-}
+    "$surfsim" run "$@" --device "Portable Computing Language" --out "$out/$run"
+    for file in height.tif silicon.ply; do
+        cmp "$out/cpu-1/$file" "$out/$run/$file"
+    done
+done
