@@ -9,3 +9,21 @@ foreach name : ['wave', 'fit', 'presets']
     ),
   }
 endforeach
+
+host_tests += {
+  'etchant-files': executable(
+    'test_files',
+    ['test_files.c', 'reference.c', '../io/scratch.c'],
+    c_args: '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data'),
+    dependencies: [test_support, surfsim_io_internal_dep],
+  ),
+}
+
+test(
+  'tool-calibrate',
+  python,
+  args: ['-B', files('test_calibrate.py')],
+  env: {'SURFSIM': surfsim_tool.full_path(), 'PYTHONPATH': meson.current_source_dir() / '../io'},
+  depends: surfsim_tool,
+  suite: 'host',
+)

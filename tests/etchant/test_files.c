@@ -1,45 +1,21 @@
 /* Tables of plane rates, and etchant files. */
 #include "etchant/reference.h"
 #include "io/file.h"
+#include "io/scratch.h"
 
 #include <locale.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <surfsim/calibration.h>
-#include <unistd.h>
 
-static char folder[] = "/tmp/surfsim-etchant-XXXXXX";
 static const char CSV[] = "rates.csv", YAML[] = "etchant.yaml";
 static const char STORED[] = TEST_DATA "/format-1.yaml";
-
-static int enter_folder(void **state)
-{
-    /* Every test runs with decimal commas, where that locale is at hand. */
-    setlocale(LC_ALL, "de_DE.UTF-8");
-    return !mkdtemp(folder) || chdir(folder) != 0 || test_setup(state);
-}
-
-static int remove_folder(void **state)
-{
-    remove(CSV);
-    remove(YAML);
-    return rmdir(folder) != 0 || test_teardown(state);
-}
-
-static void save(const char *path, const char *text)
-{
-    FILE *file = fopen(path, "wb");
-    assert_non_null(file);
-    fputs(text, file);
-    assert_int_equal(fclose(file), 0);
-}
 
 static void assert_reads_as_clean(const char *table)
 {
     const surfsim_plane_rate clean[] = {
         {1, 0, 0, 0.8}, {1, 1, 0, 1.455}, {1, 1, 1, 0.005}, {3, 1, 1, 1.5}};
     surfsim_etchant *etchant;
-    save(CSV, table);
+    scratch_text(CSV, table);
     assert_ok(surfsim_etchant_calibrate(ctx, CSV, &etchant));
     const surfsim_etchant_info info = describe(etchant);
     assert_int_equal(info.plane_count, SS_COUNT(clean));
@@ -111,7 +87,7 @@ static void bad_tables_name_the_line_and_cause(void **state)
     };
     for (size_t i = 0; i < SS_COUNT(cases); i++) {
         surfsim_etchant *etchant;
-        save(CSV, cases[i][0]);
+        scratch_text(CSV, cases[i][0]);
         assert_fails(surfsim_etchant_calibrate(ctx, CSV, &etchant), SURFSIM_ERR_ARGUMENT,
                      cases[i][1]);
         assert_null(etchant);
@@ -202,7 +178,7 @@ static void a_file_without_sites_is_fitted(void **state)
     surfsim_etchant_params adjustments = default_params();
     adjustments.temperature_c = 80;
     surfsim_etchant *etchant;
-    save(YAML, "etchant_format: 1\n" PLANES);
+    scratch_text(YAML, "etchant_format: 1\n" PLANES);
     assert_ok(surfsim_etchant_read(ctx, YAML, &adjustments, &etchant));
     assert_relative(standard_rate(etchant, SS_100), 1, 1e-4);
     assert_contains(test_take_warnings(), "temperature has no effect");
@@ -216,7 +192,7 @@ static void an_edited_plane_warns(void **state)
     surfsim_etchant *etchant;
     assert_ok(ssio_read_text(ctx, STORED, 1 << 20, &text));
     strstr(text, "rate: 1.52")[strlen("rate: 1.")] = '6';
-    save(YAML, text);
+    scratch_text(YAML, text);
     free(text);
     assert_ok(surfsim_etchant_read(ctx, YAML, NULL, &etchant));
     assert_contains(test_take_warnings(), "etchant.yaml:14: the site rates were not fitted");
@@ -243,7 +219,7 @@ static void bad_files_name_the_line_and_cause(void **state)
     };
     for (size_t i = 0; i < SS_COUNT(cases); i++) {
         surfsim_etchant *etchant;
-        save(YAML, cases[i][0]);
+        scratch_text(YAML, cases[i][0]);
         assert_fails(surfsim_etchant_read(ctx, YAML, NULL, &etchant), SURFSIM_ERR_ARGUMENT,
                      cases[i][1]);
         assert_null(etchant);
@@ -264,5 +240,7 @@ int main(void)
         cmocka_unit_test(an_edited_plane_warns),
         cmocka_unit_test(bad_files_name_the_line_and_cause),
     };
-    return cmocka_run_group_tests(tests, enter_folder, remove_folder);
+    /* Every test runs with decimal commas, where that locale is at hand. */
+    setlocale(LC_ALL, "de_DE.UTF-8");
+    return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }

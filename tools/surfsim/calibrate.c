@@ -81,7 +81,7 @@ static void print_comparison(const surfsim_etchant *etchant)
            100 * info.worst_fit_error, info.corner_undercut);
     fflush(stdout);
     if (info.worst_fit_error > 0.3)
-        fputs("surfsim: warning: no site rates come closer to these plane rates; check the planes "
+        fputs("surfsim: warning: the fit cannot follow these rates closely; check the planes "
               "with the largest errors, and their neighbours\n",
               stderr);
 }
