@@ -6,7 +6,7 @@ mask_support = static_library(
   dependencies: test_support,
 )
 
-foreach name : ['draw', 'warn', 'measure', 'gds_tools', 'gds_records', 'png']
+foreach name : ['draw', 'warn', 'measure', 'etched', 'gds_tools', 'gds_records', 'png']
   host_tests += {
     'masks-' + name: executable(
       'test_' + name,

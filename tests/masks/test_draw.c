@@ -148,6 +148,24 @@ static void random_unions_match_the_plain_version(void **state)
     }
 }
 
+/* Vertices on cells' centres and corners: every kind of tie, touch and overlap. */
+static void degenerate_unions_match_the_plain_version(void **state)
+{
+    (void)state;
+    const ss_grid small = {.cell_um = 1, .nx = 12, .ny = 12};
+    uint64_t seed = 5;
+    for (int trial = 0; trial < 400; trial++) {
+        shapes s = {0};
+        for (int p = 0; p < 4; p++) {
+            double xy[10];
+            for (int i = 0; i < 10; i++)
+                xy[i] = 1 + 2.5 * floor(5 * test_random(&seed));
+            add_polygon(&s, xy, 3 + (size_t)p % 3);
+        }
+        check(&small, covered(&s), &s, SCANLINE);
+    }
+}
+
 static void overlapping_boxes_match_the_plain_version(void **state)
 {
     (void)state;
@@ -353,6 +371,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lone_polygons_are_exact),
         cmocka_unit_test(random_unions_match_the_plain_version),
+        cmocka_unit_test(degenerate_unions_match_the_plain_version),
         cmocka_unit_test(overlapping_boxes_match_the_plain_version),
         cmocka_unit_test(seams_and_keyhole_cuts_are_not_edges),
         cmocka_unit_test(shapes_continue_through_the_sides),

@@ -241,6 +241,51 @@ static void unetched_and_blanket_wafers(void **state)
     }
 }
 
+static void check_sane(void *user, const surfsim_opening *opening)
+{
+    const ss_grid *grid = user;
+    const double size_um[2] = {grid->nx * CELL_UM, grid->ny * CELL_UM};
+    for (int axis = 0; axis < 2; axis++) {
+        const double width_um = opening->bounds_um[axis + 2] - opening->bounds_um[axis];
+        assert_near(opening->bounds_um[axis], size_um[axis] / 2, size_um[axis] / 2 + 1e-6);
+        assert_near(width_um, size_um[axis] / 2, size_um[axis] / 2 + 1e-6);
+        assert_near(opening->floor_size_um[axis], size_um[axis] / 2, size_um[axis] / 2);
+    }
+    assert_true(opening->area_um2 > 0 && opening->area_um2 <= size_um[0] * size_um[1]);
+    assert_true(opening->depth_um >= 0 && opening->depth_um <= THICKNESS_UM);
+    assert_true(opening->underetch_um >= 0 && opening->underetch_um <= opening->max_underetch_um);
+    assert_true(isfinite(opening->max_underetch_um));
+    found_count++;
+}
+
+static void any_mask_over_any_depths_gives_sane_figures(void **state)
+{
+    (void)state;
+    uint64_t seed = 4;
+    found_count = 0;
+    for (int trial = 0; trial < 1500; trial++) {
+        ss_grid grid = {.cell_um = CELL_UM, .nx = 1 + trial % 23, .ny = 1 + trial % 19};
+        grid.periodic = test_random(&seed) < 0.5;
+        shapes s = {0};
+        for (size_t p = 0; p < 3; p++)
+            add_regular(&s, 10 * test_random(&seed), 10 * test_random(&seed),
+                        5 * test_random(&seed), 3 + p, 45 * floor(8 * test_random(&seed)));
+        surfsim_mask_params params = trial % 2 ? opened(&s) : covered(&s);
+        params.bias_um = trial % 3 ? 0 : 2 * test_random(&seed) - 1;
+        float depths_um[23 * 19];
+        for (size_t n = 0; n < SS_COUNT(depths_um); n++) {
+            const double depth = (THICKNESS_UM + 10) * test_random(&seed) - 9.9;
+            depths_um[n] = depth > THICKNESS_UM ? NAN : (float)fmax(depth, 0);
+        }
+        ss_pattern pattern;
+        assert_ok(ss_pattern_create(ctx, &grid, &params, &pattern));
+        assert_ok(ss_pattern_measure(ctx, &grid, &pattern, SURFSIM_SIDE_TOP, depths_um,
+                                     THICKNESS_UM, check_sane, &grid));
+        ss_pattern_release(&pattern);
+    }
+    assert_true(found_count > 1000);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -253,6 +298,7 @@ int main(void)
         cmocka_unit_test_setup(a_second_mask_is_judged_from_the_floor_it_lies_on, clear_wafer),
         cmocka_unit_test_setup(periodic_sides_join_openings, clear_wafer),
         cmocka_unit_test_setup(unetched_and_blanket_wafers, clear_wafer),
+        cmocka_unit_test(any_mask_over_any_depths_gives_sane_figures),
     };
     return cmocka_run_group_tests(tests, test_setup, test_teardown);
 }

@@ -2,8 +2,8 @@
 #include "core/error.h"
 #include "wafer/pattern/survey.h"
 
-/* More than the atomic steps on a flat floor. */
-#define FLOOR_ROUGHNESS 0.3
+/* More than the atomic steps on a flat floor, which are a quarter of a cell high. */
+#define FLOOR_ROUGHNESS 0.4
 #define LEAST_WALL_SLOPE 0.3
 
 /* The wall beyond a cell, as a line through the next two. */
@@ -47,8 +47,10 @@ static bool is_floor(const ss_survey *s, ss_cell cell, const ss_cavity *cavity)
 static double floor_beyond(const ss_survey *s, ss_cell cell, ss_cell step, const ss_cavity *cavity)
 {
     const ss_cell beside = ss_cell_moved(cell, step, 1);
-    if (!ss_survey_reaches(s, beside) || is_floor(s, beside, cavity))
+    if (!ss_survey_reaches(s, beside))
         return 0.5;
+    if (is_floor(s, beside, cavity)) /* that cell speaks for itself, if it is ours */
+        return ss_survey_holds(s, cavity, beside) ? -INFINITY : 0.5;
     const wall w = wall_beyond(s, cell, step);
     if (w.slope < LEAST_WALL_SLOPE || w.depth < ss_survey_depth(s, cell) - FLOOR_ROUGHNESS)
         return 0.5;

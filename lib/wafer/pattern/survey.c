@@ -3,8 +3,9 @@
 
 #include "core/error.h"
 
-/* A flat that lies this far above an opening's floor is the surface that its film was put on. */
-#define LEDGE_HEIGHT 0.5
+/* A flat that lies this far above an opening's floor is the surface that its film was put on.
+ * An undercut floor lags by less: a few atomic layers. */
+#define LEDGE_HEIGHT 1.2
 
 const ss_cell ss_steps[4] = {{-1, 0}, {1, 0}, {0, -1}, {0, 1}};
 
@@ -12,6 +13,17 @@ static int8_t windows_away(int32_t index, int32_t count)
 {
     const int32_t windows = (index - ss_fold_cell(index, count, true)) / count;
     return (int8_t)SS_MIN(SS_MAX(windows, INT8_MIN), INT8_MAX);
+}
+
+bool ss_survey_holds(const ss_survey *s, const ss_cavity *cavity, ss_cell cell)
+{
+    const size_t index = ss_survey_index(s, cell);
+    if (s->owners[index] != cavity - s->cavities + 1)
+        return false;
+    if (!s->windows_away)
+        return ss_survey_contains(s, cell);
+    return s->windows_away[index][0] == windows_away(cell.i, s->grid->nx) &&
+           s->windows_away[index][1] == windows_away(cell.j, s->grid->ny);
 }
 
 static void claim(ss_survey *s, ss_cell cell, int32_t owner)

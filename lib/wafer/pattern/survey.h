@@ -100,6 +100,8 @@ static inline void ss_span_include(ss_span *span, double position)
     span->high = position > span->high ? position : span->high;
 }
 
+/* Whether `cell` belongs to the cavity, and in the very window where it is given. */
+bool ss_survey_holds(const ss_survey *s, const ss_cavity *cavity, ss_cell cell);
 /* Sets the owners, and each cavity's area and deepest cell. */
 surfsim_status ss_survey_cavities(ss_survey *s);
 /* Sets each cavity's depth and floor. */

@@ -258,7 +258,7 @@ static void mark_inside(const sweep *s, int32_t line, double begin_u, double end
 static void take_interval(sweep *s, int32_t line, crossing *begin, crossing *end)
 {
     const double near_side = GAP_CELLS, far_side = s->length - GAP_CELLS;
-    if (end->u - begin->u < SLIVER_CELLS || end->u <= near_side || begin->u >= far_side)
+    if (end->u <= near_side || begin->u >= far_side)
         return;
     if (begin->u > near_side)
         begin->next_role = 1;
@@ -274,9 +274,8 @@ static void take_interval(sweep *s, int32_t line, crossing *begin, crossing *end
 
 static surfsim_status scan_line(sweep *s, int32_t line)
 {
-    crossing *begin = NULL, *end = NULL;
-    size_t shapes = 0, erasers = 0; /* that wind round this point */
-    bool covered = false;
+    crossing *begin = NULL, *end = NULL, *entry = NULL; /* entry is set while the line is covered */
+    size_t shapes = 0, erasers = 0;                     /* that wind round this point */
     for (size_t i = 0; i < s->active_count; i++) {
         crossing *c = &s->active[i];
         size_t *covering = c->polygon < s->figure->first_eraser ? &shapes : &erasers;
@@ -284,16 +283,18 @@ static surfsim_status scan_line(sweep *s, int32_t line)
         *covering += *winding == 0;
         *winding += c->winding;
         *covering -= *winding == 0;
-        if (covered == (shapes > 0 && erasers == 0))
+        if (shapes > 0 && erasers == 0) {
+            entry = entry ? entry : c;
             continue;
-        covered = !covered;
-        if (!covered) {
-            end = c;
-        } else if (!end || c->u - end->u >= GAP_CELLS) {
-            if (end)
-                take_interval(s, line, begin, end);
-            begin = c;
         }
+        if (entry && c->u - entry->u >= SLIVER_CELLS) {
+            const bool apart = end && entry->u - end->u >= GAP_CELLS;
+            if (apart)
+                take_interval(s, line, begin, end);
+            begin = apart || !end ? entry : begin;
+            end = c;
+        }
+        entry = NULL;
     }
     if (end)
         take_interval(s, line, begin, end);
