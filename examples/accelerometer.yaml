@@ -1,6 +1,6 @@
 # A proof mass on four beams. The first etch digs a moat round the mass from below. The second
 # works on both faces: it thins the moat's floor, and cuts it through everywhere but at the beams.
-# The squares on the corners of the mass, in layer 1, are compensation.
+# Diagonal bars in layer 1 keep the corners of the mass, and are used up just before the end.
 model: wafer
 wafer:
   orientation: [1, 0, 0]

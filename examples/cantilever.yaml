@@ -9,3 +9,5 @@ wafer:
 steps:
   - mask: {file: cantilever.gds, layer: 1/0, drawn: open, material: nitride}
   - wet_etch: {etchant: KOH, concentration: 30, temperature: 70, time: 120 min}
+output:
+  sections: [200, 250]

@@ -4,10 +4,10 @@
 model: wafer
 wafer:
   orientation: [1, 0, 0]
-  window: [-320, -180, 320, 180]
+  window: [-290, -150, 290, 150]
   resolution: 2
 steps:
   - mask: {file: corners.gds, layer: 1/0, drawn: covered, material: nitride}
-  - wet_etch: {etchant: KOH, concentration: 30, temperature: 70, depth: 30}
+  - wet_etch: {etchant: KOH, concentration: 30, temperature: 70, depth: 20}
 output:
   sections: [140, 0]

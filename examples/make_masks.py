@@ -16,13 +16,13 @@ def cantilever(cell: gdstk.Cell) -> None:
 
 
 def corners(cell: gdstk.Cell) -> None:
-    """Two mesas. The right one has bars along <100>, twice as wide as the etch is deep."""
-    half_side, depth = 80, 30
-    for x in (-180, 140):
+    """Two mesas. The right one has bars along <100>, just over two depths wide."""
+    half_side, depth = 80, 20
+    for x in (-140, 140):
         cell.add(gdstk.rectangle((x - half_side, -half_side), (x + half_side, half_side), layer=1))
     reach = half_side * math.sqrt(2) + 2.2 * depth
     for degrees in (45, -45):
-        bar = gdstk.rectangle((-reach, -depth), (reach, depth), layer=1)
+        bar = gdstk.rectangle((-reach, -depth - 2), (reach, depth + 2), layer=1)
         cell.add(bar.rotate(math.radians(degrees)).translate(140, 0))
 
 
@@ -30,14 +30,14 @@ def wagon_wheel(cell: gdstk.Cell) -> None:
     """Twenty openings of 9°, between spokes of 9°. One spoke lies along x."""
     for gap in range(20):
         start, end = (math.radians(18 * gap + degrees) for degrees in (4.5, 13.5))
-        cell.add(gdstk.ellipse((0, 0), 200, None, start, end, tolerance=0.1, layer=1))
+        cell.add(gdstk.ellipse((0, 0), 170, None, start, end, tolerance=0.1, layer=1))
 
 
 def accelerometer(cell: gdstk.Cell) -> None:
     """Layer 1 is a moat round the mass, for the bottom. Layer 2 cuts beams from its floor."""
     mass = [gdstk.rectangle((-220, -220), (220, 220))]
-    for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
-        mass.append(gdstk.rectangle((130 * x, 130 * y), (310 * x, 310 * y)))
+    for degrees in (45, -45):
+        mass.append(gdstk.rectangle((-520, -100), (520, 100)).rotate(math.radians(degrees)))
     cell.add(*gdstk.boolean(gdstk.rectangle((-540, -540), (540, 540)), mass, "not", layer=1))
 
     kept = [

@@ -5,7 +5,7 @@ wafer:
   orientation: [1, 1, 0]
   x_axis: [1, -1, -2]  # lies in the upright plane (1 -1 1)
   window: [0, 0, 340, 180]
-  resolution: 1
+  resolution: 1.25
 steps:
   - mask:
       polygons:
@@ -18,4 +18,4 @@ steps:
       thickness: 1
   - wet_etch: {etchant: KOH, concentration: 30, temperature: 70, time: 40 min}
 output:
-  sections: [170, 100]
+  sections: [170, 145]

@@ -3,11 +3,11 @@
 model: wafer
 wafer:
   orientation: [1, 0, 0]
-  window: [-220, -220, 220, 220]
+  window: [-180, -180, 180, 180]
   resolution: 1
 steps:
   - mask: {file: wagon_wheel.gds, layer: 1/0, drawn: open, material: nitride}
   - wet_etch: {etchant: KOH, concentration: 30, temperature: 70, time: 10 min}
   - strip: nitride
 output:
-  sections: [160, 0]
+  sections: [150, 0]

@@ -26,6 +26,7 @@ MISTAKES = [
     ("[0, 0, 80, 60]", "[0, 80, 0, 60]", "pit.yaml:3: window is [0, 80, 0, 60]"),
     ("resolution: 1", "resolution: 1 nm", "pit.yaml:5:", "GiB"),
     (TIME, f"{TIME}\n      resolution: 1 nm", "pit.yaml:13:", "GiB"),
+    (TIME, f"{TIME}\n  - strip: {{material: nitride, resolution: 1 nm}}", "pit.yaml:13:", "GiB"),
     (TIME, "time: 10", 'pit.yaml:12: time is "10"', "with its unit"),
     (TIME, "", "pit.yaml:10: wet_etch needs one of the keys time, depth, until"),
     (TIME, f"{TIME}\n      depth: 5", 'pit.yaml:13: wet_etch gives both "time" and "depth"'),

@@ -138,14 +138,16 @@ class Keys(ToolCase):
         self.assertEqual((cells, run.height.cell), ([2, 2, 2, 0.5, 0.5], 0.5))
 
     def test_the_default_window_holds_the_mask_as_it_lies(self):
-        moved = ("steps.1.rotate=90", "steps.1.offset=[100, 0]", "steps.1.bias=2")
-        run = self.run_recipe(self.write(PIT), "wafer.window=", "wafer.resolution=2", *moved)
-        x0, y0, x1, y1 = run.summary["openings"][0]["bounds_um"]
-        self.assertAlmostEqual(x1 - x0, 34, delta=2)
-        self.assertAlmostEqual(y1 - y0, 44, delta=2)
-        left, bottom, right, top = run.summary["wafer"]["window_um"]
-        for margin in (x0 - left, y0 - bottom, right - x1, top - y1):
-            self.assertAlmostEqual(margin, 11, delta=3)
+        self.write(PIT)
+        moved = ("wafer.window=", "wafer.resolution=2", "steps.1.offset=[20, 0]", "steps.1.bias=2")
+        for degrees, bounds, window in (
+            (0, (28, 18, 72, 52), [16, 7, 84, 63]),
+            (90, (33, 13, 67, 57), [-26, -7, 86, 77]),
+        ):
+            summary = self.run_recipe("pit.yaml", *moved, f"steps.1.rotate={degrees}").summary
+            self.assertEqual(summary["wafer"]["window_um"], window)
+            for found, expected in zip(summary["openings"][0]["bounds_um"], bounds, strict=True):
+                self.assertAlmostEqual(found, expected, delta=1)
 
     def test_a_png_beside_the_recipe_gives_the_pit_of_its_polygon(self):
         rows = [[0 if x < 4 and y < 3 else 255 for x in range(6)] for y in range(4)]

@@ -38,24 +38,25 @@ class Examples(ToolCase):
     def test_cantilever(self):
         run = self.run_example("cantilever")
         self.assertAlmostEqual(run.height.deepest(), 120 * RATE_100, delta=2.5)
-        self.assertLess(run.height.at(200, 250), -80, "the outer half of the beam is free")
+        self.assertLess(run.height.at(200, 60), -10, "the beam is free")
         self.assertGreater(run.height.at(200, 40), -1, "its root is not")
 
         program = os.environ["ETCH_MASK"]
         subprocess.run([program, EXAMPLES / "cantilever.gds", self.folder / "c.png"], check=True)
-        below_title = slice(60, None)
-        self.assertTrue(
-            read_picture(self.folder / "c.png")[below_title]
-            == read_picture(run.folder / "picture.png")[below_title]
-        )
+        # The program leaves the title and the first section as the library chooses them.
+        lengthwise = [
+            [row[3 * 560 :] for row in read_picture(path)[380:]]
+            for path in (self.folder / "c.png", run.folder / "picture.png")
+        ]
+        self.assertTrue(lengthwise[0] == lengthwise[1])
 
     def test_corners(self):
         run = self.run_example("corners")
         ratio = run.summary["process"][1]["corner_undercut"]
-        plain = first_silicon(run.height, (-100, 80), 225)
-        self.assertAlmostEqual(plain, 30 * ratio, delta=4)
+        plain = first_silicon(run.height, (-60, 80), 225)
+        self.assertAlmostEqual(plain, 20 * ratio, delta=4)
         self.assertLess(first_silicon(run.height, (220, 80), 225), plain / 5)
-        self.assertLess(run.height.at(245, 105), -25, "the bar is used up")
+        self.assertLess(run.height.at(240, 100), -17, "the bar is used up")
 
     def test_wagon_wheel(self):
         height = self.run_example("wagon_wheel").height
@@ -68,13 +69,19 @@ class Examples(ToolCase):
 
     def test_trenches_110(self):
         height = self.run_example("trenches_110").height
-        for inside, outside in ((91.5, 88.5), (108.5, 111.5)):
-            self.assertAlmostEqual(height.at(170, inside), -40 * RATE_110, delta=2)
-            self.assertAlmostEqual(height.at(170, outside), 0, delta=0.5)
+        self.assertAlmostEqual(height.at(170, 145), -40 * RATE_110, delta=1.5 * height.cell)
+        # Slower planes round the floor off by the walls.
+        for wall, inwards in ((130, 1), (160, -1)):
+            step = 1.5 * height.cell * inwards
+            self.assertLess(height.at(170, wall + step), 0.9 * height.at(170, 145))
+            self.assertAlmostEqual(height.at(170, wall - step), 0, delta=0.5)
 
     def test_accelerometer(self):
         run = self.run_example("accelerometer")
         self.assertEqual(run.summary["loose_pieces"], [])
+        vertices = read_ply(run.folder / "silicon.ply")[0]
+        corner = max(min(x, y) for x, y, z in vertices if z < -118 and max(x, y) < 300)
+        self.assertGreater(corner, 220 - 30, "uncompensated, it would retreat to 92")
         for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1)):
             self.assertGreater(run.height.at(385 * x, 385 * y), -1, "a beam")
             self.assertTrue(math.isnan(run.height.at(385 * x + 200 * y, 385 * y + 200 * x)))

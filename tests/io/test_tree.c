@@ -50,6 +50,12 @@ static void scalars_stay_text(void **state)
                         "(a=(010 no 1e3 ~ ()))");
 }
 
+static void no_break_spaces_are_spaces(void **state)
+{
+    (void)state;
+    assert_string_equal(outcome("a:\n\u00A0\u00A0x:\u00A0µ\n", NULL), "(a=(x=µ))");
+}
+
 static void bad_yaml_names_its_line(void **state)
 {
     (void)state;
@@ -61,6 +67,7 @@ static void bad_yaml_names_its_line(void **state)
     assert_contains(outcome("a: 1\nb: \x01\n", NULL), ":2: not valid YAML: control characters");
     assert_contains(outcome("[1]: 2\n", NULL), ":1: a key must be a word");
     assert_contains(outcome("a: \"x\\0y\"\n", NULL), ":1: text cannot hold a zero");
+    assert_contains(outcome("```yaml\na: 1\n```\n", NULL), ":1: remove the Markdown fence");
     char deep[201] = "";
     memset(deep, '[', sizeof deep - 1);
     assert_contains(outcome(deep, NULL), "nested too deeply");
@@ -160,6 +167,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(scalars_stay_text),
+        cmocka_unit_test(no_break_spaces_are_spaces),
         cmocka_unit_test(bad_yaml_names_its_line),
         cmocka_unit_test(overrides_change_add_and_remove),
         cmocka_unit_test(bad_overrides_are_quoted),

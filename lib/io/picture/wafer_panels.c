@@ -14,8 +14,9 @@ typedef struct slice {
 
 /* What the samples of one pixel hold. */
 typedef struct pixel_cover {
-    ssio_colour colour; /* the mean of the filled ones */
-    float filled;       /* shares of all */
+    const ssio_scene_layer *layer; /* of one of the filled ones */
+    ssio_colour colour;            /* the mean of the filled ones */
+    float filled;                  /* shares of all */
     float on_edge;
 } pixel_cover;
 
@@ -48,8 +49,8 @@ static pixel_cover cover_of(const ssio_wafer_scene *scene, const slice *samples,
             if (layer < 0)
                 continue;
             cover.filled += share;
-            cover.colour =
-                ssio_mix(cover.colour, scene->layers[layer].colour, share / cover.filled);
+            cover.layer = &scene->layers[layer];
+            cover.colour = ssio_mix(cover.colour, cover.layer->colour, share / cover.filled);
         }
     return cover;
 }
@@ -156,7 +157,8 @@ float ssio_overhang_opacity(int x, int y)
 }
 
 surfsim_status ssio_draw_face(ssio_canvas *canvas, const ssio_chart *chart,
-                              const ssio_wafer_scene *scene, int face, bool *has_overhang)
+                              const ssio_wafer_scene *scene, int face,
+                              const ssio_scene_layer **overhang)
 {
     const ssio_box box = chart->box;
     const double cell_um = scene->info.resolution_um;
@@ -169,9 +171,10 @@ surfsim_status ssio_draw_face(ssio_canvas *canvas, const ssio_chart *chart,
             const pixel_cover film = cover_of(scene, &films, x, y);
             const bool hangs = film.filled == 1 && !(depth_um < cell_um);
             const float opacity = hangs ? ssio_overhang_opacity(x, y) : 0.22f * film.filled;
-            *has_overhang |= hangs;
+            if (hangs)
+                *overhang = film.layer;
             ssio_canvas_blend(canvas, box.x + x, box.y + y, film.colour, opacity);
-            ssio_canvas_blend(canvas, box.x + x, box.y + y, (ssio_colour){120, 66, 10},
+            ssio_canvas_blend(canvas, box.x + x, box.y + y, (ssio_colour){84, 52, 24},
                               film.on_edge);
         }
     free(films.layers);

@@ -14,7 +14,8 @@ enum {
     HEADER_HEIGHT = 140,
     COLUMN_GAP = 104,
     ROW_GAP = 92,
-    PANEL_WIDTH = (PICTURE_WIDTH - LEFT_MARGIN - RIGHT_MARGIN - COLUMN_GAP) / 2,
+    FULL_WIDTH = PICTURE_WIDTH - LEFT_MARGIN - RIGHT_MARGIN,
+    PANEL_WIDTH = (FULL_WIDTH - COLUMN_GAP) / 2,
     SECOND_COLUMN = LEFT_MARGIN + PANEL_WIDTH + COLUMN_GAP,
     FACE_HEIGHT = 620,
     LEAST_FACE_COLUMN = 340, /* holds the heading and the scale bar */
@@ -22,16 +23,17 @@ enum {
     LEAST_SECTION_HEIGHT = 36, /* a flatter section is stretched */
     LEAST_SIDE = 8,
     KEY_HEIGHT = 64,
+    KEY_ROW_HEIGHT = 28,
     SWATCH_SIDE = 18
 };
 
+#define HOLE ((ssio_colour){20, 22, 28})
 #define SECTION_MARK ((ssio_colour){208, 40, 52})
 
 typedef struct picture_layout {
     ssio_chart faces[2];
     ssio_chart sections[2]; /* by the axis that is constant in each */
-    int second_column;
-    double z_stretch;
+    double z_stretch[2];
     int key_y;
 } picture_layout;
 
@@ -58,44 +60,75 @@ static int put_chart(ssio_chart *chart, int x, int y)
     return y + chart->box.height + ROW_GAP;
 }
 
-static void size_charts(const ssio_wafer_scene *scene, picture_layout *layout)
+static void size_faces(const ssio_wafer_scene *scene, int room, picture_layout *layout)
 {
-    const double *window = scene->info.window_um, *z = scene->z_range_um;
-    const double width_um = window[2] - window[0], height_um = window[3] - window[1];
-    const double face_scale = fmin(PANEL_WIDTH / width_um, FACE_HEIGHT / height_um);
+    const double *window = scene->info.window_um;
+    const double scale =
+        fmin(room / (window[2] - window[0]), FACE_HEIGHT / (window[3] - window[1]));
     layout->faces[0] = layout->faces[1] =
-        sized_chart(window[0], window[1], window[2], window[3], face_scale, face_scale);
-
-    const int face_width = (int)fmax(layout->faces[0].box.width, LEAST_FACE_COLUMN);
-    layout->second_column =
-        scene->shows_bottom ? SECOND_COLUMN : LEFT_MARGIN + face_width + COLUMN_GAP;
-    const int room = PICTURE_WIDTH - RIGHT_MARGIN - layout->second_column;
-    const double scale = fmin(room / fmax(width_um, height_um), SECTION_HEIGHT / (z[1] - z[0]));
-    const double true_height = scale * (z[1] - z[0]);
-    layout->z_stretch =
-        true_height < LEAST_SECTION_HEIGHT ? ceil(3 * LEAST_SECTION_HEIGHT / true_height) : 1;
-    for (int axis = 0; axis < 2; axis++)
-        layout->sections[axis] = sized_chart(window[1 - axis], z[0], window[3 - axis], z[1], scale,
-                                             scale * layout->z_stretch);
+        sized_chart(window[0], window[1], window[2], window[3], scale, scale);
 }
 
-/* One face has the sections beside it; two have them below. */
+/* Both are at one scale, unless that would shrink the short one to a sliver. */
+static void size_sections(const ssio_wafer_scene *scene, int room, picture_layout *layout)
+{
+    const double *window = scene->info.window_um, *z = scene->z_range_um;
+    const double longer_um = fmax(window[2] - window[0], window[3] - window[1]);
+    for (int axis = 0; axis < 2; axis++) {
+        const double left = window[1 - axis], right = window[3 - axis];
+        const double span_um = right - left < longer_um / 3 ? right - left : longer_um;
+        const double scale = fmin(room / span_um, SECTION_HEIGHT / (z[1] - z[0]));
+        const double true_height = scale * (z[1] - z[0]);
+        layout->z_stretch[axis] =
+            true_height < LEAST_SECTION_HEIGHT ? ceil(3 * LEAST_SECTION_HEIGHT / true_height) : 1;
+        layout->sections[axis] =
+            sized_chart(left, z[0], right, z[1], scale, scale * layout->z_stretch[axis]);
+    }
+}
+
+/* The three arrangements each return the row below all their charts. */
+
+static int lay_out_two_faces(const ssio_wafer_scene *scene, picture_layout *layout)
+{
+    size_faces(scene, PANEL_WIDTH, layout);
+    size_sections(scene, PANEL_WIDTH, layout);
+    put_chart(&layout->faces[SSIO_TOP_FACE], LEFT_MARGIN, HEADER_HEIGHT);
+    const int y = put_chart(&layout->faces[SSIO_BOTTOM_FACE], SECOND_COLUMN, HEADER_HEIGHT);
+    put_chart(&layout->sections[1], LEFT_MARGIN, y);
+    return put_chart(&layout->sections[0], SECOND_COLUMN, y);
+}
+
+static int lay_out_sections_below(const ssio_wafer_scene *scene, picture_layout *layout)
+{
+    size_faces(scene, FULL_WIDTH, layout);
+    size_sections(scene, layout->faces[SSIO_TOP_FACE].box.width, layout);
+    const int y = put_chart(&layout->faces[SSIO_TOP_FACE], LEFT_MARGIN, HEADER_HEIGHT);
+    return put_chart(&layout->sections[0], LEFT_MARGIN,
+                     put_chart(&layout->sections[1], LEFT_MARGIN, y));
+}
+
+static int lay_out_sections_beside(const ssio_wafer_scene *scene, picture_layout *layout)
+{
+    ssio_chart *face = &layout->faces[SSIO_TOP_FACE];
+    size_faces(scene, PANEL_WIDTH, layout);
+    const int x = LEFT_MARGIN + (int)fmax(face->box.width, LEAST_FACE_COLUMN) + COLUMN_GAP;
+    size_sections(scene, PICTURE_WIDTH - RIGHT_MARGIN - x, layout);
+    const int y = put_chart(&layout->sections[1], x, HEADER_HEIGHT);
+    return (int)fmax(put_chart(&layout->sections[0], x, y),
+                     put_chart(face, LEFT_MARGIN, HEADER_HEIGHT));
+}
+
 static picture_layout lay_out(const ssio_wafer_scene *scene)
 {
     picture_layout layout;
-    size_charts(scene, &layout);
-    ssio_chart *along_x = &layout.sections[1], *along_y = &layout.sections[0];
-    const int below_faces = put_chart(&layout.faces[SSIO_TOP_FACE], LEFT_MARGIN, HEADER_HEIGHT);
-    int below_sections;
-    if (scene->shows_bottom) {
-        put_chart(&layout.faces[SSIO_BOTTOM_FACE], SECOND_COLUMN, HEADER_HEIGHT);
-        put_chart(along_x, LEFT_MARGIN, below_faces);
-        below_sections = put_chart(along_y, SECOND_COLUMN, below_faces);
-    } else {
-        const int x = layout.second_column;
-        below_sections = put_chart(along_y, x, put_chart(along_x, x, HEADER_HEIGHT));
-    }
-    layout.key_y = (below_faces > below_sections ? below_faces : below_sections) - ROW_GAP / 3;
+    int end;
+    if (scene->shows_bottom)
+        end = lay_out_two_faces(scene, &layout);
+    else if (2 * scene->info.cells[0] > 3 * scene->info.cells[1])
+        end = lay_out_sections_below(scene, &layout);
+    else
+        end = lay_out_sections_beside(scene, &layout);
+    layout.key_y = end - ROW_GAP / 3;
     return layout;
 }
 
@@ -103,15 +136,16 @@ static void draw_header(ssio_canvas *canvas, const ssio_wafer_scene *scene, cons
 {
     const surfsim_wafer_info *info = &scene->info;
     ssio_text_style style = SSIO_TITLE_STYLE;
-    const double excess = ssio_text_width(title, style) / (2 * PANEL_WIDTH + COLUMN_GAP);
+    const double excess = ssio_text_width(title, style) / FULL_WIDTH;
     style.capital_height /= fmin(fmax(excess, 1), 1.8);
     style.stroke_width /= fmin(fmax(excess, 1), 1.8);
     ssio_draw_text(canvas, LEFT_MARGIN - 3, 40, SSIO_ALIGN_LEFT, style, title);
     char facts[256];
     ssio_format(facts, sizeof facts,
-                "(%d %d %d) silicon, %.5g µm thick, in cells of %.3g µm. All lengths are in µm.",
+                "(%d %d %d) silicon, %.5g µm thick, in cells of %.3g µm. Lengths are in µm.%s",
                 info->orientation[0], info->orientation[1], info->orientation[2],
-                info->thickness_um, info->resolution_um);
+                info->thickness_um, info->resolution_um,
+                scene->has_thin_films ? " Films are drawn thicker than they are." : "");
     ssio_draw_text(canvas, LEFT_MARGIN - 2, 75, SSIO_ALIGN_LEFT, SSIO_LABEL_STYLE, facts);
 }
 
@@ -138,9 +172,11 @@ static void mark_sections(ssio_canvas *canvas, const ssio_chart *face,
 }
 
 static surfsim_status draw_face_panel(ssio_canvas *canvas, const ssio_chart *chart,
-                                      const ssio_wafer_scene *scene, int face, bool *has_overhang)
+                                      const ssio_wafer_scene *scene, int face,
+                                      const ssio_scene_layer **overhang)
 {
-    SSIO_TRY(ssio_draw_face(canvas, chart, scene, face, has_overhang));
+    ssio_canvas_fill(canvas, chart->box, HOLE, 1);
+    SSIO_TRY(ssio_draw_face(canvas, chart, scene, face, overhang));
     const char *heading = face == SSIO_TOP_FACE ? "Top face" : "Bottom face, seen through the top";
     ssio_draw_axes(canvas, chart, heading);
     mark_sections(canvas, chart, scene);
@@ -157,8 +193,8 @@ static surfsim_status draw_section_panel(ssio_canvas *canvas, const picture_layo
     const ssio_chart *chart = &layout->sections[axis];
     SSIO_TRY(ssio_draw_section(canvas, chart, scene, axis));
     char stretch[48] = "", heading[128];
-    if (layout->z_stretch > 1)
-        ssio_format(stretch, sizeof stretch, ", z stretched ×%g", layout->z_stretch);
+    if (layout->z_stretch[axis] > 1)
+        ssio_format(stretch, sizeof stretch, ", z stretched ×%g", layout->z_stretch[axis]);
     /* Rounded, so that a middle that misses 0 by a rounding error reads as 0. */
     const double position_um = round(scene->sections_um[axis] * 1000) / 1000 + 0.0;
     ssio_format(heading, sizeof heading, "     Along %c, at %c = %.7g%s", "yx"[axis], "xy"[axis],
@@ -174,7 +210,7 @@ static ssio_box next_swatch(ssio_canvas *canvas, ssio_box *place, const char *la
     const int width = SWATCH_SIDE + 8 + (int)ssio_text_width(label, SSIO_LABEL_STYLE);
     if (place->x + width > PICTURE_WIDTH - 8) {
         place->x = SECOND_COLUMN;
-        place->y += SWATCH_SIDE + 10;
+        place->y += KEY_ROW_HEIGHT;
     }
     const ssio_box swatch = *place;
     ssio_canvas_frame(canvas, swatch, SSIO_FAINT_INK);
@@ -184,7 +220,8 @@ static ssio_box next_swatch(ssio_canvas *canvas, ssio_box *place, const char *la
     return swatch;
 }
 
-static void draw_key(ssio_canvas *canvas, const ssio_wafer_scene *scene, int y, bool has_overhang)
+static void draw_key(ssio_canvas *canvas, const ssio_wafer_scene *scene, int y,
+                     const ssio_scene_layer *overhang)
 {
     const int label_width = 66;
     ssio_draw_text(canvas, LEFT_MARGIN - 2, y + SWATCH_SIDE / 2.0, SSIO_ALIGN_LEFT,
@@ -197,30 +234,33 @@ static void draw_key(ssio_canvas *canvas, const ssio_wafer_scene *scene, int y, 
         if (scene->layers[i].is_first_of_material)
             ssio_canvas_fill(canvas, next_swatch(canvas, &place, scene->layers[i].info.material),
                              scene->layers[i].colour, 1);
-    if (has_overhang) {
+    if (overhang) {
         const ssio_box swatch = next_swatch(canvas, &place, "overhanging mask");
-        const ssio_colour film = scene->layers[scene->info.layer_count - 1].colour;
         for (int row = 0; row < SWATCH_SIDE; row++)
             for (int column = 0; column < SWATCH_SIDE; column++)
-                ssio_canvas_blend(canvas, swatch.x + column, swatch.y + row, film,
+                ssio_canvas_blend(canvas, swatch.x + column, swatch.y + row, overhang->colour,
                                   ssio_overhang_opacity(column, row));
     }
     if (scene->has_holes)
-        next_swatch(canvas, &place, "hole");
+        ssio_canvas_fill(canvas, next_swatch(canvas, &place, "hole"), HOLE, 1);
 }
 
 static surfsim_status draw_picture(const ssio_wafer_scene *scene, const char *title,
                                    ssio_canvas *canvas)
 {
     const picture_layout layout = lay_out(scene);
-    SSIO_TRY(ssio_canvas_create(scene->ctx, PICTURE_WIDTH, layout.key_y + KEY_HEIGHT, canvas));
+    int material_count = 0;
+    for (size_t i = 0; i < scene->info.layer_count; i++)
+        material_count += scene->layers[i].is_first_of_material;
+    const int key_height = KEY_HEIGHT + material_count / 4 * KEY_ROW_HEIGHT;
+    SSIO_TRY(ssio_canvas_create(scene->ctx, PICTURE_WIDTH, layout.key_y + key_height, canvas));
     draw_header(canvas, scene, title ? title : "Wafer");
-    bool has_overhang = false;
+    const ssio_scene_layer *overhang = NULL;
     for (int face = 0; face < (scene->shows_bottom ? 2 : 1); face++)
-        SSIO_TRY(draw_face_panel(canvas, &layout.faces[face], scene, face, &has_overhang));
+        SSIO_TRY(draw_face_panel(canvas, &layout.faces[face], scene, face, &overhang));
     for (int axis = 0; axis < 2; axis++)
         SSIO_TRY(draw_section_panel(canvas, &layout, scene, axis));
-    draw_key(canvas, scene, layout.key_y, has_overhang);
+    draw_key(canvas, scene, layout.key_y, overhang);
     return SURFSIM_OK;
 }
 

@@ -38,6 +38,9 @@ static surfsim_status gather_layers(ssio_wafer_scene *scene)
         SSIO_TRY(surfsim_wafer_layer(scene->wafer, i, &layer->info));
         while (strcmp(first->info.material, layer->info.material) != 0)
             first++;
+        scene->has_thin_films |=
+            layer->info.side &&
+            layer->info.thickness_um < LEAST_FILM_CELLS * scene->info.resolution_um;
         layer->is_first_of_material = first == layer;
         layer->colour =
             first == layer ? material_colour(layer->info.material, &others_seen) : first->colour;

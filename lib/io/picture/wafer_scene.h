@@ -25,6 +25,7 @@ typedef struct ssio_wafer_scene {
     float *depth_um[2];   /* of each cell below each face as it began; NaN in holes */
     double deepest_um[2]; /* holes aside */
     bool has_holes;
+    bool has_thin_films; /* thinner than the wafer stores them */
     bool shows_bottom;
     double ramp_um;        /* the depth at the dark end of the colour scale */
     double sections_um[2]; /* x, y */
@@ -45,9 +46,11 @@ enum {
 surfsim_status ssio_scene_slice(const ssio_wafer_scene *scene, const ssio_chart *chart, int axis,
                                 double position_um, int32_t **layers);
 
-/* The shaded relief of a face, under the outline of its films. */
+/* The shaded relief of a face, under the outline of its films; holes are left as they are. If a
+ * film hangs free, `*overhang` is set to it. */
 surfsim_status ssio_draw_face(ssio_canvas *canvas, const ssio_chart *chart,
-                              const ssio_wafer_scene *scene, int face, bool *has_overhang);
+                              const ssio_wafer_scene *scene, int face,
+                              const ssio_scene_layer **overhang);
 /* Stripes of a film's colour, which mark where it hangs free. */
 float ssio_overhang_opacity(int x, int y);
 

@@ -40,11 +40,12 @@ static size_t line_of_offset(const char *text, size_t offset)
     return line;
 }
 
-static bool is_indented_by_tab(const char *text, size_t line)
+/* Past the blanks that indent the line. */
+static const char *start_of_line(const char *text, size_t line)
 {
     for (; line > 0 && *text; text++)
         line -= *text == '\n';
-    return text[strspn(text, " ")] == '\t';
+    return text + strspn(text, " ");
 }
 
 static surfsim_status fail_syntax(const tree_parser *parser)
@@ -56,7 +57,11 @@ static surfsim_status fail_syntax(const tree_parser *parser)
                             ? line_of_offset(parser->text, yaml->problem_offset)
                             : yaml->problem_mark.line;
     const ssio_node place = place_of(parser, line);
-    if (is_indented_by_tab(parser->text, line))
+    const char *start = start_of_line(parser->text, line);
+    if (start[0] == '`')
+        return ssio_node_fail(parser->ctx, &place,
+                              "remove the Markdown fence (```) round the YAML");
+    if (start[0] == '\t')
         return ssio_node_fail(parser->ctx, &place, "YAML is indented with spaces, not tabs");
     if (yaml->context && yaml->context_mark.line != line)
         return ssio_node_fail(parser->ctx, &place, "not valid YAML: %s, %s that starts on line %zu",
@@ -179,11 +184,22 @@ static surfsim_status parse(tree_parser *parser, ssio_node **root)
     return status;
 }
 
+/* Text pasted from a web page has no-break spaces, which YAML takes for letters. */
+static void make_spaces_plain(char *text)
+{
+    for (const char *source = text; (*text = *source) != '\0'; source++, text++)
+        if (strncmp(source, "\u00A0", 2) == 0) {
+            *text = ' ';
+            source++;
+        }
+}
+
 surfsim_status ssio_tree_read(surfsim_context *ctx, const char *path, ssio_node **root)
 {
     char *text;
     *root = NULL;
     SSIO_TRY(ssio_read_text(ctx, path, MAX_FILE_BYTES, &text));
+    make_spaces_plain(text);
     tree_parser parser = {.ctx = ctx, .text = text, .origin = path, .is_file = true};
     const surfsim_status status = parse(&parser, root);
     free(text);

@@ -133,6 +133,8 @@ static surfsim_status write_meshes(ssio_wafer_run *run)
     size_t vertex_count, triangle_count;
     surfsim_mesh_vertices(mesh, &vertex_count);
     surfsim_mesh_triangles(mesh, &triangle_count);
+    if (triangle_count == 0)
+        ssio_warn(job->ctx, "no silicon is left in the window, so the mesh is empty");
     ssio_json_open(&job->results, "mesh", '{');
     ssio_json_count(&job->results, "vertices", vertex_count);
     ssio_json_count(&job->results, "triangles", triangle_count);

@@ -89,12 +89,30 @@ static surfsim_status create_wafer(ssio_wafer_run *run)
         status);
 }
 
+/* Tries a blank wafer at each later resolution, so that one that cannot be had costs no etching. */
+static surfsim_status check_resolutions(const ssio_wafer_run *run)
+{
+    surfsim_wafer_params params = run->plan->wafer;
+    for (size_t i = 1; i < run->plan->step_count; i++) {
+        const ssio_step *step = &run->plan->steps[i];
+        if (step->resolution_um == 0 || step->resolution_um == params.resolution_um)
+            continue;
+        params.resolution_um = step->resolution_um;
+        surfsim_wafer *trial = NULL;
+        const surfsim_status status = surfsim_wafer_create(run->job->ctx, &params, &trial);
+        surfsim_wafer_destroy(trial);
+        SSIO_TRY(ssio_node_blame(run->job->ctx, step->resolution_node, status));
+    }
+    return SURFSIM_OK;
+}
+
 /* The result counts as ready once the height field can be read. */
 static surfsim_status simulate(ssio_wafer_run *run, ssio_json *films)
 {
     ssio_job_start_clock(run->job);
     SSIO_TRY(create_wafer(run));
     ssio_job_stop_clock(run->job);
+    SSIO_TRY(check_resolutions(run));
     SSIO_TRY(ssio_job_prepare_folder(run->job));
     ssio_job_start_clock(run->job);
     SSIO_TRY(run_steps(run, films));
