@@ -101,36 +101,34 @@ KERNEL plan(uint count, STORE_PARAMETERS)
 
 /* Gives how many of the wafer's own atoms went. A brick that was done before a shortage goes
  * through with nothing to do, since PoCL miscompiles barriers under a condition. */
-INLINE uint update_brick(visit *visit, global alarm *alarm, bool needed, bool is_new)
+INLINE uint update_brick(const visit *visit, global alarm *alarm, bool needed, bool is_new)
 {
     const store *store = visit->store;
     global brick *brick = visit->brick;
     global uint *inbox = &alarm->inbox[~store->pass & 1];
     const uint first_letter = *inbox;
-    visit->atom_count = needed ? brick->atom_count : 0;
     fill_planes(visit->start, visit->corner, visit->near_border, visit->planes, is_new);
     list_first_surface(visit, is_new);
-    enlist_atoms(visit);
+    const uint old_count = enlist_atoms(visit, needed ? brick->atom_count : 0);
     if (LANE == 0 && store->pass == 1 && is_new)
-        atomic_add(&store->control->first_surface, visit->atom_count);
+        atomic_add(&store->control->first_surface, old_count);
 
     const uint heard = read_mail(visit, first_letter);
-    visit->old_count = visit->atom_count;
     uncover(visit, heard);
-    enlist_atoms(visit);
-    spread_changes(visit, heard);
-    retime_atoms(visit, heard);
-    look_for_silicon(visit, needed && visit->atom_count == 0);
+    const uint atom_count = enlist_atoms(visit, old_count);
+    spread_changes(visit, heard, atom_count);
+    retime_atoms(visit, heard, old_count, atom_count);
+    look_for_silicon(visit, needed && atom_count == 0);
 
-    find_due_atoms(visit);
+    find_due_atoms(visit, atom_count);
     const uint count = visit->tally->atoms;
     describe_removals(visit, count);
     send_removals(visit, count);
-    close_ranks(visit, count);
+    close_ranks(visit, count, atom_count - count);
     if (LANE == 0 && needed) {
         *inbox = NO_LETTER;
         alarm->due = visit->tally->silicon_left ? visit->tally->due : DUE_TO_RETIRE;
-        brick->atom_count = visit->atom_count;
+        brick->atom_count = atom_count - count;
         brick->updated_in = store->pass;
         brick->unrelayed = visit->near_border ? count : 0;
         brick->first_event = visit->tally->first_word;

@@ -5,11 +5,11 @@
 #include "wafer/wet/visit.h"
 
 /* Lists the atoms due by the horizon in scratch->atoms, and finds when the next is due. */
-INLINE void find_due_atoms(const visit *visit)
+INLINE void find_due_atoms(const visit *visit, uint atom_count)
 {
     const uint horizon = visit->store->horizon;
     uint next = DUE_NEVER;
-    FOR_ATOMS (visit, visit->atom_count) {
+    FOR_ATOMS (visit, atom_count) {
         const uint due = page->due[at];
         GROUP_APPEND(visit->scratch->atoms, visit->tally->atoms, first + at, due <= horizon);
         next = min(next, due <= horizon ? DUE_NEVER : due);
@@ -79,9 +79,8 @@ INLINE void send_removals(const visit *visit, uint count)
 }
 
 /* Fills the holes that the removed atoms leave with the survivors from the end of the list. */
-INLINE void close_ranks(visit *visit, uint count)
+INLINE void close_ranks(const visit *visit, uint count, uint kept)
 {
-    const uint kept = visit->atom_count - count;
     SCRATCH scratch *scratch = visit->scratch;
     FOR_LANES (n, kept > 0 ? count : 0) {
         GROUP_APPEND(scratch->events, visit->tally->holes, scratch->atoms[n],
@@ -96,7 +95,6 @@ INLINE void close_ranks(visit *visit, uint count)
         page_of(visit, to)->due[to % PAGE_ATOMS] = page_of(visit, from)->due[from % PAGE_ATOMS];
         page_of(visit, to)->tag[to % PAGE_ATOMS] = page_of(visit, from)->tag[from % PAGE_ATOMS];
     }
-    visit->atom_count = kept;
 }
 
 #endif

@@ -86,10 +86,10 @@ INLINE void tell_neighbours(SCRATCH uint *changes, uint event, uint first_lost, 
 }
 
 /* Only the entries of listed atoms are cleared and read; the others hold rubbish. */
-INLINE void spread_changes(const visit *visit, uint removed)
+INLINE void spread_changes(const visit *visit, uint removed, uint atom_count)
 {
     SCRATCH uint *changes = CHANGES(visit);
-    FOR_ATOMS (visit, removed > 0 ? visit->atom_count : 0)
+    FOR_ATOMS (visit, removed > 0 ? atom_count : 0)
         changes[page->tag[at] & EVENT_SITE] = 0;
     SYNC();
     FOR_LANES (n, removed) {
@@ -112,11 +112,11 @@ INLINE float mean_age(uint change)
 
 /* The compensation: an atom takes its new rate from the mean time of the changes round it, which
  * lies before the end of the step. */
-INLINE void retime_atoms(const visit *visit, uint removed)
+INLINE void retime_atoms(const visit *visit, uint removed, uint old_count, uint atom_count)
 {
     SCRATCH const uint *changes = CHANGES(visit);
     const uint now = visit->store->sent_at;
-    FOR_ATOMS (visit, removed > 0 ? visit->old_count : 0)
+    FOR_ATOMS (visit, removed > 0 ? old_count : 0)
         GROUP_APPEND(visit->scratch->atoms, visit->tally->atoms, first + at,
                      changes[page->tag[at] & EVENT_SITE] != 0);
     SYNC();
@@ -133,8 +133,8 @@ INLINE void retime_atoms(const visit *visit, uint removed)
         page->due[at] = now + (uint)(int)ticks - EVENT_MAX_AGE;
         page->tag[at] = tag;
     }
-    FOR_LANES (n, visit->atom_count - visit->old_count) {
-        const uint atom = visit->old_count + n, at = atom % PAGE_ATOMS;
+    FOR_LANES (n, atom_count - old_count) {
+        const uint atom = old_count + n, at = atom % PAGE_ATOMS;
         global page *page = page_of(visit, atom);
         page->due[at] -= (uint)(int)(mean_age(changes[page->tag[at] & EVENT_SITE]) + 0.5f);
     }

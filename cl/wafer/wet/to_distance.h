@@ -34,7 +34,7 @@ INLINE void bricks_in_box(LATTICE lattice, float3 from, float3 to, int3 *low, in
         least = min(least, at);
         most = max(most, at);
     }
-    *low = max(convert_int3(least - 0.01f), 0) / CORE;
+    *low = max(convert_int3(least - 0.01f), (int3)0) / CORE;
     *high = min(convert_int3(most + 0.01f) / CORE, AS_INT3(lattice->bricks) - 1);
 }
 

@@ -35,7 +35,6 @@ typedef struct visit {
     global planes *planes;
     int3 corner;
     bool near_border;
-    uint atom_count, old_count;
 } visit;
 
 INLINE global page *page_of(const visit *visit, uint atom)
@@ -101,12 +100,13 @@ INLINE uint take(const visit *visit, global ss_pool *pool, uint count, uint shor
     return first;
 }
 
-/* Moves the sites in scratch->atoms onto the brick's pages, each with a whole life ahead. */
-INLINE void enlist_atoms(visit *visit)
+/* Adds the sites in scratch->atoms to the brick's `listed` atoms, each with a whole life ahead.
+ * Gives the new number. */
+INLINE uint enlist_atoms(const visit *visit, uint listed)
 {
     const store *store = visit->store;
     const uint added = visit->tally->atoms, had_pages = visit->brick->page_count;
-    const uint pages = max((visit->atom_count + added + PAGE_ATOMS - 1) / PAGE_ATOMS, had_pages);
+    const uint pages = max((listed + added + PAGE_ATOMS - 1) / PAGE_ATOMS, had_pages);
     SYNC();
     if (LANE == 0) {
         if (pages > had_pages)
@@ -120,14 +120,14 @@ INLINE void enlist_atoms(visit *visit)
         visit->brick->pages[had_pages + n] = store->free_pages[visit->tally->first_page + n];
     SYNC();
     FOR_LANES (n, added) {
-        const uint site = visit->scratch->atoms[n], atom = visit->atom_count + n;
+        const uint site = visit->scratch->atoms[n], atom = listed + n;
         const uint type = type_of(visit->planes, site);
         global page *page = page_of(visit, atom);
         page->tag[atom % PAGE_ATOMS] = site | type << 16;
         page->due[atom % PAGE_ATOMS] = store->sent_at + (uint)(int)visit->lives[type].x;
     }
-    visit->atom_count += added;
     SYNC();
+    return listed + added;
 }
 
 INLINE void list_first_surface(const visit *visit, bool needed)
