@@ -42,7 +42,18 @@ INLINE uint share_start(uint count, size_t part)
 
 #else
 
+#ifdef POCL_DEVICE_ADDRESS_BITS
+/* PoCL 3.1 and 7 lose lanes' work once the optimiser has merged tests of the lane across barriers.
+ * Hiding the number from the optimiser prevents that. */
+INLINE uint hidden_lane(void)
+{
+    const volatile uint lane = (uint)get_local_id(0);
+    return lane;
+}
+#define LANE hidden_lane()
+#else
 #define LANE ((uint)get_local_id(0))
+#endif
 #define FOR_ITEMS(i, count)                                                                        \
     for (uint i = (uint)get_global_id(0); i < (count); i += (uint)get_global_size(0))
 #define SYNC() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
