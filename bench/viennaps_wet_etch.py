@@ -2,7 +2,8 @@
 
 VIENNAPS_PYTHONS lists, separated by colons, interpreters that each have a version of the viennaps
 package (4.4.0 needs viennals 5.7.0). Each is timed once, and the fastest twice more. Runs of the
-two programs alternate, on the same number of threads. At 2.5 µm a peer run takes minutes.
+two programs alternate, on the same number of threads. At 2.5 µm a peer run takes minutes. Keep the
+machine idle: other work distorts the ratio.
 """
 
 import argparse
