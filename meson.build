@@ -27,4 +27,5 @@ subdir('tools/surfsim')
 # Declared here so that it is built as build/surfsim.
 surfsim_tool = executable('surfsim', tool_sources, dependencies: [surfsim_io_dep, libm])
 subdir('examples')
+subdir('bench')
 subdir('tests')

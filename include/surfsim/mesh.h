@@ -13,7 +13,7 @@ typedef struct surfsim_mesh surfsim_mesh;
 typedef struct surfsim_mesh_params {
     size_t size;
     size_t max_triangles; /**< the budget; default 200,000 */
-    /** How far merging facets may move the surface, in cells; default 0.25. The budget overrides.
+    /** How far merging facets may move the surface, in cells; default 0.35. The budget overrides.
      */
     double tolerance_cells;
 } surfsim_mesh_params;

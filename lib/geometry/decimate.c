@@ -1,10 +1,10 @@
-/* Vertices are collapsed onto a neighbour, so those that remain lie where they were. The cheapest
+/* Vertices are collapsed onto a neighbour, and those that remain are then settled. The cheapest
  * collapses go first, by the volume that they sweep (Lindstrom and Turk, "Fast and memory efficient
  * polygonal simplification", 1998). Sweeps under a rising threshold stand in for a priority queue.
  */
 #include "geometry/decimate.h"
 
-#include "geometry/tolerance.h"
+#include "geometry/settle.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -18,15 +18,11 @@
 /* Over budget, the limit on the error grows by this factor at a time, from at least the floor. */
 #define LIMIT_GROWTH 1.25
 #define LIMIT_FLOOR 0.01
-/* A level triangle of this area is part of a true face, such as the wafer's, and is not tilted. */
-#define FACE_AREA 8
 
 typedef struct decimator {
     surfsim_context *ctx;
     const ss_decimation *wanted;
-    ss_half_edges edges;
-    ss_triangle_tree tree;
-    ss_tolerance tolerance;
+    ss_editor editor;
     bool is_forced; /* by the budget, beyond the tolerance */
 
     uint32_t *live; /* the vertices, in order; a sweep drops the removed ones */
@@ -35,22 +31,6 @@ typedef struct decimator {
      * its next one, or 0 if its star has changed. */
     float *refused_cost, *next_cost;
 } decimator;
-
-static unsigned walls_at(const ss_box *walls, ss_vec3 point)
-{
-    return (point.x == walls->low.x) | (point.x == walls->high.x) << 1 |
-           (point.y == walls->low.y) << 2 | (point.y == walls->high.y) << 3 |
-           (point.z == walls->low.z) << 4 | (point.z == walls->high.z) << 5;
-}
-
-static bool is_on_level_face(const ss_star *star)
-{
-    for (int i = 0; i < star->count; i++)
-        if (star->offsets[i].z == 0 && star->offsets[i + 1].z == 0 &&
-            fabs(star->area_normals[i].z) >= 2 * FACE_AREA)
-            return true;
-    return false;
-}
 
 /* The cost of collapsing onto each vertex of the ring; infinite where that would leave a face. */
 static void price_collapses(const decimator *state, const ss_star *star, float *costs)
@@ -64,17 +44,13 @@ static void price_collapses(const decimator *state, const ss_star *star, float *
     const double flat = FLAT_SLOPE * FLAT_SLOPE * (squares.x + squares.y + squares.z);
     squares = ss_add(squares, (ss_vec3){flat, flat, flat});
 
-    const ss_vec3 *points = state->edges.mesh->points;
-    const unsigned walls = walls_at(&state->wanted->walls, points[star->centre]);
-    const bool stays_level = !state->is_forced && is_on_level_face(star);
+    const ss_vec3 pins = ss_editor_pins(&state->editor, star);
     for (int i = 0; i < star->count; i++) {
-        const ss_vec3 d = star->offsets[i];
-        const bool leaves_face =
-            (stays_level && d.z != 0) ||
-            (walls && walls & ~walls_at(&state->wanted->walls, points[star->ring[i]]));
+        const ss_vec3 d = star->offsets[i], d2 = {d.x * d.x, d.y * d.y, d.z * d.z};
+        const bool leaves_face = ss_dot(pins, d2) > 0;
         costs[i] = leaves_face
                        ? INFINITY
-                       : (float)(ss_dot(squares, (ss_vec3){d.x * d.x, d.y * d.y, d.z * d.z}) +
+                       : (float)(ss_dot(squares, d2) +
                                  2 * ss_dot(products, (ss_vec3){d.y * d.z, d.z * d.x, d.x * d.y}));
     }
 }
@@ -87,17 +63,8 @@ static void reconsider(const decimator *state, uint32_t vertex)
 
 static bool try_collapse(decimator *state, const ss_star *star, int target)
 {
-    const surfsim_mesh *mesh = state->edges.mesh;
-    ss_fan fan;
-    if (!ss_collapse_keeps_manifold(&state->edges, star, target) ||
-        !ss_fan_make(star, target, &fan) || !ss_tolerance_allows(&state->tolerance, &fan) ||
-        (fan.moves_surface && !ss_fan_is_clear(&fan, mesh, &state->tree)))
+    if (!ss_editor_collapse(&state->editor, star, target))
         return false;
-    ss_tolerance_commit(&state->tolerance, &fan);
-    for (int i = 0; i < fan.count; i++)
-        ss_tree_widen(&state->tree, ss_fan_slot(&fan, i), mesh->points[star->ring[target]],
-                      fan.triangles[i].normal);
-    ss_collapse(&state->edges, star, target);
     for (int i = 0; i < star->count; i++)
         reconsider(state, star->ring[i]);
     return true;
@@ -108,7 +75,7 @@ static bool try_removal(decimator *state, uint32_t vertex, float threshold)
 {
     ss_star star;
     state->next_cost[vertex] = INFINITY;
-    if (!ss_star_gather(&state->edges, vertex, &star))
+    if (!ss_star_gather(&state->editor.edges, vertex, &star))
         return false;
     float costs[SS_MAX_VALENCE];
     price_collapses(state, &star, costs);
@@ -133,7 +100,7 @@ static bool try_removal(decimator *state, uint32_t vertex, float threshold)
 
 static bool has_met_budget(const decimator *state)
 {
-    return state->edges.live_triangles <= state->wanted->max_triangles;
+    return state->editor.edges.live_triangles <= state->wanted->max_triangles;
 }
 
 /* Gives the least cost of a collapse that is still to be tried. */
@@ -156,59 +123,45 @@ static float sweep(decimator *state, float threshold)
     return least;
 }
 
-static void drop_removed_triangles(decimator *state)
-{
-    ss_tolerance_drop_removed(&state->tolerance, state->edges.mesh);
-    ss_drop_removed_triangles(&state->edges);
-}
-
 static surfsim_status collapse_within_limit(decimator *state)
 {
     for (uint32_t at = 0; at < state->live_count; at++)
         reconsider(state, state->live[at]);
     float threshold = FIRST_THRESHOLD;
     for (float least = 0; least < INFINITY && !(state->is_forced && has_met_budget(state));) {
-        const double triangles = state->edges.live_triangles;
-        SS_TRY(ss_progress(state->ctx, 1 - triangles / state->tolerance.first.triangle_count));
-        if (triangles <= 0.5 * state->edges.mesh->triangle_count) {
-            drop_removed_triangles(state);
-            SS_TRY(ss_tree_build(state->ctx, state->edges.mesh, &state->tree));
-        }
+        const double triangles = state->editor.edges.live_triangles;
+        SS_TRY(
+            ss_progress(state->ctx, 1 - triangles / state->editor.tolerance.first.triangle_count));
+        if (triangles <= 0.5 * state->editor.edges.mesh->triangle_count)
+            SS_TRY(ss_editor_tidy(state->ctx, &state->editor));
         least = sweep(state, threshold);
         threshold = SS_MIN(THRESHOLD_GROWTH * threshold, FLT_MAX);
     }
     return SURFSIM_OK;
 }
 
-static double diagonal_of(const surfsim_mesh *mesh)
-{
-    ss_box box = SS_EMPTY_BOX;
-    for (uint32_t vertex = 0; vertex < mesh->point_count; vertex++)
-        box = ss_box_with(box, mesh->points[vertex]);
-    return sqrt(ss_norm2(ss_sub(box.high, box.low)));
-}
-
 static surfsim_status force_into_budget(decimator *state)
 {
-    const double useful_limit = diagonal_of(state->edges.mesh);
+    ss_tolerance *tolerance = &state->editor.tolerance;
+    const ss_box extent = ss_tree_bounds(&tolerance->first_tree);
+    const double useful_limit = sqrt(ss_norm2(ss_sub(extent.high, extent.low)));
     state->is_forced = true;
+    state->editor.keeps_faces = false;
     do {
-        state->tolerance.limit = SS_MAX(LIMIT_GROWTH * state->tolerance.limit, LIMIT_FLOOR);
+        tolerance->limit = SS_MAX(LIMIT_GROWTH * tolerance->limit, LIMIT_FLOOR);
         SS_TRY(collapse_within_limit(state));
-    } while (!has_met_budget(state) && state->tolerance.limit < useful_limit);
+    } while (!has_met_budget(state) && tolerance->limit < useful_limit);
     return SURFSIM_OK;
 }
 
 static surfsim_status prepare(decimator *state, surfsim_mesh *mesh)
 {
     surfsim_context *ctx = state->ctx;
-    SS_TRY(ss_half_edges_create(ctx, mesh, &state->edges));
-    SS_TRY(ss_tree_build(ctx, mesh, &state->tree));
+    const double limit = SS_MAX(state->wanted->tolerance, ROUNDING);
+    SS_TRY(ss_editor_create(ctx, mesh, limit, state->wanted->walls, &state->editor));
     SS_TRY(SS_ALLOC(ctx, state->live, mesh->point_count));
     SS_TRY(SS_ALLOC(ctx, state->refused_cost, mesh->point_count));
     SS_TRY(SS_ALLOC(ctx, state->next_cost, mesh->point_count));
-    SS_TRY(ss_tolerance_create(ctx, mesh, SS_MAX(state->wanted->tolerance, ROUNDING),
-                               &state->tolerance));
     for (; state->live_count < mesh->point_count; state->live_count++)
         state->live[state->live_count] = state->live_count;
     return SURFSIM_OK;
@@ -231,10 +184,11 @@ static surfsim_status decimate(decimator *state, surfsim_mesh *mesh, double *err
     SS_TRY(collapse_within_limit(state));
     if (!has_met_budget(state))
         SS_TRY(force_into_budget(state));
-    drop_removed_triangles(state);
-    *error =
-        state->is_forced ? ss_tolerance_reached(&state->tolerance, mesh) : state->wanted->tolerance;
-    ss_drop_removed_vertices(&state->edges);
+    SS_TRY(ss_editor_tidy(state->ctx, &state->editor));
+    SS_TRY(ss_settle(state->ctx, &state->editor, state->live, state->live_count));
+    *error = state->is_forced ? ss_tolerance_reached(&state->editor.tolerance, mesh)
+                              : state->wanted->tolerance;
+    ss_drop_removed_vertices(&state->editor.edges);
     give_back_memory(mesh);
     return SURFSIM_OK;
 }
@@ -247,11 +201,9 @@ surfsim_status ss_decimate(surfsim_context *ctx, const ss_decimation *wanted, su
         return SURFSIM_OK;
     decimator state = {.ctx = ctx, .wanted = wanted};
     const surfsim_status status = decimate(&state, mesh, error);
-    ss_half_edges_release(&state.edges);
-    ss_tree_release(&state.tree);
+    ss_editor_release(&state.editor);
     free(state.live);
     free(state.refused_cost);
     free(state.next_cost);
-    ss_tolerance_release(&state.tolerance);
     return status;
 }

@@ -62,24 +62,24 @@ static bool find_up(const ss_vec3 *normals, int count, ss_vec3 *up)
     }
 }
 
-bool ss_fan_make(const ss_star *star, int target, ss_fan *fan)
+/* Fills in all but the fan's star, apex, first and count. */
+static bool complete(ss_fan *fan, uint32_t apex_vertex)
 {
-    fan->star = star;
-    fan->target = target;
-    fan->count = star->count - 2;
+    const ss_star *star = fan->star;
     fan->moves_surface = false;
     ss_vec3 normals[2 * SS_MAX_VALENCE];
     for (int i = 0; i < star->count; i++) {
         normals[i] = ss_unit(star->area_normals[i]);
-        fan->moves_surface |= ss_dot(star->area_normals[i], star->offsets[target]) != 0;
+        fan->moves_surface |= ss_dot(star->area_normals[i], fan->apex) != 0;
     }
     for (int i = 0; i < fan->count; i++) {
-        const int from = ss_star_wrap(star, target + 1 + i);
-        const int ring_positions[3] = {target, from, from + 1};
+        const int from = ss_star_wrap(star, fan->first + i);
         ss_triangle *triangle = &fan->triangles[i];
-        for (int corner = 0; corner < 3; corner++) {
-            triangle->vertices[corner] = star->ring[ring_positions[corner]];
-            triangle->corners[corner] = star->offsets[ring_positions[corner]];
+        triangle->vertices[0] = apex_vertex;
+        triangle->corners[0] = fan->apex;
+        for (int corner = 1; corner < 3; corner++) {
+            triangle->vertices[corner] = star->ring[from + corner - 1];
+            triangle->corners[corner] = star->offsets[from + corner - 1];
         }
         ss_triangle_complete(triangle);
         fan->turn_cosines[i] = best_cosine(normals, star->count, triangle->normal);
@@ -88,6 +88,24 @@ bool ss_fan_make(const ss_star *star, int target, ss_fan *fan)
         normals[star->count + i] = triangle->normal;
     }
     return find_up(normals, star->count + fan->count, &fan->up);
+}
+
+bool ss_fan_of_collapse(const ss_star *star, int target, ss_fan *fan)
+{
+    fan->star = star;
+    fan->apex = star->offsets[target];
+    fan->first = target + 1;
+    fan->count = star->count - 2;
+    return complete(fan, star->ring[target]);
+}
+
+bool ss_fan_of_move(const ss_star *star, ss_vec3 shift, ss_fan *fan)
+{
+    fan->star = star;
+    fan->apex = shift;
+    fan->first = 0;
+    fan->count = star->count;
+    return complete(fan, star->centre);
 }
 
 int ss_fan_find_near(const ss_fan *fan, ss_vec3 point, double limit, int guess)

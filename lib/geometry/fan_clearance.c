@@ -1,8 +1,8 @@
-/* Whether a collapse would make the surface pass through itself.
+/* Whether a change would make the surface pass through itself.
  *
  * The star and the fan lie in one convex region: their box, cut to their range of heights along
  * `up`. A line crosses a closed surface inwards and outwards by turns. So if every triangle in the
- * region faces up, no line along `up` meets any of them as well as the star, and the collapse is
+ * region faces up, no line along `up` meets any of them as well as the star, and the change is
  * safe. Only where the surface turns back, as on a membrane, are triangles compared in pairs. */
 #include "geometry/fan.h"
 
@@ -86,15 +86,16 @@ bool ss_fan_is_clear(const ss_fan *fan, const surfsim_mesh *mesh, const ss_trian
     const ss_star *star = fan->star;
     region near = {.fan = fan, .mesh = mesh};
     ss_box box = {0};
-    for (int i = 0; i < star->count; i++) {
-        const double height = ss_dot(star->offsets[i], fan->up);
+    for (int i = 0; i <= star->count; i++) {
+        const ss_vec3 corner = i < star->count ? star->offsets[i] : fan->apex;
+        const double height = ss_dot(corner, fan->up);
         near.low = SS_MIN(near.low, height);
         near.high = SS_MAX(near.high, height);
-        box = ss_box_with(box, star->offsets[i]);
+        box = ss_box_with(box, corner);
     }
     near.low -= REGION_MARGIN;
     near.high += REGION_MARGIN;
-    const ss_vec3 centre = mesh->points[star->centre];
+    const ss_vec3 centre = star->position;
     const ss_vec3 margin = {REGION_MARGIN, REGION_MARGIN, REGION_MARGIN};
     ss_tree_query query = {
         .box = {ss_add(centre, ss_sub(box.low, margin)), ss_add(centre, ss_add(box.high, margin))},

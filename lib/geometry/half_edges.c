@@ -70,6 +70,7 @@ bool ss_star_gather(const ss_half_edges *edges, uint32_t vertex, ss_star *star)
         spoke = next_spoke(edges, spoke);
     } while (spoke != star->spokes[0]);
     star->centre = vertex;
+    star->position = centre;
     star->count = count;
     star->ring[count] = star->ring[0];
     star->offsets[count] = star->offsets[0];

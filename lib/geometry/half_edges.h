@@ -23,6 +23,7 @@ typedef struct ss_half_edges {
  * the arrays of vertices repeat their first entry at the end. */
 typedef struct ss_star {
     uint32_t centre;
+    ss_vec3 position; /* of the centre */
     int count;
     uint32_t spokes[SS_MAX_VALENCE]; /* the half-edges from the centre to the ring */
     uint32_t ring[SS_MAX_VALENCE + 1];

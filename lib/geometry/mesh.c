@@ -7,7 +7,7 @@ _Static_assert(sizeof(ss_vec3) == 3 * sizeof(double), "points are lent as an arr
 static const surfsim_mesh_params default_params = {
     .size = sizeof default_params,
     .max_triangles = 200000,
-    .tolerance_cells = 0.25,
+    .tolerance_cells = 0.35,
 };
 
 void surfsim_mesh_params_init(surfsim_mesh_params *params, size_t size)

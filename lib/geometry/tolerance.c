@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A triangle that a collapse turns by over 8 degrees must still face within 60 degrees of the first
+/* A triangle that a change turns by over 8 degrees must still face within 60 degrees of the first
  * surface. Narrow ones could otherwise roll over, step by step, within the limit. */
 #define NOTABLE_TURN_COSINE 0.99
 #define MIN_FACING_COSINE 0.5
@@ -26,7 +26,11 @@ typedef struct probe {
 surfsim_status ss_tolerance_create(surfsim_context *ctx, const surfsim_mesh *mesh, double limit,
                                    ss_tolerance *out)
 {
-    *out = (ss_tolerance){.limit = limit, .first = *mesh};
+    *out = (ss_tolerance){
+        .limit = limit,
+        .first = {.point_count = mesh->point_count, .triangle_count = mesh->triangle_count}};
+    SS_TRY(SS_ALLOC(ctx, out->first.points, mesh->point_count));
+    memcpy(out->first.points, mesh->points, mesh->point_count * sizeof *mesh->points);
     const size_t corner_count = 3 * (size_t)mesh->triangle_count;
     SS_TRY(SS_ALLOC(ctx, out->first.corners, corner_count));
     memcpy(out->first.corners, mesh->corners, corner_count * sizeof *mesh->corners);
@@ -41,6 +45,7 @@ surfsim_status ss_tolerance_create(surfsim_context *ctx, const surfsim_mesh *mes
 
 void ss_tolerance_release(ss_tolerance *tolerance)
 {
+    free(tolerance->first.points);
     free(tolerance->first.corners);
     ss_tree_release(&tolerance->first_tree);
     free(tolerance->records);
@@ -60,7 +65,7 @@ static bool find_new_owners(const ss_tolerance *tolerance, const ss_fan *fan)
 {
     const ss_star *star = fan->star;
     const ss_vec3 *points = tolerance->first.points;
-    const ss_vec3 centre = points[star->centre];
+    const ss_vec3 centre = star->position;
     int owner = ss_fan_find_near(fan, (ss_vec3){0}, tolerance->limit, 0);
     tolerance->new_owners[star->centre] = (uint8_t)owner;
     for (int i = 0; i < star->count; i++)
@@ -98,7 +103,7 @@ static ss_vec3 under_centre(const ss_fan *fan)
 static bool holds_where_furthest(ss_tolerance *tolerance, const ss_fan *fan, pair_fn *holds)
 {
     const ss_star *star = fan->star;
-    for (int i = 1; i < fan->count; i++) {
+    for (int i = ss_fan_removes_centre(fan); i < fan->count; i++) {
         const ss_vec3 start = fan->triangles[i].corners[0], end = fan->triangles[i].corners[1];
         const ss_vec3 across = ss_cross(fan->up, ss_sub(end, start));
         const double to_edge = ss_dot(start, across);
@@ -126,19 +131,10 @@ static bool star_is_near_fan(ss_tolerance *tolerance, const ss_fan *fan, ss_vec3
     return gap <= tolerance->limit || ss_fan_find_near(fan, on_star, tolerance->limit, 0) >= 0;
 }
 
-static ss_triangle triangle_of(const surfsim_mesh *mesh, size_t number)
-{
-    ss_triangle triangle = {0};
-    for (size_t corner = 0; corner < 3; corner++)
-        triangle.corners[corner] = mesh->points[mesh->corners[3 * number + corner]];
-    ss_triangle_complete(&triangle);
-    return triangle;
-}
-
 static bool keep_if_nearer(void *user, uint32_t number)
 {
     probe *search = user;
-    const ss_triangle triangle = triangle_of(search->first, number);
+    const ss_triangle triangle = ss_triangle_of(search->first, number);
     const double distance2 = ss_triangle_distance2(&triangle, search->point);
     if (distance2 > search->distance2)
         return true;
@@ -152,7 +148,7 @@ static probe probe_first(const ss_tolerance *tolerance, const ss_fan *fan, ss_ve
                          bool wants_nearest)
 {
     const double limit = tolerance->limit;
-    const ss_vec3 point = ss_add(tolerance->first.points[fan->star->centre], on_fan);
+    const ss_vec3 point = ss_add(fan->star->position, on_fan);
     const ss_vec3 reach = {limit, limit, limit};
     const ss_tree_query query = {.box = {ss_sub(point, reach), ss_add(point, reach)},
                                  .skip_cosine = INFINITY};
@@ -232,10 +228,10 @@ double ss_tolerance_reached(const ss_tolerance *tolerance, const surfsim_mesh *m
 {
     double most2 = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
-        const ss_triangle triangle = triangle_of(mesh, t);
+        const ss_triangle triangle = ss_triangle_of(mesh, t);
         for (uint32_t vertex = tolerance->records[t].first_removed; vertex != SS_NO_INDEX;
              vertex = tolerance->next_removed[vertex])
-            most2 = fmax(most2, ss_triangle_distance2(&triangle, mesh->points[vertex]));
+            most2 = fmax(most2, ss_triangle_distance2(&triangle, tolerance->first.points[vertex]));
     }
     return sqrt(most2);
 }

@@ -1,8 +1,8 @@
 /* Keeps a mesh that is losing vertices within a distance of the surface that it began as.
  *
- * Each removed vertex stays on the list of a triangle within the limit, so for those the bound is
- * strict. Between vertices, and from the mesh back to the first surface, the distance is tested at
- * the points where a collapse moves the surface most. */
+ * The first place of each vertex that is removed or moved stays on the list of a triangle within
+ * the limit, so for those the bound is strict. Between vertices, and from the mesh back to the
+ * first surface, the distance is tested at the points where a change moves the surface most. */
 #ifndef SS_GEOMETRY_TOLERANCE_H
 #define SS_GEOMETRY_TOLERANCE_H
 
@@ -15,7 +15,7 @@ typedef struct ss_triangle_record {
 
 typedef struct ss_tolerance {
     double limit;
-    surfsim_mesh first; /* shares its points with the mesh */
+    surfsim_mesh first;
     ss_triangle_tree first_tree;
     ss_triangle_record *records; /* for each triangle */
     uint32_t *next_removed;      /* for each vertex */
@@ -30,7 +30,7 @@ surfsim_status ss_tolerance_create(surfsim_context *ctx, const surfsim_mesh *mes
 void ss_tolerance_release(ss_tolerance *tolerance);
 
 bool ss_tolerance_allows(ss_tolerance *tolerance, const ss_fan *fan);
-/* Records the collapse of the fan that was allowed last. */
+/* Records the change to the fan that was allowed last. */
 void ss_tolerance_commit(const ss_tolerance *tolerance, const ss_fan *fan);
 /* Call this just before ss_drop_removed_triangles. */
 void ss_tolerance_drop_removed(const ss_tolerance *tolerance, const surfsim_mesh *mesh);

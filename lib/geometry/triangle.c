@@ -1,7 +1,5 @@
 #include "geometry/triangle.h"
 
-#include "core/error.h"
-
 #define CLEAR_GAP 1e-4
 #define CLEAR_ANGLE_RAD 1e-5
 /* Triangles on one side must open by 10 degrees: sharper is a fold, not a knife edge. */
@@ -17,6 +15,17 @@ void ss_triangle_complete(ss_triangle *triangle)
     triangle->normal = ss_unit(ss_cross(side_of(triangle, 0), side_of(triangle, 1)));
     for (int corner = 0; corner < 3; corner++)
         triangle->inward[corner] = ss_cross(triangle->normal, side_of(triangle, corner));
+}
+
+ss_triangle ss_triangle_of(const surfsim_mesh *mesh, size_t number)
+{
+    ss_triangle triangle;
+    for (size_t corner = 0; corner < 3; corner++) {
+        triangle.vertices[corner] = mesh->corners[3 * number + corner];
+        triangle.corners[corner] = mesh->points[triangle.vertices[corner]];
+    }
+    ss_triangle_complete(&triangle);
+    return triangle;
 }
 
 double ss_triangle_distance2(const ss_triangle *triangle, ss_vec3 point)

@@ -2,10 +2,9 @@
 #ifndef SS_GEOMETRY_TRIANGLE_H
 #define SS_GEOMETRY_TRIANGLE_H
 
-#include "geometry/vec3.h"
+#include "geometry/mesh.h"
 
 #include <stdbool.h>
-#include <stdint.h>
 
 typedef struct ss_triangle {
     uint32_t vertices[3];
@@ -16,6 +15,7 @@ typedef struct ss_triangle {
 
 /* Fills in the rest from `corners`. */
 void ss_triangle_complete(ss_triangle *triangle);
+ss_triangle ss_triangle_of(const surfsim_mesh *mesh, size_t number);
 
 static inline ss_vec3 ss_triangle_middle(const ss_triangle *triangle)
 {

@@ -30,6 +30,10 @@ typedef bool ss_tree_visit_fn(void *user, uint32_t triangle);
 surfsim_status ss_tree_build(surfsim_context *ctx, const surfsim_mesh *mesh,
                              ss_triangle_tree *tree);
 void ss_tree_release(ss_triangle_tree *tree);
+static inline ss_box ss_tree_bounds(const ss_triangle_tree *tree)
+{
+    return tree->nodes[1].places;
+}
 /* Allows for a triangle that has gained a corner and a new normal. */
 void ss_tree_widen(ss_triangle_tree *tree, uint32_t triangle, ss_vec3 corner, ss_vec3 normal);
 /* Visits at least the live triangles that the query asks for. False if a visit was. */

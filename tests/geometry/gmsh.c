@@ -86,11 +86,12 @@ static double volume_in(FILE *file)
     return volume;
 }
 
-double gmsh_filled_volume(const char *path)
+static double run_script(const char *path, const char *after_merge)
 {
     FILE *script = fopen("fill.geo", "w");
     assert_non_null(script);
-    fprintf(script, "Merge \"%s\";\nSurface Loop(1) = Surface{:};\nVolume(1) = {1};\n", path);
+    fprintf(script, "Merge \"%s\";\n%sSurface Loop(1) = Surface{:};\nVolume(1) = {1};\n", path,
+            after_merge);
     assert_int_equal(fclose(script), 0);
     remove("fill.msh");
     assert_int_equal(system("gmsh -3 fill.geo -format msh2 -o fill.msh >fill.log 2>&1 && "
@@ -101,4 +102,15 @@ double gmsh_filled_volume(const char *path)
     const double volume = volume_in(filled);
     fclose(filled);
     return volume;
+}
+
+double gmsh_filled_volume(const char *path)
+{
+    return run_script(path, "");
+}
+
+double gmsh_remeshed_volume(const char *path)
+{
+    return run_script(path,
+                      "ClassifySurfaces{0, 1, 0, 0};\nCreateGeometry;\nMesh.MeshSizeMax = 20;\n");
 }

@@ -21,6 +21,12 @@ ss_vec3 mesh_corner(const surfsim_mesh *mesh, size_t triangle, size_t corner)
     return mesh->points[mesh->corners[3 * triangle + corner % 3]];
 }
 
+ss_vec3 mesh_middle(const surfsim_mesh *mesh, size_t triangle)
+{
+    const ss_vec3 sum = ss_add(mesh_corner(mesh, triangle, 0), mesh_corner(mesh, triangle, 1));
+    return ss_scale(ss_add(sum, mesh_corner(mesh, triangle, 2)), 1.0 / 3);
+}
+
 ss_vec3 mesh_area_normal(const surfsim_mesh *mesh, size_t triangle)
 {
     return ss_area_normal(mesh_corner(mesh, triangle, 0), mesh_corner(mesh, triangle, 1),
@@ -33,6 +39,17 @@ double mesh_volume(const surfsim_mesh *mesh)
     for (size_t t = 0; t < mesh->triangle_count; t++)
         volume += ss_dot(mesh_corner(mesh, t, 0), mesh_area_normal(mesh, t));
     return volume / 6;
+}
+
+double area_facing(const surfsim_mesh *mesh, ss_vec3 direction, double degrees)
+{
+    double area = 0;
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        const ss_vec3 normal = mesh_area_normal(mesh, t);
+        if (ss_dot(ss_unit(normal), ss_unit(direction)) >= cos(degrees * SS_PI / 180) - 1e-15)
+            area += sqrt(ss_norm2(normal)) / 2;
+    }
+    return area;
 }
 
 int euler_characteristic(const surfsim_mesh *mesh)
@@ -255,7 +272,7 @@ double middle_distance(const surfsim_mesh *from, const surfsim_mesh *to)
                 ss_lerp(mesh_corner(from, t, i), mesh_corner(from, t, i + 1), 0.5);
             take_point(to, middle, &near, &most2);
             if (i == 0)
-                take_point(to, ss_lerp(middle, mesh_corner(from, t, 2), 1.0 / 3), &near, &most2);
+                take_point(to, mesh_middle(from, t), &near, &most2);
         }
     return sqrt(most2);
 }
@@ -264,12 +281,9 @@ double least_facing(const surfsim_mesh *from, const surfsim_mesh *to)
 {
     double least = 1;
     for (size_t t = 0; t < from->triangle_count; t++) {
-        const ss_vec3 middle =
-            ss_lerp(ss_lerp(mesh_corner(from, t, 0), mesh_corner(from, t, 1), 0.5),
-                    mesh_corner(from, t, 2), 1.0 / 3);
         size_t nearest = 0;
         double distance2 = 0;
-        take_point(to, middle, &nearest, &distance2);
+        take_point(to, mesh_middle(from, t), &nearest, &distance2);
         least = fmin(least, ss_dot(ss_unit(mesh_area_normal(from, t)),
                                    ss_unit(mesh_area_normal(to, nearest))));
     }

@@ -15,7 +15,10 @@ bool touches_itself(const surfsim_mesh *mesh);
 
 int euler_characteristic(const surfsim_mesh *mesh);
 double mesh_volume(const surfsim_mesh *mesh);
+/* The area that faces within `degrees` of a direction. */
+double area_facing(const surfsim_mesh *mesh, ss_vec3 direction, double degrees);
 ss_vec3 mesh_corner(const surfsim_mesh *mesh, size_t triangle, size_t corner);
+ss_vec3 mesh_middle(const surfsim_mesh *mesh, size_t triangle);
 ss_vec3 mesh_area_normal(const surfsim_mesh *mesh, size_t triangle);
 /* The largest distance to the mesh `to` from a vertex of `from`. */
 double vertex_distance(const surfsim_mesh *from, const surfsim_mesh *to);

@@ -18,3 +18,16 @@ host_tests += {
     dependencies: [mesh_support, surfsim_io_internal_dep],
   ),
 }
+
+test(
+  'example_meshes',
+  executable(
+    'test_example_meshes',
+    'test_example_meshes.c',
+    dependencies: [mesh_support, surfsim_io_internal_dep],
+  ),
+  env: {'SURFSIM': surfsim_tool.full_path(), 'EXAMPLES': meson.project_source_root() / 'examples'},
+  depends: surfsim_tool,
+  suite: 'host',
+  timeout: 300,
+)

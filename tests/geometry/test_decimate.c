@@ -31,18 +31,6 @@ static surfsim_mesh *checked_mesh(const solid *shape, const surfsim_mesh_params 
     return mesh;
 }
 
-/* The area that faces within `degrees` of a direction. */
-static double area_facing(const surfsim_mesh *mesh, ss_vec3 direction, double degrees)
-{
-    double area = 0;
-    for (size_t t = 0; t < mesh->triangle_count; t++) {
-        const ss_vec3 normal = mesh_area_normal(mesh, t);
-        if (ss_dot(ss_unit(normal), ss_unit(direction)) >= cos(degrees * SS_PI / 180) - 1e-15)
-            area += sqrt(ss_norm2(normal)) / 2;
-    }
-    return area;
-}
-
 static void a_blank_wafer_is_a_box_on_the_window(void **state)
 {
     (void)state;
@@ -74,11 +62,29 @@ static void a_pit_is_a_few_facets_at_the_angle_of_111(void **state)
     const double wall_area = pit.size * pit.size * sqrt(3) / 4;
     const ss_vec3 walls[] = {{sqrt(2), 0, 1}, {-sqrt(2), 0, 1}, {0, sqrt(2), 1}, {0, -sqrt(2), 1}};
     for (size_t w = 0; w < SS_COUNT(walls); w++)
-        assert_near(area_facing(mesh, walls[w], 1) / wall_area, 0.95, 0.1);
+        assert_near(area_facing(mesh, walls[w], 0.25) / wall_area, 0.95, 0.1);
     /* The top face stays exactly level, but for a rim two cells wide. */
     const double opening = pit.size + 2;
     assert_near(area_facing(mesh, (ss_vec3){0, 0, 1}, 0), pit.nx * pit.ny - opening * opening,
                 4 * opening);
+    surfsim_mesh_destroy(mesh);
+}
+
+static void facets_lie_on_the_faces_not_on_their_rounded_edges(void **state)
+{
+    (void)state;
+    const solid shape = {membrane, 64, 64, .thickness = 14.3, .size = 56, .roughness = 0.03};
+    surfsim_mesh *mesh = checked_mesh(&shape, NULL);
+    double floor_area = 0, floor_volume = 0;
+    for (size_t t = 0; t < mesh->triangle_count; t++) {
+        const ss_vec3 normal = mesh_area_normal(mesh, t), middle = mesh_middle(mesh, t);
+        if (ss_unit(normal).z > 0.999 && middle.z < -1) {
+            floor_area += normal.z / 2;
+            floor_volume += normal.z / 2 * (middle.z + shape.thickness);
+        }
+    }
+    assert_true(floor_area > 1000);
+    assert_near(floor_volume / floor_area, 1, shape.roughness);
     surfsim_mesh_destroy(mesh);
 }
 
@@ -291,6 +297,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blank_wafer_is_a_box_on_the_window),
         cmocka_unit_test(a_pit_is_a_few_facets_at_the_angle_of_111),
+        cmocka_unit_test(facets_lie_on_the_faces_not_on_their_rounded_edges),
         cmocka_unit_test(thin_parts_and_knife_edges_survive_unflipped),
         cmocka_unit_test(between_vertices_the_error_is_under_twice_the_tolerance),
         cmocka_unit_test(any_field_stays_sound_at_any_tolerance),

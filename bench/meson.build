@@ -1,0 +1,1 @@
+executable('mesh', 'mesh.c', dependencies: surfsim_dep)
