@@ -108,12 +108,11 @@ static void compare(int cells, double minutes, uint64_t seed, surfsim_stepping s
     surfsim_wafer_destroy(wafer);
 }
 
-/* Times are whole ticks, so an atom due within a tick or two of the end may fall either way. */
 static void exact_steps_match_the_reference(void **state)
 {
     (void)state;
-    compare(20, 2.5 / R100 + 0.1, 1, SURFSIM_STEPPING_EXACT, 0.05);
-    compare(13, 1.5 / R100 + 0.2, 2, SURFSIM_STEPPING_EXACT, 0.05);
+    compare(20, 2.5 / R100 + 0.1, 1, SURFSIM_STEPPING_EXACT, 0);
+    compare(13, 1.5 / R100 + 0.2, 2, SURFSIM_STEPPING_EXACT, 0);
 }
 
 static void constant_steps_stay_close_to_the_reference(void **state)
