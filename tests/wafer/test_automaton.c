@@ -174,7 +174,7 @@ static void carving_matches_a_plain_sum_over_atoms(void **state)
 static void shape_of_storage_changes_no_bit(void **state)
 {
     (void)state;
-    const ss_storage_shape small_bricks_in_an_octree = {{6, 4, 10}, 4, 1};
+    const ss_storage_shape small_bricks_in_an_octree = {{6, 4, 8}, 4, 1};
     const surfsim_wet_etch_params params = etch_params(9, SURFSIM_SIDE_BOTH);
     surfsim_wafer *usual = island_wafer(40, 20, 5), *other = island_wafer(40, 20, 5);
     assert_ok(surfsim_wafer_wet_etch(usual, &params));

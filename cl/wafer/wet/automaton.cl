@@ -114,9 +114,10 @@ INLINE uint update_brick(const visit *visit, global alarm *alarm, bool needed, b
         atomic_add(&store->control->first_surface, old_count);
 
     const uint heard = read_mail(visit, first_letter);
+    mark_removals(visit, heard);
     uncover(visit, heard);
+    mark_uncovered(visit, heard);
     const uint atom_count = enlist_atoms(visit, old_count);
-    spread_changes(visit, heard, atom_count);
     retime_atoms(visit, heard, old_count, atom_count);
     look_for_silicon(visit, needed && atom_count == 0);
 
@@ -167,8 +168,13 @@ KERNEL update(uint count, STORE_PARAMETERS, START_PARAMETERS, global const float
 #endif
     const uint active_count = count > 0 && !control->halted ? control->active_count : 0;
     const uint end = share_start(active_count, get_group_id(0) + 1);
+    const uint begin = share_start(active_count, get_group_id(0));
+#if LANES == 1
+    for (uint site = 0; begin < end && site < SITES; site++)
+        scratch->marks[site] = 0;
+#endif
     uint removed = 0;
-    for (uint item = share_start(active_count, get_group_id(0)); item < end;) {
+    for (uint item = begin; item < end;) {
         const uint slot = active[item];
         visit visit = {&store, &start, lives, scratch, &tally, bricks + slot, all_planes + slot};
         visit.corner = halo_corner(lattice, (int3)(visit.brick->x, visit.brick->y, visit.brick->z));

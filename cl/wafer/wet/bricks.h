@@ -138,20 +138,56 @@ INLINE bool has_bit(global const uint *plane, uint site)
     return plane[site / 32] >> (site % 32) & 1;
 }
 
-/* Clears a bit, and tells whether it was set. */
-INLINE bool take_bit(global uint *plane, uint site)
+INLINE void clear_bit(global uint *plane, uint site)
 {
-    const uint bit = 1u << (site % 32);
 #if LANES == 1
-    const uint word = plane[site / 32];
-    plane[site / 32] = word & ~bit;
-    return (word & bit) != 0;
+    ((global uchar *)plane)[site / 8] &= (uchar) ~(1u << site % 8);
 #else
-    return (atomic_and(plane + site / 32, ~bit) & bit) != 0;
+    atomic_and(plane + site / 32, ~(1u << site % 32));
 #endif
 }
 
-/* Bond 0 to 3 of a site. One that leaves the brick wraps round into the halo's outer ring. */
+INLINE uint lowest_bit(ulong bits)
+{
+    return (uint)popcount(~bits & (bits - 1));
+}
+
+/* Planes are worked on in strips of eight words. These cover all but the first and last layers. */
+typedef uint8 __attribute__((aligned(4), may_alias)) strip;
+#define FIRST_INNER_STRIP (LAYER / 256)
+#define INNER_STRIPS (SUBLATTICE / 256 - 2 * FIRST_INNER_STRIP)
+
+INLINE uint inner_strip(uint n)
+{
+    return 8 * (FIRST_INNER_STRIP + n + (n < INNER_STRIPS ? 0 : 2 * FIRST_INNER_STRIP));
+}
+
+INLINE uint8 load_strip(global const uint *words)
+{
+    return *(global const strip *)words;
+}
+
+INLINE bool any_bit(uint8 bits)
+{
+    const ulong4 quarters = as_ulong4(bits);
+    const ulong2 halves = quarters.lo | quarters.hi;
+    return (halves.x | halves.y) != 0;
+}
+
+/* The sites of a strip whose four bonded sites are all set; rubbish in the halo's outer ring. */
+INLINE uint8 all_bonded(global const uint *plane, uint word)
+{
+    if (word < SUBLATTICE / 32) {
+        global const uint *level = plane + word + SUBLATTICE / 32, *below = level - LAYER / 32;
+        return load_strip(level) & load_strip(level) << 1 & load_strip(below) &
+               (load_strip(below) >> ROW | load_strip(below + 1) << ROW);
+    }
+    global const uint *level = plane + word - SUBLATTICE / 32, *above = level + LAYER / 32;
+    return load_strip(level) & load_strip(level) >> 1 & load_strip(above) &
+           (load_strip(above) << ROW | load_strip(above - 1) >> ROW);
+}
+
+/* Bond 0 to 3 of a site that is not in the halo's outer ring. */
 INLINE uint bonded(uint site, int bond)
 {
     const int step = SUBLATTICE + (bond == 0   ? 0

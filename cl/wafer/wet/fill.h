@@ -108,14 +108,6 @@ OUT_OF_LINE bool is_deep_in_silicon(const start *start, int3 corner)
            VOXEL_BRICK_INSIDE;
 }
 
-/* The bits of a plane that lie `step` sites further on than those of a word. */
-INLINE uint shifted_word(global const uint *plane, uint word, int step)
-{
-    const uint first = word * 32 + (uint)step;
-    return (uint)(((ulong)plane[min(first / 32 + 1, PLANE_WORDS - 1u)] << 32 | plane[first / 32]) >>
-                  first % 32);
-}
-
 /* The sites of a word that are at least `depth` cells inside the halo's outside. */
 INLINE uint ring_mask(uint word, int depth)
 {
@@ -130,21 +122,62 @@ INLINE uint ring_mask(uint word, int depth)
     return mask;
 }
 
+/* Whether each layer of a box of voxels inside the window holds a single value. Rows are compared
+ * to the ends of their bricks, which can only err towards no. */
+INLINE bool is_level(const distance_field *field, int3 low, int3 high)
+{
+    for (int k = low.z; k <= high.z; k++) {
+        const short first = *voxel_address(field, low.x, low.y, k);
+        short8 differs = 0;
+        for (int j = low.y; j <= high.y; j++)
+            for (int i = low.x & ~7; i <= high.x; i += 8)
+                differs |= *(global const short8 *)voxel_address(field, i, j, k) ^ first;
+        if (as_ulong2(differs).x | as_ulong2(differs).y)
+            return false;
+    }
+    return true;
+}
+
+/* On a (100) wafer the sites of a word lie level, and most of a wafer is flat. Then one site
+ * answers for them all. */
+INLINE bool is_uniform_word(const start *start, int3 corner, uint word)
+{
+    LATTICE lattice = start->lattice;
+    if (lattice->face[1] != 0 || start->reach.limits.has_cavities)
+        return false;
+    float3 least = INFINITY, most = -INFINITY;
+    for (uint which = 0; which < 4; which++) {
+        const int3 site = site_crystal(corner, word * 32 + which / 2 * ROW + which % 2 * (ROW - 1));
+        for (int border = 2; border < BORDER_COUNT; border++)
+            if (beyond(lattice, border, convert_float3(site)) > -0.01f)
+                return false;
+        least = min(least, position_of(lattice, site));
+        most = max(most, position_of(lattice, site));
+    }
+    least.z = lattice->skin_on_top ? min(least.z, start->reach.limits.top) : least.z;
+    least.z = lattice->skin_on_bottom ? max(least.z, start->reach.limits.bottom) : least.z;
+    const int3 low =
+        (int3)(floor_int(least.x - 0.51f), floor_int(least.y - 0.51f), floor_int(least.z - 1));
+    const int3 high = (int3)(floor_int(most.x + 0.51f), floor_int(most.y + 0.51f), low.z + 2);
+    return low.x >= 0 && low.y >= 0 && high.x < start->solid.extent.nx &&
+           high.y < start->solid.extent.ny && is_level(&start->solid, low, high) &&
+           is_level(&start->silicon, low, high);
+}
+
 OUT_OF_LINE void fill_word(const start *start, int3 corner, bool near_border, global planes *planes,
                            uint word)
 {
+    const bool uniform = is_uniform_word(start, corner, word);
     uint present = 0, silicon = 0;
-    for (uint bit = 0; bit < 32; bit++) {
-        if (bit % ROW >= CORE_I + 2 * HALO)
-            continue;
+    for (uint bit = 0; bit < (uniform ? 1 : 32); bit++) {
         float3 at;
         const matter found =
             matter_of(start, site_crystal(corner, word * 32 + bit), near_border, &at);
         present |= (uint)(found != GAS) << bit;
         silicon |= (uint)(found == SILICON) << bit;
     }
-    planes->present[word] = present;
-    planes->silicon[word] = silicon;
+    planes->present[word] = (uniform ? -present : present) & ring_mask(word, 0);
+    planes->silicon[word] = (uniform ? -silicon : silicon) & ring_mask(word, 0);
 }
 
 INLINE void fill_planes(const start *start, int3 corner, bool near_border, global planes *planes,
@@ -156,14 +189,12 @@ INLINE void fill_planes(const start *start, int3 corner, bool near_border, globa
             planes->present[word] = planes->silicon[word] = ring_mask(word, 0);
         else
             fill_word(start, corner, near_border, planes, word);
+        planes->bulk[word] = planes->present[word] & ring_mask(word, 1);
     }
     SYNC();
-    FOR_LANES (word, needed ? PLANE_WORDS : 0) {
-        uint bulk = planes->present[word] & ring_mask(word, 1);
-        for (int bond = 0; bond < 4 && bulk; bond++)
-            bulk &= shifted_word(planes->present, word, (int)(bonded(word * 32, bond) - word * 32));
-        planes->bulk[word] = bulk;
-    }
+    FOR_LANES (n, needed ? 2 * INNER_STRIPS : 0)
+        *(global strip *)(planes->bulk + inner_strip(n)) &=
+            all_bonded(planes->present, inner_strip(n));
     SYNC();
 }
 

@@ -85,13 +85,13 @@ INLINE void close_ranks(const visit *visit, uint count, uint kept)
     FOR_LANES (n, kept > 0 ? count : 0) {
         GROUP_APPEND(scratch->events, visit->tally->holes, scratch->atoms[n],
                      scratch->atoms[n] < kept);
-        GROUP_APPEND(scratch->movers, visit->tally->movers, kept + n,
+        GROUP_APPEND(scratch->spare, visit->tally->movers, kept + n,
                      page_of(visit, kept + n)->due[(kept + n) % PAGE_ATOMS] >
                          visit->store->horizon);
     }
     SYNC();
     FOR_LANES (n, visit->tally->holes) {
-        const uint to = scratch->events[n], from = scratch->movers[n];
+        const uint to = scratch->events[n], from = scratch->spare[n];
         page_of(visit, to)->due[to % PAGE_ATOMS] = page_of(visit, from)->due[from % PAGE_ATOMS];
         page_of(visit, to)->tag[to % PAGE_ATOMS] = page_of(visit, from)->tag[from % PAGE_ATOMS];
     }

@@ -5,126 +5,144 @@
 
 #include "wafer/wet/visit.h"
 
-/* An entry of `changes` sums, for one site, what its type has lost and the ages of those losses. */
-#define CHANGES(visit) ((visit)->scratch->changes + CHANGE_GUARD)
-#define CHANGE_AGE_SHIFT 14
-/* In the list of removals, marks a follower that went while it was still bulk. */
-#define WAS_BULK (1u << EVENT_HALO_SHIFT)
+/* A site's mark is what its second neighbours' types lose by its change in this pass, and the
+ * change's age once for each loss. Sixteen marks can be added without a carry between fields. */
+#define MARK_AGE_SHIFT 14
+#define MARK_LOSSES ((1u << MARK_AGE_SHIFT) - 1)
 
-/* Lists the removals that concern this brick and clears their bits. Gives their number. */
+/* Lists the removals that concern this brick, and gives their number. */
 INLINE uint read_mail(const visit *visit, uint first_letter)
 {
     global uint *mail = visit->store->incoming;
-    SCRATCH uint *events = visit->scratch->events;
+    SCRATCH scratch *scratch = visit->scratch;
     for (uint place = first_letter; place != NO_LETTER; place = letter_at(mail, place)->next) {
         const letter text = *letter_at(mail, place);
         FOR_LANES (n, text.event_count) {
-            const uint event = mail[text.first_event + n];
-            if ((event & text.wanted) != text.wanted)
-                continue;
+            const uint event = mail[text.first_event + n], own = event + (uint)text.shift;
+            bool wanted = (event & text.wanted) == text.wanted;
             /* A follower's letter comes twice if a shortage made its sender start again. */
-            const uint site = (event & EVENT_SITE) + (uint)text.shift,
-                       age = event >> EVENT_AGE_SHIFT;
-            if (!take_bit(visit->planes->present, site))
-                continue;
-            const bool was_bulk = visit->near_border && take_bit(visit->planes->bulk, site);
-            events[GROUP_INC(&visit->tally->events)] =
-                site | (was_bulk ? WAS_BULK : 0) | age << EVENT_AGE_SHIFT;
-            CHANGES(visit)[site] = age;
+            if (text.event_count == 1 && wanted) {
+                wanted = scratch->marks[own & EVENT_SITE] == 0;
+                scratch->marks[own & EVENT_SITE] = TYPE_SECOND;
+            }
+            GROUP_APPEND(scratch->events, visit->tally->events, own, wanted);
         }
     }
     SYNC();
-    const uint removed = visit->tally->events;
-    SYNC();
-    return removed;
+    return visit->tally->events;
 }
 
-/* Appends the bulk sites that the removals uncover, each as old as the first to uncover it. */
-INLINE void uncover(const visit *visit, uint removed)
+INLINE void mark_removals(const visit *visit, uint removed)
 {
-    SCRATCH uint *events = visit->scratch->events;
-    global planes *planes = visit->planes;
     FOR_LANES (n, removed) {
-        const uint gone = events[n] & EVENT_SITE;
-#pragma unroll
-        for (int bond = 0; bond < 4; bond++) {
-            const uint site = bonded(gone, bond);
-            GROUP_APPEND(events, visit->tally->events, site, take_bit(planes->bulk, site));
-        }
+        const uint event = visit->scratch->events[n], site = event & EVENT_SITE;
+        const uint age = event >> EVENT_AGE_SHIFT << MARK_AGE_SHIFT;
+        /* Only a follower can go while it is still bulk. */
+        const bool was_bulk = visit->near_border && has_bit(visit->planes->bulk, site);
+        visit->scratch->marks[site] = age + TYPE_SECOND + (was_bulk ? age + TYPE_SECOND_BULK : 0);
+        clear_bit(visit->planes->present, site);
     }
     SYNC();
+}
+
+/* Brings the bulk bits up to date, and appends the sites that have come to the surface. */
+INLINE void uncover(const visit *visit, uint removed)
+{
+    global planes *planes = visit->planes;
+    FOR_LANES (n, removed > 0 ? 2 * INNER_STRIPS : 0) {
+        const uint word = inner_strip(n);
+        const uint8 present = load_strip(planes->present + word),
+                    bulk = load_strip(planes->bulk + word);
+        const uint8 still_bulk = bulk & present & all_bonded(planes->present, word);
+        const uint8 changed = bulk ^ still_bulk;
+        if (!any_bit(changed))
+            continue;
+        *(global strip *)(planes->bulk + word) = still_bulk;
+        const ulong4 uncovered = as_ulong4(changed & present);
+        const ulong quarters[4] = {uncovered.x, uncovered.y, uncovered.z, uncovered.w};
+        for (uint quarter = 0; quarter < 4; quarter++)
+            for (ulong left = quarters[quarter]; left; left &= left - 1)
+                visit->scratch->events[GROUP_INC(&visit->tally->events)] =
+                    word * 32 + quarter * 64 + lowest_bit(left);
+    }
+    SYNC();
+}
+
+/* An uncovered site is as old as the first removal to uncover it. Lists those that will etch. */
+INLINE void mark_uncovered(const visit *visit, uint removed)
+{
+    SCRATCH scratch *scratch = visit->scratch;
     FOR_LANES (n, visit->tally->events - removed) {
-        const uint site = events[removed + n];
-        uint age = 0;
+        const uint site = scratch->events[removed + n];
+        uint oldest = 0;
 #pragma unroll
         for (int bond = 0; bond < 4; bond++) {
-            const uint other = bonded(site, bond), other_age = CHANGES(visit)[other];
-            age = max(age, has_bit(planes->present, other) ? 0 : other_age);
+            /* A removal that was also a loss of bulk carries its age twice. */
+            const uint mark = scratch->marks[bonded(site, bond)];
+            oldest = max(oldest, mark >> (mark & TYPE_SECOND_BULK));
         }
-        events[removed + n] = site | age << EVENT_AGE_SHIFT;
-        const bool own = in_core(site), silicon = has_bit(planes->silicon, site);
+        scratch->events[removed + n] = site | oldest >> MARK_AGE_SHIFT << EVENT_AGE_SHIFT;
+        const bool own = in_core(site), silicon = has_bit(visit->planes->silicon, site);
         const bool follower = is_follower(visit, site);
-        GROUP_APPEND(visit->scratch->atoms, visit->tally->atoms, site, own & silicon & !follower);
+        GROUP_APPEND(scratch->atoms, visit->tally->atoms, site, own & silicon & !follower);
         if (visit->start->reach.limits.has_cavities && own && !silicon)
             check_break_in(visit->start, visit->store->control, site_crystal(visit->corner, site));
     }
     SYNC();
+    FOR_LANES (n, visit->tally->events - removed) {
+        const uint event = scratch->events[removed + n];
+        scratch->marks[event & EVENT_SITE] =
+            (event >> EVENT_AGE_SHIFT << MARK_AGE_SHIFT) + TYPE_SECOND_BULK;
+    }
+    SYNC();
 }
 
-INLINE void tell_neighbours(SCRATCH uint *changes, uint event, uint first_lost, uint second_lost)
+/* The marks of two sites side by side, as the halves of one number. */
+typedef ulong __attribute__((aligned(4), may_alias)) mark_pair;
+#define PAIR(marks) (*(SCRATCH const mark_pair *)(marks))
+
+INLINE uint both_halves(ulong pair)
 {
-    const uint site = event & EVENT_SITE, age = event >> EVENT_AGE_SHIFT << CHANGE_AGE_SHIFT;
-#pragma unroll
-    for (int bond = 0; bond < 4; bond++)
-        GROUP_ADD(changes + bonded(site, bond), age + first_lost);
-    const int steps[6] = {1, ROW, LAYER, LAYER - 1, LAYER - ROW, LAYER - ROW - 1};
-#pragma unroll
-    for (int n = 0; n < 6; n++) {
-        GROUP_ADD(changes + site + steps[n], age + second_lost);
-        GROUP_ADD(changes + site - steps[n], age + second_lost);
-    }
+    return (uint)pair + (uint)(pair >> 32);
 }
 
-/* Only the entries of listed atoms are cleared and read; the others hold rubbish. */
-INLINE void spread_changes(const visit *visit, uint removed, uint atom_count)
+/* What a core site's type has lost in this pass, and the sum of those losses' ages. */
+INLINE uint change_at(SCRATCH const uint *marks, uint site)
 {
-    SCRATCH uint *changes = CHANGES(visit);
-    FOR_ATOMS (visit, removed > 0 ? atom_count : 0)
-        changes[page->tag[at] & EVENT_SITE] = 0;
-    SYNC();
-    FOR_LANES (n, removed) {
-        const uint event = visit->scratch->events[n];
-        tell_neighbours(changes, event, TYPE_FIRST, TYPE_SECOND);
-        if (event & WAS_BULK)
-            tell_neighbours(changes, event, TYPE_FIRST_BULK, TYPE_SECOND_BULK);
-    }
-    FOR_LANES (n, visit->tally->events - removed)
-        tell_neighbours(changes, visit->scratch->events[removed + n], TYPE_FIRST_BULK,
-                        TYPE_SECOND_BULK);
-    SYNC();
+    SCRATCH const uint *here = marks + site;
+    const uint second = both_halves(PAIR(here + LAYER - 1) + PAIR(here + LAYER - ROW - 1) +
+                                    PAIR(here - LAYER) + PAIR(here - LAYER + ROW)) +
+                        here[-1] + here[1] + here[-ROW] + here[ROW];
+    const bool on_a = site < SUBLATTICE;
+    SCRATCH const uint *level = here + (on_a ? SUBLATTICE - 1 : -SUBLATTICE);
+    SCRATCH const uint *next = here + (on_a ? SUBLATTICE - LAYER : LAYER - ROW - SUBLATTICE);
+    const uint first = level[0] + level[1] + next[0] + next[ROW];
+    return second + (first & ~MARK_LOSSES) + (first & 7) * TYPE_FIRST_BULK +
+           (first & 7 * TYPE_SECOND) * (TYPE_FIRST / TYPE_SECOND);
 }
 
 INLINE float mean_age(uint change)
 {
     const uint count = (change & 15) + (change >> 4 & 15) + (change >> 8 & 7) + (change >> 11 & 7);
-    return (float)(int)(change >> CHANGE_AGE_SHIFT) / (float)(int)count;
+    return (float)(int)(change >> MARK_AGE_SHIFT) / (float)(int)count;
 }
 
 /* The compensation: an atom takes its new rate from the mean time of the changes round it, which
  * lies before the end of the step. */
 INLINE void retime_atoms(const visit *visit, uint removed, uint old_count, uint atom_count)
 {
-    SCRATCH const uint *changes = CHANGES(visit);
+    SCRATCH scratch *scratch = visit->scratch;
     const uint now = visit->store->sent_at;
-    FOR_ATOMS (visit, removed > 0 ? old_count : 0)
-        GROUP_APPEND(visit->scratch->atoms, visit->tally->atoms, first + at,
-                     changes[page->tag[at] & EVENT_SITE] != 0);
+    FOR_ATOMS (visit, removed > 0 ? old_count : 0) {
+        const uint change = change_at(scratch->marks, page->tag[at] & EVENT_SITE);
+        scratch->spare[first + at] = change;
+        GROUP_APPEND(scratch->atoms, visit->tally->atoms, first + at, change != 0);
+    }
     SYNC();
     FOR_LANES (n, visit->tally->atoms) {
-        const uint atom = visit->scratch->atoms[n], at = atom % PAGE_ATOMS;
+        const uint atom = scratch->atoms[n], at = atom % PAGE_ATOMS, change = scratch->spare[atom];
         global page *page = page_of(visit, atom);
-        const uint old_tag = page->tag[at], change = changes[old_tag & EVENT_SITE];
-        const uint tag = old_tag - (change % (1u << CHANGE_AGE_SHIFT) << 16);
+        const uint old_tag = page->tag[at], tag = old_tag - ((change & MARK_LOSSES) << 16);
         const float age = mean_age(change);
         const float share_left =
             ((float)(int)(page->due[at] - now) + age) * visit->lives[old_tag >> 16].y;
@@ -136,9 +154,12 @@ INLINE void retime_atoms(const visit *visit, uint removed, uint old_count, uint 
     FOR_LANES (n, atom_count - old_count) {
         const uint atom = old_count + n, at = atom % PAGE_ATOMS;
         global page *page = page_of(visit, atom);
-        page->due[at] -= (uint)(int)(mean_age(changes[page->tag[at] & EVENT_SITE]) + 0.5f);
+        page->due[at] -=
+            (uint)(int)(mean_age(change_at(scratch->marks, page->tag[at] & EVENT_SITE)) + 0.5f);
     }
     SYNC();
+    FOR_LANES (n, visit->tally->events)
+        scratch->marks[scratch->events[n] & EVENT_SITE] = 0;
     if (LANE == 0)
         visit->tally->atoms = 0;
     SYNC();

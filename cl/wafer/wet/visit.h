@@ -4,8 +4,6 @@
 
 #include "wafer/wet/fill.h"
 
-#define CHANGE_GUARD (LAYER + 2 * ROW)
-
 /* Scratch memory for a group: its own stack on a CPU, where that stays in cache. The host sizes
  * the GPU form's buffer to match. */
 #if LANES == 1
@@ -14,10 +12,10 @@
 #define SCRATCH global
 #endif
 typedef struct scratch {
-    uint changes[SITES + 2 * CHANGE_GUARD];
+    uint marks[SITES];       /* all 0 between visits */
     uint events[SITES + 32]; /* removals, then the sites that they uncover */
     uint atoms[CORE_SITES + 32];
-    uint movers[CORE_SITES + 32];
+    uint spare[CORE_SITES + 32];
 } scratch;
 
 typedef struct tally {
@@ -136,7 +134,7 @@ INLINE void list_first_surface(const visit *visit, bool needed)
     FOR_LANES (word, needed ? PLANE_WORDS : 0) {
         for (uint left = planes->silicon[word] & ~planes->bulk[word] & ring_mask(word, HALO); left;
              left &= left - 1) {
-            const uint site = word * 32 + 31 - clz(left & -left);
+            const uint site = word * 32 + lowest_bit(left);
             GROUP_APPEND(visit->scratch->atoms, visit->tally->atoms, site,
                          !is_follower(visit, site));
         }

@@ -187,11 +187,11 @@ static surfsim_status create_scratch(ss_automaton *automaton)
 {
     const ss_device *device = ss_device_of(automaton->ctx);
     const ss_storage_shape *shape = &automaton->params.shape;
-    const size_t guards = (size_t)2 * ROW * (size_t)(shape->core[1] + 2 * HALO + 2);
-    const size_t words = 2 * (padded_sites(shape) + core_sites(shape)) + guards + (size_t)3 * 32;
+    const size_t words = 2 * (padded_sites(shape) + core_sites(shape)) + (size_t)3 * 32;
     if (device->lanes == 1)
         return SURFSIM_OK;
-    return ss_buffer_create(automaton->ctx, device->max_groups * words * WORD, &automaton->scratch);
+    return ss_buffer_create_zeroed(automaton->ctx, device->max_groups * words * WORD,
+                                   &automaton->scratch);
 }
 
 static size_t root_words(const ss_automaton_params *params)

@@ -8,7 +8,7 @@
 
 /* The shape of the storage. It changes speed and memory, never the result. */
 typedef struct ss_storage_shape {
-    int core[3]; /* even, at least 4; at most 12 along i, and 16,384 sites with the halo */
+    int core[3]; /* 4 to 12 along i, multiples of 4 along j and k; at most 16,384 sites in all */
     int tree_levels, tree_bits;
 } ss_storage_shape;
 
