@@ -19,14 +19,17 @@ typedef struct distance_field {
 #define DISTANCE_FIELD(name)                                                                       \
     const distance_field name = {name##_extent, name##_index, name##_bricks}
 
-INLINE int into_window(int i, int n, int periodic)
+OUT_OF_LINE int from_beyond_window(int i, int n, int periodic)
 {
-    if ((uint)i < (uint)n)
-        return i;
     const int period = periodic ? n : 2 * n;
     i %= period;
     i += i < 0 ? period : 0;
     return i < n ? i : period - 1 - i;
+}
+
+INLINE int into_window(int i, int n, int periodic)
+{
+    return (uint)i < (uint)n ? i : from_beyond_window(i, n, periodic);
 }
 
 /* Brick coordinates must lie in the window; `z` counts from the field's own k0. */
@@ -120,7 +123,7 @@ INLINE int next_brick_start(int i, int n)
 
 /* VOXEL_BRICK_INSIDE or _OUTSIDE if every brick that the box of voxels meets is that; else
  * VOXEL_BRICK_PENDING. The bounds are inclusive. */
-INLINE uint box_state(const distance_field *field, int3 low, int3 high)
+OUT_OF_LINE uint box_state(const distance_field *field, int3 low, int3 high)
 {
     const ss_extent *extent = &field->extent;
     uint seen = 0;

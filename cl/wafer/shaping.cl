@@ -125,7 +125,7 @@ typedef struct tile {
     float8 nearest_squared[VOXEL_BRICK_EDGE * VOXEL_BRICK_EDGE];
 } tile;
 
-static bool same_surroundings(const distance_field *field, int3 corner, int3 step)
+OUT_OF_LINE bool same_surroundings(const distance_field *field, int3 corner, int3 step)
 {
     /* Only whole bricks that need no mirroring can be compared by their numbers. */
     if (corner.x - step.x < 8 || corner.y - step.y < 8 || corner.x + 16 > field->extent.nx ||

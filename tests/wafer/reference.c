@@ -163,7 +163,7 @@ reference reference_etch(surfsim_wafer *wafer, const surfsim_etchant *etchant, d
 {
     surfsim_wafer_info info = {.size = sizeof info};
     surfsim_wafer_describe(wafer, &info);
-    const int period = 4 * (int)info.cells[0];
+    const int cells = (int)info.cells[0], period = 4 * cells;
     run etch = {
         .crystal = {.low_x = -4 * (int)info.thickness_um - 8, .high_x = 28, .period = period},
         .etchant = etchant};
@@ -173,7 +173,7 @@ reference reference_etch(surfsim_wafer *wafer, const surfsim_etchant *etchant, d
     float *film = read_voxels(&wafer->layers[1].field, 0, 1);
     for (int y = 0; y < period; y++)
         for (int z = y & 1; z < period; z += 2)
-            lay_column(&etch, is_covered(film, period / 4, y, z), y, z, info.thickness_um);
+            lay_column(&etch, is_covered(film, cells, y, z), y, z, info.thickness_um);
     test_free(film);
     for (int x = crystal->low_x; x < crystal->high_x; x++)
         for (int y = 0; y < period; y++)

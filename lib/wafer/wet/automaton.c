@@ -127,7 +127,7 @@ static surfsim_status mend_shortage(ss_automaton *automaton)
     if (shortage & SHORT_OF_NODES)
         SS_TRY(grow_tree(automaton, 2 * (size_t)control->nodes.taken));
     if (shortage & SHORT_OF_MAIL)
-        SS_TRY(grow_mail(automaton, 2 * (size_t)control->mail.taken));
+        SS_TRY(grow_mail(automaton, (size_t)control->mail.taken * 3 / 2));
     if (shortage & SHORT_OF_PAGES)
         SS_TRY(grow_pages(automaton, (size_t)control->pages.taken + 1));
     if (!(shortage & SHORT_OF_BRICKS))
@@ -233,9 +233,10 @@ surfsim_status ss_automaton_create(surfsim_context *ctx, const ss_automaton_para
     out->control.nodes.taken = out->control.nodes.limit;
     SS_TRY(grow_bricks(out, 1));
     SS_TRY(grow_pages(out, 1));
-    /* A (100) floor sheds two atoms a cell at once, and the letters about them take as much. */
+    /* A (100) floor sheds two atoms a cell at once, and the letters about them take half as much.
+     */
     SS_TRY(grow_mail(out,
-                     (size_t)params->silicon->extent.nx * (size_t)params->silicon->extent.ny * 4));
+                     (size_t)params->silicon->extent.nx * (size_t)params->silicon->extent.ny * 3));
     return seed(out);
 }
 
