@@ -5,7 +5,9 @@ set -eu
 command -v oclgrind >/dev/null || { echo "oclgrind is not installed"; exit 77; }
 log=$(mktemp)
 trap 'rm -f "$log"' EXIT
-oclgrind --check-api --data-races --uniform-writes --max-errors 10 --log "$log" "$@"
+# Unoptimised: Oclgrind lacks the funnel shifts and odd-width integers that the optimiser makes.
+oclgrind --build-options -cl-opt-disable \
+    --check-api --data-races --uniform-writes --max-errors 10 --log "$log" "$@"
 if [ -s "$log" ]; then
     cat "$log"
     exit 1
