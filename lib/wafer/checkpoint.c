@@ -135,6 +135,7 @@ static void archive_unfinished(ss_archive *archive, surfsim_wafer *wafer)
     SS_ARCHIVE(archive, plan->end);
     SS_ARCHIVE(archive, plan->pause_every);
     SS_ARCHIVE(archive, plan->side);
+    SS_ARCHIVE(archive, plan->continued_skins);
     ss_archive_flag(archive, &plan->exact_steps);
     ss_archive_flag(archive, &plan->until_through);
     SS_ARCHIVE(archive, step->shown);
@@ -161,6 +162,7 @@ static size_t archive_header(ss_archive *archive, surfsim_wafer *wafer)
     SS_ARCHIVE(archive, wafer->grid.cell_um);
     ss_archive_flag(archive, &wafer->grid.periodic);
     SS_ARCHIVE(archive, wafer->steps);
+    SS_ARCHIVE(archive, wafer->skin_anisotropy);
     ss_archive_size(archive, &wafer->body_count);
     ss_archive_size(archive, &wafer->layer_count);
     ss_archive_size(archive, &pattern_count);

@@ -151,6 +151,10 @@ surfsim_status surfsim_wafer_mask(surfsim_wafer *wafer, const surfsim_mask_param
     ss_wafer_end_step(wafer);
     wafer->layers[wafer->layer_count++] = film;
     wafer->pattern_count++;
+    if (film.side & SURFSIM_SIDE_TOP)
+        wafer->skin_anisotropy[0] = 0;
+    if (film.side & SURFSIM_SIDE_BOTTOM)
+        wafer->skin_anisotropy[1] = 0;
     wafer->steps++;
     return SURFSIM_OK;
 }

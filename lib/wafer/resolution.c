@@ -30,7 +30,7 @@ surfsim_status ss_grid_create(surfsim_context *ctx, const double window_um[4], d
     if (needed > available)
         return ss_fail(
             ctx, SURFSIM_ERR_TOO_LARGE,
-            "resolution %g µm makes %.0f x %.0f x %.0f cells, which need about %.3g GiB of memory; "
+            "resolution %g µm makes %.6g x %.6g x %.6g cells, which need about %.3g GiB of memory; "
             "the device has %.3g GiB. Use a resolution of %.2g µm or more, or a smaller window",
             cell_um, nx, ny, nz, needed / (1 << 30), available / (1 << 30),
             1.05 * cell_um *
@@ -39,7 +39,7 @@ surfsim_status ss_grid_create(surfsim_context *ctx, const double window_um[4], d
     if (fmax(fmax(nx, ny), nz) > max_cells_across || nx * ny > max_window_cells ||
         voxels / VOXEL_BRICK_SIZE > max_bricks)
         return ss_fail(ctx, SURFSIM_ERR_TOO_LARGE,
-                       "resolution %g µm makes %.0f x %.0f x %.0f cells; the limits are %.0f each "
+                       "resolution %g µm makes %.6g x %.6g x %.6g cells; the limits are %.0f each "
                        "way and %.0f in the window",
                        cell_um, nx, ny, nz, max_cells_across, max_window_cells);
     *out = (ss_grid){window_um[0], window_um[1], cell_um, (int32_t)nx, (int32_t)ny, periodic};

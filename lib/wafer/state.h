@@ -50,6 +50,8 @@ struct surfsim_wafer {
     ss_pattern *patterns;
     size_t pattern_count;
     uint64_t steps;
+    double skin_anisotropy[2]; /* top and bottom; see wet/skin.h. Anything that reshapes a face's
+                                * walls or films sets its entry to 0 */
     ss_wet_step *unfinished;
     surfsim_wet_etch_report wet_report;
     ss_loan loans[SS_MAX_LOANS];

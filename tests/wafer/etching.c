@@ -37,7 +37,7 @@ surfsim_mask_params mask_params(const double *xy, const size_t *vertex_count)
 {
     surfsim_mask_params params;
     surfsim_mask_params_init(&params, sizeof params);
-    params.shapes = (surfsim_polygons){xy, vertex_count, 1};
+    params.shapes = (surfsim_polygons){xy, vertex_count, xy != NULL};
     return params;
 }
 

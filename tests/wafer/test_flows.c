@@ -49,6 +49,63 @@ static void both_faces_etch_alike_and_meet(void **state)
     surfsim_wafer_destroy(wafer);
 }
 
+/* Walls that lean out under a mask are held by it like any others. */
+static void long_etch_of_both_faces_ends_on_111_planes(void **state)
+{
+    (void)state;
+    surfsim_wafer *wafer = make_wafer(wafer_params(80, 80, 20));
+    open_square(wafer, 30, BOTH);
+    etch(wafer, 50, BOTH);
+    for (int depth = 2; depth < 20; depth += 4)
+        check_figure("wall", reach_at(wafer, 0, 0, -depth, 0, 40),
+                     15 + fmin(depth, 20 - depth) / TAN_111, 1);
+    surfsim_wafer_destroy(wafer);
+}
+
+static void pit_stops_under_a_membrane(void **state)
+{
+    (void)state;
+    surfsim_wafer *wafer = make_wafer(wafer_params(70, 70, 15));
+    open_square(wafer, 50, BOTTOM);
+    const surfsim_mask_params membrane = mask_params(NULL, NULL);
+    assert_ok(surfsim_wafer_mask(wafer, &membrane));
+    for (int part = 0; part < 2; part++) {
+        etch(wafer, 35, BOTH);
+        check_figure("wall", reach_at(wafer, 0, 0, -1, 0, 35), 25 - 14 / TAN_111, BILAYER);
+    }
+    surfsim_wafer_destroy(wafer);
+}
+
+/* A round groove ends as the four {111} planes that enclose it, two of them from the mask's edge.
+ */
+static void isotropic_groove_becomes_a_sigma_in_koh(void **state)
+{
+    (void)state;
+    surfsim_etchant_params bath;
+    surfsim_etchant_params_init(&bath, sizeof bath);
+    bath.name = "isotropic";
+    surfsim_etchant *isotropic;
+    assert_ok(surfsim_etchant_create(ctx, &bath, &isotropic));
+    surfsim_wafer *wafer = make_wafer(wafer_params(8, 90, 50));
+    mask_box(wafer, -9, -4, 9, 4, SURFSIM_DRAWN_OPEN, TOP);
+    surfsim_wet_etch_params params = etch_params(0, TOP);
+    params.etchant = isotropic;
+    params.until = SURFSIM_UNTIL_DEPTH;
+    params.depth_um = 16;
+    assert_ok(surfsim_wafer_wet_etch(wafer, &params));
+    for (int degrees = 5; degrees <= 90; degrees += 17) {
+        const double direction[3] = {0, cos(degrees * DEGREE), -sin(degrees * DEGREE)};
+        assert_near(distance_to_silicon(wafer, 0, 4, 0, direction, 30), 16, 2);
+    }
+    const double rim = reach_at(wafer, 0, 0, -0.5, 90, 45);
+    etch(wafer, 40, TOP);
+    check_figure("upper wall", reach_at(wafer, 0, 0, -1.5, 90, 45), rim + 1 / TAN_111, BILAYER);
+    check_figure("lower wall", reach_at(wafer, 0, 0, -20, 90, 45),
+                 4 + 16 * sqrt(1.5) - 20 / TAN_111, 2);
+    surfsim_wafer_destroy(wafer);
+    surfsim_etchant_destroy(isotropic);
+}
+
 static void far_face_is_sealed(void **state)
 {
     (void)state;
@@ -380,6 +437,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bottom_mask_is_not_mirrored),
         cmocka_unit_test(both_faces_etch_alike_and_meet),
+        cmocka_unit_test(long_etch_of_both_faces_ends_on_111_planes),
+        cmocka_unit_test(pit_stops_under_a_membrane),
+        cmocka_unit_test(isotropic_groove_becomes_a_sigma_in_koh),
         cmocka_unit_test(far_face_is_sealed),
         cmocka_unit_test(pit_too_small_to_go_through_warns),
         cmocka_unit_test(cavity_floods_when_broken_into),

@@ -104,6 +104,31 @@ static void mesa_corners_retreat_and_bevel(void **state)
     surfsim_wafer_destroy(wafer);
 }
 
+/* A second etch with the same mask and bath keeps the skin. After another bath the mask holds the
+ * walls directly, and those that should retreat lag by some cells. */
+static void corners_go_on_retreating_in_a_second_etch(void **state)
+{
+    (void)state;
+    surfsim_etchant_params bath;
+    surfsim_etchant_params_init(&bath, sizeof bath);
+    for (int same_bath = 1; same_bath >= 0; same_bath--) {
+        bath.concentration_wt_percent = same_bath ? 30 : 40;
+        bath.temperature_c = 80;
+        surfsim_etchant *first;
+        assert_ok(surfsim_etchant_create(ctx, &bath, &first));
+        surfsim_wafer *wafer = masked_mesa();
+        surfsim_wet_etch_params params = etch_params(3, SURFSIM_SIDE_TOP);
+        params.etchant = first;
+        assert_ok(surfsim_wafer_wet_etch(wafer, &params));
+        const double before = reach_at(wafer, 72, 72, JUST_UNDER_MASK, 225, 100);
+        etch(wafer, 16 / R100, SURFSIM_SIDE_TOP);
+        check_figure("further loss", reach_at(wafer, 72, 72, JUST_UNDER_MASK, 225, 100) - before,
+                     1.87 * 16, same_bath ? 2 : 6.5);
+        surfsim_wafer_destroy(wafer);
+        surfsim_etchant_destroy(first);
+    }
+}
+
 static void corner_undercut_sets_the_retreat(void **state)
 {
     (void)state;
@@ -214,6 +239,7 @@ int main(void)
         cmocka_unit_test(circle_gives_the_same_pyramid),
         cmocka_unit_test(turned_square_gives_an_aligned_pit),
         cmocka_unit_test(mesa_corners_retreat_and_bevel),
+        cmocka_unit_test(corners_go_on_retreating_in_a_second_etch),
         cmocka_unit_test(corner_undercut_sets_the_retreat),
         cmocka_unit_test(parallelogram_on_110_has_upright_walls),
         cmocka_unit_test(wagon_wheel_spokes_retreat_by_their_underetch),

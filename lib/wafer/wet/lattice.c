@@ -3,7 +3,7 @@
 #include "cl/wafer/wet/automaton_layout.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <surfsim/wafer.h>
 
 /* Moves borders off the planes that sites lie on, in cells, so that rounding decides nothing. */
 static const double off_plane = 0.013;
@@ -183,14 +183,13 @@ static surfsim_status set_sides(surfsim_context *ctx, const ss_frame *frame, con
     return SURFSIM_OK;
 }
 
-/* A skin lets no wall lean out under a mask. On {100} and {110} wafers that costs nothing, as each
- * such wall has an upright twin that etches at the same rate; on others they are real. */
-static void set_skins(const ss_frame *frame, const ss_reach_limits *faces, ss_lattice *lattice)
+/* The followers above a skin repeat it at the lattice's period along the normal. */
+static void set_skins(const ss_frame *frame, const ss_reach_limits *faces, int32_t skins,
+                      ss_lattice *lattice)
 {
-    const bool has_skin = frame->face[0] == 1 && frame->face[2] == 0;
     const int period[3] = {frame->face[1] ? 2 : 4, 2 * frame->face[1], 0};
-    lattice->skin_on_bottom = has_skin && faces->from_bottom;
-    lattice->skin_on_top = has_skin && faces->from_top;
+    lattice->skin_on_bottom = (skins & SURFSIM_SIDE_BOTTOM) != 0;
+    lattice->skin_on_top = (skins & SURFSIM_SIDE_TOP) != 0;
     set_border_pair(lattice->borders, frame->axes[2], 1e9, period);
     if (lattice->skin_on_bottom)
         lattice->borders[0].bound =
@@ -221,7 +220,7 @@ static void set_brick_range(const ss_frame *frame, const ss_grid *grid,
 }
 
 surfsim_status ss_lattice_create(surfsim_context *ctx, const ss_crystal *crystal,
-                                 const ss_grid *grid, const ss_reach_limits *faces,
+                                 const ss_grid *grid, const ss_reach_limits *faces, int32_t skins,
                                  const int core[3], ss_lattice *out)
 {
     const ss_frame frame = ss_crystal_frame(crystal);
@@ -239,7 +238,7 @@ surfsim_status ss_lattice_create(surfsim_context *ctx, const ss_crystal *crystal
         out->y_axis[i] = (float)(frame.axes[1][i] / 4);
         out->face[i] = frame.face[i];
     }
-    set_skins(&frame, faces, out);
+    set_skins(&frame, faces, skins, out);
     set_brick_range(&frame, grid, faces, core, out);
     return set_sides(ctx, &frame, grid, out);
 }

@@ -1,6 +1,6 @@
 /* Passing the wafer to an automaton and back. */
 #include "wafer/shaping.h"
-#include "wafer/wet/step.h"
+#include "wafer/wet/skin.h"
 
 #include <math.h>
 
@@ -32,6 +32,7 @@ surfsim_status ss_wet_leg_begin(const surfsim_wafer *wafer, const ss_wet_step *s
     SS_TRY(ss_distance_union(ctx, fields, wafer->layer_count, &leg->solid));
     SS_TRY(ss_reach_find(ctx, &leg->silicon, &leg->solid, (surfsim_side)step->plan.side,
                          &step->inlets, &leg->reach));
+    SS_TRY(ss_skins_choose(wafer, step, leg));
 
     ss_automaton_params params = {.shape = step->shape,
                                   .silicon = &leg->silicon,
@@ -39,7 +40,7 @@ surfsim_status ss_wet_leg_begin(const surfsim_wafer *wafer, const ss_wet_step *s
                                   .reach = &leg->reach,
                                   .life_ticks = step->plan.life_ticks,
                                   .exact_steps = step->plan.exact_steps};
-    SS_TRY(ss_lattice_create(ctx, &wafer->crystal, &wafer->grid, &leg->reach.limits,
+    SS_TRY(ss_lattice_create(ctx, &wafer->crystal, &wafer->grid, &leg->reach.limits, leg->skins,
                              step->shape.core, &params.lattice));
     set_gaps(wafer, &params.lattice);
     return ss_automaton_create(ctx, &params, &leg->automaton);

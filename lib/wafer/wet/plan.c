@@ -1,6 +1,6 @@
 /* From the caller's wet-etch parameters to ticks. */
 #include "wafer/wet/site_rates.h"
-#include "wafer/wet/step.h"
+#include "wafer/wet/skin.h"
 
 #include <math.h>
 
@@ -77,6 +77,7 @@ surfsim_status ss_wet_plan_create(const surfsim_wafer *wafer, const surfsim_wet_
     out->cell_ticks = 60 * cell_um / floor_um_per_min / out->tick_s;
     out->oxide_um_per_s = etchant.oxide_rate_um_per_min / 60;
     out->side = chosen.side;
+    out->continued_skins = ss_skins_continued(wafer, out);
     out->exact_steps = chosen.stepping == SURFSIM_STEPPING_EXACT;
     out->until_through = chosen.until == SURFSIM_UNTIL_THROUGH;
 
@@ -91,6 +92,8 @@ surfsim_status ss_wet_plan_create(const surfsim_wafer *wafer, const surfsim_wet_
                        "cover %.4g h; use a coarser one",
                        end * out->tick_s / 3600, cell_um, LAST_TICK * out->tick_s / 3600);
     out->end = (uint32_t)fmax(round(end), 1);
+    /* So that the report gives the very time that was asked for. */
+    out->tick_s *= end / out->end;
     /* Rounded up, so that the last of an even division does not fall just short of the end. */
     out->pause_every =
         chosen.pause_every_s > 0

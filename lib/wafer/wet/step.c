@@ -1,5 +1,7 @@
 #include "wafer/wet/step.h"
 
+#include "wafer/wet/skin.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -29,6 +31,11 @@ static const ss_distance *leg_bodies(const ss_wet_step *step)
     return step->leg.start > 0 ? step->leg.bodies : step->first_bodies;
 }
 
+static bool faces_can_meet(const surfsim_wafer *wafer, const ss_wet_step *step)
+{
+    return step->plan.side == SURFSIM_SIDE_BOTH && wafer->body_count == 1;
+}
+
 static surfsim_status start_running(const surfsim_wafer *wafer, ss_wet_step *step)
 {
     step->running = true;
@@ -36,8 +43,13 @@ static surfsim_status start_running(const surfsim_wafer *wafer, ss_wet_step *ste
     step->end = step->plan.end;
     step->earlier_legs = (surfsim_wet_etch_report){0};
     step->watch = (ss_through_watch){.next_look = UINT32_MAX};
-    if (step->plan.until_through)
+    if (step->plan.until_through || faces_can_meet(wafer, step))
         SS_TRY(ss_through_look(wafer, &step->plan, step->first_bodies, 0, &step->watch));
+    if (step->plan.until_through && step->watch.found)
+        return ss_fail(wafer->ctx, SURFSIM_ERR_ARGUMENT,
+                       "the wafer is already etched through; give a time or a depth in place of "
+                       "until: through");
+    step->faces_met = step->watch.found;
     return ss_wet_leg_begin(wafer, step, step->first_bodies, &step->leg);
 }
 
@@ -49,15 +61,16 @@ static surfsim_wet_etch_report report_so_far(const ss_wet_step *step)
     report.atoms_removed += (uint64_t)control->removed_high << 32 | control->removed_low;
     if (step->leg.start == 0)
         report.surface_atoms = control->first_surface;
-    report.through = step->watch.found;
+    report.through = step->plan.until_through && step->watch.found;
     return report;
 }
 
 /* The etchant fills a cavity at once, so the next leg starts with its walls wet. */
-static surfsim_status flood(const surfsim_wafer *wafer, ss_wet_step *step)
+static surfsim_status start_next_leg(const surfsim_wafer *wafer, ss_wet_step *step, uint32_t now)
 {
-    ss_wet_leg next = {.start = step->leg.start + step->leg.automaton.control.end};
-    SS_TRY(ss_reach_add_inlets(wafer->ctx, &step->leg.reach, &step->inlets));
+    ss_wet_leg next = {.start = now};
+    if (step->leg.automaton.control.broke_in)
+        SS_TRY(ss_reach_add_inlets(wafer->ctx, &step->leg.reach, &step->inlets));
     SS_TRY(ss_wet_leg_carve(wafer, &step->leg, leg_bodies(step), next.bodies));
     step->earlier_legs = report_so_far(step);
     ss_wet_leg_release(wafer->ctx, &step->leg);
@@ -72,11 +85,14 @@ static surfsim_status look_for_hole(const surfsim_wafer *wafer, ss_wet_step *ste
     SS_TRY(ss_wet_leg_carve(wafer, &step->leg, leg_bodies(step), bodies));
     const surfsim_status status = ss_through_look(wafer, &step->plan, bodies, now, &step->watch);
     ss_bodies_release(wafer->ctx, bodies);
-    if (step->watch.found) {
+    if (status != SURFSIM_OK || !step->watch.found)
+        return status;
+    step->faces_met = faces_can_meet(wafer, step);
+    if (step->plan.until_through)
         step->end = (uint32_t)fmin(now + overetch_cells * step->plan.cell_ticks, step->end);
-        step->watch.next_look = UINT32_MAX;
-    }
-    return status;
+    else if (step->leg.skins)
+        return start_next_leg(wafer, step, now);
+    return SURFSIM_OK;
 }
 
 /* Runs to the end, the next pause or a cancellation, and says which tick that is. */
@@ -96,7 +112,7 @@ static surfsim_status run(const surfsim_wafer *wafer, ss_wet_step *step, uint32_
         *reached = arrived ? stop : start + control->sent_at;
         if (control->finished && start + control->end < step->end) {
             *reached = start + control->end;
-            SS_TRY(flood(wafer, step));
+            SS_TRY(start_next_leg(wafer, step, *reached));
         } else if (arrived && stop == step->end) {
             return SURFSIM_OK;
         } else if (arrived && stop == step->watch.next_look) {
@@ -154,6 +170,7 @@ static surfsim_status show(surfsim_wafer *wafer, ss_wet_step *step, uint32_t rea
         wafer->steps++;
         step->owns_first_bodies = true;
     }
+    ss_skins_remember(wafer, step);
     wafer->wet_report = report_so_far(step);
     wafer->wet_report.time_s = reached * step->plan.tick_s;
     wear_films(wafer, &step->plan, (reached - step->shown) * step->plan.tick_s);

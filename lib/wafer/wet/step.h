@@ -15,12 +15,15 @@ typedef struct ss_wet_plan {
     double oxide_um_per_s;
     uint32_t end, pause_every;
     int32_t side;
+    int32_t continued_skins; /* see ss_skins_continued() */
     bool exact_steps, until_through;
 } ss_wet_plan;
 
-/* A stretch of the etch on one automaton. Breaking into a cavity starts another. */
+/* A stretch of the etch on one automaton. Breaking into a cavity, or through to the other
+ * face's etch, starts another. */
 typedef struct ss_wet_leg {
     uint32_t start;
+    int32_t skins;                     /* the faces that have one, as bits of surfsim_side */
     ss_distance bodies[SS_MAX_BODIES]; /* as it began; empty in the first leg */
     ss_distance silicon, solid;
     ss_reach reach;
@@ -47,6 +50,7 @@ struct ss_wet_step {
     ss_wet_leg leg;
     ss_inlets inlets;
     ss_through_watch watch;
+    bool faces_met;
     uint32_t end; /* the plan's, or sooner once through */
     surfsim_wet_etch_report earlier_legs;
 };
@@ -70,7 +74,8 @@ surfsim_status ss_wet_leg_carve(const surfsim_wafer *wafer, ss_wet_leg *leg,
 void ss_wet_leg_release(surfsim_context *ctx, ss_wet_leg *leg);
 void ss_bodies_release(surfsim_context *ctx, ss_distance bodies[SS_MAX_BODIES]);
 
-/* Looks at the bodies as they are at tick `now`, first at 0, and sets `found` or `next_look`. */
+/* Looks at the bodies as they are at tick `now`, first at 0, and sets `found` or `next_look`.
+ * At 0, `found` means that every body has a hole already. */
 surfsim_status ss_through_look(const surfsim_wafer *wafer, const ss_wet_plan *plan,
                                const ss_distance *bodies, uint32_t now, ss_through_watch *watch);
 

@@ -1,4 +1,4 @@
-/* Etching until through: a body of silicon is through once some column of it is empty. */
+/* Watching for the first hole: a body of silicon is through once some column of it is empty. */
 #include "wafer/columns.h"
 #include "wafer/wet/step.h"
 
@@ -6,6 +6,8 @@
 
 /* Each look lets a floor use up this share of the thinnest silicon, and at least so many cells. */
 static const double safe_share = 0.75, shortest_look_cells = 0.25;
+/* Less than a skin's depth, so that a front is seen before it has crossed one. */
+static const double longest_delay_cells = 2;
 
 static surfsim_status thinnest_column(surfsim_context *ctx, const ss_distance *body, int32_t *cells)
 {
@@ -34,20 +36,19 @@ surfsim_status ss_through_look(const surfsim_wafer *wafer, const ss_wet_plan *pl
         if (watch->watched[b])
             thinnest = SS_MIN(thinnest, cells);
     }
-    if (thinnest == INT32_MAX)
-        return ss_fail(wafer->ctx, SURFSIM_ERR_ARGUMENT,
-                       "the wafer is already etched through; give a time or a depth in place of "
-                       "until: through");
+    thinnest = thinnest == INT32_MAX ? 0 : thinnest;
 
     const double faces = plan->side == SURFSIM_SIDE_BOTH ? 2 : 1;
     double interval =
         fmax(safe_share * (thinnest - 1), shortest_look_cells) * plan->cell_ticks / faces;
     /* Pits that have closed to a point get no deeper, and need not be watched closely. */
     if (now > 0 && thinnest == watch->thinnest_cells)
-        interval = fmax(interval, 1.25 * watch->interval);
+        interval = fmin(fmax(interval, 1.25 * watch->interval),
+                        interval + longest_delay_cells * plan->cell_ticks);
     watch->found = thinnest == 0;
     watch->thinnest_cells = thinnest;
     watch->interval = (uint32_t)fmin(fmax(interval, STEP_TICKS), LAST_TICK);
-    watch->next_look = (uint32_t)fmin((double)now + watch->interval, UINT32_MAX);
+    watch->next_look =
+        watch->found ? UINT32_MAX : (uint32_t)fmin((double)now + watch->interval, UINT32_MAX);
     return SURFSIM_OK;
 }

@@ -1,0 +1,20 @@
+/* When a face may be given a skin, which makes the underetch of a flat mask come out right but lets
+ * no wall lean out under it. docs/wet-etch.md has the reasoning. */
+#ifndef SS_WAFER_WET_SKIN_H
+#define SS_WAFER_WET_SKIN_H
+
+#include "wafer/wet/step.h"
+
+/* A number that tells etchants apart by their anisotropy, whatever their speed. Above 0. */
+double ss_anisotropy_of(const ss_wet_plan *plan);
+
+/* The faces, as bits of surfsim_side, whose walls an etchant like the plan's made under a skin. */
+int32_t ss_skins_continued(const surfsim_wafer *wafer, const ss_wet_plan *plan);
+/* Keeps that knowledge up to date once the wafer shows the step's work. */
+void ss_skins_remember(surfsim_wafer *wafer, const ss_wet_step *step);
+
+/* Sets leg->skins. The leg's fields and reach must be ready. */
+surfsim_status ss_skins_choose(const surfsim_wafer *wafer, const ss_wet_step *step,
+                               ss_wet_leg *leg);
+
+#endif
