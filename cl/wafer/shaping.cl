@@ -244,7 +244,7 @@ KERNEL redistance(BUILD_PARAMETERS, DISTANCE_PARAMETERS(source), int grow)
             const int8 measured =
                 convert_int8(sqrt(tile.nearest_squared[row]) * DISTANCE_ONE + 0.5f);
             const int8 size = given < 0 ? -given : given;
-            const int8 kept = max(size < DISTANCE_ONE ? size : measured, 1);
+            const int8 kept = max(size < DISTANCE_ONE ? size : measured, (int8)1);
             vstore8(convert_short8(given < 0 ? -kept : kept), (size_t)item * 64 + row, out);
         }
         SYNC();
