@@ -121,9 +121,14 @@ surfsim_status ss_columns_label(surfsim_context *ctx, const ss_columns *columns,
 }
 
 surfsim_status ss_add_heights(surfsim_context *ctx, const ss_distance *field, double scale,
-                              bool first, const ss_buffer *top, const ss_buffer *bottom)
+                              ss_buffer *top, ss_buffer *bottom)
 {
     const uint32_t count = (uint32_t)field->extent.nx * (uint32_t)field->extent.ny;
+    const bool first = !top->memory;
+    if (first) {
+        SS_TRY(ss_buffer_create(ctx, count * sizeof(float), top));
+        SS_TRY(ss_buffer_create(ctx, count * sizeof(float), bottom));
+    }
     return SS_RUN(ctx, &ss_program_sampling, "add_heights", count, SS_DISTANCE(*field),
                   SS_FLOAT((float)scale), SS_UINT(first), SS_BUFFER(*top), SS_BUFFER(*bottom));
 }

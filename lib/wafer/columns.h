@@ -46,8 +46,9 @@ surfsim_status ss_columns_label(surfsim_context *ctx, const ss_columns *columns,
                                 ss_run_span limits, uint32_t **labels);
 
 /* Puts the z of the field's highest and lowest point over each cell, in cells times `scale`, into
- * two buffers of floats; NaN where it is empty. Unless `first`, what they hold counts too. */
+ * two buffers of floats; NaN where it is empty. Empty buffers are created, and what others hold
+ * counts too. Release both whether or not this succeeds. */
 surfsim_status ss_add_heights(surfsim_context *ctx, const ss_distance *field, double scale,
-                              bool first, const ss_buffer *top, const ss_buffer *bottom);
+                              ss_buffer *top, ss_buffer *bottom);
 
 #endif

@@ -19,12 +19,12 @@ static void cross(const double a[3], const double b[3], double out[3])
 
 static void normalise(double vector[3])
 {
-    const double length = sqrt(ss_dot(vector, vector));
+    const double length = sqrt(ss_dot3(vector, vector));
     for (int i = 0; i < 3; i++)
         vector[i] /= length;
 }
 
-static int common_divisor(int a, int b)
+static int divisor_of_two(int a, int b)
 {
     while (b) {
         const int rest = a % b;
@@ -32,6 +32,11 @@ static int common_divisor(int a, int b)
         b = rest;
     }
     return abs(a);
+}
+
+int ss_common_divisor(int h, int k, int l)
+{
+    return divisor_of_two(divisor_of_two(h, k), l);
 }
 
 /* The flat runs along <110>. On {110} wafers it marks a vertical {111} plane, and a face without
@@ -44,19 +49,19 @@ static void usual_flat(const int32_t face[3], double out[3])
     const double normal[3] = {face[0], face[1], face[2]};
     const double largest = fmax(fabs(normal[0]), fmax(fabs(normal[1]), fabs(normal[2])));
     const bool is_110 =
-        ss_dot(normal, normal) == 2 * largest * largest && normal[0] * normal[1] * normal[2] == 0;
+        ss_dot3(normal, normal) == 2 * largest * largest && normal[0] * normal[1] * normal[2] == 0;
     for (size_t d = 0; d < SS_COUNT(along_110) && !is_110; d++) {
-        if (ss_dot(along_110[d], normal) == 0) {
+        if (ss_dot3(along_110[d], normal) == 0) {
             memcpy(out, along_110[d], sizeof along_110[d]);
             return;
         }
     }
     size_t steepest = 0;
     for (size_t p = 1; p < SS_COUNT(normals_111); p++)
-        if (fabs(ss_dot(normals_111[p], normal)) < fabs(ss_dot(normals_111[steepest], normal)))
+        if (fabs(ss_dot3(normals_111[p], normal)) < fabs(ss_dot3(normals_111[steepest], normal)))
             steepest = p;
     cross(normals_111[steepest], normal, out);
-    const int divisor = common_divisor(common_divisor((int)out[0], (int)out[1]), (int)out[2]);
+    const int divisor = ss_common_divisor((int)out[0], (int)out[1], (int)out[2]);
     for (int i = 0; i < 3; i++)
         out[i] = out[i] / divisor + 0.0; /* adding 0 turns -0 into 0 */
 }
@@ -74,12 +79,12 @@ surfsim_status ss_crystal_create(surfsim_context *ctx, const int32_t orientation
     memcpy(out->orientation, orientation, sizeof out->orientation);
     usual_flat(orientation, out->x_axis);
 
-    const double length_squared = ss_dot(x_axis, x_axis);
+    const double length_squared = ss_dot3(x_axis, x_axis);
     SS_TRY(ss_require_finite(ctx, "the length of x_axis", length_squared));
     if (length_squared == 0)
         return SURFSIM_OK;
     const double tilt_sine =
-        fabs(ss_dot(x_axis, normal)) / sqrt(length_squared * ss_dot(normal, normal));
+        fabs(ss_dot3(x_axis, normal)) / sqrt(length_squared * ss_dot3(normal, normal));
     if (tilt_sine > max_tilt_sine)
         return ss_fail(
             ctx, SURFSIM_ERR_ARGUMENT,
@@ -100,7 +105,7 @@ ss_frame ss_crystal_frame(const ss_crystal *crystal)
     normalise(axes[1]);
     cross(axes[1], axes[2], axes[0]);
 
-    const int divisor = common_divisor(common_divisor(face[0], face[1]), face[2]);
+    const int divisor = ss_common_divisor(face[0], face[1], face[2]);
     ss_frame frame;
     for (int from = 0; from < 3; from++) {
         int to = 0;

@@ -22,7 +22,10 @@ typedef struct ss_frame {
 
 ss_frame ss_crystal_frame(const ss_crystal *crystal);
 
-static inline double ss_dot(const double a[3], const double b[3])
+/* The greatest, of three Miller indices; 0 if they all are. */
+int ss_common_divisor(int h, int k, int l);
+
+static inline double ss_dot3(const double a[3], const double b[3])
 {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }

@@ -51,13 +51,10 @@ static surfsim_status derive_height(const surfsim_wafer *wafer, bool of_top, ss_
         .type = SURFSIM_FLOAT32};
     loan->derived = true;
     ss_buffer other = {0};
-    surfsim_status status =
-        ss_buffer_create(ctx, (size_t)grid->nx * (size_t)grid->ny * sizeof(float), &loan->buffer);
-    if (status == SURFSIM_OK)
-        status = ss_buffer_create(ctx, loan->buffer.bytes, &other);
+    surfsim_status status = SURFSIM_OK;
     /* Body by body, since in their union a thin buried layer would blur the faces beside it. */
     for (size_t b = 0; b < wafer->body_count && status == SURFSIM_OK; b++)
-        status = ss_add_heights(ctx, &wafer->layers[b].field, grid->cell_um, b == 0,
+        status = ss_add_heights(ctx, &wafer->layers[b].field, grid->cell_um,
                                 of_top ? &loan->buffer : &other, of_top ? &other : &loan->buffer);
     ss_buffer_release(ctx, &other);
     return status;

@@ -21,13 +21,8 @@ static surfsim_status outermost(surfsim_context *ctx, const ss_buffer *heights, 
 static surfsim_status find_faces(surfsim_context *ctx, const ss_distance *silicon,
                                  ss_reach_limits *limits)
 {
-    const size_t bytes = (size_t)silicon->extent.nx * (size_t)silicon->extent.ny * sizeof(float);
-    ss_buffer top, bottom = {0};
-    surfsim_status status = ss_buffer_create(ctx, bytes, &top);
-    if (status == SURFSIM_OK)
-        status = ss_buffer_create(ctx, bytes, &bottom);
-    if (status == SURFSIM_OK)
-        status = ss_add_heights(ctx, silicon, 1, true, &top, &bottom);
+    ss_buffer top = {0}, bottom = {0};
+    surfsim_status status = ss_add_heights(ctx, silicon, 1, &top, &bottom);
     if (status == SURFSIM_OK)
         status = outermost(ctx, &top, 1, &limits->top);
     if (status == SURFSIM_OK)

@@ -185,12 +185,10 @@ static void columns_and_heights(void **state)
     (void)state;
     sample made = make_sample((ball){4, 3, -6, 2.6}, false);
     ss_columns columns;
-    ss_buffer top, bottom;
+    ss_buffer top = {0}, bottom = {0};
     const float *tops, *bottoms;
     assert_ok(ss_columns_find(ctx, &made.field, &columns));
-    assert_ok(ss_buffer_create(ctx, columns.count * sizeof(float), &top));
-    assert_ok(ss_buffer_create(ctx, columns.count * sizeof(float), &bottom));
-    assert_ok(ss_add_heights(ctx, &made.field, 2, true, &top, &bottom));
+    assert_ok(ss_add_heights(ctx, &made.field, 2, &top, &bottom));
     assert_ok(ss_buffer_map(ctx, &top, SS_READ, (void **)&tops));
     assert_ok(ss_buffer_map(ctx, &bottom, SS_READ, (void **)&bottoms));
     for (uint32_t column = 0; column < columns.count; column++)

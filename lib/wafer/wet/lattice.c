@@ -17,7 +17,8 @@ typedef struct flat_vector {
 static flat_vector flat_vector_of(const ss_frame *frame, int x, int y, int z)
 {
     const double cells[3] = {x / 4.0, y / 4.0, z / 4.0};
-    return (flat_vector){{x, y, z}, {ss_dot(frame->axes[0], cells), ss_dot(frame->axes[1], cells)}};
+    return (flat_vector){{x, y, z},
+                         {ss_dot3(frame->axes[0], cells), ss_dot3(frame->axes[1], cells)}};
 }
 
 static flat_vector combination(const ss_frame *frame, const flat_vector basis[2], int a, int b)
@@ -210,8 +211,8 @@ static void set_brick_range(const ss_frame *frame, const ss_grid *grid,
     for (int i = 0; i < 3; i++) {
         double reach = 0;
         for (int axis = 0; axis < 3; axis++)
-            reach += fabs(ss_dot(to_lattice[i], frame->axes[axis])) * half_size[axis];
-        const double centre = ss_dot(to_lattice[i], frame->axes[2]) * middle;
+            reach += fabs(ss_dot3(to_lattice[i], frame->axes[axis])) * half_size[axis];
+        const double centre = ss_dot3(to_lattice[i], frame->axes[2]) * middle;
         /* The shift puts a (100) wafer's first surface and its skin in one layer of bricks. */
         const int shift = -(HALO + 2);
         lattice->first_site[i] = (int)floor((centre - reach) / core[i]) * core[i] + shift;

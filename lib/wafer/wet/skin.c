@@ -4,7 +4,8 @@
 
 static const surfsim_side faces[2] = {SURFSIM_SIDE_TOP, SURFSIM_SIDE_BOTTOM};
 
-double ss_anisotropy_of(const ss_wet_plan *plan)
+/* A number that tells etchants apart by their anisotropy, whatever their speed. Above 0. */
+static double anisotropy_of(const ss_wet_plan *plan)
 {
     double sum = 0;
     for (size_t type = 0; type < TYPE_COUNT; type++)
@@ -16,7 +17,7 @@ int32_t ss_skins_continued(const surfsim_wafer *wafer, const ss_wet_plan *plan)
 {
     int32_t continued = 0;
     for (int f = 0; f < 2; f++)
-        if (fabs(wafer->skin_anisotropy[f] / ss_anisotropy_of(plan) - 1) < 1e-3)
+        if (fabs(wafer->skin_anisotropy[f] / anisotropy_of(plan) - 1) < 1e-3)
             continued |= (int32_t)faces[f];
     return continued;
 }
@@ -28,7 +29,7 @@ void ss_skins_remember(surfsim_wafer *wafer, const ss_wet_step *step)
     for (int f = 0; f < 2; f++)
         if (broke_through || step->plan.side & faces[f])
             wafer->skin_anisotropy[f] =
-                !broke_through && step->leg.skins & faces[f] ? ss_anisotropy_of(&step->plan) : 0;
+                !broke_through && step->leg.skins & faces[f] ? anisotropy_of(&step->plan) : 0;
 }
 
 /* Whether some column is open right through, or has bare silicon below the face. */
@@ -57,11 +58,8 @@ static surfsim_status find_bare_pit(surfsim_context *ctx, const ss_buffer *silic
 static surfsim_status keep_flat_faces(surfsim_context *ctx, const ss_wet_leg *leg,
                                       ss_buffer heights[4], int32_t *sides)
 {
-    const size_t cells = (size_t)leg->solid.extent.nx * (size_t)leg->solid.extent.ny;
-    for (int h = 0; h < 4; h++)
-        SS_TRY(ss_buffer_create(ctx, cells * sizeof(float), &heights[h]));
-    SS_TRY(ss_add_heights(ctx, &leg->silicon, 1, true, &heights[0], &heights[1]));
-    SS_TRY(ss_add_heights(ctx, &leg->solid, 1, true, &heights[2], &heights[3]));
+    SS_TRY(ss_add_heights(ctx, &leg->silicon, 1, &heights[0], &heights[1]));
+    SS_TRY(ss_add_heights(ctx, &leg->solid, 1, &heights[2], &heights[3]));
     const float levels[2] = {leg->reach.limits.top, leg->reach.limits.bottom};
     for (int f = 0; f < 2; f++) {
         bool pitted;

@@ -5,9 +5,6 @@
 
 #include "wafer/wet/step.h"
 
-/* A number that tells etchants apart by their anisotropy, whatever their speed. Above 0. */
-double ss_anisotropy_of(const ss_wet_plan *plan);
-
 /* The faces, as bits of surfsim_side, whose walls an etchant like the plan's made under a skin. */
 int32_t ss_skins_continued(const surfsim_wafer *wafer, const ss_wet_plan *plan);
 /* Keeps that knowledge up to date once the wafer shows the step's work. */

@@ -1,6 +1,7 @@
 #include "wafer/wet/etchant/planes.h"
 
 #include "core/error.h"
+#include "wafer/crystal.h"
 
 #include <stdlib.h>
 
@@ -22,21 +23,11 @@ surfsim_plane_rate ss_standard_plane(int index, double rate_um_per_min)
     return (surfsim_plane_rate){hkl[0], hkl[1], hkl[2], rate_um_per_min};
 }
 
-static int common_factor(int a, int b)
-{
-    while (b != 0) {
-        const int rest = a % b;
-        a = b;
-        b = rest;
-    }
-    return a;
-}
-
 surfsim_plane_rate ss_plane_reduced(surfsim_plane_rate plane)
 {
     const int h = abs(plane.h), k = abs(plane.k), l = abs(plane.l);
     const int high = SS_MAX(h, SS_MAX(k, l)), low = SS_MIN(h, SS_MIN(k, l));
-    const int factor = SS_MAX(common_factor(h, common_factor(k, l)), 1);
+    const int factor = SS_MAX(ss_common_divisor(h, k, l), 1);
     return (surfsim_plane_rate){high / factor, (h + k + l - high - low) / factor, low / factor,
                                 plane.rate_um_per_min};
 }
