@@ -21,11 +21,6 @@ double ssio_chart_row(const ssio_chart *chart, double y)
     return chart->box.y + (chart->top - y) / (chart->top - chart->bottom) * chart->box.height;
 }
 
-double ssio_chart_x(const ssio_chart *chart, double column)
-{
-    return chart->left + (column - chart->box.x) / chart->box.width * (chart->right - chart->left);
-}
-
 double ssio_chart_y(const ssio_chart *chart, double row)
 {
     return chart->top - (row - chart->box.y) / chart->box.height * (chart->top - chart->bottom);

@@ -13,7 +13,6 @@ typedef struct ssio_chart {
 /* Between the plane and the canvas. */
 double ssio_chart_column(const ssio_chart *chart, double x);
 double ssio_chart_row(const ssio_chart *chart, double y);
-double ssio_chart_x(const ssio_chart *chart, double column);
 double ssio_chart_y(const ssio_chart *chart, double row);
 
 /* A frame with numbered ticks below and to the left, and a heading above. */
