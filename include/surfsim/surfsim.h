@@ -3,6 +3,7 @@
 #define SURFSIM_SURFSIM_H
 
 #include <surfsim/context.h>
+#include <surfsim/dry_etch.h>
 #include <surfsim/etchant.h>
 #include <surfsim/field.h>
 #include <surfsim/mesh.h>
