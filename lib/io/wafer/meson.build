@@ -1,5 +1,6 @@
 io_sources += files(
   'mask_step.c',
+  'output_keys.c',
   'outputs.c',
   'plan.c',
   'run.c',

@@ -31,7 +31,7 @@ static surfsim_status write_picture(surfsim_context *ctx, const char *path, cons
     surfsim_picture_params params;
     surfsim_picture_params_init(&params, sizeof params);
     params.title = titled->title;
-    memcpy(params.sections_um, titled->run->plan->sections_um, sizeof params.sections_um);
+    memcpy(params.sections_um, titled->run->plan->output.sections_um, sizeof params.sections_um);
     return surfsim_wafer_write_picture(ctx, titled->run->wafer, path, &params);
 }
 
@@ -128,8 +128,9 @@ static surfsim_status write_meshes(ssio_wafer_run *run)
 {
     ssio_job *job = run->job;
     surfsim_mesh *mesh;
-    SSIO_TRY(ssio_node_blame(job->ctx, run->plan->output_node,
-                             surfsim_wafer_mesh(run->wafer, "silicon", &run->plan->mesh, &mesh)));
+    SSIO_TRY(
+        ssio_node_blame(job->ctx, run->plan->output.node,
+                        surfsim_wafer_mesh(run->wafer, "silicon", &run->plan->output.mesh, &mesh)));
     size_t vertex_count, triangle_count;
     surfsim_mesh_vertices(mesh, &vertex_count);
     surfsim_mesh_triangles(mesh, &triangle_count);
@@ -140,7 +141,7 @@ static surfsim_status write_meshes(ssio_wafer_run *run)
     ssio_json_count(&job->results, "triangles", triangle_count);
     ssio_json_close(&job->results, '}');
     surfsim_status status = ssio_job_write(job, "silicon.ply", write_mesh, mesh);
-    if (status == SURFSIM_OK && run->plan->wants_stl)
+    if (status == SURFSIM_OK && run->plan->output.wants_stl)
         status = ssio_job_write(job, "silicon.stl", write_mesh, mesh);
     surfsim_mesh_destroy(mesh);
     return status;

@@ -3,13 +3,8 @@
 
 #include "io/words.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    LEAST_TRIANGLES = 12
-};
 
 static const ssio_step_kind *const step_kinds[] = {&ssio_mask_step, &ssio_wet_etch_step,
                                                    &ssio_strip_step};
@@ -137,28 +132,6 @@ static void hand_resolutions_back(ssio_wafer_plan *plan)
         plan->wafer.resolution_um = plan->steps[0].resolution_um;
 }
 
-static surfsim_status read_output(surfsim_context *ctx, const ssio_node *map, ssio_wafer_plan *plan)
-{
-    int32_t max_triangles = (int32_t)plan->mesh.max_triangles;
-    const ssio_field fields[] = {
-        {"stl", .flag = &plan->wants_stl},
-        {"max_triangles", .integer = &max_triangles, .range = SSIO_POSITIVE},
-        {"sections", .number = plan->sections_um, .count = 2, .quantity = SSIO_LENGTH_UM},
-    };
-    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
-    if (max_triangles < LEAST_TRIANGLES)
-        return ssio_node_fail(ctx, ssio_node_find(map, "max_triangles"),
-                              "max_triangles is %d; even a plain slab needs %d", max_triangles,
-                              LEAST_TRIANGLES);
-    plan->mesh.max_triangles = (size_t)max_triangles;
-    const double *window = plan->wafer.window_um, *at = plan->sections_um;
-    if (at[0] < window[0] || at[1] < window[1] || at[0] > window[2] || at[1] > window[3])
-        return ssio_node_fail(ctx, ssio_node_find(map, "sections"),
-                              "sections is [%g, %g]; it must lie in the window [%g, %g, %g, %g]",
-                              at[0], at[1], window[0], window[1], window[2], window[3]);
-    return SURFSIM_OK;
-}
-
 static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_wafer_plan *plan)
 {
     surfsim_context *ctx = job->ctx;
@@ -172,14 +145,13 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_wafer
     };
     SSIO_TRY(ssio_read_fields(ctx, root, fields, SSIO_COUNT(fields)));
     plan->wafer_node = wafer ? wafer : root;
-    plan->output_node = output ? output : root;
     if (wafer)
         SSIO_TRY(read_wafer(ctx, wafer, plan));
     SSIO_TRY(read_steps(job, steps, plan));
     hand_resolutions_back(plan);
     if (!ssio_node_find(wafer, "window"))
         SSIO_TRY(ssio_fit_window(ctx, plan));
-    return output ? read_output(ctx, output, plan) : SURFSIM_OK;
+    return ssio_output_keys_read(ctx, root, output, plan->wafer.window_um, &plan->output);
 }
 
 surfsim_status ssio_wafer_plan_read(ssio_job *job, const ssio_node *root, void **plan)
@@ -188,8 +160,6 @@ surfsim_status ssio_wafer_plan_read(ssio_job *job, const ssio_node *root, void *
     SSIO_TRY(SSIO_ALLOC(job->ctx, made, 1));
     *plan = made;
     surfsim_wafer_params_init(&made->wafer, sizeof made->wafer);
-    surfsim_mesh_params_init(&made->mesh, sizeof made->mesh);
-    made->sections_um[0] = made->sections_um[1] = NAN;
     return read_plan(job, root, made);
 }
 
@@ -200,6 +170,7 @@ void ssio_wafer_plan_destroy(void *plan)
         surfsim_layout_destroy(made->steps[i].layout);
         surfsim_etchant_destroy(made->steps[i].etchant);
     }
+    ssio_output_keys_release(&made->output);
     free(made->steps);
     free(made->layers);
     free(made);

@@ -4,6 +4,7 @@
 
 #include "io/recipe/fields.h"
 #include "io/recipe/model.h"
+#include "io/wafer/output_keys.h"
 
 typedef struct ssio_step ssio_step;
 typedef struct ssio_wafer_plan ssio_wafer_plan;
@@ -47,11 +48,7 @@ struct ssio_wafer_plan {
     surfsim_buried_layer *layers;
     ssio_step *steps;
     size_t step_count;
-
-    const ssio_node *output_node; /* likewise */
-    surfsim_mesh_params mesh;
-    bool wants_stl;
-    double sections_um[2];
+    ssio_output_keys output;
 };
 
 /* Both end with a NULL name. */

@@ -1,0 +1,23 @@
+/* What a wafer recipe's `output:` asks for. */
+#ifndef SSIO_WAFER_OUTPUT_KEYS_H
+#define SSIO_WAFER_OUTPUT_KEYS_H
+
+#include "io/recipe/tree.h"
+
+#include <surfsim/wafer.h>
+
+/* A zeroed struct may be released. */
+typedef struct ssio_output_keys {
+    const ssio_node *node; /* the root, if the recipe has no such key */
+    surfsim_mesh_params mesh;
+    bool wants_stl;
+    double sections_um[2];
+} ssio_output_keys;
+
+/* `map` may be NULL. Release `out` even after a failure. */
+surfsim_status ssio_output_keys_read(surfsim_context *ctx, const ssio_node *root,
+                                     const ssio_node *map, const double window_um[4],
+                                     ssio_output_keys *out);
+void ssio_output_keys_release(ssio_output_keys *keys);
+
+#endif
