@@ -10,6 +10,7 @@ io_sources += files(
   'gds/read.c',
 )
 
+subdir('table')
 subdir('etchant')
 io_sources += files('json.c', 'layout.c', 'results.c', 'tiff.c', 'words.c')
 subdir('picture')

@@ -2,7 +2,7 @@
 #ifndef SSIO_ETCHANT_HEADER_H
 #define SSIO_ETCHANT_HEADER_H
 
-#include "io/etchant/csv.h"
+#include "io/table/csv.h"
 
 #include <surfsim/context.h>
 

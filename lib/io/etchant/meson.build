@@ -1,1 +1,1 @@
-io_sources += files('cells.c', 'csv.c', 'header.c', 'rates_file.c', 'read.c', 'write.c')
+io_sources += files('cells.c', 'header.c', 'rates_file.c', 'read.c', 'write.c')

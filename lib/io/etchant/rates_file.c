@@ -41,26 +41,10 @@ static const char *rate_text(const reader *r)
     return ssio_csv_cell(&r->row, r->columns.rate);
 }
 
-static bool is_comment(const reader *r)
-{
-    return r->row.cells[0][0] == '#';
-}
-
-static bool find_decimal_comma(reader *r)
-{
-    for (ssio_csv csv = r->columns.body; ssio_csv_next(&csv, &r->row);) {
-        ssio_rate_cell rate;
-        if (!is_comment(r) && ssio_parse_rate(rate_text(r), &rate) && rate.decimal_mark == ',' &&
-            !rate.may_be_thousands)
-            return true;
-    }
-    return false;
-}
-
 static surfsim_status read_rate(const reader *r, double *rate_um_per_min)
 {
     const char *text = rate_text(r), *unit_text = ssio_csv_cell(&r->row, r->columns.unit);
-    ssio_rate_cell rate;
+    ssio_number_cell rate;
     if (!text[0])
         return fail_row(r, "the rate is empty; %s", "delete the row if the plane was not measured");
     if (!ssio_parse_rate(text, &rate))
@@ -69,13 +53,13 @@ static surfsim_status read_rate(const reader *r, double *rate_um_per_min)
     if (rate.number <= 0)
         return fail_row(
             r, "the rate is %.80s; it must be above 0, so estimate one too slow to measure", text);
-    if (rate.may_be_thousands && (rate.decimal_mark == ',') != r->has_decimal_comma)
+    if (ssio_is_ambiguous(&rate, r->has_decimal_comma))
         return fail_row(
             r,
             "the '%c' in the rate %.80s could mark decimals or thousands; give all rates a "
             "decimal point and no other mark",
             rate.decimal_mark, text);
-    double unit = rate.unit_um_per_min;
+    double unit = ssio_find_rate_unit(rate.unit);
     if (unit == 0 && unit_text[0]) {
         unit = ssio_find_rate_unit(unit_text);
         if (!(unit > 0))
@@ -141,7 +125,7 @@ static surfsim_status add_plane(reader *r, surfsim_plane_rate plane)
 static surfsim_status read_other_row(reader *r, const char *plane_text)
 {
     const char *text = rate_text(r);
-    ssio_rate_cell rate;
+    ssio_number_cell rate;
     const bool starts_like_plane =
         strspn(plane_text + strspn(plane_text, "({[<- "), "0123456789") > 0;
     const bool is_total = ssio_has_word(plane_text, " total sum mean average ");
@@ -159,13 +143,6 @@ static surfsim_status read_other_row(reader *r, const char *plane_text)
     return SURFSIM_OK;
 }
 
-/* A cell without a heading may be a remark, but if it is a number a comma has split another. */
-static bool has_stray_number(const reader *r)
-{
-    ssio_rate_cell number;
-    return ssio_parse_rate(ssio_csv_cell(&r->row, r->columns.count), &number);
-}
-
 static surfsim_status read_row(reader *r)
 {
     char plane_text[SSIO_CSV_CELL_BYTES];
@@ -176,7 +153,7 @@ static surfsim_status read_row(reader *r)
     if (plane.h == 0 && plane.k == 0 && plane.l == 0)
         return fail_row(r, "\"%.80s\" is not a plane; one index at least must not be 0",
                         plane_text);
-    if (has_stray_number(r))
+    if (ssio_has_stray_number(&r->row, r->columns.count))
         return fail_row(
             r,
             "the row has %d cells where %d are expected; put a number with a decimal comma "
@@ -189,9 +166,9 @@ static surfsim_status read_row(reader *r)
 static surfsim_status read_table(reader *r, const char *text)
 {
     SSIO_TRY(ssio_find_rate_columns(r->ctx, r->path, text, &r->columns));
-    r->has_decimal_comma = find_decimal_comma(r);
+    r->has_decimal_comma = ssio_has_decimal_comma(r->columns.body, r->columns.rate);
     for (ssio_csv csv = r->columns.body; ssio_csv_next(&csv, &r->row);)
-        if (!is_comment(r))
+        if (!ssio_is_comment(&r->row))
             SSIO_TRY(read_row(r));
     return SURFSIM_OK;
 }

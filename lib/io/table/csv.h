@@ -1,6 +1,6 @@
 /* Splits delimited text into rows and cells, without allocating. */
-#ifndef SSIO_ETCHANT_CSV_H
-#define SSIO_ETCHANT_CSV_H
+#ifndef SSIO_TABLE_CSV_H
+#define SSIO_TABLE_CSV_H
 
 #include <stdbool.h>
 #include <stddef.h>

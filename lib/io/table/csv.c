@@ -1,4 +1,4 @@
-#include "io/etchant/csv.h"
+#include "io/table/csv.h"
 
 #include "io/report.h"
 

@@ -1,0 +1,1 @@
+io_sources += files('cells.c', 'csv.c', 'header.c')
