@@ -37,6 +37,7 @@ subdir('etchant')
 subdir('masks')
 subdir('wafer')
 subdir('io')
+subdir('fit')
 
 foreach name, program : host_tests
   test(name, program, suite: 'host', env: test_environment, depends: test_locale, timeout: 300)

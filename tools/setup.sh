@@ -4,7 +4,7 @@
 # Debian 12's names.
 build_packages=(
     gcc libc6-dev meson ninja-build pkgconf python3
-    ocl-icd-opencl-dev pocl-opencl-icd libyaml-dev libpng-dev
+    ocl-icd-opencl-dev pocl-opencl-icd libyaml-dev libpng-dev libcminpack-dev
 )
 check_packages=(
     libcmocka-dev g++ locales gmsh oclgrind clang-14 libclc-14

@@ -13,17 +13,19 @@ io_sources += files(
 subdir('table')
 subdir('etchant')
 io_sources += files('json.c', 'layout.c', 'results.c', 'tiff.c', 'words.c')
+subdir('fit')
 subdir('picture')
 subdir('recipe')
 subdir('wafer')
 
-io_dependencies = [dependency('yaml-0.1'), dependency('libpng'), libm]
+io_dependencies = [dependency('yaml-0.1'), dependency('libpng'), dependency('cminpack'), libm]
 # Sources here see the public headers and "io/...", and must include nothing else under lib/.
 io_include = [public_include, include_directories('..')]
 
 surfsim_io_objects = static_library(
   'surfsim-io-objects',
   io_sources,
+  c_args: '-D_XOPEN_SOURCE=700', # for realpath
   include_directories: io_include,
   dependencies: io_dependencies,
   gnu_symbol_visibility: 'hidden',

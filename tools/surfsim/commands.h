@@ -10,6 +10,7 @@ enum {
 
 int command_calibrate(int argc, char **argv);
 int command_devices(int argc, char **argv);
+int command_fit(int argc, char **argv);
 int command_run(int argc, char **argv);
 
 /* Prints `message` unless the status is SURFSIM_OK, and gives the exit status. */

@@ -1,1 +1,1 @@
-tool_sources = files('calibrate.c', 'devices.c', 'main.c', 'progress.c', 'run.c')
+tool_sources = files('calibrate.c', 'devices.c', 'fit.c', 'main.c', 'progress.c', 'recipe_command.c', 'run.c')

@@ -183,19 +183,21 @@ surfsim_status ssio_read_fields(surfsim_context *ctx, const ssio_node *map,
 surfsim_status ssio_read_one_of(surfsim_context *ctx, const ssio_node *map, const char *const *keys,
                                 const ssio_node **given)
 {
-    const ssio_node *in_file = NULL, *overridden = NULL;
+    ssio_node *in_file = NULL, *overridden = NULL;
     ssio_suggestion names = {.given = ""};
     for (; *keys; keys++) {
         ssio_suggestion_offer(&names, *keys);
-        const ssio_node *entry = ssio_node_find(map, *keys);
+        ssio_node *entry = ssio_node_find(map, *keys);
         if (!entry)
             continue;
-        const ssio_node **slot = entry->line > 0 ? &in_file : &overridden;
+        ssio_node **slot = entry->line > 0 ? &in_file : &overridden;
         if (*slot)
             return ssio_node_fail(ctx, entry, "%s gives both \"%s\" and \"%s\"; keep one",
                                   name_of(map), (*slot)->key, entry->key);
         *slot = entry;
     }
+    if (overridden && in_file)
+        in_file->is_displaced = true;
     *given = overridden ? overridden : in_file;
     if (!*given)
         return ssio_node_fail(ctx, map, "%s needs one of the keys %s", name_of(map),

@@ -47,6 +47,12 @@ surfsim_status ssio_job_stage(ssio_job *job, const char *format, ...)
     return SURFSIM_OK;
 }
 
+void ssio_job_release_warnings(ssio_job *job, const ssio_held_warnings *held)
+{
+    for (size_t i = 0; i < held->count; i++)
+        ssio_warn(job->ctx, "%s", held->texts[i]);
+}
+
 surfsim_status ssio_job_prepare_folder(ssio_job *job)
 {
     SSIO_TRY(ssio_make_folder(job->ctx, job->folder));

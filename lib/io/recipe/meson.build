@@ -5,5 +5,6 @@ io_sources += files(
   'tree.c',
   'tree_override.c',
   'tree_parse.c',
+  'tree_print.c',
   'units.c',
 )

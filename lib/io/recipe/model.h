@@ -14,11 +14,18 @@ typedef struct ssio_stopwatch {
     double started_s, compile_at_start_s;
 } ssio_stopwatch;
 
+/* The first few warnings of work that may yet be thrown away. */
+typedef struct ssio_held_warnings {
+    char texts[8][SSIO_MESSAGE_BYTES / 2];
+    size_t count;
+} ssio_held_warnings;
+
 /* One recipe being read or run. */
 typedef struct ssio_job {
     surfsim_context *ctx;
-    const char *path;       /* of the recipe */
-    const ssio_node *place; /* if set, warnings start with it */
+    const char *path;         /* of the recipe */
+    const ssio_node *place;   /* if set, warnings start with it */
+    ssio_held_warnings *held; /* if set, they go here and no further */
 
     const char *folder;
     ssio_stopwatch simulation;
@@ -38,6 +45,7 @@ typedef struct ssio_model {
     /* Writes every result but summary.json, and runs the stopwatch while it simulates. */
     surfsim_status (*run)(ssio_job *job, const void *plan);
     void (*destroy)(void *plan);
+    const struct ssio_fit_model *fit; /* NULL if there is none */
 } ssio_model;
 
 extern const ssio_model ssio_wafer_model;
@@ -45,6 +53,8 @@ extern const ssio_model ssio_wafer_model;
 /* Tells the host what comes next, and lets it cancel. */
 __attribute__((format(printf, 2, 3))) surfsim_status ssio_job_stage(ssio_job *job,
                                                                     const char *format, ...);
+
+void ssio_job_release_warnings(ssio_job *job, const ssio_held_warnings *held);
 
 void ssio_job_start_clock(ssio_job *job);
 void ssio_job_stop_clock(ssio_job *job);

@@ -1,5 +1,6 @@
-/* Loads a recipe of any model, runs it and writes its summary. */
+/* Loads a recipe of any model, runs or fits it, and writes its summary. */
 #include "io/file.h"
+#include "io/fit/model.h"
 #include "io/params.h"
 #include "io/recipe/fields.h"
 #include "io/recipe/model.h"
@@ -41,6 +42,12 @@ static void keep_warning(void *user, const char *text)
     if (job->place)
         ssio_node_place(job->place, place, sizeof place);
     ssio_format(warning, sizeof warning, "%s%s%s", place, job->place ? ": " : "", text);
+    if (job->held) {
+        if (job->held->count < SSIO_COUNT(job->held->texts))
+            ssio_format(job->held->texts[job->held->count++], sizeof job->held->texts[0], "%s",
+                        warning);
+        return;
+    }
     ssio_json_text(&job->warnings, NULL, warning);
     if (job->host.warning)
         job->host.warning(job->host.user, warning);
@@ -217,10 +224,10 @@ static surfsim_status write_summary(surfsim_context *ctx, const char *path, cons
     return ssio_write_file(ctx, path, print_summary, content);
 }
 
-surfsim_status surfsim_recipe_run(surfsim_recipe *recipe, const char *folder)
+/* A plain run if `fit` is NULL. */
+static surfsim_status run_job(surfsim_recipe *recipe, const surfsim_fit_params *fit,
+                              const char *folder)
 {
-    if (!recipe || !recipe->is_loaded)
-        return SURFSIM_ERR_ARGUMENT;
     ssio_job *job = &recipe->job;
     if (!folder || !folder[0])
         return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT, "the folder for the results has no name");
@@ -233,8 +240,30 @@ surfsim_status surfsim_recipe_run(surfsim_recipe *recipe, const char *folder)
                         .after = {.size = sizeof run.after}};
     surfsim_context_counters(job->ctx, &run.before);
     SSIO_TRY(surfsim_context_device(job->ctx, &run.device));
-    SSIO_TRY(recipe->model->run(job, recipe->plan));
+    SSIO_TRY(fit ? ssio_fit(job, recipe->model, recipe->root, recipe->plan, fit)
+                 : recipe->model->run(job, recipe->plan));
     surfsim_context_counters(job->ctx, &run.after);
     run.run_s = ssio_clock_s() - started_s;
     return ssio_job_write(job, SSIO_SUMMARY_NAME, write_summary, &run);
+}
+
+surfsim_status surfsim_recipe_run(surfsim_recipe *recipe, const char *folder)
+{
+    return recipe && recipe->is_loaded ? run_job(recipe, NULL, folder) : SURFSIM_ERR_ARGUMENT;
+}
+
+void surfsim_fit_params_init(surfsim_fit_params *params, size_t size)
+{
+    const surfsim_fit_params none = {.size = sizeof none};
+    ssio_params_init(params, size, &none, sizeof none);
+}
+
+surfsim_status surfsim_recipe_fit(surfsim_recipe *recipe, const surfsim_fit_params *params,
+                                  const char *folder)
+{
+    if (!recipe || !recipe->is_loaded)
+        return SURFSIM_ERR_ARGUMENT;
+    surfsim_fit_params full = {.size = sizeof full};
+    SSIO_TRY(ssio_params_read(recipe->job.ctx, &full, sizeof full, params));
+    return run_job(recipe, &full, folder);
 }

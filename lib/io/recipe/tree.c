@@ -36,6 +36,34 @@ void ssio_node_append(ssio_node *parent, ssio_node *child)
     parent->count++;
 }
 
+surfsim_status ssio_node_set_text(surfsim_context *ctx, ssio_node *scalar, const char *text)
+{
+    char *copy = ssio_copy_text(ctx, text, strlen(text));
+    if (!copy)
+        return SURFSIM_ERR_MEMORY;
+    free(scalar->text);
+    scalar->text = copy;
+    return SURFSIM_OK;
+}
+
+surfsim_status ssio_tree_copy(surfsim_context *ctx, const ssio_node *root, ssio_node **copy)
+{
+    SSIO_TRY(SSIO_ALLOC(ctx, *copy, 1));
+    ssio_node *made = *copy;
+    *made = (ssio_node){.kind = root->kind, .origin = root->origin, .line = root->line};
+    made->key = root->key ? ssio_copy_text(ctx, root->key, strlen(root->key)) : NULL;
+    if (root->key && !made->key)
+        return SURFSIM_ERR_MEMORY;
+    surfsim_status status = root->text ? ssio_node_set_text(ctx, made, root->text) : SURFSIM_OK;
+    for (const ssio_node *child = root->first; child && status == SURFSIM_OK; child = child->next) {
+        ssio_node *child_copy;
+        status = ssio_tree_copy(ctx, child, &child_copy);
+        if (child_copy)
+            ssio_node_append(made, child_copy);
+    }
+    return status;
+}
+
 void ssio_node_place(const ssio_node *node, char *text, size_t capacity)
 {
     if (node->line > 0)

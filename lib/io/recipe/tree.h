@@ -4,6 +4,8 @@
 
 #include "io/report.h"
 
+#include <stdio.h>
+
 enum {
     SSIO_MAX_TREE_DEPTH = 32
 };
@@ -22,6 +24,7 @@ typedef struct ssio_node {
     const char *origin; /* the file's path or the override's text, which must outlive the node */
     size_t line;        /* from 1, of the key if there is one; 0 in an override */
     size_t count;       /* of children */
+    bool is_displaced;  /* by an override of a key that excludes this one */
     struct ssio_node *first, *last, *next;
 } ssio_node;
 
@@ -30,15 +33,22 @@ surfsim_status ssio_tree_read(surfsim_context *ctx, const char *path, ssio_node 
 /* Parses the value of the override `origin`. */
 surfsim_status ssio_tree_parse_value(surfsim_context *ctx, const char *origin, const char *yaml,
                                      ssio_node **root);
+/* `*copy` is to be destroyed even if this fails. */
+surfsim_status ssio_tree_copy(surfsim_context *ctx, const ssio_node *root, ssio_node **copy);
 void ssio_tree_destroy(ssio_node *root);
+/* Writes YAML that reads back as the same tree, less what is displaced. */
+surfsim_status ssio_tree_print(surfsim_context *ctx, FILE *file, const ssio_node *root);
 
 /* Applies "dotted.path=value". Lists count from 1, the key of a list item that has only one may
  * be left out, missing maps are made, and an empty value removes what the path names. */
 surfsim_status ssio_tree_override(surfsim_context *ctx, ssio_node *root, const char *assignment);
+/* The node that such a path names, or NULL. */
+ssio_node *ssio_tree_find(ssio_node *root, const char *path);
 
 /* NULL if `map` is NULL, is no map or lacks the key. */
 ssio_node *ssio_node_find(const ssio_node *map, const char *key);
 void ssio_node_append(ssio_node *parent, ssio_node *child);
+surfsim_status ssio_node_set_text(surfsim_context *ctx, ssio_node *scalar, const char *text);
 
 /* "pit.yaml:7" or "--set steps.2.time=5min". */
 void ssio_node_place(const ssio_node *node, char *text, size_t capacity);

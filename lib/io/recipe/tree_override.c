@@ -10,14 +10,20 @@ typedef struct override {
     ssio_node *value;
 } override;
 
-static surfsim_status find_item(const override *set, const ssio_node *list, const char *name,
-                                ssio_node **item)
+static ssio_node *numbered_item(const ssio_node *list, const char *name)
 {
     char *end;
     const long number = strtol(name, &end, 10);
-    *item = number >= 1 && !*end ? list->first : NULL;
-    for (long i = 1; i < number && *item; i++)
-        *item = (*item)->next;
+    ssio_node *item = number >= 1 && !*end ? list->first : NULL;
+    for (long i = 1; i < number && item; i++)
+        item = item->next;
+    return item;
+}
+
+static surfsim_status find_item(const override *set, const ssio_node *list, const char *name,
+                                ssio_node **item)
+{
+    *item = numbered_item(list, name);
     if (!*item)
         return ssio_node_fail(set->ctx, &set->place,
                               "%s is a list of %zu, counted from 1, and has no item \"%.80s\"",
@@ -80,6 +86,23 @@ static ssio_node *skip_only_key(ssio_node *item, const char *name)
     const bool skip = !item->key && item->kind == SSIO_NODE_MAP && item->count == 1 &&
                       item->first->kind == SSIO_NODE_MAP && strcmp(item->first->key, name) != 0;
     return skip ? item->first : item;
+}
+
+ssio_node *ssio_tree_find(ssio_node *root, const char *path)
+{
+    for (ssio_node *node = root; node; path++) {
+        char name[SSIO_MESSAGE_BYTES];
+        const size_t length = strcspn(path, ".");
+        ssio_format(name, sizeof name, "%.*s", (int)length, path);
+        if (node != root)
+            node = skip_only_key(node, name);
+        node =
+            node->kind == SSIO_NODE_LIST ? numbered_item(node, name) : ssio_node_find(node, name);
+        path += length;
+        if (!*path)
+            return node;
+    }
+    return NULL;
 }
 
 static surfsim_status apply(const override *set, ssio_node *parent, char *path)

@@ -7,3 +7,4 @@ io_sources += files(
   'wet_etch_step.c',
   'window.c',
 )
+subdir('fit')

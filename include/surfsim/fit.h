@@ -1,0 +1,61 @@
+/* Fitting numbers of a recipe to measurements. These calls are in libsurfsim-io.
+ * docs/fitting.md says what each model is fitted to. */
+#ifndef SURFSIM_FIT_H
+#define SURFSIM_FIT_H
+
+#include <surfsim/io.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/** One measurement beside what the fitted recipe gives. */
+typedef struct surfsim_fit_point {
+    size_t size;
+    const char *name; /**< such as "trench 4 µm" */
+    const char *unit;
+    double measured; /**< NaN if there is only a prediction */
+    double simulated;
+    int32_t fitted; /**< zero if the fit did not use it */
+    int32_t reserved;
+} surfsim_fit_point;
+
+/** One number of the recipe. */
+typedef struct surfsim_fit_value {
+    size_t size;
+    const char *key; /**< its dotted path */
+    const char *unit;
+    double start, value;
+    double low, high;      /**< its bounds */
+    double relative_error; /**< the standard error of its logarithm */
+    int32_t determined;    /**< zero if the measurements leave it open to a factor of 2 */
+    int32_t on_bound;
+} surfsim_fit_value;
+
+/** These receive results one by one; the struct is valid during the call. */
+typedef void surfsim_fit_point_fn(void *user, const surfsim_fit_point *point);
+typedef void surfsim_fit_value_fn(void *user, const surfsim_fit_value *value);
+
+typedef struct surfsim_fit_params {
+    size_t size;
+    const char *measurements; /**< a file's path; required */
+    /** Each like "steps.2.sticking" or "steps.2.sticking=0.05..0.5"; default: the model's choice.
+     */
+    const char *const *vary;
+    size_t vary_count;
+    surfsim_fit_point_fn *point; /**< optional; called when the fit is done */
+    surfsim_fit_value_fn *value; /**< likewise, after the points */
+    void *user;
+} surfsim_fit_params;
+
+SURFSIM_API void surfsim_fit_params_init(surfsim_fit_params *params, size_t size);
+
+/** Writes fitted.yaml, picture.png and lastly summary.json into `folder`, which is made if need be.
+ * `recipe` itself stays as it was loaded. */
+SURFSIM_API surfsim_status surfsim_recipe_fit(surfsim_recipe *recipe,
+                                              const surfsim_fit_params *params, const char *folder);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

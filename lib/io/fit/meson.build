@@ -1,0 +1,1 @@
+io_sources += files('fit.c', 'fitted_recipe.c', 'least_squares.c', 'summary.c', 'unknowns.c')

@@ -1,0 +1,35 @@
+/* One fit, and the writers of its results. */
+#ifndef SSIO_FIT_STATE_H
+#define SSIO_FIT_STATE_H
+
+#include "io/fit/unknowns.h"
+
+typedef struct ssio_fitting {
+    ssio_job *job;
+    const ssio_model *model;
+    const surfsim_fit_params *params;
+    ssio_node *root; /* a copy of the recipe, which takes each trial's values */
+    void *data;
+    ssio_unknown unknowns[SSIO_MAX_UNKNOWNS];
+    ssio_least_squares problem; /* in the unknowns' logarithms */
+    uint64_t drafts, full_runs;
+
+    /* The best point that was run in full. */
+    double x[SSIO_MAX_UNKNOWNS], errors[SSIO_MAX_UNKNOWNS];
+    double *residuals;
+    ssio_held_warnings warnings;
+    bool converged;
+
+    double *offsets; /* what a draft's residuals lacked there */
+    double *scratch;
+} ssio_fitting;
+
+/* Warns of what is doubtful, and fills the summary. */
+void ssio_fit_summarise(const ssio_fitting *fit, ssio_comparison comparison);
+void ssio_fit_tell_caller(const ssio_fitting *fit, ssio_comparison comparison);
+
+/* `fitting` is the fit, whose tree is written with its paths made to hold from the job's folder. */
+surfsim_status ssio_write_fitted_recipe(surfsim_context *ctx, const char *path,
+                                        const void *fitting);
+
+#endif

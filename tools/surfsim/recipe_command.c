@@ -1,0 +1,87 @@
+#include "recipe_command.h"
+
+#include "commands.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Gives EXIT_SUCCESS if the command can go on. */
+static int read_options(const recipe_command *command, int argc, char **argv,
+                        recipe_options *options)
+{
+    const char *name = command->name;
+    for (int flag; (flag = getopt_long(argc, argv, ":h", command->flags, NULL)) != -1;) {
+        if (flag == 'o')
+            options->folder = optarg;
+        else if (flag == 'd')
+            options->device = optarg;
+        else if (flag == 's')
+            options->overrides[options->override_count++] = optarg;
+        else if (flag == 't')
+            options->measurements = optarg;
+        else if (flag == 'v')
+            options->varied[options->varied_count++] = optarg;
+        else if (flag == 'h')
+            options->wants_help = true;
+        else if (flag == ':')
+            return refuse_usage(name, "%s needs a value", argv[optind - 1]);
+        else if (optopt)
+            return refuse_usage(name, "there is no option -%c", optopt);
+        else
+            return refuse_usage(name, "there is no option %s", argv[optind - 1]);
+    }
+    if (options->wants_help)
+        return EXIT_SUCCESS;
+    if (optind == argc)
+        return refuse_usage(name, "give a recipe, as in: surfsim %s %s", name, command->example);
+    if (optind + 1 < argc)
+        return refuse_usage(name, "give one recipe, not both \"%s\" and \"%s\"", argv[optind],
+                            argv[optind + 1]);
+    if (command->needs_measurements && !options->measurements)
+        return refuse_usage(name, "give the measurements with --to TABLE");
+    if (!options->folder)
+        return refuse_usage(name, "give a folder for the results with --out DIR");
+    options->recipe = argv[optind];
+    return EXIT_SUCCESS;
+}
+
+static int load_and_act(const recipe_command *command, const recipe_options *options)
+{
+    progress_display display = progress_start();
+    surfsim_context_params context;
+    surfsim_context_params_init(&context, sizeof context);
+    context.device = options->device;
+    context.progress = progress_update;
+    context.warning = progress_warning;
+    context.user = &display;
+    surfsim_recipe_params params;
+    surfsim_recipe_params_init(&params, sizeof params);
+    params.context = &context;
+    params.stage = progress_stage;
+    params.overrides = options->overrides;
+    params.override_count = options->override_count;
+
+    surfsim_recipe *recipe;
+    surfsim_status status = surfsim_recipe_load(options->recipe, &params, &recipe);
+    if (status == SURFSIM_OK)
+        status = command->act(recipe, options, &display);
+    progress_clear(&display);
+    const int exit_status = finish(status, surfsim_recipe_message(recipe));
+    surfsim_recipe_destroy(recipe);
+    return exit_status;
+}
+
+int run_recipe_command(const recipe_command *command, int argc, char **argv)
+{
+    recipe_options options = {.overrides = calloc(2 * (size_t)argc, sizeof *options.overrides)};
+    if (!options.overrides)
+        return finish(SURFSIM_ERR_MEMORY, "out of memory");
+    options.varied = options.overrides + argc;
+    int exit_status = read_options(command, argc, argv, &options);
+    if (exit_status == EXIT_SUCCESS && options.wants_help)
+        puts(command->help);
+    else if (exit_status == EXIT_SUCCESS)
+        exit_status = load_and_act(command, &options);
+    free(options.overrides);
+    return exit_status;
+}
