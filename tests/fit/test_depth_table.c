@@ -15,6 +15,7 @@ static void every_spelling_gives_the_same_rows(void **state)
     static const char *const spellings[] = {
         "width,depth\n2.5,32\n10,40.8\n",
         "2.5,32\n10,40.8",
+        "WIDTH (\u039CM),DEPTH (\u039CM)\n2.5,32\n10,40.8",
         "\xEF\xBB\xBFOpening (µm);Etch depth (µm)\r\n2,5;32\r\n10;40,8\r\n;\r\n",
         "Depth against width, run 7\n\nsite\tdepth_um\twidth_nm\nA\t32\t2500\nB\t40.8\t1e4\n",
         "width,depth\nnm,mm\n2500,0.032\n10000,0.0408\n",
@@ -61,6 +62,7 @@ static void mistakes_are_named_with_their_line(void **state)
         {"width,depth\n1,2\n,3\n", "t.csv:3: the width \"\""},
         {"width,depth\n1,2 ± 0.5\n", "t.csv:2: the depth \"2 ± 0.5\""},
         {"width,depth\n1,2 min\n", "t.csv:2: the depth \"2 min\""},
+        {"width,depth\n1,2\n#DIV/0!,3\n", "t.csv:3: the width \"#DIV/0!\""},
         {"width,depth\n1,2,5\n", "t.csv:2: the row has 3 cells"},
         {"width;depth\n1;1,234\n", "could mark decimals or thousands"},
         {"width (mil),depth\n1,2\n", "t.csv:1: the unit in \"width (mil)\""},

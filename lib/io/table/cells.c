@@ -44,8 +44,8 @@ static bool next_word(const char **at, char word[WORD_BYTES])
     while (is_letter(**at) && length < WORD_BYTES - 2) {
         const char letter = *(*at)++;
         word[length++] = (char)(is_capital(letter) ? letter - 'A' + 'a' : letter);
-        /* EtchRate is two words. */
-        if (!is_capital(letter) && is_capital(**at))
+        /* EtchRate is two words, but µM is one. */
+        if (length > 2 && !is_capital(letter) && is_capital(**at))
             break;
     }
     word[length++] = ' ';
@@ -153,7 +153,12 @@ bool ssio_is_ambiguous(const ssio_number_cell *cell, bool has_decimal_comma)
 
 bool ssio_is_comment(const ssio_csv_row *row)
 {
-    return row->cells[0][0] == '#';
+    /* A spreadsheet's errors, such as #N/A and #DIV/0!, stand where data should be. */
+    const char *cell = row->cells[0];
+    if (cell[0] != '#')
+        return false;
+    const char *end = cell + 1 + strspn(cell + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return strcmp(cell, "#N/A") != 0 && strcmp(end, "!") != 0 && strcmp(end, "?") != 0;
 }
 
 bool ssio_has_stray_number(const ssio_csv_row *row, int column_count)
