@@ -36,6 +36,7 @@ subdir('geometry')
 subdir('etchant')
 subdir('masks')
 subdir('wafer')
+subdir('profile')
 subdir('io')
 subdir('fit')
 

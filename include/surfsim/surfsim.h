@@ -7,6 +7,7 @@
 #include <surfsim/etchant.h>
 #include <surfsim/field.h>
 #include <surfsim/mesh.h>
+#include <surfsim/profile.h>
 #include <surfsim/wafer.h>
 
 #endif

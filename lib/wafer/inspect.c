@@ -1,7 +1,8 @@
 /* Questions about a wafer's shape: what is at a point, its openings, its mesh. */
+#include "wafer/inspect.h"
+
 #include "wafer/columns.h"
 #include "wafer/shaping.h"
-#include "wafer/state.h"
 #include "wafer/surface.h"
 
 #include <math.h>
@@ -55,9 +56,7 @@ surfsim_status surfsim_wafer_probe(surfsim_wafer *wafer, const double *xyz_um, s
     return status;
 }
 
-static surfsim_status measure_face(surfsim_wafer *wafer, const ss_pattern *pattern,
-                                   surfsim_side face, float *depth_um, surfsim_opening_fn *visit,
-                                   void *user)
+static surfsim_status find_depths(surfsim_wafer *wafer, surfsim_side face, float *depth_um)
 {
     surfsim_view view = {.size = sizeof view};
     SS_TRY(surfsim_wafer_map(wafer, face == SURFSIM_SIDE_TOP ? "height" : "bottom_height", &view));
@@ -66,25 +65,46 @@ static surfsim_status measure_face(surfsim_wafer *wafer, const ss_pattern *patte
         depth_um[cell] = face == SURFSIM_SIDE_TOP ? 0 - height_um[cell]
                                                   : (float)(height_um[cell] + wafer->thickness_um);
     surfsim_wafer_unmap(wafer, &view);
-    return ss_pattern_measure(wafer->ctx, &wafer->grid, pattern, face, depth_um,
-                              wafer->thickness_um, visit, user);
+    return SURFSIM_OK;
+}
+
+surfsim_status ss_visit_masked_faces(surfsim_wafer *wafer, ss_masked_face_fn *visit,
+                                     const void *user)
+{
+    float *depth_um;
+    SS_TRY(SS_ALLOC(wafer->ctx, depth_um, (size_t)wafer->grid.nx * (size_t)wafer->grid.ny));
+    surfsim_status status = SURFSIM_OK;
+    for (size_t p = 0; p < wafer->pattern_count; p++)
+        for (int face = SURFSIM_SIDE_TOP; face <= SURFSIM_SIDE_BOTTOM && status == SURFSIM_OK;
+             face++) {
+            if (!(wafer->patterns[p].side & face))
+                continue;
+            status = find_depths(wafer, (surfsim_side)face, depth_um);
+            if (status == SURFSIM_OK)
+                status = visit(wafer, p, (surfsim_side)face, depth_um, user);
+        }
+    free(depth_um);
+    return status;
+}
+
+typedef struct opening_visitor {
+    surfsim_opening_fn *visit;
+    void *user;
+} opening_visitor;
+
+static surfsim_status measure_face(const surfsim_wafer *wafer, size_t pattern, surfsim_side face,
+                                   const float *depth_um, const void *user)
+{
+    const opening_visitor *caller = user;
+    return ss_pattern_measure(wafer->ctx, &wafer->grid, &wafer->patterns[pattern], face, depth_um,
+                              wafer->thickness_um, caller->visit, caller->user);
 }
 
 surfsim_status surfsim_wafer_openings(surfsim_wafer *wafer, surfsim_opening_fn *visit, void *user)
 {
     if (!wafer || !visit)
         return SURFSIM_ERR_ARGUMENT;
-    float *depth_um;
-    SS_TRY(SS_ALLOC(wafer->ctx, depth_um, (size_t)wafer->grid.nx * (size_t)wafer->grid.ny));
-    surfsim_status status = SURFSIM_OK;
-    for (size_t p = 0; p < wafer->pattern_count; p++)
-        for (int face = SURFSIM_SIDE_TOP; face <= SURFSIM_SIDE_BOTTOM && status == SURFSIM_OK;
-             face++)
-            if (wafer->patterns[p].side & face)
-                status = measure_face(wafer, &wafer->patterns[p], (surfsim_side)face, depth_um,
-                                      visit, user);
-    free(depth_um);
-    return status;
+    return ss_visit_masked_faces(wafer, measure_face, &(opening_visitor){visit, user});
 }
 
 surfsim_status surfsim_wafer_mesh(surfsim_wafer *wafer, const char *material,

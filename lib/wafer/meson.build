@@ -15,6 +15,7 @@ sources += files(
 programs += files('../../cl/wafer/sampling.cl', '../../cl/wafer/shaping.cl')
 
 subdir('pattern')
+subdir('profile')
 
 sources += files('surface.c')
 programs += files('../../cl/wafer/surface.cl')

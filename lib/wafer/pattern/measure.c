@@ -133,13 +133,39 @@ static surfsim_opening opening_of(const ss_grid *grid, const ss_cavity *cavity)
     return opening;
 }
 
-static surfsim_status run_survey(ss_survey *s, const ss_pattern *pattern)
+bool ss_survey_opening(const ss_survey *s, size_t n, uint64_t step, surfsim_side face,
+                       surfsim_opening *out)
 {
-    SS_TRY(SS_ALLOC(s->ctx, s->distance, (size_t)s->grid->nx * (size_t)s->grid->ny));
-    SS_TRY(ss_outline_draw(s->ctx, s->grid, pattern, s->distance, &s->outline));
+    *out = opening_of(s->grid, &s->cavities[n]);
+    out->step = step;
+    out->side = (int32_t)face;
+    /* A tapering opening would otherwise end in a trail of single cells. */
+    return s->cavities[n].resolved;
+}
+
+surfsim_status ss_survey_run(surfsim_context *ctx, const ss_grid *grid, const ss_pattern *pattern,
+                             const float *depth_um, double thickness_um, ss_survey *s)
+{
+    *s = (ss_survey){.ctx = ctx,
+                     .grid = grid,
+                     .depth_um = depth_um,
+                     .thickness = thickness_um / grid->cell_um,
+                     .shapes_are_film = pattern->drawn == SURFSIM_DRAWN_COVERED};
+    SS_TRY(SS_ALLOC(ctx, s->distance, (size_t)grid->nx * (size_t)grid->ny));
+    SS_TRY(ss_outline_draw(ctx, grid, pattern, s->distance, &s->outline));
     SS_TRY(ss_survey_cavities(s));
     ss_survey_floors(s);
     return survey_edges(s);
+}
+
+void ss_survey_release(ss_survey *s)
+{
+    ss_outline_release(&s->outline);
+    free(s->distance);
+    free(s->owners);
+    free(s->cells);
+    free(s->windows_away);
+    free(s->cavities);
 }
 
 surfsim_status ss_pattern_measure(surfsim_context *ctx, const ss_grid *grid,
@@ -147,26 +173,13 @@ surfsim_status ss_pattern_measure(surfsim_context *ctx, const ss_grid *grid,
                                   const float *depth_um, double thickness_um,
                                   surfsim_opening_fn *visit, void *user)
 {
-    ss_survey s = {.ctx = ctx,
-                   .grid = grid,
-                   .depth_um = depth_um,
-                   .thickness = thickness_um / grid->cell_um,
-                   .shapes_are_film = pattern->drawn == SURFSIM_DRAWN_COVERED};
-    const surfsim_status status = run_survey(&s, pattern);
+    ss_survey s;
+    const surfsim_status status = ss_survey_run(ctx, grid, pattern, depth_um, thickness_um, &s);
     for (size_t n = 0; n < s.count && status == SURFSIM_OK; n++) {
-        /* A tapering opening would otherwise end in a trail of single cells. */
-        if (!s.cavities[n].resolved)
-            continue;
-        surfsim_opening opening = opening_of(grid, &s.cavities[n]);
-        opening.step = pattern->step;
-        opening.side = (int32_t)face;
-        visit(user, &opening);
+        surfsim_opening opening;
+        if (ss_survey_opening(&s, n, pattern->step, face, &opening))
+            visit(user, &opening);
     }
-    ss_outline_release(&s.outline);
-    free(s.distance);
-    free(s.owners);
-    free(s.cells);
-    free(s.windows_away);
-    free(s.cavities);
+    ss_survey_release(&s);
     return status;
 }

@@ -100,6 +100,14 @@ static inline void ss_span_include(ss_span *span, double position)
     span->high = position > span->high ? position : span->high;
 }
 
+/* Takes what ss_pattern_measure does. Release the survey even after a failure. */
+surfsim_status ss_survey_run(surfsim_context *ctx, const ss_grid *grid, const ss_pattern *pattern,
+                             const float *depth_um, double thickness_um, ss_survey *s);
+void ss_survey_release(ss_survey *s);
+/* Describes cavity `n`, and tells whether it is wide enough to report. */
+bool ss_survey_opening(const ss_survey *s, size_t n, uint64_t step, surfsim_side face,
+                       surfsim_opening *out);
+
 /* Whether `cell` belongs to the cavity, and in the very window where it is given. */
 bool ss_survey_holds(const ss_survey *s, const ss_cavity *cavity, ss_cell cell);
 /* Sets the owners, and each cavity's area and deepest cell. */
