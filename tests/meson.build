@@ -37,6 +37,7 @@ subdir('etchant')
 subdir('masks')
 subdir('wafer')
 subdir('profile')
+subdir('flows')
 subdir('io')
 subdir('fit')
 

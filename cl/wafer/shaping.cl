@@ -92,6 +92,49 @@ KERNEL cut_film(BUILD_PARAMETERS, DISTANCE_PARAMETERS(coated), DISTANCE_PARAMETE
     }
 }
 
+INLINE bool is_beside_a_core(const distance_field *solid, int3 voxel)
+{
+    bool found = false;
+    for (int way = 0; way < 6; way++)
+        found |=
+            voxel_at(solid, voxel.x + (way == 0) - (way == 1), voxel.y + (way == 2) - (way == 3),
+                     voxel.z + (way == 4) - (way == 5)) >= DISTANCE_ONE;
+    return found;
+}
+
+/* See ss_void_cores(). Only where the reach has cavities. */
+KERNEL void_cores(BUILD_PARAMETERS, DISTANCE_PARAMETERS(solid), REACH_PARAMETERS)
+{
+    DISTANCE_FIELD(solid);
+    GAS_REACH(reach);
+    if (planning) {
+        FOR_ITEMS (place, count) {
+            const int3 corner = place_corner(&extent, place);
+            const uint brick = brick_at(&solid, corner);
+            if (brick == VOXEL_BRICK_OUTSIDE)
+                places[place] = *gas_run(&reach, &extent, corner) == GAS_OPEN ? VOXEL_BRICK_OUTSIDE
+                                                                              : VOXEL_BRICK_INSIDE;
+            else
+                places[place] =
+                    brick == VOXEL_BRICK_INSIDE ? VOXEL_BRICK_OUTSIDE : VOXEL_BRICK_PENDING;
+        }
+        return;
+    }
+    FOR_GROUP_ITEMS (item, count) {
+        const int3 corner = place_corner(&extent, places[first + item]);
+        global const short *given = voxel_address(&solid, corner.x, corner.y, corner.z);
+        FOR_LANES (at, VOXEL_BRICK_SIZE) {
+            const int3 voxel = voxel_in_brick(corner, at);
+            const bool closed = given[at] > 0 && voxel.x < extent.nx && voxel.y < extent.ny &&
+                                *gas_run(&reach, &extent, voxel) != GAS_OPEN;
+            const bool counts =
+                closed && (given[at] >= DISTANCE_ONE || is_beside_a_core(&solid, voxel));
+            out[(size_t)item * VOXEL_BRICK_SIZE + at] =
+                counts ? voxel_of(1 - cells_of(given[at])) : (short)DISTANCE_BAND;
+        }
+    }
+}
+
 /* `source` on cells `ratio` times as large. Only distances under a cell come out true. */
 KERNEL resample(BUILD_PARAMETERS, DISTANCE_PARAMETERS(source), float ratio, float grow)
 {

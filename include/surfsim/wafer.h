@@ -62,8 +62,10 @@ typedef struct surfsim_wafer_params {
     size_t size;
     int32_t orientation[3]; /**< Miller indices of the top face; default (1 0 0) */
     int32_t sides;          /**< a surfsim_boundary; default mirror */
-    double x_axis[3];     /**< crystal direction of the layout's x; default 0 0 0: along the flat */
-    double window_um[4];  /**< x0, y0, x1, y1; required. x1 and y1 move to the nearest whole cell */
+    double x_axis[3]; /**< crystal direction of the layout's x; default 0 0 0: along the flat */
+    /** x0, y0, x1, y1; required. x1 and y1 move to the nearest whole cell. With y1 equal to y0, or
+     * x1 to x0, the wafer is a slice along that line, 2 cells across at any resolution. */
+    double window_um[4];
     double thickness_um;  /**< default 525 */
     double resolution_um; /**< the edge of a cell; default 0: a few seconds' worth */
     const surfsim_buried_layer *layers;
@@ -81,6 +83,14 @@ typedef struct surfsim_mask_params {
     int32_t drawn;           /**< a surfsim_drawn; default open */
     int32_t side;            /**< a surfsim_side; default top */
 } surfsim_mask_params;
+
+typedef struct surfsim_deposit_params {
+    size_t size;
+    const char *material; /**< any name but "silicon"; default "oxide" */
+    double thickness_um;  /**< default 0.2 */
+    int32_t side;         /**< a surfsim_side; default top */
+    int32_t reserved;     /**< 0 */
+} surfsim_deposit_params;
 
 typedef struct surfsim_wet_etch_params {
     size_t size;
@@ -159,6 +169,7 @@ typedef void surfsim_piece_fn(void *user, const surfsim_piece *piece);
 
 SURFSIM_API void surfsim_wafer_params_init(surfsim_wafer_params *params, size_t size);
 SURFSIM_API void surfsim_mask_params_init(surfsim_mask_params *params, size_t size);
+SURFSIM_API void surfsim_deposit_params_init(surfsim_deposit_params *params, size_t size);
 SURFSIM_API void surfsim_wet_etch_params_init(surfsim_wet_etch_params *params, size_t size);
 
 SURFSIM_API surfsim_status surfsim_wafer_create(surfsim_context *ctx,
@@ -171,6 +182,10 @@ SURFSIM_API void surfsim_wafer_destroy(surfsim_wafer *wafer);
 /** Coats the face as it now is, then opens the film by vertical projection. */
 SURFSIM_API surfsim_status surfsim_wafer_mask(surfsim_wafer *wafer,
                                               const surfsim_mask_params *params);
+/** Coats all that can be reached from `side` with an even film. Where the film closes a neck, what
+ * lies behind gets no more, and stays a sealed void. */
+SURFSIM_API surfsim_status surfsim_wafer_deposit(surfsim_wafer *wafer,
+                                                 const surfsim_deposit_params *params);
 /** Removes every film of this material. */
 SURFSIM_API surfsim_status surfsim_wafer_strip(surfsim_wafer *wafer, const char *material);
 /** Etches the bare silicon that can be reached from `side`. After SURFSIM_PAUSED or

@@ -179,7 +179,7 @@ static size_t archive_header(ss_archive *archive, surfsim_wafer *wafer)
                            wafer->layer_count >= ss_first_film(wafer) &&
                            wafer->layer_count <= SS_MAX_LAYERS && pattern_count <= MAX_PATTERNS &&
                            is_positive(wafer->grid.cell_um) && is_positive(wafer->thickness_um) &&
-                           is_positive(window[2] - window[0]) && is_positive(window[3] - window[1]),
+                           ss_is_window(window),
                        "its header");
     const ss_crystal crystal = wafer->crystal;
     if (archive->read && archive->status == SURFSIM_OK)

@@ -1,8 +1,6 @@
-/* The mask and strip steps. */
-#include "wafer/film.h"
-
-#include "wafer/reach.h"
-#include "wafer/shaping.h"
+/* The mask, deposit and strip steps. */
+#include "wafer/coating.h"
+#include "wafer/state.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -19,94 +17,24 @@ void surfsim_mask_params_init(surfsim_mask_params *params, size_t size)
     ss_struct_write(params, size, &defaults, sizeof defaults);
 }
 
-/* What a film is cut from; all of it is released together. */
-typedef struct coating {
-    ss_buffer pattern;
-    ss_distance silicon, solid, coated;
-    ss_reach reach;
-} coating;
-
-static void release_coating(surfsim_context *ctx, coating *coat)
+void surfsim_deposit_params_init(surfsim_deposit_params *params, size_t size)
 {
-    ss_buffer_release(ctx, &coat->pattern);
-    ss_distance_release(ctx, &coat->silicon);
-    ss_distance_release(ctx, &coat->solid);
-    ss_distance_release(ctx, &coat->coated);
-    ss_reach_release(ctx, &coat->reach);
+    const surfsim_deposit_params defaults = {
+        .material = "oxide", .thickness_um = 0.2, .side = SURFSIM_SIDE_TOP};
+    ss_struct_write(params, size, &defaults, sizeof defaults);
 }
 
-static surfsim_status draw_pattern(surfsim_context *ctx, const ss_grid *grid,
-                                   const ss_pattern *pattern, bool warn, ss_buffer *out)
-{
-    void *distance;
-    SS_TRY(ss_buffer_create(ctx, (size_t)grid->nx * (size_t)grid->ny * sizeof(int16_t), out));
-    SS_TRY(ss_buffer_map(ctx, out, SS_OVERWRITE, &distance));
-    const surfsim_status status = ss_pattern_draw(ctx, grid, pattern, distance);
-    if (status == SURFSIM_OK && warn)
-        ss_pattern_warn(ctx, grid, pattern, distance);
-    ss_buffer_unmap(ctx, out, distance);
-    return status;
-}
-
-static surfsim_status cut_film(surfsim_context *ctx, const coating *coat, ss_distance *out)
-{
-    ss_kernel *kernel;
-    SS_TRY(ss_kernel_get(ctx, &ss_program_shaping, "", "cut_film", &kernel));
-    return ss_distance_build(ctx, kernel, coat->coated.extent,
-                             SS_ARGUMENTS(SS_DISTANCE(coat->coated), SS_DISTANCE(coat->solid),
-                                          SS_BUFFER(coat->pattern), SS_REACH(coat->reach)),
-                             out);
-}
-
-static surfsim_status thicken(const surfsim_wafer *wafer, const ss_grid *grid,
-                              const ss_distance *fields, size_t layer, double cells, coating *coat)
-{
-    surfsim_context *ctx = wafer->ctx;
-    const ss_distance *bodies[SS_MAX_BODIES];
-    for (size_t b = 0; b < wafer->body_count; b++)
-        bodies[b] = &fields[b];
-    coat->reach.limits = (ss_reach_limits){.from_top = true, .from_bottom = true};
-    SS_TRY(draw_pattern(ctx, grid, &wafer->patterns[wafer->layers[layer].pattern], false,
-                        &coat->pattern));
-    SS_TRY(ss_distance_union(ctx, bodies, wafer->body_count, &coat->solid));
-    return ss_distance_grow(ctx, &fields[layer], cells, &coat->coated);
-}
-
-surfsim_status ss_film_thicken(const surfsim_wafer *wafer, const ss_grid *grid,
-                               const ss_distance *fields, size_t layer, double cells,
-                               ss_distance *out)
-{
-    coating coat = {0};
-    surfsim_status status = thicken(wafer, grid, fields, layer, cells, &coat);
-    if (status == SURFSIM_OK)
-        status = cut_film(wafer->ctx, &coat, out);
-    release_coating(wafer->ctx, &coat);
-    return status;
-}
-
-static surfsim_status deposit(const surfsim_wafer *wafer, const ss_pattern *pattern, coating *coat,
-                              ss_layer *film)
-{
-    surfsim_context *ctx = wafer->ctx;
-    SS_TRY(draw_pattern(ctx, &wafer->grid, pattern, true, &coat->pattern));
-    SS_TRY(ss_wafer_union(wafer, wafer->body_count, &coat->silicon));
-    SS_TRY(ss_wafer_union(wafer, wafer->layer_count, &coat->solid));
-    SS_TRY(ss_reach_find(ctx, &coat->silicon, &coat->solid, (surfsim_side)film->side, NULL,
-                         &coat->reach));
-    SS_TRY(
-        ss_distance_grow(ctx, &coat->solid, film->stored_um / wafer->grid.cell_um, &coat->coated));
-    return cut_film(ctx, coat, &film->field);
-}
-
-static surfsim_status check_mask(const surfsim_wafer *wafer, const surfsim_mask_params *params)
+/* `name` is the thickness's, for messages. */
+static surfsim_status check_film(const surfsim_wafer *wafer, const surfsim_mask_params *params,
+                                 const char *name)
 {
     surfsim_context *ctx = wafer->ctx;
     SS_TRY(ss_check_material(ctx, params->material));
     SS_TRY(ss_check_side(ctx, params->side));
-    SS_TRY(ss_require_positive(ctx, "the mask's thickness", params->thickness_um));
+    SS_TRY(ss_require_positive(ctx, name, params->thickness_um));
     if (params->thickness_um > thickest_film_cells * wafer->grid.cell_um)
         return ss_fail(ctx, SURFSIM_ERR_TOO_LARGE,
-                       "the mask's thickness is %g µm; at most %g cells, here %g µm, are allowed",
+                       "%s is %g µm; at most %g cells, here %g µm, are allowed", name,
                        params->thickness_um, thickest_film_cells,
                        thickest_film_cells * wafer->grid.cell_um);
     if (wafer->layer_count == SS_MAX_LAYERS)
@@ -115,35 +43,53 @@ static surfsim_status check_mask(const surfsim_wafer *wafer, const surfsim_mask_
     return SURFSIM_OK;
 }
 
-surfsim_status surfsim_wafer_mask(surfsim_wafer *wafer, const surfsim_mask_params *params)
+static surfsim_status slice_pattern(const surfsim_wafer *wafer, ss_pattern *pattern)
 {
-    if (!wafer)
-        return SURFSIM_ERR_ARGUMENT;
-    surfsim_context *ctx = wafer->ctx;
-    surfsim_mask_params chosen;
-    surfsim_mask_params_init(&chosen, sizeof chosen);
-    SS_TRY(ss_wafer_require_idle(wafer));
-    SS_TRY(ss_params_read(ctx, &chosen, sizeof chosen, params));
-    SS_TRY(check_mask(wafer, &chosen));
+    for (int axis = 0; axis < 2; axis++) {
+        /* No cell is larger than half of the wafer's thickness. */
+        const ss_slice slice = {axis, wafer->window_um[axis],
+                                8 * wafer->thickness_um + 2 * fabs(pattern->bias_um)};
+        if (wafer->window_um[axis + 2] == slice.at_um)
+            return ss_pattern_slice(wafer->ctx, &slice, pattern);
+    }
+    return SURFSIM_OK;
+}
 
+static surfsim_status coat(const surfsim_wafer *wafer, ss_pattern *pattern, ss_layer *film)
+{
+    SS_TRY(slice_pattern(wafer, pattern));
+    ss_distance silicon, solid = {0};
+    SS_TRY(ss_wafer_union(wafer, wafer->body_count, &silicon));
+    const ss_coating coating = {
+        &wafer->grid, pattern, &silicon, &solid, film->stored_um / wafer->grid.cell_um,
+        .warns = true};
+    surfsim_status status = ss_wafer_union(wafer, wafer->layer_count, &solid);
+    if (status == SURFSIM_OK)
+        status = ss_coating_lay(wafer->ctx, &coating, &film->field);
+    ss_distance_release(wafer->ctx, &silicon);
+    ss_distance_release(wafer->ctx, &solid);
+    return status;
+}
+
+static surfsim_status add_film(surfsim_wafer *wafer, const surfsim_mask_params *params)
+{
+    surfsim_context *ctx = wafer->ctx;
     ss_pattern *patterns =
         ss_realloc(ctx, wafer->patterns, wafer->pattern_count + 1, sizeof *patterns);
     if (!patterns)
         return SURFSIM_ERR_MEMORY;
     wafer->patterns = patterns;
     ss_pattern *pattern = &patterns[wafer->pattern_count];
-    SS_TRY(ss_pattern_create(ctx, &wafer->grid, &chosen, pattern));
+    SS_TRY(ss_pattern_create(ctx, &wafer->grid, params, pattern));
     pattern->step = wafer->steps + 1;
 
-    ss_layer film = {.thickness_um = chosen.thickness_um,
+    ss_layer film = {.thickness_um = params->thickness_um,
                      .stored_um =
-                         fmax(chosen.thickness_um, SS_THINNEST_FILM_CELLS * wafer->grid.cell_um),
+                         fmax(params->thickness_um, SS_THINNEST_FILM_CELLS * wafer->grid.cell_um),
                      .pattern = wafer->pattern_count,
-                     .side = chosen.side};
-    snprintf(film.material, sizeof film.material, "%s", chosen.material);
-    coating coat = {0};
-    const surfsim_status status = deposit(wafer, pattern, &coat, &film);
-    release_coating(ctx, &coat);
+                     .side = params->side};
+    snprintf(film.material, sizeof film.material, "%s", params->material);
+    const surfsim_status status = coat(wafer, pattern, &film);
     if (status != SURFSIM_OK) {
         ss_pattern_release(pattern);
         return status;
@@ -157,6 +103,37 @@ surfsim_status surfsim_wafer_mask(surfsim_wafer *wafer, const surfsim_mask_param
         wafer->skin_anisotropy[1] = 0;
     wafer->steps++;
     return SURFSIM_OK;
+}
+
+surfsim_status surfsim_wafer_mask(surfsim_wafer *wafer, const surfsim_mask_params *params)
+{
+    if (!wafer)
+        return SURFSIM_ERR_ARGUMENT;
+    surfsim_mask_params chosen;
+    surfsim_mask_params_init(&chosen, sizeof chosen);
+    SS_TRY(ss_wafer_require_idle(wafer));
+    SS_TRY(ss_params_read(wafer->ctx, &chosen, sizeof chosen, params));
+    SS_TRY(check_film(wafer, &chosen, "the mask's thickness"));
+    return add_film(wafer, &chosen);
+}
+
+surfsim_status surfsim_wafer_deposit(surfsim_wafer *wafer, const surfsim_deposit_params *params)
+{
+    if (!wafer)
+        return SURFSIM_ERR_ARGUMENT;
+    surfsim_deposit_params chosen;
+    surfsim_deposit_params_init(&chosen, sizeof chosen);
+    SS_TRY(ss_wafer_require_idle(wafer));
+    SS_TRY(ss_params_read(wafer->ctx, &chosen, sizeof chosen, params));
+    if (chosen.reserved != 0)
+        return ss_fail(wafer->ctx, SURFSIM_ERR_ARGUMENT, "reserved is %d; it must be 0",
+                       chosen.reserved);
+    const surfsim_mask_params without_openings = {.material = chosen.material,
+                                                  .thickness_um = chosen.thickness_um,
+                                                  .drawn = SURFSIM_DRAWN_OPEN,
+                                                  .side = chosen.side};
+    SS_TRY(check_film(wafer, &without_openings, "the deposit's thickness"));
+    return add_film(wafer, &without_openings);
 }
 
 static surfsim_status refuse_strip(const surfsim_wafer *wafer, const char *material)

@@ -1,10 +1,12 @@
 sources += files(
   'checkpoint.c',
+  'coating.c',
   'columns.c',
   'crystal.c',
   'distance_builder.c',
   'fields.c',
   'film.c',
+  'flat_films.c',
   'inspect.c',
   'pieces.c',
   'reach.c',

@@ -23,6 +23,17 @@ surfsim_status ss_pattern_create(surfsim_context *ctx, const ss_grid *grid,
                                  const surfsim_mask_params *params, ss_pattern *out);
 void ss_pattern_release(ss_pattern *pattern);
 
+/* The line that a slice of a wafer stands for. */
+typedef struct ss_slice {
+    int axis; /* the line is where this coordinate is `at_um` */
+    double at_um;
+    double reach_um; /* to either side; more than any cell or bias */
+} ss_slice;
+
+/* Replaces the shapes by strips at right angles to the line, wherever it runs inside them. Release
+ * the pattern whether or not this succeeds. */
+surfsim_status ss_pattern_slice(surfsim_context *ctx, const ss_slice *slice, ss_pattern *pattern);
+
 /* Fills nx * ny values, row 0 at y0, with the distance from each cell's centre to the film's edge:
  * negative where the film stays, and scaled and clamped as a voxel is. */
 surfsim_status ss_pattern_draw(surfsim_context *ctx, const ss_grid *grid, const ss_pattern *pattern,

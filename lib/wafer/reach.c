@@ -70,9 +70,18 @@ surfsim_status ss_reach_find(surfsim_context *ctx, const ss_distance *silicon,
                              const ss_distance *solid, surfsim_side side, const ss_inlets *inlets,
                              ss_reach *out)
 {
-    *out = (ss_reach){.limits = {.from_top = (side & SURFSIM_SIDE_TOP) != 0,
-                                 .from_bottom = (side & SURFSIM_SIDE_BOTTOM) != 0}};
-    SS_TRY(find_faces(ctx, silicon, &out->limits));
+    *out = (ss_reach){0};
+    ss_reach_limits faces = {.from_top = (side & SURFSIM_SIDE_TOP) != 0,
+                             .from_bottom = (side & SURFSIM_SIDE_BOTTOM) != 0};
+    SS_TRY(find_faces(ctx, silicon, &faces));
+    return ss_reach_within(ctx, solid, &faces, inlets, out);
+}
+
+surfsim_status ss_reach_within(surfsim_context *ctx, const ss_distance *solid,
+                               const ss_reach_limits *faces, const ss_inlets *inlets, ss_reach *out)
+{
+    *out = (ss_reach){.limits = *faces};
+    out->limits.has_cavities = false;
     SS_TRY(ss_columns_find(ctx, solid, &out->columns));
 
     const size_t run_count = ss_first_run(&out->columns, SS_GAS, out->columns.count);

@@ -35,6 +35,10 @@ typedef struct ss_inlets {
 surfsim_status ss_reach_find(surfsim_context *ctx, const ss_distance *silicon,
                              const ss_distance *solid, surfsim_side side, const ss_inlets *inlets,
                              ss_reach *out);
+/* The same for another solid, between the faces that an earlier search found. */
+surfsim_status ss_reach_within(surfsim_context *ctx, const ss_distance *solid,
+                               const ss_reach_limits *faces, const ss_inlets *inlets,
+                               ss_reach *out);
 /* Adds the runs that a kernel has flagged as broken into. */
 surfsim_status ss_reach_add_inlets(surfsim_context *ctx, ss_reach *reach, ss_inlets *inlets);
 void ss_reach_release(surfsim_context *ctx, ss_reach *reach);

@@ -13,9 +13,6 @@ enum {
     MAX_ARGUMENTS = 32
 };
 
-/* The band, less the cell that must stay true beyond the moved surface. */
-static const double max_growth_cells = 1.5;
-
 typedef struct build {
     surfsim_context *ctx;
     ss_kernel *kernel;
@@ -174,8 +171,8 @@ surfsim_status ss_distance_subtract(surfsim_context *ctx, const ss_distance *fie
                  SS_ARGUMENTS(SS_DISTANCE(*field), SS_DISTANCE(*removed), SS_UINT(1)), out);
 }
 
-static surfsim_status redistance(surfsim_context *ctx, const ss_distance *field, ss_extent extent,
-                                 double cells, ss_distance *out)
+surfsim_status ss_distance_grow_once(surfsim_context *ctx, const ss_distance *field,
+                                     ss_extent extent, double cells, ss_distance *out)
 {
     const int32_t grow = (int32_t)lround(cells * DISTANCE_ONE);
     return shape(ctx, "redistance", extent, SS_ARGUMENTS(SS_DISTANCE(*field), SS_VALUE(grow)), out);
@@ -189,11 +186,11 @@ surfsim_status ss_distance_grow(surfsim_context *ctx, const ss_distance *field, 
     extent.k0 -= added_bricks * VOXEL_BRICK_EDGE;
     extent.bricks_z += 2 * added_bricks;
 
-    const int passes = SS_MAX((int)ceil(cells / max_growth_cells), 1);
-    surfsim_status status = redistance(ctx, field, extent, cells / passes, out);
+    const int passes = SS_MAX((int)ceil(cells / SS_MAX_GROWTH_CELLS), 1);
+    surfsim_status status = ss_distance_grow_once(ctx, field, extent, cells / passes, out);
     for (int pass = 1; pass < passes && status == SURFSIM_OK; pass++) {
         ss_distance so_far = *out;
-        status = redistance(ctx, &so_far, extent, cells / passes, out);
+        status = ss_distance_grow_once(ctx, &so_far, extent, cells / passes, out);
         ss_distance_release(ctx, &so_far);
     }
     return status;

@@ -4,6 +4,9 @@
 
 #include "wafer/distance.h"
 
+/* In one pass: the band, less the cell that must stay true beyond the moved surface. */
+#define SS_MAX_GROWTH_CELLS 1.5
+
 extern const ss_program ss_program_shaping;
 
 /* Runs a kernel that starts with BUILD_PARAMETERS; `arguments` are those that follow them. */
@@ -23,6 +26,9 @@ surfsim_status ss_distance_subtract(surfsim_context *ctx, const ss_distance *fie
  * field must be true within a cell of where the surface goes. */
 surfsim_status ss_distance_grow(surfsim_context *ctx, const ss_distance *field, double cells,
                                 ss_distance *out);
+/* One pass of that, which keeps only what lies in `extent`. */
+surfsim_status ss_distance_grow_once(surfsim_context *ctx, const ss_distance *field,
+                                     ss_extent extent, double cells, ss_distance *out);
 /* Moves a field to a grid with cells `ratio` (at most 2) times as large, growing it by a small
  * fraction of a new cell. */
 surfsim_status ss_distance_resample(surfsim_context *ctx, const ss_distance *field,

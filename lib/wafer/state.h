@@ -18,6 +18,8 @@ enum {
 
 /* Voxels cannot hold a thinner film without leaks, so one is stored this thick, in cells. */
 #define SS_THINNEST_FILM_CELLS 2.0
+/* A buried layer's field overlaps the silicon if need be, so that voxels show no gap. */
+#define SS_THINNEST_BURIED_CELLS 1.5
 
 typedef struct ss_layer {
     char material[SS_MATERIAL_BYTES];
@@ -72,6 +74,8 @@ surfsim_status ss_check_material(surfsim_context *ctx, const char *material);
 surfsim_status ss_check_side(surfsim_context *ctx, int32_t side);
 bool ss_same_material(const char *one, const char *other);
 
+/* Whether x0, y0, x1, y1 are finite and enclose an area, or the line of a slice. */
+bool ss_is_window(const double window_um[4]);
 /* Cuts a window into cells, and refuses a size that cannot fit on the device. */
 surfsim_status ss_grid_create(surfsim_context *ctx, const double window_um[4], double thickness_um,
                               double cell_um, bool periodic, ss_grid *out);

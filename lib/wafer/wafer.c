@@ -9,8 +9,6 @@
 #include <string.h>
 #include <strings.h>
 
-/* A buried layer's field overlaps the silicon if need be, so that voxels show no gap. */
-static const double thinnest_buried_cells = 1.5;
 static const double thinnest_body_cells = 2;
 
 void surfsim_wafer_params_init(surfsim_wafer_params *params, size_t size)
@@ -102,11 +100,15 @@ surfsim_status ss_wafer_check_cell(const surfsim_wafer *wafer, double cell_um)
 /* A round size at which etching away a third of the wafer takes a few seconds on two cores. */
 static double default_cell_um(const surfsim_wafer *wafer, const double window_um[4])
 {
-    const double cells_in_wafer = 2.5e7, cells_across = 48;
+    const double cells_in_wafer = 2.5e7, cells_in_slice = 1e6, cells_across = 48;
     const double width_um = window_um[2] - window_um[0], height_um = window_um[3] - window_um[1];
-    const double affordable_um = cbrt(width_um * height_um * wafer->thickness_um / cells_in_wafer);
-    const double largest_um = fmin(fmin(width_um, height_um) / cells_across,
-                                   thinnest_body_um(wafer) / thinnest_body_cells);
+    const bool is_slice = width_um == 0 || height_um == 0;
+    const double side_um = is_slice ? width_um + height_um : fmin(width_um, height_um);
+    const double affordable_um =
+        is_slice ? sqrt(side_um * wafer->thickness_um / cells_in_slice)
+                 : cbrt(width_um * height_um * wafer->thickness_um / cells_in_wafer);
+    const double largest_um =
+        fmin(side_um / cells_across, thinnest_body_um(wafer) / thinnest_body_cells);
     static const double round_sizes[] = {1, 1.25, 2, 2.5, 4, 5, 8, 10};
     const double wanted_um = fmin(affordable_um, largest_um),
                  decade_um = pow(10, floor(log10(wanted_um)));
@@ -120,12 +122,11 @@ static double default_cell_um(const surfsim_wafer *wafer, const double window_um
 static surfsim_status check_window(surfsim_context *ctx, const surfsim_wafer_params *params)
 {
     const double *window = params->window_um;
-    if (!(window[2] > window[0] && window[3] > window[1]) ||
-        !isfinite((window[2] - window[0]) * (window[3] - window[1])))
-        return ss_fail(
-            ctx, SURFSIM_ERR_ARGUMENT,
-            "window is [%g, %g, %g, %g]; give finite x0, y0, x1, y1 with x1 > x0 and y1 > y0",
-            window[0], window[1], window[2], window[3]);
+    if (!ss_is_window(window))
+        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                       "window is [%g, %g, %g, %g]; give finite x0, y0, x1, y1 with x1 > x0 and y1 "
+                       "> y0, or for a slice one pair equal",
+                       window[0], window[1], window[2], window[3]);
     if (params->sides != SURFSIM_BOUNDARY_MIRROR && params->sides != SURFSIM_BOUNDARY_PERIODIC)
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
                        "sides is %d; it must be mirror (0) or periodic (1)", params->sides);
@@ -152,7 +153,7 @@ static surfsim_status build(surfsim_wafer *wafer, const surfsim_wafer_params *pa
         const double top = layer->top_um / cell_um, thickness = layer->thickness_um / cell_um;
         /* Touching layers overlap a hair, so that no voxel falls between them. */
         const double overlap =
-            l < wafer->body_count ? 0 : fmax((thinnest_buried_cells - thickness) / 2, 1e-3);
+            l < wafer->body_count ? 0 : fmax((SS_THINNEST_BURIED_CELLS - thickness) / 2, 1e-3);
         layer->stored_um = (thickness + 2 * overlap) * cell_um;
         SS_TRY(ss_distance_slab(ctx, &wafer->grid, top - thickness - overlap, top + overlap,
                                 &layer->field));

@@ -1,4 +1,5 @@
 /* The kernels on distance fields against plain loops over dense voxels. */
+#include "wafer/coating.h"
 #include "wafer/etching.h"
 #include "wafer/reach.h"
 #include "wafer/shaping.h"
@@ -260,6 +261,45 @@ static void film_is_a_patterned_coat(void **state)
     surfsim_wafer_destroy(wafer);
 }
 
+/* A block with a round void in it, and a speck too small to have a core. */
+static double block_with_voids(const void *user, double x, double y, double z)
+{
+    (void)user;
+    const double hollow = 2.7 - hypot(hypot(x - 3.2, y - 3.4), z + 11.3);
+    const double speck = 0.8 - hypot(hypot(x - 7.5, y - 2.5), z + 6.5);
+    return fmax(fmax(z + 3.3, -16.6 - z), fmax(hollow, speck));
+}
+
+static void only_a_roomy_void_has_a_core(void **state)
+{
+    (void)state;
+    sample made = {.grid = {0, 0, 1, 9, 7, false}, .count = 9 * 7 * (K_HIGH - K_LOW)};
+    assert_ok(ss_distance_from_function(ctx, ss_extent_over(&made.grid, -17, -2), block_with_voids,
+                                        NULL, &made.field));
+    made.voxels = read_voxels(&made.field, K_LOW, K_HIGH);
+    ss_reach reach;
+    ss_distance result;
+    assert_ok(ss_reach_find(ctx, &made.field, &made.field, SURFSIM_SIDE_BOTH, NULL, &reach));
+    assert_ok(ss_void_cores(ctx, &made.field, &reach, &result));
+    float *cores = take_voxels(&result);
+    int inside = 0;
+    for (int n = 0; n < made.count; n++) {
+        const int i = n % 9, j = n / 9 % 7, k = n / 63 + K_LOW;
+        double roomiest = made.voxels[n];
+        for (int way = 0; way < 6; way++)
+            roomiest =
+                fmax(roomiest, voxel(&made, i + (way == 0) - (way == 1),
+                                     j + (way == 2) - (way == 3), k + (way == 4) - (way == 5)));
+        const bool counts = k > -16 && k < -4 && made.voxels[n] > 0 && roomiest >= 1;
+        assert_near(cores[n], counts ? 1 - made.voxels[n] : 2.5, last_bit);
+        inside += cores[n] < 0;
+    }
+    assert_in_range(inside, 15, 26);
+    test_free(cores);
+    ss_reach_release(ctx, &reach);
+    release_sample(&made);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -269,6 +309,7 @@ int main(void)
         cmocka_unit_test(columns_and_heights),
         cmocka_unit_test(probing_follows_the_trilinear_surface),
         cmocka_unit_test(film_is_a_patterned_coat),
+        cmocka_unit_test(only_a_roomy_void_has_a_core),
     };
     return cmocka_run_group_tests(tests, test_setup, test_teardown);
 }

@@ -8,6 +8,7 @@ sources += files(
   'narrow.c',
   'outline.c',
   'segment_map.c',
+  'slice.c',
   'survey.c',
   'sweep.c',
   'underetch.c',

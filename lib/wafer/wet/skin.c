@@ -1,6 +1,8 @@
 #include "wafer/wet/skin.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const surfsim_side faces[2] = {SURFSIM_SIDE_TOP, SURFSIM_SIDE_BOTTOM};
 
@@ -69,6 +71,100 @@ static surfsim_status keep_flat_faces(surfsim_context *ctx, const ss_wet_leg *le
     return SURFSIM_OK;
 }
 
+/* Where silicon is bare to the gas over one face, which heights do not show of a wall that stands
+ * on a film, or of a cavity under one. */
+typedef struct bare_search {
+    ss_columns silicon, solid;
+    uint32_t *gas_labels;
+    uint32_t outside[2];  /* the label of the gas over each face */
+    ss_run_span below[2]; /* the voxels more than a cell from each */
+} bare_search;
+
+static bool is_untouched(const ss_columns *silicon)
+{
+    const uint32_t each = silicon->start[1];
+    return (uint64_t)each * silicon->count == silicon->edge_count &&
+           (each == 0 || memcmp(silicon->edges, silicon->edges + each,
+                                (silicon->edge_count - each) * sizeof *silicon->edges) == 0);
+}
+
+static bool holds_silicon(const ss_columns *silicon, uint32_t column, ss_run_span span)
+{
+    const uint32_t end = ss_first_run(silicon, SS_SOLID, column + 1);
+    for (uint32_t run = ss_first_run(silicon, SS_SOLID, column); run < end; run++) {
+        const ss_run_span solid = ss_run_of(silicon, SS_SOLID, column, run);
+        if (SS_MAX(solid.low, span.low) < SS_MIN(solid.high, span.high))
+            return true;
+    }
+    return false;
+}
+
+/* Whether a run of gas touches silicon within `limits`, at its ends or in the columns beside it. */
+static bool touches_silicon(const ss_columns *silicon, uint32_t column, ss_run_span gas,
+                            ss_run_span limits)
+{
+    const ss_run_span beside = {SS_MAX(gas.low, limits.low), SS_MIN(gas.high, limits.high)};
+    const ss_run_span ends = {SS_MAX(gas.low, limits.low + 1) - 1,
+                              SS_MIN(gas.high, limits.high - 1) + 1};
+    const int32_t nx = silicon->extent.nx, ny = silicon->extent.ny;
+    bool touches = holds_silicon(silicon, column, ends);
+    for (int way = 0; way < 4 && beside.low < beside.high; way++) {
+        const int32_t i = (int32_t)column % nx + (way == 0) - (way == 1);
+        const int32_t j = (int32_t)column / nx + (way == 2) - (way == 3);
+        if (silicon->extent.periodic || (i >= 0 && i < nx && j >= 0 && j < ny))
+            touches |=
+                holds_silicon(silicon, (uint32_t)((j + ny) % ny * nx + (i + nx) % nx), beside);
+    }
+    return touches;
+}
+
+static bool has_bare_wall(const bare_search *search, int f)
+{
+    const ss_columns *solid = &search->solid;
+    for (uint32_t column = 0, run = 0; column < solid->count; column++)
+        for (const uint32_t end = ss_first_run(solid, SS_GAS, column + 1); run < end; run++)
+            if (search->gas_labels[run] == search->outside[f] &&
+                touches_silicon(&search->silicon, column, ss_run_of(solid, SS_GAS, column, run),
+                                search->below[f]))
+                return true;
+    return false;
+}
+
+static surfsim_status keep_faces_without_walls(surfsim_context *ctx, const ss_wet_leg *leg,
+                                               bare_search *search, int32_t *sides)
+{
+    SS_TRY(ss_columns_find(ctx, &leg->silicon, &search->silicon));
+    if (is_untouched(&search->silicon))
+        return SURFSIM_OK;
+    SS_TRY(ss_columns_find(ctx, &leg->solid, &search->solid));
+    SS_TRY(ss_columns_label(ctx, &search->solid, SS_GAS, (ss_run_span){INT32_MIN, INT32_MAX},
+                            &search->gas_labels));
+    search->outside[0] = search->gas_labels[ss_first_run(&search->solid, SS_GAS, 1) - 1];
+    search->outside[1] = search->gas_labels[0];
+    /* The outermost voxel of an uneven face may be up to 1.3 cells inside it. */
+    search->below[0] = (ss_run_span){INT32_MIN, (int32_t)floorf(leg->reach.limits.top - 1)};
+    search->below[1] = (ss_run_span){(int32_t)ceilf(leg->reach.limits.bottom + 1), INT32_MAX};
+    for (int f = 0; f < 2; f++)
+        if (*sides & faces[f] && has_bare_wall(search, f))
+            *sides &= ~(int32_t)faces[f];
+    return SURFSIM_OK;
+}
+
+static surfsim_status find_flat_faces(surfsim_context *ctx, const ss_wet_leg *leg, int32_t *sides)
+{
+    ss_buffer heights[4] = {0};
+    bare_search search = {0};
+    surfsim_status status = keep_flat_faces(ctx, leg, heights, sides);
+    if (status == SURFSIM_OK && *sides)
+        status = keep_faces_without_walls(ctx, leg, &search, sides);
+    for (int h = 0; h < 4; h++)
+        ss_buffer_release(ctx, &heights[h]);
+    ss_columns_release(ctx, &search.silicon);
+    ss_columns_release(ctx, &search.solid);
+    free(search.gas_labels);
+    return status;
+}
+
 surfsim_status ss_skins_choose(const surfsim_wafer *wafer, const ss_wet_step *step, ss_wet_leg *leg)
 {
     /* Only on {100} and {110} wafers has each leaning wall an upright twin that etches as fast. */
@@ -76,11 +172,8 @@ surfsim_status ss_skins_choose(const surfsim_wafer *wafer, const ss_wet_step *st
     leg->skins = 0;
     if (frame.face[0] != 1 || frame.face[2] != 0 || step->faces_met)
         return SURFSIM_OK;
-    ss_buffer heights[4] = {0};
-    int32_t flat = SURFSIM_SIDE_BOTH;
-    const surfsim_status status = keep_flat_faces(wafer->ctx, leg, heights, &flat);
-    for (int h = 0; h < 4; h++)
-        ss_buffer_release(wafer->ctx, &heights[h]);
+    int32_t flat = step->plan.side;
+    const surfsim_status status = find_flat_faces(wafer->ctx, leg, &flat);
     leg->skins = step->plan.side & (flat | (leg->start == 0 ? step->plan.continued_skins : 0));
     return status;
 }
