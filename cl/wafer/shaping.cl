@@ -19,8 +19,8 @@ INLINE bool same_brick(const distance_field *field, int3 corner, int3 step)
 #define STEP_X ((int3)(VOXEL_BRICK_EDGE, 0, 0))
 #define STEP_Y ((int3)(0, VOXEL_BRICK_EDGE, 0))
 
-/* a with b added, or with b taken away. */
-KERNEL combine(BUILD_PARAMETERS, DISTANCE_PARAMETERS(a), DISTANCE_PARAMETERS(b), uint subtract)
+/* What is in a or b, or in both. */
+KERNEL combine(BUILD_PARAMETERS, DISTANCE_PARAMETERS(a), DISTANCE_PARAMETERS(b), uint intersect)
 {
     DISTANCE_FIELD(a);
     DISTANCE_FIELD(b);
@@ -28,9 +28,10 @@ KERNEL combine(BUILD_PARAMETERS, DISTANCE_PARAMETERS(a), DISTANCE_PARAMETERS(b),
         FOR_ITEMS (place, count) {
             const int3 corner = place_corner(&extent, place);
             const uint in_a = brick_at(&a, corner), in_b = brick_at(&b, corner);
-            if (in_b == VOXEL_BRICK_INSIDE)
-                places[place] = subtract ? VOXEL_BRICK_OUTSIDE : VOXEL_BRICK_INSIDE;
-            else if (in_b == VOXEL_BRICK_OUTSIDE && in_a < VOXEL_BRICK_PENDING)
+            const uint decisive = intersect ? VOXEL_BRICK_OUTSIDE : VOXEL_BRICK_INSIDE;
+            if (in_a == decisive || in_b == decisive)
+                places[place] = decisive;
+            else if (in_a == in_b && in_a < VOXEL_BRICK_PENDING)
                 places[place] = in_a;
             else if (corner.x > 0 && same_brick(&a, corner, STEP_X) &&
                      same_brick(&b, corner, STEP_X))
@@ -47,7 +48,7 @@ KERNEL combine(BUILD_PARAMETERS, DISTANCE_PARAMETERS(a), DISTANCE_PARAMETERS(b),
         FOR_LANES (at, VOXEL_BRICK_SIZE) {
             const int voxel_a = from_a[at], voxel_b = from_b[at];
             out[(size_t)item * VOXEL_BRICK_SIZE + at] =
-                (short)(subtract ? max(voxel_a, -voxel_b) : min(voxel_a, voxel_b));
+                (short)(intersect ? max(voxel_a, voxel_b) : min(voxel_a, voxel_b));
         }
     }
 }
@@ -287,7 +288,9 @@ KERNEL redistance(BUILD_PARAMETERS, DISTANCE_PARAMETERS(source), int grow)
             const int8 measured =
                 convert_int8(sqrt(tile.nearest_squared[row]) * DISTANCE_ONE + 0.5f);
             const int8 size = given < 0 ? -given : given;
-            const int8 kept = max(size < DISTANCE_ONE ? size : measured, (int8)1);
+            /* A small value far from any crossing marks a seam where two fields met. */
+            const int8 is_true = (size < DISTANCE_ONE) & (measured < size + DISTANCE_ONE * 3 / 4);
+            const int8 kept = max(is_true ? size : measured, (int8)1);
             vstore8(convert_short8(given < 0 ? -kept : kept), (size_t)item * 64 + row, out);
         }
         SYNC();

@@ -63,16 +63,47 @@ surfsim_status ss_buffer_grow(surfsim_context *ctx, ss_buffer *buffer, size_t by
     ss_buffer grown;
     SS_TRY(ss_buffer_create(ctx, bytes, &grown));
     if (buffer->memory) {
-        cl_int code = clEnqueueCopyBuffer(ctx->queue, buffer->memory, grown.memory, 0, 0,
-                                          buffer->bytes, 0, NULL, NULL);
+        surfsim_status status = ss_buffer_copy(ctx, buffer, buffer->bytes, &grown, 0);
         /* Waiting frees the old memory now, so that several buffers never exist twice at once. */
-        if (code == CL_SUCCESS)
-            code = clFinish(ctx->queue);
-        SS_TRY(release_on_failure(ctx, ss_cl_check(ctx, code, "growing a buffer"), &grown));
+        if (status == SURFSIM_OK)
+            status = ss_cl_check(ctx, clFinish(ctx->queue), "growing a buffer");
+        SS_TRY(release_on_failure(ctx, status, &grown));
     }
     ss_buffer_release(ctx, buffer);
     *buffer = grown;
     return SURFSIM_OK;
+}
+
+surfsim_status ss_buffer_reserve(surfsim_context *ctx, ss_buffer *buffer, size_t bytes)
+{
+    if (buffer->memory && bytes <= buffer->bytes)
+        return SURFSIM_OK;
+    SS_TRY(ss_device_open(ctx));
+    /* Queued kernels hold the old memory until they have run. */
+    if (buffer->memory)
+        SS_TRY(ss_cl_check(ctx, clFinish(ctx->queue), "running kernels"));
+    ss_buffer_release(ctx, buffer);
+    const size_t spare = SS_MIN(SS_MAX(bytes / 8, SS_MIN(bytes, 1 << 20)), 1 << 26);
+    const bool fits = bytes + spare <= ctx->device.max_buffer_bytes &&
+                      ctx->counters.device_bytes + bytes + spare <= ctx->device.memory_bytes;
+    return ss_buffer_create(ctx, fits ? bytes + spare : bytes, buffer);
+}
+
+surfsim_status ss_buffer_copy(surfsim_context *ctx, const ss_buffer *from, size_t bytes,
+                              const ss_buffer *to, size_t to_offset)
+{
+    if (bytes == 0)
+        return SURFSIM_OK;
+    const cl_int code = clEnqueueCopyBuffer(ctx->queue, from->memory, to->memory, 0, to_offset,
+                                            bytes, 0, NULL, NULL);
+    return ss_cl_check(ctx, code, "copying a buffer");
+}
+
+surfsim_status ss_buffer_clone(surfsim_context *ctx, const ss_buffer *from, size_t bytes,
+                               ss_buffer *out)
+{
+    SS_TRY(ss_buffer_create(ctx, bytes, out));
+    return release_on_failure(ctx, ss_buffer_copy(ctx, from, bytes, out, 0), out);
 }
 
 surfsim_status ss_buffer_fill(surfsim_context *ctx, const ss_buffer *buffer, size_t offset,

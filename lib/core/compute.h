@@ -36,6 +36,14 @@ surfsim_status ss_buffer_create_from(surfsim_context *ctx, const void *data, siz
 void ss_buffer_release(surfsim_context *ctx, ss_buffer *buffer);
 /* Keeps the contents; the new part is undefined. Does nothing if the buffer is large enough. */
 surfsim_status ss_buffer_grow(surfsim_context *ctx, ss_buffer *buffer, size_t bytes);
+/* For scratch space: a buffer that is too small is replaced, contents and all, with room to spare.
+ */
+surfsim_status ss_buffer_reserve(surfsim_context *ctx, ss_buffer *buffer, size_t bytes);
+/* Both copy the first `bytes` of `from`, on the device. */
+surfsim_status ss_buffer_copy(surfsim_context *ctx, const ss_buffer *from, size_t bytes,
+                              const ss_buffer *to, size_t to_offset);
+surfsim_status ss_buffer_clone(surfsim_context *ctx, const ss_buffer *from, size_t bytes,
+                               ss_buffer *out);
 /* Offsets and sizes are multiples of 4. */
 surfsim_status ss_buffer_fill(surfsim_context *ctx, const ss_buffer *buffer, size_t offset,
                               size_t bytes, uint32_t word);

@@ -1,6 +1,7 @@
 /* Saving and loading a wafer. The order here is the format; a change needs a new version. */
 #include "core/archive.h"
 #include "wafer/distance_builder.h"
+#include "wafer/drie/step.h"
 #include "wafer/wet/step.h"
 
 #include <math.h>
@@ -116,7 +117,7 @@ static void archive_pattern(ss_archive *archive, ss_pattern *pattern)
     ss_archive_bytes(archive, pattern->xy_um, 2 * pattern->vertex_count * sizeof(double));
 }
 
-static void archive_unfinished(ss_archive *archive, surfsim_wafer *wafer)
+static void archive_wet_step(ss_archive *archive, surfsim_wafer *wafer)
 {
     bool present = wafer->unfinished != NULL;
     ss_archive_flag(archive, &present);
@@ -150,11 +151,107 @@ static void archive_unfinished(ss_archive *archive, surfsim_wafer *wafer)
         archive_field(archive, &wafer->grid, &step->first_bodies[b]);
 }
 
+static bool is_rate(double value)
+{
+    return isfinite(value) && value >= 0;
+}
+
+static void archive_dry_setting(ss_archive *archive, size_t layer_count, ss_dry_setting *setting)
+{
+    SS_ARCHIVE(archive, setting->time_s);
+    for (size_t l = 0; l <= layer_count; l++) {
+        ss_dry_rate *rate = &setting->rates[l < layer_count ? l : SS_FILM_ROW];
+        SS_ARCHIVE(archive, rate->neutral_um_per_s);
+        SS_ARCHIVE(archive, rate->ion_um_per_s);
+        SS_ARCHIVE(archive, rate->sticking);
+        ss_archive_require(archive,
+                           is_rate(setting->time_s) && is_rate(rate->neutral_um_per_s) &&
+                               is_rate(rate->ion_um_per_s) && is_rate(rate->sticking),
+                           "a phase");
+    }
+}
+
+static void archive_dry_plan(ss_archive *archive, size_t layer_count, ss_dry_plan *plan)
+{
+    ss_archive_size(archive, &plan->phase_count);
+    SS_ARCHIVE(archive, plan->ion_exponents);
+    SS_ARCHIVE(archive, plan->cycles);
+    SS_ARCHIVE(archive, plan->pause_every);
+    SS_ARCHIVE(archive, plan->rays);
+    SS_ARCHIVE(archive, plan->seed);
+    SS_ARCHIVE(archive, plan->transport);
+    SS_ARCHIVE(archive, plan->side);
+    ss_archive_flag(archive, &plan->strip_film);
+    ss_archive_flag(archive, &plan->lined_walls);
+    ss_archive_checksum(archive);
+    ss_archive_require(archive,
+                       plan->phase_count > 0 && plan->phase_count <= SS_MAX_PHASES &&
+                           plan->ion_exponents[0] >= 1 && plan->ion_exponents[1] >= 1 &&
+                           plan->rays > 0 && plan->rays <= SS_MAX_RAYS &&
+                           plan->rays % RAY_BATCH == 0 && plan->transport <= TRANSPORT_BATH &&
+                           is_side(plan->side),
+                       "the unfinished etch");
+    plan->phases = room_for(archive, plan->phases, plan->phase_count, sizeof *plan->phases);
+    for (size_t p = 0; p < plan->phase_count && archive->status == SURFSIM_OK; p++) {
+        ss_archive_flag(archive, &plan->phases[p].passivates);
+        archive_dry_setting(archive, layer_count, &plan->phases[p].ends[0]);
+        archive_dry_setting(archive, layer_count, &plan->phases[p].ends[1]);
+    }
+}
+
+static void archive_dry_state(ss_archive *archive, const ss_grid *grid, const ss_dry_plan *plan,
+                              ss_dry_state *state)
+{
+    ss_dry_cursor *cursor = &state->cursor;
+    ss_solid *solid = &state->solid;
+    SS_ARCHIVE(archive, cursor->cycle);
+    SS_ARCHIVE(archive, cursor->phase);
+    SS_ARCHIVE(archive, cursor->phase_s);
+    SS_ARCHIVE(archive, cursor->time_s);
+    SS_ARCHIVE(archive, cursor->time_steps);
+    SS_ARCHIVE(archive, cursor->thickest_film_um);
+    SS_ARCHIVE(archive, cursor->warned_thin);
+    SS_ARCHIVE(archive, cursor->warned_pierced);
+    SS_ARCHIVE(archive, solid->first_layer);
+    SS_ARCHIVE(archive, solid->layer_count);
+    SS_ARCHIVE(archive, state->element_count);
+    archive_field(archive, grid, &solid->field);
+    const int32_t layers = solid->field.extent.bricks_z;
+    const bool at_face = plan->side == SURFSIM_SIDE_TOP
+                             ? (int64_t)solid->first_layer + solid->layer_count == layers
+                             : solid->first_layer == 0 && solid->layer_count <= layers;
+    ss_archive_require(archive,
+                       cursor->cycle < plan->cycles && cursor->phase < plan->phase_count &&
+                           is_rate(cursor->phase_s) && solid->first_layer >= 0 &&
+                           solid->layer_count > 0 && at_face,
+                       "the unfinished etch");
+    ss_archive_buffer(archive, &state->coats, state->element_count * sizeof(ss_coat));
+}
+
+static void archive_dry_step(ss_archive *archive, surfsim_wafer *wafer)
+{
+    bool present = wafer->unfinished_dry != NULL;
+    ss_archive_flag(archive, &present);
+    if (present)
+        wafer->unfinished_dry =
+            room_for(archive, wafer->unfinished_dry, 1, sizeof *wafer->unfinished_dry);
+    ss_dry_step *step = wafer->unfinished_dry;
+    if (!step)
+        return;
+    ss_archive_require(archive, !wafer->unfinished, "the unfinished etch");
+    archive_dry_plan(archive, wafer->layer_count, &step->plan);
+    for (size_t l = 0; l < wafer->layer_count && archive->status == SURFSIM_OK; l++)
+        if (ss_loss_per_cycle_um(&step->plan, l) > 0)
+            archive_field(archive, &wafer->grid, &step->first_fields[l]);
+    archive_dry_state(archive, &wafer->grid, &step->plan, &step->state);
+}
+
 /* Gives the number of patterns, which the wafer learns only once there is room for them. */
 static size_t archive_header(ss_archive *archive, surfsim_wafer *wafer)
 {
     size_t pattern_count = wafer->pattern_count;
     surfsim_wet_etch_report *report = &wafer->wet_report;
+    surfsim_dry_etch_report *dry_report = &wafer->dry_report;
     SS_ARCHIVE(archive, wafer->crystal.orientation);
     SS_ARCHIVE(archive, wafer->crystal.x_axis);
     SS_ARCHIVE(archive, wafer->window_um);
@@ -172,6 +269,12 @@ static size_t archive_header(ss_archive *archive, surfsim_wafer *wafer)
     SS_ARCHIVE(archive, report->surface_atoms);
     SS_ARCHIVE(archive, report->finished);
     SS_ARCHIVE(archive, report->through);
+    SS_ARCHIVE(archive, dry_report->time_s);
+    SS_ARCHIVE(archive, dry_report->passivation_um);
+    SS_ARCHIVE(archive, dry_report->cycles);
+    SS_ARCHIVE(archive, dry_report->time_steps);
+    SS_ARCHIVE(archive, dry_report->surface_voxels);
+    SS_ARCHIVE(archive, dry_report->finished);
     ss_archive_checksum(archive);
     const double *window = wafer->window_um;
     ss_archive_require(archive,
@@ -202,7 +305,8 @@ static surfsim_status archive_wafer(ss_archive *archive, surfsim_wafer *wafer)
         archive_pattern(archive, &wafer->patterns[p]);
     for (size_t l = 0; l < wafer->layer_count; l++)
         archive_layer(archive, wafer, l);
-    archive_unfinished(archive, wafer);
+    archive_wet_step(archive, wafer);
+    archive_dry_step(archive, wafer);
     ss_archive_checksum(archive);
     return archive->status;
 }

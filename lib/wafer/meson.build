@@ -23,3 +23,4 @@ sources += files('surface.c')
 programs += files('../../cl/wafer/surface.cl')
 
 subdir('wet')
+subdir('drie')

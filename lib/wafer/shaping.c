@@ -164,11 +164,11 @@ surfsim_status ss_distance_union(surfsim_context *ctx, const ss_distance *const 
     return status;
 }
 
-surfsim_status ss_distance_subtract(surfsim_context *ctx, const ss_distance *field,
-                                    const ss_distance *removed, ss_distance *out)
+surfsim_status ss_distance_intersect(surfsim_context *ctx, const ss_distance *field,
+                                     const ss_distance *other, ss_distance *out)
 {
     return shape(ctx, "combine", field->extent,
-                 SS_ARGUMENTS(SS_DISTANCE(*field), SS_DISTANCE(*removed), SS_UINT(1)), out);
+                 SS_ARGUMENTS(SS_DISTANCE(*field), SS_DISTANCE(*other), SS_UINT(1)), out);
 }
 
 surfsim_status ss_distance_grow_once(surfsim_context *ctx, const ss_distance *field,

@@ -7,7 +7,7 @@
 #include "wafer/distance.h"
 #include "wafer/pattern.h"
 
-#include <surfsim/wafer.h>
+#include <surfsim/dry_etch.h>
 
 enum {
     SS_MAX_BODIES = MAX_BURIED_LAYERS + 1,
@@ -39,6 +39,7 @@ typedef struct ss_loan {
 } ss_loan;
 
 typedef struct ss_wet_step ss_wet_step;
+typedef struct ss_dry_step ss_dry_step;
 
 struct surfsim_wafer {
     surfsim_context *ctx;
@@ -54,8 +55,10 @@ struct surfsim_wafer {
     uint64_t steps;
     double skin_anisotropy[2]; /* top and bottom; see wet/skin.h. Anything that reshapes a face's
                                 * walls or films sets its entry to 0 */
-    ss_wet_step *unfinished;
+    ss_wet_step *unfinished;   /* at most one of these two */
+    ss_dry_step *unfinished_dry;
     surfsim_wet_etch_report wet_report;
+    surfsim_dry_etch_report dry_report;
     ss_loan loans[SS_MAX_LOANS];
 };
 
@@ -69,6 +72,8 @@ size_t ss_wafer_field_count(const surfsim_wafer *wafer);
 surfsim_status ss_wafer_require_idle(const surfsim_wafer *wafer);
 /* Drops an unfinished step, leaving the shape that it reached. */
 void ss_wafer_end_step(surfsim_wafer *wafer);
+/* The same for an etch that has run to its end, which may have set pieces loose. */
+void ss_wafer_finish_etch(surfsim_wafer *wafer);
 
 surfsim_status ss_check_material(surfsim_context *ctx, const char *material);
 surfsim_status ss_check_side(surfsim_context *ctx, int32_t side);

@@ -1,4 +1,5 @@
 /* Making, describing and destroying a wafer. */
+#include "wafer/drie/step.h"
 #include "wafer/shaping.h"
 #include "wafer/state.h"
 #include "wafer/wet/step.h"
@@ -184,7 +185,29 @@ surfsim_status surfsim_wafer_create(surfsim_context *ctx, const surfsim_wafer_pa
 void ss_wafer_end_step(surfsim_wafer *wafer)
 {
     ss_wet_step_destroy(wafer->ctx, wafer->unfinished);
+    ss_dry_step_destroy(wafer->ctx, wafer->unfinished_dry);
     wafer->unfinished = NULL;
+    wafer->unfinished_dry = NULL;
+}
+
+void ss_wafer_finish_etch(surfsim_wafer *wafer)
+{
+    ss_wafer_end_step(wafer);
+    /* The etch itself has succeeded, so it must not be reported as failed. */
+    if (ss_wafer_warn_of_pieces(wafer) != SURFSIM_OK)
+        ss_warn(wafer->ctx, "loose pieces were not looked for: %s",
+                surfsim_context_message(wafer->ctx));
+}
+
+surfsim_status surfsim_wafer_resume(surfsim_wafer *wafer)
+{
+    if (!wafer)
+        return SURFSIM_ERR_ARGUMENT;
+    SS_TRY(ss_wafer_require_idle(wafer));
+    if (!wafer->unfinished && !wafer->unfinished_dry)
+        return ss_fail(wafer->ctx, SURFSIM_ERR_ARGUMENT,
+                       "there is no paused or cancelled step to resume");
+    return wafer->unfinished ? ss_wet_step_resume(wafer) : ss_dry_step_resume(wafer);
 }
 
 void surfsim_wafer_destroy(surfsim_wafer *wafer)

@@ -85,21 +85,21 @@ static double trilinear(const sample *made, double x, double y, double z)
     return sum;
 }
 
-static void union_and_subtraction(void **state)
+static void union_and_intersection(void **state)
 {
     (void)state;
     sample a = make_sample((ball){2, 3, -9, 4.2}, false),
            b = make_sample((ball){6, 4, -7, 3.1}, false);
     ss_distance result;
     assert_ok(ss_distance_union(ctx, (const ss_distance *[]){&a.field, &b.field}, 2, &result));
+    float *either = take_voxels(&result);
+    assert_ok(ss_distance_intersect(ctx, &a.field, &b.field, &result));
     float *both = take_voxels(&result);
-    assert_ok(ss_distance_subtract(ctx, &a.field, &b.field, &result));
-    float *rest = take_voxels(&result);
     for (int n = 0; n < a.count; n++)
-        assert_true(both[n] == fminf(a.voxels[n], b.voxels[n]) &&
-                    rest[n] == fmaxf(a.voxels[n], -b.voxels[n]));
+        assert_true(either[n] == fminf(a.voxels[n], b.voxels[n]) &&
+                    both[n] == fmaxf(a.voxels[n], b.voxels[n]));
+    test_free(either);
     test_free(both);
-    test_free(rest);
     release_sample(&a);
     release_sample(&b);
 }
@@ -303,7 +303,7 @@ static void only_a_roomy_void_has_a_core(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(union_and_subtraction),
+        cmocka_unit_test(union_and_intersection),
         cmocka_unit_test(growing_restores_distance),
         cmocka_unit_test(resampling_interpolates),
         cmocka_unit_test(columns_and_heights),

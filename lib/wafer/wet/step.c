@@ -188,11 +188,7 @@ static void finish(surfsim_wafer *wafer)
                 "%g µm. "
                 "An opening may be too small, as a pit stops where its {111} walls meet",
                 wafer->wet_report.time_s / 60, step->watch.thinnest_cells * wafer->grid.cell_um);
-    ss_wafer_end_step(wafer);
-    /* The etch itself has succeeded, so it must not be reported as failed. */
-    if (ss_wafer_warn_of_pieces(wafer) != SURFSIM_OK)
-        ss_warn(wafer->ctx, "loose pieces were not looked for: %s",
-                surfsim_context_message(wafer->ctx));
+    ss_wafer_finish_etch(wafer);
 }
 
 static surfsim_status advance(surfsim_wafer *wafer, ss_wet_step *step)
@@ -238,14 +234,8 @@ surfsim_status surfsim_wafer_wet_etch(surfsim_wafer *wafer, const surfsim_wet_et
                  : SURFSIM_ERR_ARGUMENT;
 }
 
-surfsim_status surfsim_wafer_resume(surfsim_wafer *wafer)
+surfsim_status ss_wet_step_resume(surfsim_wafer *wafer)
 {
-    if (!wafer)
-        return SURFSIM_ERR_ARGUMENT;
-    SS_TRY(ss_wafer_require_idle(wafer));
-    if (!wafer->unfinished)
-        return ss_fail(wafer->ctx, SURFSIM_ERR_ARGUMENT,
-                       "there is no paused or cancelled step to resume");
     return advance(wafer, wafer->unfinished);
 }
 

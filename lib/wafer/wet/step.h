@@ -56,6 +56,8 @@ struct ss_wet_step {
 };
 
 void ss_wet_step_destroy(surfsim_context *ctx, ss_wet_step *step);
+/* Goes on with the wafer's unfinished wet etch. */
+surfsim_status ss_wet_step_resume(surfsim_wafer *wafer);
 
 /* Checks the caller's parameters and turns them into a plan. */
 surfsim_status ss_wet_plan_create(const surfsim_wafer *wafer, const surfsim_wet_etch_params *params,

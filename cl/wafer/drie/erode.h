@@ -1,0 +1,398 @@
+/* Erosion by spheres. Each element's disc is pushed in and swollen by a sphere; each brick of
+ * voxels gathers the elements that reach it, a row of eight voxels at a time.
+ *
+ * The discs give a voxel's distance from the surface before and after, both a little wrong. Near
+ * the surface only their difference is used, so a uniform step moves it exactly, however small. */
+#include "wafer/drie/element.h"
+
+/* Voxels within this distance of the new surface are updated: every corner of a surface voxel. */
+#define UPDATED_BAND 1.8f
+/* Gas with no element this near is far from everything. */
+#define SEEN_BAND 1.95f
+/* Solid voxels deeper than this take the discs' distance as it is, so errors cannot build up. */
+#define RESIDUAL_BAND 1.4f
+/* Within this of its axis an element's column closes the gaps between discs. */
+#define COLUMN_RADIUS 0.75f
+#define FAR 100.0f
+
+/* An element is interior if its neighbours all move much as it does. Their spheres then cover all
+ * of its own but a column, its difference set, whose spread per cell of length this gives. */
+INLINE bool is_interior(const listed_shape *shape, global const ss_stroke *strokes, uint e,
+                        float *spread)
+{
+    const ss_element element = shape->elements[e];
+    const float length = strokes[e].swell + strokes[e].push;
+    uint found[28];
+    const uint count = elements_round(shape, cell_of(point_of(&element)), found);
+    float least_cosine = 1, mismatch = 0;
+    for (uint n = 0; n < count; n++) {
+        const ss_element other = shape->elements[found[n]];
+        const float other_length = strokes[found[n]].swell + strokes[found[n]].push;
+        if (other.layer != element.layer || other_length == 0)
+            return false;
+        least_cosine = min(least_cosine, dot3(normal_of(&element), normal_of(&other)));
+        mismatch = max(mismatch, fabs(other_length - length));
+    }
+    *spread = 0.6f * (sqrt(max(1 - least_cosine * least_cosine, 0.0f)) + mismatch);
+    return least_cosine >= 0.95f && mismatch <= 0.15f;
+}
+
+/* Gives each stroke its box of voxels. With `whole_spheres` none is cut down to its column. */
+KERNEL bound_strokes(uint count, SHAPE_PARAMETERS(shape), uint whole_spheres,
+                     global ss_stroke *strokes)
+{
+    LISTED_SHAPE(shape);
+    FOR_ITEMS (e, count) {
+        const ss_element element = shape.elements[e];
+        const float swell = strokes[e].swell, push = strokes[e].push;
+        const int3 corner =
+            ((cell_of(point_of(&element)) - VOXEL_BRICK_PHASE * (int3)(0, 0, 1)) & ~7) +
+            VOXEL_BRICK_PHASE * (int3)(0, 0, 1);
+        const float3 point = point_of(&element) - convert_float3(corner),
+                     normal = normal_of(&element);
+        float3 from = point, to = point;
+        float radius = SEEN_BAND, spread = 0;
+        const bool moves = swell + push > 0,
+                   interior = moves && is_interior(&shape, strokes, e, &spread);
+        if (interior && !whole_spheres) {
+            from += UPDATED_BAND * normal;
+            to -= (swell + push + UPDATED_BAND) * normal;
+            radius = 1 + (swell + push + UPDATED_BAND) * spread;
+        } else if (moves) {
+            to -= push * normal;
+            radius = swell + UPDATED_BAND + element.radius;
+        }
+        /* A column's ends are flat, and it never needs more than its sphere. */
+        const float3 across = interior && !whole_spheres
+                                  ? radius * sqrt(max(1 - normal * normal, (float3)0)) + 0.15f
+                                  : (float3)radius;
+        const float3 limit = swell + push + UPDATED_BAND + element.radius;
+        const float3 low = max(min(from, to) - across, point - max(limit, (float3)SEEN_BAND));
+        const float3 high = min(max(from, to) + across, point + max(limit, (float3)SEEN_BAND));
+        const int3 first = convert_int3(low + 32.5f) - 32, last = convert_int3(high + 31.5f) - 32;
+        global ss_stroke *stroke = strokes + e;
+        stroke->low[0] = (char)first.x;
+        stroke->low[1] = (char)first.y;
+        stroke->low[2] = (char)first.z;
+        stroke->high[0] = (char)last.x;
+        stroke->high[1] = (char)last.y;
+        stroke->high[2] = (char)last.z;
+        stroke->interior = interior;
+        stroke->layer = (uchar)element.layer;
+    }
+}
+
+#define BOX_LOW(box) ((int3)((box).low[0], (box).low[1], (box).low[2]))
+#define BOX_HIGH(box) ((int3)((box).high[0], (box).high[1], (box).high[2]))
+
+INLINE bool is_empty(int3 low, int3 high)
+{
+    return low.x > high.x || low.y > high.y || low.z > high.z;
+}
+
+/* With periodic sides an element also acts from the windows round about. A mirror image is never
+ * nearer than the element itself. */
+INLINE int image_count(const ss_slab *slab)
+{
+    return slab->periodic ? 9 : 1;
+}
+
+INLINE int3 image_shift(const ss_slab *slab, int image)
+{
+    return (int3)(((image + 1) % 3 - 1) * slab->cells_x, ((image / 3 + 1) % 3 - 1) * slab->cells_y,
+                  0);
+}
+
+INLINE void flag_targets(const ss_slab *slab, const ss_extent *extent, int3 low, int3 high,
+                         global uint *flags)
+{
+    const int3 origin = (int3)(0, 0, slab->k0);
+    const int3 last = (int3)(extent->nx, extent->ny, slab->bricks_z * VOXEL_BRICK_EDGE) - 1;
+    for (int image = 0; image < image_count(slab); image++) {
+        const int3 from = max(low + image_shift(slab, image) - origin, (int3)0);
+        const int3 to = min(high + image_shift(slab, image) - origin, last);
+        for (int z = from.z >> 3; z <= to.z >> 3 && !is_empty(from, to); z++)
+            for (int y = from.y >> 3; y <= to.y >> 3; y++)
+                for (int x = from.x >> 3; x <= to.x >> 3; x++)
+                    atomic_or(flags + (z * extent->bricks_y + y) * extent->bricks_x + x, 1u);
+    }
+}
+
+/* Sums up each listed brick's strokes, and flags the slab's bricks of voxels that they may change.
+ */
+KERNEL find_targets(uint count, ss_slab slab, ss_extent extent, global const uint *listed,
+                    global const uint *first, global const ss_stroke *strokes,
+                    global ss_brick_strokes *brick_strokes, global uint *flags)
+{
+    FOR_ITEMS (slot, count) {
+        int3 low = 127, high = -128, moving_low = low, moving_high = high;
+        ulong layers = 0;
+        for (uint e = first[slot]; e < first[slot + 1]; e++) {
+            const ss_stroke stroke = strokes[e];
+            low = min(low, BOX_LOW(stroke));
+            high = max(high, BOX_HIGH(stroke));
+            layers |= 1UL << stroke.layer;
+            if (stroke.swell + stroke.push > 0) {
+                moving_low = min(moving_low, BOX_LOW(stroke));
+                moving_high = max(moving_high, BOX_HIGH(stroke));
+            }
+        }
+        brick_strokes[slot] = (ss_brick_strokes){{(char)low.x, (char)low.y, (char)low.z},
+                                                 {(char)high.x, (char)high.y, (char)high.z},
+                                                 {0, 0},
+                                                 {(uint)layers, (uint)(layers >> 32)}};
+        const int3 corner = slab_corner(&slab, listed[slot]);
+        flag_targets(&slab, &extent, corner + moving_low, corner + moving_high, flags);
+    }
+}
+
+/* What the elements of one layer, then of all, say of each row of a brick. */
+typedef struct row_tally {
+    float8 still_squared; /* to the nearest disc that stays */
+    float8 nearest;       /* to the nearest that moves */
+    float8 receded;       /* the least of that distance plus the stroke */
+    float8 depth;         /* inside the swept volume */
+} row_tally;
+
+typedef struct row_result {
+    float8 nearest, receded;
+    float8 gas_limit; /* to the layers other than the nearest one */
+    float8 carved;
+    int8 refreshed;
+} row_result;
+
+/* A row is always the same lane's, so the lanes need no barrier between elements. */
+#if LANES == 1
+#define FOR_ROWS_IN(row, low, high)                                                                \
+    for (int row##_z = (low).z; row##_z <= (high).z; row##_z++)                                    \
+        for (int row = 8 * row##_z + (low).y; row <= 8 * row##_z + (high).y; row++)
+#else
+#define FOR_ROWS_IN(row, low, high)                                                                \
+    for (int row = (int)LANE; row < 64; row += LANES)                                              \
+        if ((row & 7) >= (low).y && (row & 7) <= (high).y && row >> 3 >= (low).z &&                \
+            row >> 3 <= (high).z)
+#endif
+
+/* `point` is the element's, from the corner of the target brick. */
+INLINE void sweep(const ss_element *element, float3 point, const ss_stroke *stroke, int3 low,
+                  int3 high, SHARED row_tally *tallies)
+{
+    const float8 dx = (float8)(0.5f, 1.5f, 2.5f, 3.5f, 4.5f, 5.5f, 6.5f, 7.5f) - point.x;
+    const float8 along_x = dx * element->normal_x, dx_squared = dx * dx, zero = 0;
+    const float length = stroke->swell + stroke->push;
+    FOR_ROWS_IN (row, low, high) {
+        const float dy = (float)(row & 7) + 0.5f - point.y, dz = (float)(row >> 3) + 0.5f - point.z;
+        const float8 over = along_x + (dy * element->normal_y + dz * element->normal_z);
+        const float8 aside_squared = dx_squared + (dy * dy + dz * dz) - over * over;
+        const float8 aside = sqrt(GREATER(aside_squared, zero));
+        const float8 beyond = GREATER(aside - element->radius, zero);
+        const float8 squared = over * over + beyond * beyond;
+        SHARED row_tally *tally = tallies + row;
+        if (length == 0) {
+            tally->still_squared = LESSER(squared, tally->still_squared);
+            continue;
+        }
+        const float8 distance = sqrt(squared), past = -over - stroke->push;
+        const float8 gap = over > 0 ? over : GREATER(past, zero);
+        const float8 in_sphere = stroke->swell - sqrt(gap * gap + beyond * beyond);
+        const float8 to_edge = stroke->interior ? (float8)FAR : COLUMN_RADIUS - aside;
+        const float8 in_column = LESSER(length - distance, to_edge);
+        const float8 depth = ((over <= 0) & (aside < COLUMN_RADIUS) & (in_column > in_sphere))
+                                 ? in_column
+                                 : in_sphere;
+        tally->nearest = LESSER(distance, tally->nearest);
+        tally->receded = LESSER(distance + length, tally->receded);
+        tally->depth = GREATER(depth, tally->depth);
+    }
+}
+
+typedef struct stroke_lists {
+    global const ss_stroke *strokes;
+    global const ss_brick_strokes *bricks;
+} stroke_lists;
+
+/* Sweeps the elements of one layer that reach the brick of voxels at `corner`, whose last voxel in
+ * the window is `last`. Gives the layers of all elements near it; NO_ELEMENT only asks for those.
+ */
+OUT_OF_LINE ulong sweep_layer(const listed_shape *shape, const stroke_lists *lists, int3 corner,
+                              int3 last, uint layer, SHARED row_tally *tallies)
+{
+    const ss_slab *slab = &shape->slab;
+    const int reach = (int)(LONGEST_STROKE + UPDATED_BAND) + 3;
+    const int3 origin = (int3)(0, 0, slab->k0);
+    const int3 last_cell =
+        (int3)(slab->cells_x, slab->cells_y, slab->bricks_z * VOXEL_BRICK_EDGE) - 1;
+    ulong layers = 0;
+    for (int image = 0; image < image_count(slab); image++) {
+        const int3 target = corner - image_shift(slab, image);
+        const int3 from = max(target - origin - reach, (int3)0);
+        const int3 to = min(target - origin + last + reach, last_cell);
+        for (int z = from.z >> 3; z <= to.z >> 3 && !is_empty(from, to); z++) {
+            for (int y = from.y >> 3; y <= to.y >> 3; y++) {
+                for (int x = from.x >> 3; x <= to.x >> 3; x++) {
+                    const int slot = shape->places[slab_place(slab, x, y, z)];
+                    if (slot < 0)
+                        continue;
+                    const ss_brick_strokes brick = lists->bricks[slot];
+                    const int3 offset = (int3)(x, y, z) * VOXEL_BRICK_EDGE + origin - target;
+                    if (is_empty(max(BOX_LOW(brick) + offset, (int3)0),
+                                 min(BOX_HIGH(brick) + offset, last)))
+                        continue;
+                    const ulong own = (ulong)brick.layers[1] << 32 | brick.layers[0];
+                    layers |= own;
+                    if (layer == NO_ELEMENT || !(own >> layer & 1))
+                        continue;
+                    for (uint e = shape->first[slot]; e < shape->first[slot + 1]; e++) {
+                        const ss_stroke stroke = lists->strokes[e];
+                        const int3 low = max(BOX_LOW(stroke) + offset, (int3)0);
+                        const int3 high = min(BOX_HIGH(stroke) + offset, last);
+                        if (is_empty(low, high) || stroke.layer != layer)
+                            continue;
+                        const ss_element element = shape->elements[e];
+                        sweep(&element, point_of(&element) - convert_float3(target), &stroke, low,
+                              high, tallies);
+                    }
+                }
+            }
+        }
+    }
+    return layers;
+}
+
+INLINE float8 row_of(global const short *brick, uint row)
+{
+    return convert_float8(vload8(row, brick)) * (1.0f / DISTANCE_ONE);
+}
+
+/* The distance to what is left of the layers other than `layer`, which its spheres cannot erase.
+ * `owned` says which voxels are the layer's own. */
+INLINE float8 other_layers(const layer_table *layers, ulong present, uint layer, int3 corner,
+                           uint row, float8 old, int8 *owned)
+{
+    float8 taken = FAR, limit = FAR;
+    *owned = 0;
+    for (ulong left = present; left; left &= left - 1) {
+        const distance_field field = layer_field(layers, first_layer(left));
+        const float8 given = row_of(voxel_address(&field, corner.x, corner.y, corner.z), row);
+        const float8 own = GREATER(given, -taken), remaining = GREATER(own, old);
+        taken = LESSER(taken, given);
+        if (first_layer(left) == layer)
+            *owned = own < 0;
+        else /* Gas where the layer was has that layer's elements to go by. */
+            limit = ((old > 0) & (own < 0)) ? limit : LESSER(limit, remaining);
+    }
+    return limit;
+}
+
+INLINE void add_layer(const row_tally *tally, float8 old, float8 limit, int8 owned,
+                      SHARED row_result *result)
+{
+    const float8 still = sqrt(tally->still_squared);
+    const float8 nearest = LESSER(still, tally->nearest), receded = LESSER(still, tally->receded);
+    const float8 motion = GREATER(tally->depth + nearest, receded - nearest);
+    const int8 reached = tally->depth > -UPDATED_BAND;
+    const int8 follows = (old < 0) & (nearest < RESIDUAL_BAND) & (fabs(old + nearest) < 0.5f);
+    const float8 carved = follows ? old + motion : tally->depth, allowed = LESSER(carved, limit);
+    result->carved = (reached & (allowed > result->carved)) ? allowed : result->carved;
+    result->refreshed |=
+        reached & owned & (nearest >= RESIDUAL_BAND) & (tally->depth + nearest > 0);
+    result->gas_limit = nearest < result->nearest ? limit : result->gas_limit;
+    result->nearest = LESSER(nearest, result->nearest);
+    result->receded = LESSER(receded, result->receded);
+}
+
+/* `dither` is added before rounding down, so that steps too small for a voxel's bits add up. */
+INLINE int8 eroded_row(const row_result *result, int8 voxels, float dither)
+{
+    const float8 old = convert_float8(voxels) * (1.0f / DISTANCE_ONE), band = BAND_CELLS;
+    const float8 followed = LESSER(old + (result->receded - result->nearest), result->gas_limit);
+    const float8 gas = result->nearest < SEEN_BAND ? GREATER(old, followed) : band;
+    const float8 deep = LESSER(result->nearest, band);
+    const float8 kept = old > 0 ? gas : result->refreshed ? -deep : old;
+    const float8 carved = GREATER(kept, result->carved), now = LESSER(carved, band);
+    const float8 change = (now - old) * DISTANCE_ONE + dither;
+    const int8 truncated = convert_int8(change);
+    const int8 stepped = voxels + truncated + (change < convert_float8(truncated));
+    return stepped == 0 ? (int8)1 : min(max(stepped, (int8)-DISTANCE_BAND), (int8)DISTANCE_BAND);
+}
+
+/* Writes each target's new voxels into the pool from brick `first_free` on, and points the index at
+ * them. `targets` count from `first_place`; `undo` gets the numbers that the index had. */
+KERNEL erode(uint count, SHAPE_PARAMETERS(shape), LAYER_PARAMETERS, global const ss_stroke *strokes,
+             global const ss_brick_strokes *brick_strokes, global const uint *targets,
+             uint first_place, float dither, ss_extent extent, global uint *index,
+             global short *pool, uint first_free, global uint *undo)
+{
+    SHARED row_tally tallies[64];
+    SHARED row_result results[64];
+    SHARED uint votes;
+    LISTED_SHAPE(shape);
+    LAYER_TABLE(layers);
+    const stroke_lists lists = {strokes, brick_strokes};
+    enum {
+        CHANGED = 1,
+        NEAR_SOLID = 2
+    };
+    FOR_GROUP_ITEMS (item, count) {
+        const uint place = first_place + targets[item], number = index[place];
+        const int3 corner = place_corner(&extent, place);
+        const int3 last = min((int3)(extent.nx - corner.x, extent.ny - corner.y, 8), (int3)8) - 1;
+        global const short *old = pool + (size_t)number * VOXEL_BRICK_SIZE;
+        ulong present = 0;
+        for (uint layer = 0; layer < layer_count; layer++) {
+            const distance_field field = layer_field(&layers, layer);
+            present |=
+                (ulong)(brick_number(&field, corner.x >> 3, corner.y >> 3,
+                                     (corner.z - field.extent.k0) >> 3) != VOXEL_BRICK_OUTSIDE)
+                << layer;
+        }
+        if (LANE == 0)
+            votes = 0;
+        SYNC();
+        FOR_LANES (row, 64)
+            results[row] = (row_result){FAR, FAR, FAR, -FAR, 0};
+        ulong left = number == VOXEL_BRICK_OUTSIDE
+                         ? 0
+                         : sweep_layer(&shape, &lists, corner, last, NO_ELEMENT, tallies);
+        for (; left; left &= left - 1) {
+            FOR_LANES (row, 64)
+                tallies[row] = (row_tally){FAR * FAR, FAR, FAR, -FAR};
+            sweep_layer(&shape, &lists, corner, last, first_layer(left), tallies);
+            FOR_ROWS_IN (row, (int3)0, last) {
+                const row_tally tally = tallies[row];
+                const float8 before = row_of(old, (uint)row);
+                int8 owned;
+                const float8 limit = other_layers(&layers, present, first_layer(left), corner,
+                                                  (uint)row, before, &owned);
+                add_layer(&tally, before, limit, owned, results + row);
+            }
+        }
+        FOR_LANES (row, 64) {
+            const row_result result = results[row];
+            const int8 before = convert_int8(vload8(row, old));
+            const int8 in_window =
+                (int8)(0, 1, 2, 3, 4, 5, 6, 7) <= (int8)((int)(row & 7) <= last.y ? last.x : -1);
+            const int8 after = in_window ? eroded_row(&result, before, dither) : before;
+            vstore8(convert_short8(after), (size_t)(first_free + item) * 64 + row, pool);
+            const int8 flags =
+                ((after != before) & CHANGED) | (in_window & (after < DISTANCE_BAND) & NEAR_SOLID);
+            const int4 four = flags.lo | flags.hi;
+            GROUP_OR(&votes, (uint)(four.x | four.y | four.z | four.w));
+        }
+        SYNC();
+        if (LANE == 0) {
+            undo[item] = number;
+            index[place] = !(votes & NEAR_SOLID) ? VOXEL_BRICK_OUTSIDE
+                           : votes & CHANGED     ? first_free + item
+                                                 : number;
+        }
+        SYNC();
+    }
+}
+
+KERNEL undo_erosion(uint count, global const uint *targets, uint first_place,
+                    global const uint *undo, global uint *index)
+{
+    FOR_ITEMS (item, count)
+        index[first_place + targets[item]] = undo[item];
+}

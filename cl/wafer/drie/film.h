@@ -1,0 +1,229 @@
+/* From fluxes to the growth and removal of the passivation, and to each element's motion. `rates`
+ * has a row for each layer, then the film's. */
+#include "wafer/drie/element.h"
+#include "wafer/reach.h"
+
+/* Silicon with less flux than this does not count in timing a step. */
+#define FAINTEST_FLUX 1e-3f
+/* Fluxes are averaged over like elements within this distance, which stands in for more rays. */
+#define SMOOTHING_RADIUS 1.9f
+#define THINNEST_LAYER 2.95f
+
+/* The bath's flux: 1 where a corner of the cell is gas that can be reached. */
+KERNEL find_wetted(uint count, global const ss_element *elements, DISTANCE_PARAMETERS(solid),
+                   REACH_PARAMETERS, global float *flux)
+{
+    DISTANCE_FIELD(solid);
+    GAS_REACH(reach);
+    FOR_ITEMS (e, count) {
+        const ss_element element = elements[e];
+        const int3 cell = cell_of(point_of(&element));
+        bool wet = false;
+        for (int c = 0; c < 8 && !wet; c++) {
+            const int3 voxel = cell - 1 + (int3)(c & 1, c >> 1 & 1, c >> 2);
+            wet =
+                voxel_at(&solid, voxel.x, voxel.y, voxel.z) > 0 &&
+                !is_sealed_off(&reach, (float)voxel.z + 0.5f) &&
+                (!reach.limits.has_cavities || *gas_run(&reach, &solid.extent, voxel) == GAS_OPEN);
+        }
+        flux[e] = wet;
+    }
+}
+
+KERNEL grow_film(uint count, ss_rate rate, float time, uint strip, global const float *ions,
+                 global ss_coat *coats, global ss_findings *findings)
+{
+    float thickest = 0;
+    FOR_ITEMS (e, count) {
+        const float speed = rate.neutral * coats[e].flux[FLUX_DEPOSITOR] + rate.ion * ions[e];
+        coats[e].film = (strip ? 0 : coats[e].film) + time * speed;
+        thickest = max(thickest, coats[e].film);
+    }
+    if (thickest > 0)
+        atomic_min(&findings->film_complement, ~as_uint(thickest));
+}
+
+INLINE float speed_of(ss_rate rate, float neutrals, float ions)
+{
+    return rate.neutral * neutrals + rate.ion * ions;
+}
+
+INLINE float time_to_clear(float film, float speed)
+{
+    return film <= 0 ? 0 : speed > 0 ? min(film / speed, FLT_MAX) : FLT_MAX;
+}
+
+/* When the first silicon comes bare, and when the first element has gone as far as it may. */
+KERNEL time_step(uint count, global const ss_element *elements, global const ss_material *materials,
+                 global const ss_rate *rates, uint layer_count, global const float *ions,
+                 global const ss_coat *coats, global ss_findings *findings)
+{
+    float first_bare = FLT_MAX, longest = FLT_MAX;
+    FOR_ITEMS (e, count) {
+        const uint layer = elements[e].layer;
+        const float neutrals = coats[e].flux[FLUX_COVERED];
+        const float clear =
+            time_to_clear(coats[e].film, speed_of(rates[layer_count], neutrals, ions[e]));
+        if (materials[layer].is_silicon && neutrals + ions[e] > FAINTEST_FLUX)
+            first_bare = min(first_bare, clear);
+        longest = min(longest, clear + time_to_clear(rates[layer].longest_stroke,
+                                                     speed_of(rates[layer], neutrals, ions[e])));
+    }
+    if (first_bare < FLT_MAX)
+        atomic_min(&findings->first_bare_s, as_uint(first_bare));
+    if (longest < FLT_MAX)
+        atomic_min(&findings->longest_step_s, as_uint(longest));
+}
+
+/* Silicon is bare for the last `bare_time` of a step of `time`. */
+KERNEL share_bare_time(uint count, ss_rate film_rate, float time, float bare_time,
+                       global const float *ions, global ss_coat *coats)
+{
+    FOR_ITEMS (e, count) {
+        const float speed = speed_of(film_rate, coats[e].flux[FLUX_COVERED], ions[e]);
+        coats[e].bare = clamp((time - time_to_clear(coats[e].film, speed)) / bare_time, 0.0f, 1.0f);
+    }
+}
+
+/* Thins the film, and gives the time for which each element is without it. `late` is the flux that
+ * holds for the last `bare_time`. */
+KERNEL clear_film(uint count, ss_rate film_rate, float time, float bare_time, uint late,
+                  global const float *ions, global ss_coat *coats, global float *exposure)
+{
+    FOR_ITEMS (e, count) {
+        const float film = coats[e].film;
+        const float early_speed = speed_of(film_rate, coats[e].flux[FLUX_COVERED], ions[e]);
+        const float late_speed = speed_of(film_rate, coats[e].flux[late], ions[e]);
+        const float left = film - early_speed * (time - bare_time);
+        exposure[e] = left <= 0 ? time - time_to_clear(film, early_speed)
+                                : max(bare_time - time_to_clear(left, late_speed), 0.0f);
+        coats[e].film = max(left - late_speed * bare_time, 0.0f);
+    }
+}
+
+/* The mean flux near `point` on the surface that is like `element`; `otherwise` if there is none.
+ */
+INLINE float smoothed_flux(const listed_shape *shape, global const ss_coat *coats, uint which,
+                           const ss_element *element, float3 point, float otherwise)
+{
+    uint found[28];
+    const uint count = elements_round(shape, cell_of(point), found);
+    const float2 period = (float2)((float)shape->slab.cells_x, (float)shape->slab.cells_y);
+    float sum = 0, weights = 0;
+    for (uint n = 0; n < count; n++) {
+        const ss_element other = shape->elements[found[n]];
+        float3 apart = fabs(point_of(&other) - point);
+        if (shape->slab.periodic)
+            apart.xy = min(apart.xy, fabs(period - apart.xy));
+        const float weight = max(SMOOTHING_RADIUS * SMOOTHING_RADIUS - dot3(apart, apart), 0.0f) *
+                             max(dot3(normal_of(&other), normal_of(element)) - 0.5f, 0.0f);
+        if (other.layer == element->layer) {
+            sum += weight * coats[found[n]].flux[which];
+            weights += weight;
+        }
+    }
+    return weights > 0 ? sum / weights : otherwise;
+}
+
+INLINE void shorten(global ss_stroke *stroke, float swell, float push)
+{
+    const float scale = swell + push > LONGEST_STROKE ? LONGEST_STROKE / (swell + push) : 1;
+    stroke->swell = swell * scale;
+    stroke->push = push * scale;
+}
+
+/* `strokes` holds those of STROKES_HALF when the mode is STROKES_FROM_MIDDLE. */
+KERNEL plan_strokes(uint count, uint mode, SHAPE_PARAMETERS(shape), global const ss_coat *coats,
+                    SHAPE_PARAMETERS(middle), global const ss_coat *middle_coats, uint which,
+                    uint smooth, LAYER_PARAMETERS, global const ss_rate *rates, float bare_time,
+                    global const float *ions, global const float *exposure,
+                    global ss_stroke *strokes)
+{
+    LISTED_SHAPE(shape);
+    LISTED_SHAPE(middle);
+    LAYER_TABLE(layers);
+    FOR_ITEMS (e, count) {
+        const ss_element element = shape.elements[e];
+        const ss_material material = materials[element.layer];
+        const ss_rate rate = rates[element.layer];
+        float time = exposure[e], neutrals = coats[e].flux[which];
+        if (mode == STROKES_HALF)
+            time = material.is_silicon ? max(time - bare_time / 2, 0.0f) : 0;
+        if (time > 0 && rate.neutral > 0 && smooth) {
+            const bool moved = mode == STROKES_FROM_MIDDLE && material.is_silicon;
+            const float depth = moved ? strokes[e].swell + strokes[e].push : 0;
+            if (moved || neutrals < 1)
+                neutrals = smoothed_flux(
+                    moved ? &middle : &shape, moved ? middle_coats : coats, which, &element,
+                    point_of(&element) - depth * normal_of(&element), neutrals);
+        }
+        const float swell = rate.neutral * neutrals * time;
+        float push = rate.ion * ions[e] * time;
+        /* A layer that is stored thicker than it is must still wear through on time. */
+        if (material.stretch > 1 && swell + push > 0 &&
+            !layer_contains(&layers, element.layer,
+                            point_of(&element) - (material.stored + 0.6f) * normal_of(&element)))
+            push = min(push + (swell + push) * (material.stretch - 1), LONGEST_STROKE - swell);
+        shorten(strokes + e, swell, push);
+    }
+}
+
+INLINE bool any_layer_contains(const layer_table *layers, float3 point)
+{
+    for (uint layer = 0; layer < layers->count; layer++)
+        if (layer_contains(layers, layer, point))
+            return true;
+    return false;
+}
+
+/* Finds where a layer that faces the plasma is thin, or about to be pierced. */
+KERNEL watch_layers(uint count, global const ss_element *elements, global const ss_coat *coats,
+                    int up, LAYER_PARAMETERS, global const ss_stroke *strokes,
+                    global const float *ions, global ss_findings *findings)
+{
+    LAYER_TABLE(layers);
+    ulong thin = 0, pierced = 0;
+    FOR_ITEMS (e, count) {
+        const ss_element element = elements[e];
+        if (materials[element.layer].is_silicon || element.normal_z * (float)up < 0.95f ||
+            ions[e] + coats[e].flux[FLUX_COVERED] < 0.1f)
+            continue;
+        const ulong bit = 1UL << element.layer;
+        const float3 down = (float3)(0, 0, (float)-up);
+        const float3 point = point_of(&element) + (strokes[e].swell + strokes[e].push) * down;
+        if (layer_contains(&layers, element.layer, point + THINNEST_LAYER * down))
+            continue;
+        if (!(thin & bit))
+            atomic_min(&findings->thin[element.layer], e);
+        thin |= bit;
+        /* With nothing behind it, a layer is gone once its last voxel's centre is. */
+        const float next_centre = (float)up * ((float)floor_int(point.z * (float)up - 0.5f) + 0.5f);
+        if (!(pierced & bit) && strokes[e].swell + strokes[e].push > 0 &&
+            (!layer_contains(&layers, element.layer, point + MATERIAL_DEPTH * down) ||
+             !any_layer_contains(&layers, (float3)(point.xy, next_centre)))) {
+            atomic_min(&findings->pierced[element.layer], e);
+            pierced |= bit;
+        }
+    }
+}
+
+/* Finds an upright wall whose film is more than a twentieth of the gap in front of it. */
+KERNEL watch_gaps(uint count, global const ss_element *elements, global const ss_coat *coats,
+                  DISTANCE_PARAMETERS(solid), global ss_findings *findings)
+{
+    DISTANCE_FIELD(solid);
+    bool found = false;
+    FOR_ITEMS (e, count) {
+        const ss_element element = elements[e];
+        const float farthest =
+            fabs(element.normal_z) < 0.05f ? min(20 * coats[e].film, 1024.0f) : 0;
+        for (float gap = 2; gap < farthest && !found; gap += 2) {
+            const float3 at =
+                point_of(&element) + gap * (float3)(element.normal_x, element.normal_y, 0);
+            found =
+                voxel_at(&solid, floor_int(at.x), floor_int(at.y), floor_int(at.z)) < -DISTANCE_ONE;
+            if (found)
+                atomic_min(&findings->clogged, e);
+        }
+    }
+}

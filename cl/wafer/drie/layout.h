@@ -1,0 +1,94 @@
+/* The voxel simulator's data; shared by host and kernels. Lengths are in cells and times in s.
+ *
+ * A cell here is the cube between eight voxel centres. Cell (i, j, k) has its centre at the point
+ * (i, j, k), and the voxels i - 1 and i for corners. One whose corners differ in sign is a surface
+ * voxel, and has one element. */
+#ifndef SS_CL_DRIE_LAYOUT_H
+#define SS_CL_DRIE_LAYOUT_H
+
+#define DRIE_MAX_LAYERS 64
+/* The farthest that a surface moves at once. With the band round it, this stays within the layer of
+ * solid bricks that closes the slab. */
+#define LONGEST_STROKE 7.75f
+#define RAY_BATCH 16
+#define ION_QUANTILES 1024
+#define SOLVER_MAX_CHUNKS 1024
+
+#define STROKES_WHOLE 0u
+#define STROKES_HALF 1u        /* silicon only, up to the middle of its bare time */
+#define STROKES_FROM_MIDDLE 2u /* whole, with the silicon's flux as it is after STROKES_HALF */
+
+/* The first three are those of surfsim_transport. */
+#define TRANSPORT_REEMISSION 0u
+#define TRANSPORT_DIRECT 1u
+#define TRANSPORT_SOLID_ANGLE 2u
+#define TRANSPORT_BATH 3u /* the same flux wherever the gas can be reached */
+
+/* The part of the wafer that is listed, in bricks of cells. */
+typedef struct ss_slab {
+    int cells_x, cells_y; /* one more than the voxels if the sides are mirrors */
+    int bricks_x, bricks_y, bricks_z;
+    int k0;
+    int periodic;
+    int up; /* the z of the direction to the plasma: 1 or -1 */
+} ss_slab;
+
+/* A layer as it was when the step began. Where two overlap, the first in the table has the voxel.
+ */
+typedef struct ss_material {
+    int k0, bricks_z;
+    unsigned first_place, first_brick;
+    int is_silicon;
+    int rank;      /* a cell that shows several layers gets an element of the highest */
+    float stored;  /* thickness, as the field has it */
+    float stretch; /* that over the true thickness */
+} ss_material;
+
+typedef struct ss_rate {
+    float neutral, ion, sticking;
+    float longest_stroke;
+} ss_rate;
+
+/* A disc on the surface. Its normal points into the gas. */
+typedef struct ss_element {
+    float x, y, z;
+    float radius;
+    float normal_x, normal_y, normal_z;
+    unsigned layer;
+} ss_element;
+
+/* The neutral fluxes, which are kept to start the next solve from. */
+#define FLUX_DEPOSITOR 0u
+#define FLUX_COVERED 1u /* of etchant, as a time step begins */
+#define FLUX_BARE 2u    /* of etchant, once the floor is clear */
+
+/* What an element hands on to the one that follows it in its cell. */
+typedef struct ss_coat {
+    float film;
+    float bare;    /* the share of the silicon's etching time that it has no film for */
+    float flux[3]; /* negative: not known yet */
+} ss_coat;
+
+/* An element's motion, and the voxels that it may change, from the corner of its brick. */
+typedef struct ss_stroke {
+    float swell, push; /* in all directions, and against the normal */
+    signed char low[3], high[3];
+    unsigned char interior, layer;
+} ss_stroke;
+
+/* The same for a brick of elements. A box is empty if low > high. */
+typedef struct ss_brick_strokes {
+    signed char low[3], high[3];
+    signed char unused[2];
+    unsigned layers[2]; /* a bit for each */
+} ss_brick_strokes;
+
+/* Minima that kernels report. Times are the bits of floats; the rest number an element. */
+typedef struct ss_findings {
+    unsigned first_bare_s, longest_step_s;
+    unsigned film_complement; /* of the bits of the thickest film */
+    unsigned clogged;
+    unsigned thin[DRIE_MAX_LAYERS], pierced[DRIE_MAX_LAYERS];
+} ss_findings;
+
+#endif

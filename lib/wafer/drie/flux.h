@@ -1,0 +1,45 @@
+/* The fluxes of neutrals and ions on a listed shape. */
+#ifndef SS_WAFER_DRIE_FLUX_H
+#define SS_WAFER_DRIE_FLUX_H
+
+#include "wafer/drie/shape.h"
+
+/* The vectors of the solver; see cl/wafer/drie/transport.h. */
+enum {
+    SS_KEPT,
+    SS_X,
+    SS_R,
+    SS_SHADOW_R,
+    SS_P,
+    SS_V,
+    SS_T,
+    SS_LEAVING,
+    SS_VECTOR_COUNT
+};
+
+/* A zeroed struct with `rays` and `transport` set is ready for use. */
+typedef struct ss_flux {
+    uint32_t rays, transport;
+    ss_buffer open, hits; /* of the latest cast of neutrals */
+    ss_buffer ions;
+    ss_buffer tangents;
+    double tangents_exponent;
+    ss_buffer vectors[SS_VECTOR_COUNT], sizes[2], products[2];
+    uint32_t expected_iterations[3]; /* for each FLUX_; decides only how often the host looks */
+    uint64_t iterations;
+    bool stalled; /* some solve did not converge */
+} ss_flux;
+
+/* Fills `ions`. */
+surfsim_status ss_flux_cast_ions(surfsim_context *ctx, ss_flux *flux, const ss_shape *shape,
+                                 const ss_layer_table *layers, double exponent, uint32_t seed);
+/* Fills `open`, and with re-emission `hits`. */
+surfsim_status ss_flux_cast_neutrals(surfsim_context *ctx, ss_flux *flux, const ss_shape *shape,
+                                     uint32_t seed);
+/* Puts a FLUX_ into the coats of the shape that was last cast on: `open` itself unless there is
+ * re-emission. `rates` has an ss_rate for each row of the table, and one for the film. */
+surfsim_status ss_flux_solve(surfsim_context *ctx, ss_flux *flux, const ss_shape *shape,
+                             const ss_layer_table *layers, const ss_buffer *rates, uint32_t which);
+void ss_flux_release(surfsim_context *ctx, ss_flux *flux);
+
+#endif
