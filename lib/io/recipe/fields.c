@@ -22,18 +22,54 @@ static surfsim_status fail_value(surfsim_context *ctx, const ssio_node *node, co
                           node->kind == SSIO_NODE_MAP ? "a map" : "empty", wanted);
 }
 
+static bool spells_infinity(const char *text)
+{
+    return text && (ssio_same_word(text, "inf") || ssio_same_word(text, ".inf"));
+}
+
 static surfsim_status read_number(surfsim_context *ctx, const ssio_node *node,
                                   const ssio_field *field, double *value)
 {
+    const bool may_be_infinite = field->range == SSIO_POSITIVE_OR_INFINITE || field->range == SSIO_EXPONENT;
+    if (may_be_infinite && spells_infinity(node->text)) {
+        *value = INFINITY;
+        return SURFSIM_OK;
+    }
     if (node->text && strchr(node->text, ','))
         return fail_value(ctx, node, field->key, "one number with a decimal point and no comma");
-    if (!node->text || !ssio_parse_quantity(node->text, field->quantity, value))
+    const bool is_number = node->text && ssio_parse_quantity(node->text, field->quantity, value);
+    if (field->range == SSIO_EXPONENT && !(is_number && *value >= 1))
+        return fail_value(ctx, node, field->key, "1 or more, or inf");
+    if (may_be_infinite && !(is_number && *value > 0))
+        return fail_value(ctx, node, field->key, "a number above 0, or inf");
+    if (!is_number)
         return fail_value(ctx, node, field->key, ssio_quantity_description(field->quantity));
     if (field->range == SSIO_POSITIVE && *value <= 0)
         return fail_value(ctx, node, field->key, "above 0");
     if (field->range == SSIO_NOT_NEGATIVE && *value < 0)
         return fail_value(ctx, node, field->key, "0 or more");
+    if (field->range == SSIO_FRACTION && (*value < 0 || *value > 1))
+        return fail_value(ctx, node, field->key, "from 0 to 1");
     return SURFSIM_OK;
+}
+
+bool ssio_is_ramp(const ssio_node *node)
+{
+    return ssio_node_find(node, "from") || ssio_node_find(node, "to");
+}
+
+static surfsim_status read_ramp(surfsim_context *ctx, const ssio_node *node,
+                                const ssio_field *field)
+{
+    const ssio_node *ends[2] = {node, node};
+    const ssio_field keys[] = {{"from", .node = &ends[0], .required = true},
+                               {"to", .node = &ends[1], .required = true}};
+    SSIO_TRY(ssio_read_fields(ctx, node, keys, SSIO_COUNT(keys)));
+    const ssio_node *end = ends[field->ramp->end];
+    if (spells_infinity(end->text))
+        return fail_value(ctx, end, field->key, "finite at both ends of a ramp");
+    field->ramp->found = true;
+    return read_number(ctx, end, field, field->number);
 }
 
 static surfsim_status read_element(surfsim_context *ctx, const ssio_node *node,
@@ -126,8 +162,14 @@ static surfsim_status read_branch(surfsim_context *ctx, const ssio_node *node,
 
 surfsim_status ssio_read_field(surfsim_context *ctx, const ssio_node *node, const ssio_field *field)
 {
+    if (field->node) {
+        *field->node = node;
+        return SURFSIM_OK;
+    }
     if (field->choices)
         return read_choice(ctx, node, field);
+    if (field->ramp && node->kind == SSIO_NODE_MAP)
+        return read_ramp(ctx, node, field);
     if (field->number || field->integer)
         return read_numbers(ctx, node, field);
     if (field->flag)

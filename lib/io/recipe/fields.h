@@ -8,8 +8,19 @@
 typedef enum ssio_range {
     SSIO_ANY_SIGN,
     SSIO_NOT_NEGATIVE,
-    SSIO_POSITIVE
+    SSIO_POSITIVE,
+    SSIO_POSITIVE_OR_INFINITE,
+    SSIO_EXPONENT, /* 1 or more, or infinite */
+    SSIO_FRACTION /* 0 to 1 */
 } ssio_range;
+
+/* Lets a number be given as {from: a, to: b}. A table with such keys is read once for each end. */
+typedef struct ssio_ramp {
+    int end;    /* 0 takes `from`, and 1 `to` */
+    bool found; /* set once a number is so given */
+} ssio_ramp;
+
+bool ssio_is_ramp(const ssio_node *node);
 
 /* A table of these ends with a NULL name. */
 typedef struct ssio_choice {
@@ -30,11 +41,13 @@ typedef struct ssio_field {
     const char **text;      /* lives as long as the tree */
     const ssio_node **list; /* these two take an empty value for an absent key */
     const ssio_node **map;
+    const ssio_node **node; /* any value, which the caller reads */
 
     const ssio_choice *choices;
     size_t count; /* for a list of exactly this many numbers or integers */
     ssio_quantity quantity;
     ssio_range range;
+    ssio_ramp *ramp; /* for a single number */
     bool required;
 } ssio_field;
 

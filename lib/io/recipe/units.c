@@ -18,6 +18,7 @@ typedef struct unit {
 
 static const unit units[] = {
     {SSIO_LENGTH_UM, " um micron microns ", 1, 0},
+    {SSIO_LENGTH_UM, " \u00C5 \u212B angstrom ", 1e-4, 0},
     {SSIO_LENGTH_UM, " nm ", 1e-3, 0},
     {SSIO_LENGTH_UM, " mm ", 1e3, 0},
     {SSIO_LENGTH_UM, " cm ", 1e4, 0},
@@ -30,6 +31,7 @@ static const unit units[] = {
     {SSIO_TEMPERATURE_C, " K ", 1, -273.15},
     {SSIO_CONCENTRATION_WT_PERCENT, " % wt% wt.% ", 1, 0},
     {SSIO_ANGLE_DEG, " ° deg degree degrees ", 1, 0},
+    {SSIO_CYCLES, " cycle cycles ", 1, 0},
 };
 
 /* What word processors and other keyboards put in place of the plain signs. */
@@ -77,14 +79,17 @@ static const unit *find_unit(ssio_quantity quantity, const char *name)
 /* NaN if the unit is not one of the quantity's. */
 static double convert(double number, ssio_quantity quantity, char *unit_name)
 {
+    const bool is_stated_rate = quantity == SSIO_STATED_RATE_UM_PER_S;
     if (!unit_name[0])
-        return quantity == SSIO_TIME_S ? NAN : number;
+        return quantity == SSIO_TIME_S || (is_stated_rate && number != 0) ? NAN : number;
+    const bool is_per_second = is_stated_rate || quantity == SSIO_RATE_UM_PER_S;
     char *slash = strchr(unit_name, '/');
-    if (quantity == SSIO_RATE_UM_PER_MIN && slash) {
+    if ((is_per_second || quantity == SSIO_RATE_UM_PER_MIN) && slash) {
         *slash = '\0';
         const unit *length = find_unit(SSIO_LENGTH_UM, unit_name);
         const unit *time = find_unit(SSIO_TIME_S, slash + 1);
-        return length && time ? number * length->scale * (60 / time->scale) : NAN;
+        const double period_s = is_per_second ? 1 : 60;
+        return length && time ? number * length->scale * (period_s / time->scale) : NAN;
     }
     const unit *found = find_unit(quantity, unit_name);
     return found ? number * found->scale + found->offset : NAN;
@@ -114,7 +119,10 @@ const char *ssio_quantity_description(ssio_quantity quantity)
         [SSIO_TEMPERATURE_C] = "a finite temperature, in °C or followed by K",
         [SSIO_CONCENTRATION_WT_PERCENT] = "a finite concentration in wt%",
         [SSIO_ANGLE_DEG] = "a finite angle in degrees",
+        [SSIO_CYCLES] = "a number of cycles",
         [SSIO_RATE_UM_PER_MIN] = "a finite rate, in µm/min or with a unit such as um/h or nm/s",
+        [SSIO_RATE_UM_PER_S] = "a finite rate, in µm/s or with a unit such as um/min or nm/s",
+        [SSIO_STATED_RATE_UM_PER_S] = "a finite rate with its unit, such as 1 um/min or 5 nm/s",
     };
     return descriptions[quantity];
 }

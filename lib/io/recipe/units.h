@@ -7,11 +7,14 @@
 typedef enum ssio_quantity {
     SSIO_PLAIN_NUMBER,
     SSIO_LENGTH_UM,
-    SSIO_TIME_S, /* the only one whose unit cannot be left out */
+    SSIO_TIME_S, /* its unit cannot be left out */
     SSIO_TEMPERATURE_C,
     SSIO_CONCENTRATION_WT_PERCENT,
     SSIO_ANGLE_DEG,
-    SSIO_RATE_UM_PER_MIN
+    SSIO_CYCLES,
+    SSIO_RATE_UM_PER_MIN,
+    SSIO_RATE_UM_PER_S,
+    SSIO_STATED_RATE_UM_PER_S /* needs its unit, unless it is 0 */
 } ssio_quantity;
 
 /* Converts to the unit in the quantity's name. False unless the result is finite. */

@@ -1,4 +1,4 @@
-/* The steps that lay a film and take it off: mask and strip. */
+/* The steps that lay a film and take it off: mask, deposit and strip. */
 #include "io/file.h"
 #include "io/layout.h"
 #include "io/wafer/plan.h"
@@ -158,21 +158,37 @@ static surfsim_status run_mask(ssio_wafer_run *run, const ssio_step *step)
 
 const ssio_step_kind ssio_mask_step = {"mask", read_mask, run_mask};
 
-static bool strips(const ssio_step *step, const char *material)
+static surfsim_status read_deposit(ssio_job *job, const ssio_wafer_plan *plan, ssio_step *step)
 {
-    return step->kind == &ssio_strip_step && strcmp(step->stripped_material, material) == 0;
+    (void)plan;
+    surfsim_mask_params *film = &step->mask;
+    surfsim_mask_params_init(film, sizeof *film);
+    const ssio_field fields[] = {
+        {"material", .text = &film->material, .required = true},
+        {"thickness", .number = &film->thickness_um, .quantity = SSIO_LENGTH_UM,
+         .range = SSIO_POSITIVE, .required = true},
+        {"side", .integer = &film->side, .choices = ssio_sides},
+        SSIO_RESOLUTION_FIELD(&step->resolution_um),
+    };
+    SSIO_TRY(ssio_read_fields(job->ctx, step->node, fields, SSIO_COUNT(fields)));
+    return ssio_check_material(job->ctx, step->node);
 }
 
-/* Whether the film of step `index` is still there when the plan's last step so far begins. */
-static bool film_remains(const ssio_wafer_plan *plan, size_t index)
+static surfsim_status run_deposit(ssio_wafer_run *run, const ssio_step *step)
 {
-    if (plan->steps[index].kind != &ssio_mask_step)
-        return false;
-    for (size_t later = index + 1; later + 1 < plan->step_count; later++)
-        if (strips(&plan->steps[later], plan->steps[index].mask.material))
-            return false;
-    return true;
+    surfsim_deposit_params film;
+    surfsim_deposit_params_init(&film, sizeof film);
+    film.material = step->mask.material;
+    film.thickness_um = step->mask.thickness_um;
+    film.side = step->mask.side;
+    ssio_json *json = &run->job->results;
+    ssio_json_text(json, "material", film.material);
+    ssio_json_text(json, "side", ssio_choice_name(ssio_sides, film.side));
+    ssio_json_number(json, "thickness_um", film.thickness_um);
+    return surfsim_wafer_deposit(run->wafer, &film);
 }
+
+const ssio_step_kind ssio_deposit_step = {"deposit", read_deposit, run_deposit};
 
 static surfsim_status read_strip(ssio_job *job, const ssio_wafer_plan *plan, ssio_step *step)
 {
@@ -185,9 +201,9 @@ static surfsim_status read_strip(ssio_job *job, const ssio_wafer_plan *plan, ssi
                  : ssio_read_field(job->ctx, step->node, &fields[0]));
     ssio_suggestion films = {.given = step->stripped_material};
     for (size_t i = 0; i < plan->step_count; i++) {
-        if (!film_remains(plan, i))
+        if (!ssio_film_remains(plan, i))
             continue;
-        if (strips(step, plan->steps[i].mask.material))
+        if (ssio_same_word(step->stripped_material, plan->steps[i].mask.material))
             return SURFSIM_OK;
         ssio_suggestion_offer(&films, plan->steps[i].mask.material);
     }

@@ -1,7 +1,12 @@
 io_sources += files(
+  'bosch_keys.c',
+  'bosch_step.c',
+  'default_resolution.c',
   'mask_step.c',
+  'materials.c',
   'output_keys.c',
   'outputs.c',
+  'plain_etch_step.c',
   'plan.c',
   'run.c',
   'wet_etch_step.c',

@@ -6,27 +6,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const ssio_step_kind *const step_kinds[] = {&ssio_mask_step, &ssio_wet_etch_step,
-                                                   &ssio_strip_step};
+static const ssio_step_kind *const step_kinds[] = {
+    &ssio_mask_step,  &ssio_deposit_step,        &ssio_strip_step,           &ssio_wet_etch_step,
+    &ssio_bosch_step, &ssio_isotropic_etch_step, &ssio_directional_etch_step};
 
 const ssio_choice ssio_sides[] = {{"top", SURFSIM_SIDE_TOP},
                                   {"bottom", SURFSIM_SIDE_BOTTOM},
                                   {"both", SURFSIM_SIDE_BOTH},
                                   {NULL, 0}};
+const ssio_choice ssio_faces[] = {
+    {"top", SURFSIM_SIDE_TOP}, {"bottom", SURFSIM_SIDE_BOTTOM}, {NULL, 0}};
 const ssio_choice ssio_boundaries[] = {
     {"mirror", SURFSIM_BOUNDARY_MIRROR}, {"periodic", SURFSIM_BOUNDARY_PERIODIC}, {NULL, 0}};
-
-surfsim_status ssio_check_material(surfsim_context *ctx, const ssio_node *map)
-{
-    const ssio_node *node = ssio_node_find(map, "material");
-    const size_t longest = sizeof((surfsim_layer_info *)NULL)->material - 1;
-    if (node && (ssio_same_word(node->text, "silicon") || strlen(node->text) > longest))
-        return ssio_node_fail(ctx, node,
-                              "material is \"%.80s\"; it must be a name of at most %zu bytes other "
-                              "than silicon, such as oxide or nitride",
-                              node->text, longest);
-    return SURFSIM_OK;
-}
 
 static surfsim_status read_layers(surfsim_context *ctx, const ssio_node *list,
                                   ssio_wafer_plan *plan)
@@ -48,14 +39,29 @@ static surfsim_status read_layers(surfsim_context *ctx, const ssio_node *list,
     return SURFSIM_OK;
 }
 
+static surfsim_status read_slice(surfsim_context *ctx, const ssio_node *map, ssio_wafer_plan *plan)
+{
+    double at_um[2] = {0, 0};
+    const ssio_field fields[] = {
+        {"x", .number = &at_um[0], .quantity = SSIO_LENGTH_UM},
+        {"y", .number = &at_um[1], .quantity = SSIO_LENGTH_UM},
+    };
+    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
+    SSIO_TRY(ssio_read_one_of(ctx, map, (const char *const[]){"x", "y", NULL}, &plan->slice_node));
+    plan->slice_axis = strcmp(plan->slice_node->key, "y") == 0;
+    plan->slice_um = at_um[plan->slice_axis];
+    return SURFSIM_OK;
+}
+
 static surfsim_status read_wafer(surfsim_context *ctx, const ssio_node *map, ssio_wafer_plan *plan)
 {
     surfsim_wafer_params *wafer = &plan->wafer;
-    const ssio_node *layers = NULL, *window = ssio_node_find(map, "window");
+    const ssio_node *layers = NULL, *slice = NULL, *window = ssio_node_find(map, "window");
     const ssio_field fields[] = {
         {"orientation", .integer = wafer->orientation, .count = 3},
         {"x_axis", .number = wafer->x_axis, .count = 3},
         {"window", .number = wafer->window_um, .count = 4, .quantity = SSIO_LENGTH_UM},
+        {"slice", .map = &slice},
         {"thickness", .number = &wafer->thickness_um, .quantity = SSIO_LENGTH_UM,
          .range = SSIO_POSITIVE},
         SSIO_RESOLUTION_FIELD(&wafer->resolution_um),
@@ -69,6 +75,8 @@ static surfsim_status read_wafer(surfsim_context *ctx, const ssio_node *map, ssi
                               "window is [%g, %g, %g, %g]; it must be [x0, y0, x1, y1] with x1 "
                               "above x0 and y1 above y0",
                               corners[0], corners[1], corners[2], corners[3]);
+    if (slice)
+        SSIO_TRY(read_slice(ctx, slice, plan));
     return layers ? read_layers(ctx, layers, plan) : SURFSIM_OK;
 }
 
@@ -113,15 +121,14 @@ static surfsim_status read_steps(ssio_job *job, const ssio_node *list, ssio_wafe
     return SURFSIM_OK;
 }
 
-/* A mask is drawn at the resolution that it is used at, and the wafer starts at the first step's.
- */
+/* A film is laid at the resolution that it is used at, and the wafer starts at the first step's. */
 static void hand_resolutions_back(ssio_wafer_plan *plan)
 {
     const ssio_step *etch = NULL;
     for (size_t i = plan->step_count; i-- > 0;) {
         ssio_step *step = &plan->steps[i];
         step->resolution_node = ssio_node_find(step->node, "resolution");
-        if (step->kind != &ssio_mask_step) {
+        if (!ssio_lays_film(step)) {
             etch = step->kind == &ssio_strip_step ? NULL : step;
         } else if (etch && !step->resolution_node) {
             step->resolution_um = etch->resolution_um;
@@ -151,6 +158,10 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_wafer
     hand_resolutions_back(plan);
     if (!ssio_node_find(wafer, "window"))
         SSIO_TRY(ssio_fit_window(ctx, plan));
+    if (plan->slice_node)
+        SSIO_TRY(ssio_slice_window(ctx, plan));
+    if (plan->wafer.resolution_um == 0)
+        SSIO_TRY(ssio_choose_resolution(ctx, plan));
     return ssio_output_keys_read(ctx, root, output, plan->wafer.window_um, &plan->output);
 }
 
@@ -169,6 +180,8 @@ void ssio_wafer_plan_destroy(void *plan)
     for (size_t i = 0; i < made->step_count; i++) {
         surfsim_layout_destroy(made->steps[i].layout);
         surfsim_etchant_destroy(made->steps[i].etchant);
+        ssio_bosch_keys_release(&made->steps[i].bosch);
+        free(made->steps[i].plain_etch.rates);
     }
     ssio_output_keys_release(&made->output);
     free(made->steps);

@@ -4,6 +4,7 @@
 
 #include "io/recipe/fields.h"
 #include "io/recipe/model.h"
+#include "io/wafer/bosch_keys.h"
 #include "io/wafer/output_keys.h"
 
 typedef struct ssio_step ssio_step;
@@ -23,7 +24,19 @@ typedef struct ssio_step_kind {
     surfsim_status (*run)(ssio_wafer_run *run, const ssio_step *step);
 } ssio_step_kind;
 
-extern const ssio_step_kind ssio_mask_step, ssio_strip_step, ssio_wet_etch_step;
+extern const ssio_step_kind ssio_mask_step, ssio_deposit_step, ssio_strip_step, ssio_wet_etch_step,
+    ssio_bosch_step, ssio_isotropic_etch_step, ssio_directional_etch_step;
+
+/* An isotropic or a directional etch. */
+typedef struct ssio_plain_etch {
+    surfsim_etch_rate *rates;
+    size_t rate_count;
+    double time_s;
+    double depth_um;     /* of the material that etches fastest */
+    double ion_exponent; /* of a directional etch */
+    bool is_timed;       /* false if only a depth is known, and the rate is made up */
+    int32_t side;
+} ssio_plain_etch;
 
 struct ssio_step {
     const ssio_step_kind *kind;
@@ -34,25 +47,35 @@ struct ssio_step {
     char caption[128];                /* for the picture's title; may be empty */
 
     surfsim_layout *layout;
-    surfsim_mask_params mask;
+    surfsim_mask_params mask; /* a deposit too has its material, thickness and side here */
 
     const char *stripped_material;
 
     surfsim_etchant *etchant;
     surfsim_wet_etch_params wet_etch;
+
+    ssio_bosch_keys bosch;
+    ssio_plain_etch plain_etch;
 };
 
 struct ssio_wafer_plan {
     const ssio_node *wafer_node; /* the root, if the recipe has no such key */
     surfsim_wafer_params wafer;
+    const ssio_node *slice_node; /* the slice's coordinate, or NULL */
+    double slice_um;
+    int slice_axis; /* along which that is measured */
     surfsim_buried_layer *layers;
     ssio_step *steps;
     size_t step_count;
     ssio_output_keys output;
 };
 
-/* Both end with a NULL name. */
-extern const ssio_choice ssio_sides[], ssio_boundaries[];
+enum {
+    SSIO_MAX_SNAPSHOTS = 1000
+};
+
+/* All end with a NULL name. */
+extern const ssio_choice ssio_sides[], ssio_faces[], ssio_boundaries[];
 
 /* The row for the `resolution` that any step may give. */
 #define SSIO_RESOLUTION_FIELD(target)                                                              \
@@ -60,14 +83,27 @@ extern const ssio_choice ssio_sides[], ssio_boundaries[];
         "resolution", .number = (target), .quantity = SSIO_LENGTH_UM, .range = SSIO_POSITIVE       \
     }
 
-/* Refuses a name that the wafer would refuse for a film or a buried layer. */
-surfsim_status ssio_check_material(surfsim_context *ctx, const ssio_node *map);
+bool ssio_lays_film(const ssio_step *step);
+/* Whether the film of step `index` is still there when the plan's last step so far begins. */
+bool ssio_film_remains(const ssio_wafer_plan *plan, size_t index);
+/* What the wafer is made of at that time: silicon, the buried layers, then the films. */
+ssio_materials ssio_materials_present(const ssio_wafer_plan *plan);
+
+/* Adds the latest dry etch's report to the step's object in the summary. */
+void ssio_summarise_dry_etch(ssio_wafer_run *run, bool is_timed);
 
 surfsim_status ssio_wafer_plan_read(ssio_job *job, const ssio_node *root, void **plan);
 void ssio_wafer_plan_destroy(void *plan);
 
 /* Sets the window to the masks' extent and a margin. */
 surfsim_status ssio_fit_window(surfsim_context *ctx, ssio_wafer_plan *plan);
+/* Narrows the window to the line of the slice, and leaves the masks where they were. */
+surfsim_status ssio_slice_window(surfsim_context *ctx, ssio_wafer_plan *plan);
+/* Where a point of a mask lies once turned about `centre_um` and shifted. */
+void ssio_place_point(const surfsim_mask_params *mask, const double centre_um[2],
+                      const double drawn_um[2], double placed_um[2]);
+/* Sets the wafer's resolution, unless only wet etches run on it. */
+surfsim_status ssio_choose_resolution(surfsim_context *ctx, ssio_wafer_plan *plan);
 
 /* Writes the wafer as it is now, `time_s` into the step, as snapshots/stepN-MMMM.png and .tif. */
 surfsim_status ssio_write_snapshot(ssio_wafer_run *run, const ssio_step *step, size_t index,

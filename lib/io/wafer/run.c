@@ -1,8 +1,8 @@
 /* Runs the steps of a wafer recipe. */
 #include "io/wafer/plan.h"
+#include "io/words.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static surfsim_wafer_info describe(const surfsim_wafer *wafer)
 {
@@ -31,7 +31,7 @@ static surfsim_status summarise_films(const surfsim_wafer *wafer, const ssio_ste
     for (size_t i = 0; i < count; i++) {
         surfsim_layer_info layer = {.size = sizeof layer};
         SSIO_TRY(surfsim_wafer_layer(wafer, i, &layer));
-        if (strip ? layer.side && strcmp(layer.material, strip->stripped_material) == 0
+        if (strip ? layer.side && ssio_same_word(layer.material, strip->stripped_material)
                   : layer.side || layer.buried)
             summarise_film(json, &layer, strip);
     }

@@ -6,10 +6,6 @@
 #include <string.h>
 #include <surfsim/calibration.h>
 
-enum {
-    MAX_SNAPSHOTS = 1000
-};
-
 static const ssio_choice stepping_choices[] = {
     {"constant", SURFSIM_STEPPING_CONSTANT}, {"exact", SURFSIM_STEPPING_EXACT}, {NULL, 0}};
 static const ssio_choice until_choices[] = {{"through", SURFSIM_UNTIL_THROUGH}, {NULL, 0}};
@@ -62,11 +58,11 @@ static surfsim_status read_end(surfsim_context *ctx, ssio_step *step)
     if (strcmp(given->key, "until") != 0)
         etch->until = strcmp(given->key, "time") == 0 ? SURFSIM_UNTIL_TIME : SURFSIM_UNTIL_DEPTH;
     if (etch->until == SURFSIM_UNTIL_TIME && etch->pause_every_s > 0 &&
-        etch->time_s / etch->pause_every_s > MAX_SNAPSHOTS)
+        etch->time_s / etch->pause_every_s > SSIO_MAX_SNAPSHOTS)
         return ssio_node_fail(ctx, ssio_node_find(step->node, "snapshots"),
                               "snapshots every %g s would make %.6g of them; the limit is %d",
                               etch->pause_every_s, floor(etch->time_s / etch->pause_every_s),
-                              MAX_SNAPSHOTS);
+                              SSIO_MAX_SNAPSHOTS);
     return SURFSIM_OK;
 }
 
@@ -114,10 +110,10 @@ static surfsim_status etch_with_snapshots(ssio_wafer_run *run, const ssio_step *
 {
     surfsim_status status = surfsim_wafer_wet_etch(run->wafer, &step->wet_etch);
     for (size_t index = 1; status == SURFSIM_PAUSED; index++) {
-        if (index <= MAX_SNAPSHOTS)
+        if (index <= SSIO_MAX_SNAPSHOTS)
             SSIO_TRY(ssio_write_snapshot(run, step, index, report_of(run->wafer).time_s));
-        else if (index == MAX_SNAPSHOTS + 1)
-            ssio_warn(run->job->ctx, "only the first %d snapshots are written", MAX_SNAPSHOTS);
+        else if (index == SSIO_MAX_SNAPSHOTS + 1)
+            ssio_warn(run->job->ctx, "only the first %d snapshots are written", SSIO_MAX_SNAPSHOTS);
         status = surfsim_wafer_resume(run->wafer);
     }
     return status;

@@ -1,0 +1,84 @@
+/* The names of materials, and which of them a step finds on the wafer. */
+#include "io/wafer/plan.h"
+#include "io/words.h"
+
+#include <string.h>
+
+static const size_t longest_name = sizeof((surfsim_layer_info *)NULL)->material - 1;
+
+surfsim_status ssio_check_material(surfsim_context *ctx, const ssio_node *map)
+{
+    const ssio_node *node = ssio_node_find(map, "material");
+    if (node && (ssio_same_word(node->text, "silicon") || strlen(node->text) > longest_name))
+        return ssio_node_fail(ctx, node,
+                              "material is \"%.80s\"; it must be a name of at most %zu bytes other "
+                              "than silicon, such as oxide or nitride",
+                              node->text, longest_name);
+    return SURFSIM_OK;
+}
+
+surfsim_status ssio_check_material_keys(surfsim_context *ctx, const ssio_node *map)
+{
+    if (map->count > SSIO_MAX_MATERIALS)
+        return ssio_node_fail(ctx, map, "%s names %zu materials; the limit is %d", map->key,
+                              map->count, SSIO_MAX_MATERIALS);
+    for (const ssio_node *entry = map->first; entry; entry = entry->next) {
+        if (!entry->key[0] || strlen(entry->key) > longest_name)
+            return ssio_node_fail(ctx, entry, "\"%.80s\" must be a name of 1 to %zu bytes",
+                                  entry->key, longest_name);
+        for (const ssio_node *earlier = map->first; earlier != entry; earlier = earlier->next)
+            if (ssio_same_word(earlier->key, entry->key))
+                return ssio_node_fail(ctx, entry, "\"%s\" and \"%s\" are one material; keep one",
+                                      earlier->key, entry->key);
+    }
+    return SURFSIM_OK;
+}
+
+const ssio_node *ssio_find_material(const ssio_node *map, const char *material)
+{
+    const ssio_node *entry = map ? map->first : NULL;
+    while (entry && !ssio_same_word(entry->key, material))
+        entry = entry->next;
+    return entry;
+}
+
+bool ssio_lays_film(const ssio_step *step)
+{
+    return step->kind == &ssio_mask_step || step->kind == &ssio_deposit_step;
+}
+
+bool ssio_film_remains(const ssio_wafer_plan *plan, size_t index)
+{
+    if (!ssio_lays_film(&plan->steps[index]))
+        return false;
+    for (size_t later = index + 1; later + 1 < plan->step_count; later++)
+        if (plan->steps[later].kind == &ssio_strip_step &&
+            ssio_same_word(plan->steps[later].stripped_material, plan->steps[index].mask.material))
+            return false;
+    return true;
+}
+
+bool ssio_materials_hold(const ssio_materials *materials, const char *name)
+{
+    for (size_t i = 0; i < materials->count; i++)
+        if (ssio_same_word(materials->names[i], name))
+            return true;
+    return false;
+}
+
+static void add_material(ssio_materials *materials, const char *name)
+{
+    if (materials->count < SSIO_MAX_MATERIALS && !ssio_materials_hold(materials, name))
+        materials->names[materials->count++] = name;
+}
+
+ssio_materials ssio_materials_present(const ssio_wafer_plan *plan)
+{
+    ssio_materials present = {{"silicon"}, 1};
+    for (size_t i = 0; i < plan->wafer.layer_count; i++)
+        add_material(&present, plan->layers[i].material);
+    for (size_t i = 0; i < plan->step_count; i++)
+        if (ssio_film_remains(plan, i))
+            add_material(&present, plan->steps[i].mask.material);
+    return present;
+}
