@@ -48,8 +48,28 @@ def accelerometer(cell: gdstk.Cell) -> None:
     cell.add(*gdstk.boolean(gdstk.rectangle((-470, -470), (470, 470)), kept, "not", layer=2))
 
 
+def via(cell: gdstk.Cell) -> None:
+    """A round opening."""
+    cell.add(gdstk.ellipse((0, 0), 6, tolerance=0.02, layer=1))
+
+
+def comb_drive(cell: gdstk.Cell) -> None:
+    """The silicon that stays: a fixed comb, and a moving one on a spring between two anchors."""
+    boxes = [
+        (0, 8, 9, 40),  # the fixed comb's anchor
+        (40, 0, 60, 7),  # the spring's anchors
+        (40, 41, 60, 48),
+        (48.5, 7, 51.5, 41),  # the spring
+        (32, 22.5, 48.5, 25.5),  # the shuttle
+        (29, 12, 32, 36),
+    ]
+    boxes += [(9, y - 1.25, 24, y + 1.25) for y in (9.25, 19, 29, 38.75)]
+    boxes += [(14, y - 1.25, 29, y + 1.25) for y in (14, 24, 34)]
+    cell.add(*(gdstk.rectangle(box[:2], box[2:], layer=1) for box in boxes))
+
+
 def main() -> None:
-    for draw in (cantilever, corners, wagon_wheel, accelerometer):
+    for draw in (cantilever, corners, wagon_wheel, accelerometer, via, comb_drive):
         library = gdstk.Library(draw.__name__)
         draw(library.new_cell(draw.__name__))
         # A fixed date, so that the same shapes give the same bytes.

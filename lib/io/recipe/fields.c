@@ -30,7 +30,8 @@ static bool spells_infinity(const char *text)
 static surfsim_status read_number(surfsim_context *ctx, const ssio_node *node,
                                   const ssio_field *field, double *value)
 {
-    const bool may_be_infinite = field->range == SSIO_POSITIVE_OR_INFINITE || field->range == SSIO_EXPONENT;
+    const bool may_be_infinite =
+        field->range == SSIO_POSITIVE_OR_INFINITE || field->range == SSIO_EXPONENT;
     if (may_be_infinite && spells_infinity(node->text)) {
         *value = INFINITY;
         return SURFSIM_OK;

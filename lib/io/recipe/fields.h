@@ -11,7 +11,7 @@ typedef enum ssio_range {
     SSIO_POSITIVE,
     SSIO_POSITIVE_OR_INFINITE,
     SSIO_EXPONENT, /* 1 or more, or infinite */
-    SSIO_FRACTION /* 0 to 1 */
+    SSIO_FRACTION  /* 0 to 1 */
 } ssio_range;
 
 /* Lets a number be given as {from: a, to: b}. A table with such keys is read once for each end. */

@@ -7,7 +7,9 @@
 #include <string.h>
 
 enum {
-    RAYS_IN_A_PACKET = 16
+    RAYS_IN_A_PACKET = 16,
+    MAX_RAYS = 4096,
+    MAX_PHASES = 4096
 };
 
 /* Those of the default phases. */
@@ -44,7 +46,7 @@ static ssio_field time_field(reader *in, surfsim_bosch_phase *phase)
     return (ssio_field){"time",
                         .number = &phase->time_s,
                         .quantity = SSIO_TIME_S,
-                        .range = SSIO_POSITIVE,
+                        .range = SSIO_NOT_NEGATIVE,
                         .ramp = &in->ramp,
                         .required = true};
 }
@@ -134,6 +136,9 @@ static surfsim_status refuse_figures(const reader *in)
 static surfsim_status read_phases(reader *in, const ssio_node *list)
 {
     SSIO_TRY(refuse_figures(in));
+    if (list->count > MAX_PHASES)
+        return ssio_node_fail(in->ctx, list, "there are %zu phases; the limit is %d", list->count,
+                              MAX_PHASES);
     size_t most_rates = 0;
     bool etches = false;
     for (const ssio_node *item = list->first; item; item = item->next) {
@@ -212,10 +217,10 @@ static surfsim_status read_figures(reader *in, const ssio_node *selectivity)
 
 static surfsim_status check_counts(const reader *in, const surfsim_bosch_params *params)
 {
-    if (params->rays % RAYS_IN_A_PACKET != 0)
+    if (params->rays % RAYS_IN_A_PACKET != 0 || params->rays > MAX_RAYS)
         return ssio_node_fail(in->ctx, ssio_node_find(in->step, "rays"),
-                              "rays is %u; it must be a multiple of %d", params->rays,
-                              RAYS_IN_A_PACKET);
+                              "rays is %u; it must be a multiple of %d, up to %d", params->rays,
+                              RAYS_IN_A_PACKET, MAX_RAYS);
     if (params->pause_every > 0 && params->cycles / params->pause_every > SSIO_MAX_SNAPSHOTS)
         return ssio_node_fail(in->ctx, ssio_node_find(in->step, "snapshots"),
                               "snapshots every %u cycles would make %u of them; the limit is %d",
@@ -239,8 +244,7 @@ static surfsim_status read_end(reader *in, surfsim_bosch_params *params, double 
          .range = SSIO_NOT_NEGATIVE, .ramp = &in->ramp},
         {"selectivity", .node = &selectivity},
         {"sticking", .number = &cycle->sticking, .range = SSIO_FRACTION, .ramp = &in->ramp},
-        {"ion_exponent", .number = &cycle->ion_exponent, .range = SSIO_EXPONENT,
-         .ramp = &in->ramp},
+        {"ion_exponent", .number = &cycle->ion_exponent, .range = SSIO_EXPONENT, .ramp = &in->ramp},
         {"strip_film", .flag = &strips_film},
         {"transport", .integer = &params->transport, .choices = ssio_transports},
         {"rays", .integer = (int32_t *)&params->rays, .range = SSIO_POSITIVE},
