@@ -19,15 +19,17 @@ INLINE bool same_brick(const distance_field *field, int3 corner, int3 step)
 #define STEP_X ((int3)(VOXEL_BRICK_EDGE, 0, 0))
 #define STEP_Y ((int3)(0, VOXEL_BRICK_EDGE, 0))
 
-/* What is in a or b, or in both. */
-KERNEL combine(BUILD_PARAMETERS, DISTANCE_PARAMETERS(a), DISTANCE_PARAMETERS(b), uint intersect)
+/* What is in a or b, or in both. With `invert`, b stands for all that is outside it. */
+KERNEL combine(BUILD_PARAMETERS, DISTANCE_PARAMETERS(a), DISTANCE_PARAMETERS(b), uint intersect,
+               uint invert)
 {
     DISTANCE_FIELD(a);
     DISTANCE_FIELD(b);
     if (planning) {
         FOR_ITEMS (place, count) {
             const int3 corner = place_corner(&extent, place);
-            const uint in_a = brick_at(&a, corner), in_b = brick_at(&b, corner);
+            const uint in_a = brick_at(&a, corner), given_b = brick_at(&b, corner);
+            const uint in_b = given_b < VOXEL_BRICK_PENDING ? given_b ^ invert : given_b;
             const uint decisive = intersect ? VOXEL_BRICK_OUTSIDE : VOXEL_BRICK_INSIDE;
             if (in_a == decisive || in_b == decisive)
                 places[place] = decisive;
@@ -46,7 +48,7 @@ KERNEL combine(BUILD_PARAMETERS, DISTANCE_PARAMETERS(a), DISTANCE_PARAMETERS(b),
         global const short *from_a = voxel_address(&a, corner.x, corner.y, corner.z);
         global const short *from_b = voxel_address(&b, corner.x, corner.y, corner.z);
         FOR_LANES (at, VOXEL_BRICK_SIZE) {
-            const int voxel_a = from_a[at], voxel_b = from_b[at];
+            const int voxel_a = from_a[at], voxel_b = invert ? -from_b[at] : from_b[at];
             out[(size_t)item * VOXEL_BRICK_SIZE + at] =
                 (short)(intersect ? max(voxel_a, voxel_b) : min(voxel_a, voxel_b));
         }

@@ -148,8 +148,8 @@ static surfsim_status add(surfsim_context *ctx, const ss_distance *a, const ss_d
     ss_extent extent = a->extent;
     extent.k0 = SS_MIN(a->extent.k0, b->extent.k0);
     extent.bricks_z = (SS_MAX(k_end(&a->extent), k_end(&b->extent)) - extent.k0) / VOXEL_BRICK_EDGE;
-    return shape(ctx, "combine", extent, SS_ARGUMENTS(SS_DISTANCE(*a), SS_DISTANCE(*b), SS_UINT(0)),
-                 out);
+    return shape(ctx, "combine", extent,
+                 SS_ARGUMENTS(SS_DISTANCE(*a), SS_DISTANCE(*b), SS_UINT(0), SS_UINT(0)), out);
 }
 
 surfsim_status ss_distance_union(surfsim_context *ctx, const ss_distance *const *fields,
@@ -168,7 +168,16 @@ surfsim_status ss_distance_intersect(surfsim_context *ctx, const ss_distance *fi
                                      const ss_distance *other, ss_distance *out)
 {
     return shape(ctx, "combine", field->extent,
-                 SS_ARGUMENTS(SS_DISTANCE(*field), SS_DISTANCE(*other), SS_UINT(1)), out);
+                 SS_ARGUMENTS(SS_DISTANCE(*field), SS_DISTANCE(*other), SS_UINT(1), SS_UINT(0)),
+                 out);
+}
+
+surfsim_status ss_distance_subtract(surfsim_context *ctx, const ss_distance *field,
+                                    const ss_distance *removed, ss_distance *out)
+{
+    return shape(ctx, "combine", field->extent,
+                 SS_ARGUMENTS(SS_DISTANCE(*field), SS_DISTANCE(*removed), SS_UINT(1), SS_UINT(1)),
+                 out);
 }
 
 surfsim_status ss_distance_grow_once(surfsim_context *ctx, const ss_distance *field,

@@ -22,6 +22,8 @@ surfsim_status ss_distance_union(surfsim_context *ctx, const ss_distance *const 
                                  size_t count, ss_distance *out);
 surfsim_status ss_distance_intersect(surfsim_context *ctx, const ss_distance *field,
                                      const ss_distance *other, ss_distance *out);
+surfsim_status ss_distance_subtract(surfsim_context *ctx, const ss_distance *field,
+                                    const ss_distance *removed, ss_distance *out);
 /* Moves the surface out by `cells`, which may be 0, and restores true distances in the band. The
  * field must be true within a cell of where the surface goes. */
 surfsim_status ss_distance_grow(surfsim_context *ctx, const ss_distance *field, double cells,
