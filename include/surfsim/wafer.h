@@ -127,6 +127,8 @@ typedef struct surfsim_layer_info {
     double consumed_um;
     int32_t side;   /**< the face that a film was put on; 0 for the others */
     int32_t buried; /**< nonzero for a buried layer */
+    /** How thick probes and meshes show it: more than `thickness_um` if cells cannot hold that. */
+    double stored_um;
 } surfsim_layer_info;
 
 /** The latest wet etch, finished or not. */

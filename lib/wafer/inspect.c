@@ -128,14 +128,6 @@ surfsim_status surfsim_wafer_mesh(surfsim_wafer *wafer, const char *material,
     /* Bodies of silicon never touch, but films of one material may. */
     if (ss_same_material(material, "silicon"))
         return ss_surface_mesh(ctx, &wafer->grid, fields, count, params, out);
-    for (size_t l = wafer->body_count; l < wafer->layer_count; l++) {
-        const ss_layer *layer = &wafer->layers[l];
-        if (ss_same_material(layer->material, material) &&
-            layer->stored_um > layer->thickness_um + 0.1 * wafer->grid.cell_um)
-            ss_warn(ctx,
-                    "the %s is %g µm thick, too thin for cells of %g µm; its mesh is %g µm thick",
-                    material, layer->thickness_um, wafer->grid.cell_um, layer->stored_um);
-    }
     ss_distance merged;
     SS_TRY(ss_distance_union(ctx, fields, count, &merged));
     fields[0] = &merged;

@@ -266,6 +266,7 @@ surfsim_status surfsim_wafer_layer(const surfsim_wafer *wafer, size_t index,
     const ss_layer *layer = &wafer->layers[index];
     surfsim_layer_info info = {.thickness_um = layer->thickness_um,
                                .consumed_um = layer->consumed_um,
+                               .stored_um = layer->stored_um,
                                .side = layer->side,
                                .buried =
                                    index >= wafer->body_count && index < ss_first_film(wafer)};

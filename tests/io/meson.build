@@ -11,7 +11,7 @@ foreach name : ['files', 'tree', 'api']
   }
 endforeach
 
-foreach name : ['bad_input', 'command', 'examples']
+foreach name : ['bad_input', 'command', 'examples', 'results']
   test(
     'tool-' + name,
     python,

@@ -10,6 +10,7 @@ typedef struct ssio_colour {
 
 #define SSIO_PAPER ((ssio_colour){255, 255, 255})
 #define SSIO_INK ((ssio_colour){34, 39, 48})
+#define SSIO_MARK ((ssio_colour){208, 40, 52})
 #define SSIO_FAINT_INK ((ssio_colour){92, 100, 112})
 
 typedef struct ssio_box {

@@ -110,6 +110,13 @@ void ssio_draw_scale_bar(ssio_canvas *canvas, const ssio_chart *chart, int x, in
     ssio_draw_text(canvas, x - columns - 8, y, SSIO_ALIGN_RIGHT, SSIO_HEADING_STYLE, label);
 }
 
+void ssio_draw_tag(ssio_canvas *canvas, int x, int y, const char *letter)
+{
+    ssio_canvas_fill(canvas, (ssio_box){x - 11, y - 11, 22, 22}, SSIO_MARK, 1);
+    ssio_draw_text(canvas, x, y - 0.5, SSIO_ALIGN_CENTRE, (ssio_text_style){12, 2, SSIO_PAPER},
+                   letter);
+}
+
 ssio_colour ssio_ramp(double share)
 {
     static const ssio_colour stops[] = {{226, 228, 226}, {164, 208, 200}, {98, 176, 190},

@@ -20,6 +20,8 @@ void ssio_draw_axes(ssio_canvas *canvas, const ssio_chart *chart, const char *he
 /* Its right end is at (`x`, `y`), and its label to its left. */
 void ssio_draw_scale_bar(ssio_canvas *canvas, const ssio_chart *chart, int x, int y,
                          const char *unit);
+/* A letter on a square, which ties a mark in one chart to another chart. */
+void ssio_draw_tag(ssio_canvas *canvas, int x, int y, const char *letter);
 
 /* From pale at 0 to dark blue at 1, falling steadily in lightness. */
 ssio_colour ssio_ramp(double share);

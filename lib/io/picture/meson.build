@@ -3,6 +3,8 @@ io_sources += files(
   'chart.c',
   'font.c',
   'glyphs.c',
+  'wafer_details.c',
+  'wafer_layout.c',
   'wafer_panels.c',
   'wafer_picture.c',
   'wafer_scene.c',

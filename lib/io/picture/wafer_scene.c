@@ -1,14 +1,13 @@
 #include "io/picture/wafer_scene.h"
 
 #include "io/report.h"
+#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
-/* The wafer stores no film thinner than this. */
 enum {
-    LEAST_FILM_CELLS = 2
+    THICKEST_SLICE_CELLS = 8
 };
 
 static ssio_colour material_colour(const char *material, size_t *others_seen)
@@ -20,10 +19,11 @@ static ssio_colour material_colour(const char *material, size_t *others_seen)
                  {"nitride", {232, 152, 40}},
                  {"oxide", {160, 96, 200}},
                  {"resist", {214, 72, 104}}};
-    static const ssio_colour others[] = {
-        {70, 160, 90}, {150, 100, 60}, {200, 190, 40}, {30, 150, 200}};
+    static const ssio_colour others[] = {{70, 160, 90},   {150, 100, 60},  {200, 190, 40},
+                                         {30, 150, 200},  {240, 170, 200}, {20, 100, 100},
+                                         {170, 220, 130}, {50, 60, 150}};
     for (size_t i = 0; i < SSIO_COUNT(usual); i++)
-        if (strcmp(material, usual[i].material) == 0)
+        if (ssio_same_word(material, usual[i].material))
             return usual[i].colour;
     return others[(*others_seen)++ % SSIO_COUNT(others)];
 }
@@ -36,11 +36,10 @@ static surfsim_status gather_layers(ssio_wafer_scene *scene)
         ssio_scene_layer *layer = &scene->layers[i], *first = scene->layers;
         layer->info.size = sizeof layer->info;
         SSIO_TRY(surfsim_wafer_layer(scene->wafer, i, &layer->info));
-        while (strcmp(first->info.material, layer->info.material) != 0)
+        while (!ssio_same_word(first->info.material, layer->info.material))
             first++;
         scene->has_thin_films |=
-            layer->info.side &&
-            layer->info.thickness_um < LEAST_FILM_CELLS * scene->info.resolution_um;
+            layer->info.stored_um > layer->info.thickness_um + 0.1 * scene->info.resolution_um;
         layer->is_first_of_material = first == layer;
         layer->colour =
             first == layer ? material_colour(layer->info.material, &others_seen) : first->colour;
@@ -89,9 +88,12 @@ static double line_relief_um(const ssio_wafer_scene *scene, int axis, size_t lin
 }
 
 /* In cells: the middle of the lines that have any relief. If that shows little, as between two
- * pits, the middle of the first run of lines that have the most. */
-static double most_telling_line(const double *relief_um, size_t count, double cell_um)
+ * pits, the middle of the first run of lines that have the most. A feature that a mirror side
+ * halves has its middle on that side. */
+static double most_telling_line(const double *relief_um, size_t count,
+                                const surfsim_wafer_info *info)
 {
+    const double cell_um = info->resolution_um;
     double most_um = 0;
     for (size_t i = 0; i < count; i++)
         most_um = fmax(most_um, relief_um[i]);
@@ -108,6 +110,9 @@ static double most_telling_line(const double *relief_um, size_t count, double ce
         for (end = first; end < count && relief_um[end] >= most_um - cell_um;)
             end++;
     }
+    if (info->sides == SURFSIM_BOUNDARY_MIRROR && (first == 0) != (end == count) &&
+        relief_um[first == 0 ? 0 : count - 1] >= most_um - cell_um)
+        return first == 0 ? 0 : (double)count;
     return (double)(first + end) / 2;
 }
 
@@ -129,7 +134,7 @@ static surfsim_status place_section(ssio_wafer_scene *scene, int axis, double wa
     for (size_t i = 0; i < count; i++)
         relief_um[i] = line_relief_um(scene, axis, i);
     scene->sections_um[axis] =
-        window_um[axis] + cell_um * most_telling_line(relief_um, count, cell_um);
+        window_um[axis] + cell_um * most_telling_line(relief_um, count, &scene->info);
     free(relief_um);
     return SURFSIM_OK;
 }
@@ -139,21 +144,25 @@ static double films_um(const ssio_wafer_scene *scene, surfsim_side side)
     double sum_um = 0;
     for (size_t i = 0; i < scene->info.layer_count; i++)
         if (scene->layers[i].info.side & side)
-            sum_um += fmax(scene->layers[i].info.thickness_um,
-                           LEAST_FILM_CELLS * scene->info.resolution_um);
+            sum_um += scene->layers[i].info.stored_um;
     return sum_um;
 }
 
-/* Silicon well below the etch is left out. */
+/* Where one face alone is etched, silicon well beyond the etch is left out. */
 static void choose_z_range(ssio_wafer_scene *scene)
 {
     const double thickness_um = scene->info.thickness_um, cell_um = scene->info.resolution_um;
-    const double shown_um = 1.25 * scene->deepest_um[SSIO_TOP_FACE] + 6 * cell_um;
-    const bool is_whole = scene->shows_bottom || scene->has_holes || shown_um > thickness_um;
+    const int face = scene->shows_bottom ? SSIO_BOTTOM_FACE : SSIO_TOP_FACE;
+    const double shown_um = 1.25 * scene->deepest_um[face] + 6 * cell_um;
+    const bool is_whole =
+        scene->deepest_um[!face] > cell_um || scene->has_holes || shown_um > thickness_um;
     const double air_um = 0.07 * (is_whole ? thickness_um : shown_um) + cell_um;
-    scene->z_range_um[0] =
-        is_whole ? -thickness_um - films_um(scene, SURFSIM_SIDE_BOTTOM) - air_um : -shown_um;
-    scene->z_range_um[1] = films_um(scene, SURFSIM_SIDE_TOP) + air_um;
+    scene->z_range_um[0] = is_whole || face == SSIO_BOTTOM_FACE
+                               ? -thickness_um - films_um(scene, SURFSIM_SIDE_BOTTOM) - air_um
+                               : -shown_um;
+    scene->z_range_um[1] = is_whole || face == SSIO_TOP_FACE
+                               ? films_um(scene, SURFSIM_SIDE_TOP) + air_um
+                               : shown_um - thickness_um;
 }
 
 surfsim_status ssio_scene_gather(surfsim_context *ctx, surfsim_wafer *wafer,
@@ -167,9 +176,13 @@ surfsim_status ssio_scene_gather(surfsim_context *ctx, surfsim_wafer *wafer,
     const double cell_um = scene->info.resolution_um;
     scene->shows_bottom = scene->deepest_um[SSIO_BOTTOM_FACE] > cell_um;
     scene->ramp_um = fmax(fmax(scene->deepest_um[0], scene->deepest_um[1]), cell_um);
+    const double across = fmin((double)scene->info.cells[0], (double)scene->info.cells[1]);
+    scene->is_slice = across <= THICKEST_SLICE_CELLS &&
+                      (double)(scene->info.cells[0] + scene->info.cells[1]) > 3 * across;
     choose_z_range(scene);
     SSIO_TRY(place_section(scene, 0, sections_um[0]));
-    return place_section(scene, 1, sections_um[1]);
+    SSIO_TRY(place_section(scene, 1, sections_um[1]));
+    return ssio_scene_find_wall(scene);
 }
 
 void ssio_scene_release(ssio_wafer_scene *scene)

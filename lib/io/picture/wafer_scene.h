@@ -4,7 +4,7 @@
 
 #include "io/picture/chart.h"
 
-#include <surfsim/wafer.h>
+#include <surfsim/profile.h>
 
 enum {
     SSIO_TOP_FACE,
@@ -17,6 +17,14 @@ typedef struct ssio_scene_layer {
     bool is_first_of_material;
 } ssio_scene_layer;
 
+/* A steep wall in one of the sections, to be shown enlarged. */
+typedef struct ssio_wall_view {
+    double span_um;          /* the side of each detail; 0 if there is no such wall */
+    int axis;                /* that is constant in the section */
+    double centres_um[2][2]; /* of the details of its top and its foot: along the section, and z */
+    surfsim_profile profile;
+} ssio_wall_view;
+
 typedef struct ssio_wafer_scene {
     surfsim_context *ctx;
     surfsim_wafer *wafer;
@@ -27,15 +35,19 @@ typedef struct ssio_wafer_scene {
     bool has_holes;
     bool has_thin_films; /* thinner than the wafer stores them */
     bool shows_bottom;
+    bool is_slice;         /* so few cells across that one section shows it all */
     double ramp_um;        /* the depth at the dark end of the colour scale */
     double sections_um[2]; /* x, y */
     double z_range_um[2];  /* that the sections show, from low to high */
+    ssio_wall_view wall;
 } ssio_wafer_scene;
 
 /* Release the scene even after a failure. A NaN in `sections_um` is chosen here. */
 surfsim_status ssio_scene_gather(surfsim_context *ctx, surfsim_wafer *wafer,
                                  const double sections_um[2], ssio_wafer_scene *scene);
 void ssio_scene_release(ssio_wafer_scene *scene);
+/* The last stage of ssio_scene_gather. */
+surfsim_status ssio_scene_find_wall(ssio_wafer_scene *scene);
 
 enum {
     SSIO_SAMPLES_PER_PIXEL = 2 /* each way */

@@ -4,6 +4,8 @@ io_sources += files(
   'default_resolution.c',
   'mask_step.c',
   'materials.c',
+  'measurements.c',
+  'meshes.c',
   'output_keys.c',
   'outputs.c',
   'plain_etch_step.c',

@@ -3,19 +3,55 @@
 #include "io/recipe/fields.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     LEAST_TRIANGLES = 12
 };
 
+static surfsim_status check_in_window(surfsim_context *ctx, const ssio_node *node,
+                                      const double at[2], const double window[4])
+{
+    if (node && (at[0] < window[0] || at[1] < window[1] || at[0] > window[2] || at[1] > window[3]))
+        return ssio_node_fail(ctx, node,
+                              "%s is [%g, %g]; it must lie in the window [%g, %g, %g, %g]",
+                              node->key, at[0], at[1], window[0], window[1], window[2], window[3]);
+    return SURFSIM_OK;
+}
+
+static surfsim_status read_cuts(surfsim_context *ctx, const ssio_node *map, const double window[4],
+                                ssio_output_keys *keys)
+{
+    static const ssio_choice faces[] = {
+        {"top", SURFSIM_SIDE_TOP}, {"bottom", SURFSIM_SIDE_BOTTOM}, {NULL, 0}};
+    SSIO_TRY(SSIO_ALLOC(ctx, keys->cuts, map->count));
+    for (const ssio_node *entry = map->first; entry; entry = entry->next) {
+        keys->cuts[keys->cut_count].node = entry;
+        surfsim_cut_params *cut = &keys->cuts[keys->cut_count++].params;
+        surfsim_cut_params_init(cut, sizeof *cut);
+        if (entry->kind != SSIO_NODE_MAP)
+            return ssio_node_fail(ctx, entry, "a cut must look like \"name: {at: [x, y]}\"");
+        const ssio_field fields[] = {
+            {"at", .number = cut->at_um, .count = 2, .quantity = SSIO_LENGTH_UM, .required = true},
+            {"direction", .number = &cut->direction_deg, .quantity = SSIO_ANGLE_DEG},
+            {"side", .integer = &cut->side, .choices = faces},
+        };
+        SSIO_TRY(ssio_read_fields(ctx, entry, fields, SSIO_COUNT(fields)));
+        SSIO_TRY(check_in_window(ctx, ssio_node_find(entry, "at"), cut->at_um, window));
+    }
+    return SURFSIM_OK;
+}
+
 static surfsim_status read_output(surfsim_context *ctx, const ssio_node *map,
                                   const double window[4], ssio_output_keys *keys)
 {
     int32_t max_triangles = (int32_t)keys->mesh.max_triangles;
+    const ssio_node *cuts = NULL;
     const ssio_field fields[] = {
         {"stl", .flag = &keys->wants_stl},
         {"max_triangles", .integer = &max_triangles, .range = SSIO_POSITIVE},
         {"sections", .number = keys->sections_um, .count = 2, .quantity = SSIO_LENGTH_UM},
+        {"cuts", .map = &cuts},
     };
     SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
     if (max_triangles < LEAST_TRIANGLES)
@@ -23,12 +59,8 @@ static surfsim_status read_output(surfsim_context *ctx, const ssio_node *map,
                               "max_triangles is %d; even a plain slab needs %d", max_triangles,
                               LEAST_TRIANGLES);
     keys->mesh.max_triangles = (size_t)max_triangles;
-    const double *at = keys->sections_um;
-    if (at[0] < window[0] || at[1] < window[1] || at[0] > window[2] || at[1] > window[3])
-        return ssio_node_fail(ctx, ssio_node_find(map, "sections"),
-                              "sections is [%g, %g]; it must lie in the window [%g, %g, %g, %g]",
-                              at[0], at[1], window[0], window[1], window[2], window[3]);
-    return SURFSIM_OK;
+    SSIO_TRY(check_in_window(ctx, ssio_node_find(map, "sections"), keys->sections_um, window));
+    return cuts ? read_cuts(ctx, cuts, window, keys) : SURFSIM_OK;
 }
 
 surfsim_status ssio_output_keys_read(surfsim_context *ctx, const ssio_node *root,
@@ -42,5 +74,5 @@ surfsim_status ssio_output_keys_read(surfsim_context *ctx, const ssio_node *root
 
 void ssio_output_keys_release(ssio_output_keys *keys)
 {
-    *keys = (ssio_output_keys){0};
+    free(keys->cuts);
 }

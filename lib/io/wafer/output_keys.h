@@ -4,7 +4,12 @@
 
 #include "io/recipe/tree.h"
 
-#include <surfsim/wafer.h>
+#include <surfsim/profile.h>
+
+typedef struct ssio_named_cut {
+    const ssio_node *node; /* its key is the name */
+    surfsim_cut_params params;
+} ssio_named_cut;
 
 /* A zeroed struct may be released. */
 typedef struct ssio_output_keys {
@@ -12,6 +17,8 @@ typedef struct ssio_output_keys {
     surfsim_mesh_params mesh;
     bool wants_stl;
     double sections_um[2];
+    ssio_named_cut *cuts;
+    size_t cut_count;
 } ssio_output_keys;
 
 /* `map` may be NULL. Release `out` even after a failure. */
