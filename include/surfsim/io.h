@@ -79,7 +79,7 @@ SURFSIM_API void surfsim_picture_params_init(surfsim_picture_params *params, siz
 /** A float32 TIFF of the field "height": one pixel a cell, first row at y1, NaN in holes. */
 SURFSIM_API surfsim_status surfsim_wafer_write_height(surfsim_context *ctx, surfsim_wafer *wafer,
                                                       const char *path);
-/** A PNG with a shaded view of each etched face and two cross-sections. `params` may be NULL. */
+/** A PNG of the etched faces, cross-sections and a steep wall enlarged. `params` may be NULL. */
 SURFSIM_API surfsim_status surfsim_wafer_write_picture(surfsim_context *ctx, surfsim_wafer *wafer,
                                                        const char *path,
                                                        const surfsim_picture_params *params);
