@@ -15,10 +15,10 @@ typedef enum ssio_range {
 } ssio_range;
 
 /* Lets a number be given as {from: a, to: b}. A table with such keys is read once for each end. */
-typedef struct ssio_ramp {
+typedef struct ssio_ramp_pass {
     int end;    /* 0 takes `from`, and 1 `to` */
     bool found; /* set once a number is so given */
-} ssio_ramp;
+} ssio_ramp_pass;
 
 bool ssio_is_ramp(const ssio_node *node);
 
@@ -47,7 +47,7 @@ typedef struct ssio_field {
     size_t count; /* for a list of exactly this many numbers or integers */
     ssio_quantity quantity;
     ssio_range range;
-    ssio_ramp *ramp; /* for a single number */
+    ssio_ramp_pass *ramp; /* for a single number */
     bool required;
 } ssio_field;
 

@@ -25,7 +25,7 @@ typedef struct reader {
     surfsim_context *ctx;
     const ssio_node *step;
     const ssio_materials *present;
-    ssio_ramp ramp;
+    ssio_ramp_pass ramp;
     ssio_bosch_cycle *out;
     size_t rate_count;
     bool passivates;

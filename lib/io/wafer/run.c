@@ -1,4 +1,5 @@
 /* Runs the steps of a wafer recipe. */
+#include "io/fit/model.h"
 #include "io/wafer/plan.h"
 #include "io/words.h"
 
@@ -136,4 +137,4 @@ static surfsim_status run_plan(ssio_job *job, const void *plan)
 }
 
 const ssio_model ssio_wafer_model = {"wafer", ssio_wafer_plan_read, run_plan,
-                                     ssio_wafer_plan_destroy, NULL};
+                                     ssio_wafer_plan_destroy, &ssio_wafer_fit};
