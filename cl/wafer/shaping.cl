@@ -256,8 +256,9 @@ INLINE void measure_rows(SHARED tile *tile, int k)
 }
 
 /* Moves the surface out by `grow` (in voxel units, at most 1.5 cells), keeps the values within a
- * cell of it, and makes the rest of the band the distance to the nearest edge crossing. */
-KERNEL redistance(BUILD_PARAMETERS, DISTANCE_PARAMETERS(source), int grow)
+ * cell of it, and makes the rest of the band the distance to the nearest edge crossing. So it does
+ * with a small value that is more than `seam_gap` below that distance. */
+KERNEL redistance(BUILD_PARAMETERS, DISTANCE_PARAMETERS(source), int grow, int seam_gap)
 {
     SHARED tile tile;
     DISTANCE_FIELD(source);
@@ -290,8 +291,7 @@ KERNEL redistance(BUILD_PARAMETERS, DISTANCE_PARAMETERS(source), int grow)
             const int8 measured =
                 convert_int8(sqrt(tile.nearest_squared[row]) * DISTANCE_ONE + 0.5f);
             const int8 size = given < 0 ? -given : given;
-            /* A small value far from any crossing marks a seam where two fields met. */
-            const int8 is_true = (size < DISTANCE_ONE) & (measured < size + DISTANCE_ONE * 3 / 4);
+            const int8 is_true = (size < DISTANCE_ONE) & (measured <= size + seam_gap);
             const int8 kept = max(is_true ? size : measured, (int8)1);
             vstore8(convert_short8(given < 0 ? -kept : kept), (size_t)item * 64 + row, out);
         }

@@ -184,7 +184,15 @@ surfsim_status ss_distance_grow_once(surfsim_context *ctx, const ss_distance *fi
                                      ss_extent extent, double cells, ss_distance *out)
 {
     const int32_t grow = (int32_t)lround(cells * DISTANCE_ONE);
-    return shape(ctx, "redistance", extent, SS_ARGUMENTS(SS_DISTANCE(*field), SS_VALUE(grow)), out);
+    return shape(ctx, "redistance", extent,
+                 SS_ARGUMENTS(SS_DISTANCE(*field), SS_VALUE(grow), SS_INT(DISTANCE_BAND)), out);
+}
+
+surfsim_status ss_distance_close_seams(surfsim_context *ctx, const ss_distance *field,
+                                       ss_distance *out)
+{
+    return shape(ctx, "redistance", field->extent,
+                 SS_ARGUMENTS(SS_DISTANCE(*field), SS_INT(0), SS_INT(DISTANCE_ONE * 3 / 4)), out);
 }
 
 surfsim_status ss_distance_grow(surfsim_context *ctx, const ss_distance *field, double cells,

@@ -31,6 +31,10 @@ surfsim_status ss_distance_grow(surfsim_context *ctx, const ss_distance *field, 
 /* One pass of that, which keeps only what lies in `extent`. */
 surfsim_status ss_distance_grow_once(surfsim_context *ctx, const ss_distance *field,
                                      ss_extent extent, double cells, ss_distance *out);
+/* Restores true distances where a union or an intersection left values near 0 far from any surface.
+ */
+surfsim_status ss_distance_close_seams(surfsim_context *ctx, const ss_distance *field,
+                                       ss_distance *out);
 /* Moves a field to a grid with cells `ratio` (at most 2) times as large, growing it by a small
  * fraction of a new cell. */
 surfsim_status ss_distance_resample(surfsim_context *ctx, const ss_distance *field,

@@ -142,6 +142,26 @@ static void growing_restores_distance(void **state)
     }
 }
 
+static void seams_between_touching_fields_close(void **state)
+{
+    (void)state;
+    const ss_grid grid = {0, 0, 1, 2, 2, false};
+    ss_distance upper, lower, joined, closed;
+    assert_ok(ss_distance_slab(ctx, &grid, -8.6, -2.2, &upper));
+    assert_ok(ss_distance_slab(ctx, &grid, -14.9, -8.6, &lower));
+    assert_ok(ss_distance_union(ctx, (const ss_distance *[]){&upper, &lower}, 2, &joined));
+    assert_ok(ss_distance_close_seams(ctx, &joined, &closed));
+    float *voxels = take_voxels(&closed);
+    for (int k = K_LOW; k < K_HIGH; k++) {
+        const double distance = fmax(k + 0.5 + 2.2, -14.9 - (k + 0.5));
+        assert_near(voxels[4 * (size_t)(k - K_LOW)], fmax(fmin(distance, 2.5), -2.5), 2 * last_bit);
+    }
+    test_free(voxels);
+    ss_distance_release(ctx, &upper);
+    ss_distance_release(ctx, &lower);
+    ss_distance_release(ctx, &joined);
+}
+
 static void resampling_interpolates(void **state)
 {
     (void)state;
@@ -305,6 +325,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(union_and_intersection),
         cmocka_unit_test(growing_restores_distance),
+        cmocka_unit_test(seams_between_touching_fields_close),
         cmocka_unit_test(resampling_interpolates),
         cmocka_unit_test(columns_and_heights),
         cmocka_unit_test(probing_follows_the_trilinear_surface),

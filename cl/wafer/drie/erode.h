@@ -13,6 +13,8 @@
 #define RESIDUAL_BAND 1.4f
 /* Within this of its axis an element's column closes the gaps between discs. */
 #define COLUMN_RADIUS 0.75f
+/* Discs of this radius cover a level face, so that it moves without loss. */
+#define INTERIOR_RADIUS 0.71f
 #define FAR 100.0f
 
 /* An element is interior if its neighbours all move much as it does. Their spheres then cover all
@@ -180,12 +182,13 @@ INLINE void sweep(const ss_element *element, float3 point, const ss_stroke *stro
     const float8 dx = (float8)(0.5f, 1.5f, 2.5f, 3.5f, 4.5f, 5.5f, 6.5f, 7.5f) - point.x;
     const float8 along_x = dx * element->normal_x, dx_squared = dx * dx, zero = 0;
     const float length = stroke->swell + stroke->push;
+    const float radius = stroke->interior ? INTERIOR_RADIUS : element->radius;
     FOR_ROWS_IN (row, low, high) {
         const float dy = (float)(row & 7) + 0.5f - point.y, dz = (float)(row >> 3) + 0.5f - point.z;
         const float8 over = along_x + (dy * element->normal_y + dz * element->normal_z);
         const float8 aside_squared = dx_squared + (dy * dy + dz * dz) - over * over;
         const float8 aside = sqrt(GREATER(aside_squared, zero));
-        const float8 beyond = GREATER(aside - element->radius, zero);
+        const float8 beyond = GREATER(aside - radius, zero);
         const float8 squared = over * over + beyond * beyond;
         SHARED row_tally *tally = tallies + row;
         if (length == 0) {

@@ -80,8 +80,7 @@ surfsim_status ss_solid_create(surfsim_context *ctx, const ss_distance *const *f
     *out = (ss_solid){.layer_count = 1};
     ss_distance all;
     SS_TRY(ss_distance_union(ctx, fields, count, &all));
-    /* The union is near 0 where layers touch. */
-    const surfsim_status status = ss_distance_grow(ctx, &all, 0, &out->field);
+    const surfsim_status status = ss_distance_close_seams(ctx, &all, &out->field);
     ss_distance_release(ctx, &all);
     SS_TRY(status);
     if (side == SURFSIM_SIDE_TOP)
@@ -173,7 +172,7 @@ surfsim_status ss_solid_carve(surfsim_context *ctx, const ss_solid *solid, const
     *out = (ss_distance){0};
     ss_distance left;
     SS_TRY(ss_distance_intersect(ctx, layer, &solid->field, &left));
-    const surfsim_status status = ss_distance_grow(ctx, &left, 0, out);
+    const surfsim_status status = ss_distance_close_seams(ctx, &left, out);
     ss_distance_release(ctx, &left);
     return status;
 }

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static const double thinnest_layer_cells = 3;
+static const double thinnest_layer_cells = 3 - 1e-9;
 
 /* Puts "at x = ..., y = ..., z = ... µm" for an element. */
 static surfsim_status describe_place(const ss_etcher *etcher, uint32_t number, char text[96])
