@@ -13,16 +13,24 @@ void surfsim_layout_params_init(surfsim_layout_params *params, size_t size)
     ssio_params_init(params, size, &defaults, sizeof defaults);
 }
 
-bool ssio_is_png_path(const char *path)
+ssio_mask_format ssio_mask_format_of(const char *path)
 {
-    return ssio_has_suffix(path, ".png");
+    if (ssio_has_suffix(path, ".png"))
+        return SSIO_PNG_FILE;
+    return ssio_has_suffix(path, ".dxf") ? SSIO_DXF_FILE : SSIO_GDS_FILE;
 }
 
 static surfsim_status read_shapes(surfsim_context *ctx, const char *path,
                                   const surfsim_layout_params *params, ssio_shapes *shapes)
 {
-    if (ssio_is_png_path(path))
+    const ssio_mask_format format = ssio_mask_format_of(path);
+    if (format == SSIO_PNG_FILE)
         return ssio_read_png_mask(ctx, path, params->pixel_um, params->origin_um, shapes);
+    if (format == SSIO_DXF_FILE) {
+        const ssio_dxf_choice choice = {params->layer_name, params->cell, params->unit_um,
+                                        params->nested};
+        return ssio_read_dxf(ctx, path, &choice, shapes);
+    }
     const ssio_gds_choice choice = {
         .layer = params->layer, .datatype = params->datatype, .cell = params->cell};
     return ssio_read_gds(ctx, path, &choice, shapes);

@@ -10,6 +10,13 @@ struct surfsim_layout {
     ssio_shapes shapes;
 };
 
-bool ssio_is_png_path(const char *path);
+/* Bits, so that they make sets. */
+typedef enum ssio_mask_format {
+    SSIO_GDS_FILE = 1,
+    SSIO_DXF_FILE = 2,
+    SSIO_PNG_FILE = 4
+} ssio_mask_format;
+
+ssio_mask_format ssio_mask_format_of(const char *path);
 
 #endif

@@ -1,8 +1,8 @@
-/* Masks from GDSII and PNG files, as polygons in µm. */
+/* Masks from GDSII, DXF and PNG files, as polygons in µm. */
 #ifndef SSIO_MASK_FILE_H
 #define SSIO_MASK_FILE_H
 
-#include <surfsim/wafer.h>
+#include <surfsim/io.h>
 
 /* Owned polygons, laid out as in surfsim_polygons. A zeroed struct is empty. */
 typedef struct ssio_shapes {
@@ -24,10 +24,20 @@ typedef struct ssio_gds_choice {
     const char *cell; /* NULL: the only top cell; several are an error */
 } ssio_gds_choice;
 
-/* Both readers leave `out` empty on failure, and name the file in the message. */
+typedef struct ssio_dxf_choice {
+    const char *layer; /* NULL: the only layer with shapes; several are an error */
+    const char *block; /* NULL: model space */
+    double unit_um;    /* 0: the file's own, or 1 with a warning if it has none */
+    int32_t nested;    /* a surfsim_nested */
+} ssio_dxf_choice;
+
+/* The readers leave `out` empty on failure, and name the file in the message. */
 
 /* Flattens one layer of one cell. A layer with no shapes is an error that lists the others. */
 surfsim_status ssio_read_gds(surfsim_context *ctx, const char *path, const ssio_gds_choice *choice,
+                             ssio_shapes *out);
+/* Likewise, with curves cut into chords. An outline that does not close is an error. */
+surfsim_status ssio_read_dxf(surfsim_context *ctx, const char *path, const ssio_dxf_choice *choice,
                              ssio_shapes *out);
 /* Dark pixels are the shapes; transparent ones count as white. The picture is upright, with its
  * lower left corner at `origin_um`, or at (0, 0) if that is NULL. */

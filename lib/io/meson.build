@@ -11,6 +11,7 @@ io_sources += files(
 )
 
 subdir('table')
+subdir('dxf')
 subdir('etchant')
 io_sources += files('json.c', 'layout.c', 'results.c', 'tiff.c', 'words.c')
 subdir('fit')

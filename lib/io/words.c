@@ -14,11 +14,23 @@ static int lower(char letter)
     return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
 }
 
-bool ssio_same_word(const char *a, const char *b)
+int ssio_compare_words(const char *a, const char *b)
 {
     for (; *a && lower(*a) == lower(*b); a++)
         b++;
-    return *a == *b;
+    return lower(*a) - lower(*b);
+}
+
+bool ssio_same_word(const char *a, const char *b)
+{
+    return ssio_compare_words(a, b) == 0;
+}
+
+void ssio_list_quoted(char *list, size_t capacity, const char *name)
+{
+    const size_t used = strlen(list);
+    if (used + strlen(name) + sizeof ", \"\"" <= capacity)
+        ssio_format(list + used, capacity - used, "%s\"%s\"", used ? ", " : "", name);
 }
 
 bool ssio_has_suffix(const char *text, const char *suffix)

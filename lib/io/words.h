@@ -17,7 +17,11 @@ void ssio_suggestion_offer(ssio_suggestion *suggestion, const char *word);
 /* 'did you mean "x"? Accepted: x, y', or the list alone. */
 void ssio_suggestion_text(const ssio_suggestion *suggestion, char *text, size_t capacity);
 
-/* Ignores the case of ASCII letters, in any locale. */
+/* Appends a name in quotes to a list with commas. One that does not fit whole is left out. */
+void ssio_list_quoted(char *list, size_t capacity, const char *name);
+
+/* These ignore the case of ASCII letters, in any locale. */
+int ssio_compare_words(const char *a, const char *b);
 bool ssio_same_word(const char *a, const char *b);
 bool ssio_has_suffix(const char *text, const char *suffix);
 

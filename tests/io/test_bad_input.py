@@ -42,13 +42,17 @@ MISTAKES = [
     ("KOH", "HF", "pit.yaml:11:", "HF", "TMAH"),
     ("KOH", "bath.yaml", "pit.yaml:1", "cannot read bath.yaml"),
     ("material: nitride", "material: silicon", 'pit.yaml:9: material is "silicon"'),
-    ("material: nitride", "layer: 1/0", "pit.yaml:9: layer applies only to a GDSII file"),
+    ("material: nitride", "layer: 1/0", "pit.yaml:9: layer applies only to a GDSII or DXF file"),
     (POLYGONS, "polygons: [[0, 0], [9, 0], [0, 9]]", "pit.yaml:8: a polygon must be"),
     (POLYGONS, "polygons: [[[0, 0], [9], [0, 9]]]", "pit.yaml:8: a point is a list of 1"),
     (POLYGONS, "file: a.png", "pit.yaml:7:", '"pixel_size"'),
     (POLYGONS, "file: two.gds\n      layer: 1.0", 'pit.yaml:9: layer is "1.0"'),
     (POLYGONS, "file: two.gds\n      layer: 7/0", "pit.yaml:8: two.gds", "7/0", "1/0", "2/0"),
     (POLYGONS, "file: two.gds\n      cell: top", "pit.yaml:8: two.gds", "accelerometer"),
+    (POLYGONS, "file: two.gds\n      unit: mm", "pit.yaml:9: unit applies only to a DXF file"),
+    (POLYGONS, "file: a.dxf\n      unit: furlong", 'pit.yaml:9: unit is "furlong"', "mil, inch"),
+    (POLYGONS, "file: a.dxf\n      unit: 0 mm", 'pit.yaml:9: unit is "0 mm"'),
+    (POLYGONS, "file: a.dxf\n      nested: no", "pit.yaml:9:", "holes or filled"),
     (POLYGONS, "file: cut.gds", "pit.yaml:8: cut.gds"),
 ]
 

@@ -1,5 +1,6 @@
 #include "masks/files.h"
 
+#include "io/file.h"
 #include "support/support.h"
 
 #include <stdio.h>
@@ -34,6 +35,40 @@ const char *fixture_path(const char *name)
     static char path[4096];
     snprintf(path, sizeof path, "%s/%s", FIXTURES, name);
     return path;
+}
+
+void read_flat(const char *name, long layer, shapes *out)
+{
+    char *text;
+    assert_ok(ssio_read_text(ctx, fixture_path(name), 1 << 20, &text));
+    for (char *at = text; *at; at++) {
+        const long its_layer = strtol(at, &at, 10);
+        const size_t count = strtoul(at, &at, 10);
+        double xy_um[2048];
+        assert_true(count <= 1024);
+        for (size_t n = 0; n < 2 * count; n++)
+            xy_um[n] = strtod(at, &at);
+        if (its_layer == layer)
+            add_polygon(out, xy_um, count);
+    }
+    free(text);
+}
+
+double mask_difference_um(const ssio_shapes *read, const shapes *expected)
+{
+    const ss_grid grid = {.cell_um = 0.1, .nx = 600, .ny = 600};
+    assert_true(read->extent_um[0] > 0 && read->extent_um[1] > 0);
+    assert_true(read->extent_um[2] < 60 && read->extent_um[3] < 60);
+    surfsim_mask_params params = covered(expected);
+    int16_t *theirs = draw(&grid, &params);
+    params.shapes = ssio_shapes_view(read);
+    int16_t *ours = draw(&grid, &params);
+    int worst = 0;
+    for (int i = 0; i < grid.nx * grid.ny; i++)
+        worst = abs(ours[i] - theirs[i]) > worst ? abs(ours[i] - theirs[i]) : worst;
+    free(theirs);
+    free(ours);
+    return worst * grid.cell_um / DISTANCE_ONE;
 }
 
 static size_t below(size_t limit, uint64_t *seed)

@@ -2,8 +2,8 @@
 #ifndef TEST_MASKS_FILES_H
 #define TEST_MASKS_FILES_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "io/mask_file.h"
+#include "masks/shapes.h"
 
 /* Group fixtures that also make and remove the file `scratch_path`. */
 extern char scratch_path[];
@@ -13,6 +13,11 @@ void write_scratch(const void *data, size_t size);
 
 /* Valid until the next call. */
 const char *fixture_path(const char *name);
+
+/* One layer of a fixture's .txt file. */
+void read_flat(const char *name, long layer, shapes *out);
+/* How far the edges of two masks differ once drawn. They lie between 0 and 60 µm. */
+double mask_difference_um(const ssio_shapes *read, const shapes *expected);
 
 /* Overwrites a few bytes, or drops or repeats a stretch. Returns the new size, at most `size`. */
 size_t mutate(unsigned char *data, size_t size, uint64_t *seed);

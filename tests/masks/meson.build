@@ -1,12 +1,16 @@
 mask_support = static_library(
   'mask-support',
+  'dxf_text.c',
   'files.c',
   'shapes.c',
   c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'fixtures'),
-  dependencies: test_support,
+  dependencies: [test_support, surfsim_io_internal_dep],
 )
 
-foreach name : ['draw', 'warn', 'measure', 'etched', 'gds_tools', 'gds_records', 'png']
+mask_tests = ['draw', 'warn', 'measure', 'etched', 'gds_tools', 'gds_records', 'png']
+mask_tests += ['dxf_tools', 'dxf_outlines', 'dxf_tags']
+
+foreach name : mask_tests
   host_tests += {
     'masks-' + name: executable(
       'test_' + name,

@@ -7,44 +7,15 @@
 
 #include <stdlib.h>
 
-static void read_flat(const char *name, long layer, shapes *out)
-{
-    char *text;
-    assert_ok(ssio_read_text(ctx, fixture_path(name), 1 << 20, &text));
-    for (char *at = text; *at; at++) {
-        const long its_layer = strtol(at, &at, 10);
-        const size_t count = strtoul(at, &at, 10);
-        double xy_um[1024];
-        assert_true(count <= 512);
-        for (size_t n = 0; n < 2 * count; n++)
-            xy_um[n] = strtod(at, &at);
-        if (its_layer == layer)
-            add_polygon(out, xy_um, count);
-    }
-    free(text);
-}
-
 static void compare_layer(const char *file, const char *flat, int32_t layer, double allowance_um)
 {
-    const ss_grid grid = {.cell_um = 0.1, .nx = 600, .ny = 600};
     shapes expected = {0};
     read_flat(flat, layer, &expected);
     ssio_shapes read;
     assert_ok(ssio_read_gds(ctx, fixture_path(file), &(ssio_gds_choice){layer, SSIO_GDS_ANY, NULL},
                             &read));
     assert_int_equal(read.count, expected.count);
-    assert_true(read.extent_um[0] > 0 && read.extent_um[1] > 0);
-    assert_true(read.extent_um[2] < 60 && read.extent_um[3] < 60);
-    surfsim_mask_params params = covered(&expected);
-    int16_t *theirs = draw(&grid, &params);
-    params.shapes = ssio_shapes_view(&read);
-    int16_t *ours = draw(&grid, &params);
-    int worst = 0;
-    for (int i = 0; i < grid.nx * grid.ny; i++)
-        worst = abs(ours[i] - theirs[i]) > worst ? abs(ours[i] - theirs[i]) : worst;
-    assert_near(worst * grid.cell_um / DISTANCE_ONE, 0, allowance_um);
-    free(theirs);
-    free(ours);
+    assert_near(mask_difference_um(&read, &expected), 0, allowance_um);
     ssio_shapes_release(&read);
 }
 
@@ -62,7 +33,7 @@ static void klayout_files_flatten_as_klayout_does(void **state)
 {
     (void)state;
     const double its_grid_um = 0.002;
-    for (int32_t layer = 1; layer <= 5; layer++)
+    for (int32_t layer = 1; layer <= 7; layer++)
         compare_layer("klayout.gds", "klayout.txt", layer, layer == 2 ? ROUND_END_UM : its_grid_um);
 }
 

@@ -7,12 +7,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define UM_PER_INCH 25400.0
+
 enum {
     MAX_GDS_NUMBER = 65535
 };
 
 static const ssio_choice drawn_choices[] = {
     {"open", SURFSIM_DRAWN_OPEN}, {"covered", SURFSIM_DRAWN_COVERED}, {NULL, 0}};
+
+static const ssio_choice nested_choices[] = {
+    {"holes", SURFSIM_NESTED_HOLES}, {"filled", SURFSIM_NESTED_FILLED}, {NULL, 0}};
 
 /* Reads digits and the blanks round them; false if there are none or they are too many. */
 static bool read_gds_number(const char **text, int32_t *number)
@@ -42,26 +47,48 @@ static surfsim_status read_layer(surfsim_context *ctx, const ssio_node *node,
     return SURFSIM_OK;
 }
 
-static surfsim_status refuse_keys(surfsim_context *ctx, const ssio_node *map,
-                                  const char *const keys[2], const char *format)
+/* A unit's name, or a length. */
+static surfsim_status read_unit(surfsim_context *ctx, const ssio_node *node, double *unit_um)
 {
-    for (int i = 0; i < 2; i++) {
-        const ssio_node *entry = ssio_node_find(map, keys[i]);
-        if (entry)
-            return ssio_node_fail(ctx, entry, "%s applies only to a %s file", keys[i], format);
-    }
+    char one_of_it[128];
+    ssio_format(one_of_it, sizeof one_of_it, "1 %s", node->text);
+    if (ssio_same_word(node->text, "inch") || ssio_same_word(node->text, "in"))
+        *unit_um = UM_PER_INCH;
+    else if (ssio_same_word(node->text, "mil"))
+        *unit_um = UM_PER_INCH / 1000;
+    else if (!node->text[0] ||
+             !(ssio_parse_quantity(node->text, SSIO_LENGTH_UM, unit_um) ||
+               ssio_parse_quantity(one_of_it, SSIO_LENGTH_UM, unit_um)) ||
+             *unit_um <= 0)
+        return ssio_node_fail(ctx, node,
+                              "unit is \"%.80s\"; it must be nm, um, mm, cm, m, mil, inch or a "
+                              "length above 0, such as 10 um",
+                              node->text);
     return SURFSIM_OK;
 }
 
 static surfsim_status check_source_keys(surfsim_context *ctx, const ssio_node *map,
                                         const char *file)
 {
-    const bool is_png = file && ssio_is_png_path(file), is_gds = file && !is_png;
-    if (!is_gds)
-        SSIO_TRY(refuse_keys(ctx, map, (const char *const[]){"layer", "cell"}, "GDSII"));
-    if (!is_png)
-        SSIO_TRY(refuse_keys(ctx, map, (const char *const[]){"pixel_size", "origin"}, "PNG"));
-    if (is_png && !ssio_node_find(map, "pixel_size"))
+    static const struct {
+        const char *key, *format_names;
+        unsigned formats;
+    } keys[] = {
+        {"layer", "GDSII or DXF", SSIO_GDS_FILE | SSIO_DXF_FILE},
+        {"cell", "GDSII or DXF", SSIO_GDS_FILE | SSIO_DXF_FILE},
+        {"unit", "DXF", SSIO_DXF_FILE},
+        {"nested", "DXF", SSIO_DXF_FILE},
+        {"pixel_size", "PNG", SSIO_PNG_FILE},
+        {"origin", "PNG", SSIO_PNG_FILE},
+    };
+    const unsigned format = file ? ssio_mask_format_of(file) : 0;
+    for (size_t i = 0; i < SSIO_COUNT(keys); i++) {
+        const ssio_node *entry = ssio_node_find(map, keys[i].key);
+        if (entry && !(format & keys[i].formats))
+            return ssio_node_fail(ctx, entry, "%s applies only to a %s file", keys[i].key,
+                                  keys[i].format_names);
+    }
+    if (format == SSIO_PNG_FILE && !ssio_node_find(map, "pixel_size"))
         return ssio_node_fail(ctx, map, "a PNG mask needs the key \"pixel_size\", in µm");
     return SURFSIM_OK;
 }
@@ -70,8 +97,11 @@ static surfsim_status read_file(ssio_job *job, ssio_step *step, const ssio_node 
                                 surfsim_layout_params *source)
 {
     const ssio_node *layer = ssio_node_find(step->node, "layer");
-    if (layer)
+    const ssio_node *unit = ssio_node_find(step->node, "unit");
+    if (layer && ssio_mask_format_of(file->text) == SSIO_GDS_FILE)
         SSIO_TRY(read_layer(job->ctx, layer, source));
+    if (unit)
+        SSIO_TRY(read_unit(job->ctx, unit, &source->unit_um));
     char *path = ssio_path_beside(job->ctx, job->path, file->text);
     if (!path)
         return SURFSIM_ERR_MEMORY;
@@ -115,12 +145,14 @@ static surfsim_status read_mask(ssio_job *job, const ssio_wafer_plan *plan, ssio
     surfsim_mask_params_init(mask, sizeof *mask);
     surfsim_layout_params source;
     surfsim_layout_params_init(&source, sizeof source);
-    const char *file, *layer;
+    const char *file, *unit;
     const ssio_node *polygons, *given;
     const ssio_field fields[] = {
         {"file", .text = &file},
-        {"layer", .text = &layer},
+        {"layer", .text = &source.layer_name},
         {"cell", .text = &source.cell},
+        {"unit", .text = &unit},
+        {"nested", .integer = &source.nested, .choices = nested_choices},
         {"pixel_size", .number = &source.pixel_um, .quantity = SSIO_LENGTH_UM,
          .range = SSIO_POSITIVE},
         {"origin", .number = source.origin_um, .count = 2, .quantity = SSIO_LENGTH_UM},

@@ -1,0 +1,70 @@
+/* Draws every entity of the chosen layer, wherever INSERTs place it. */
+#include "io/dxf/pen.h"
+
+enum {
+    X_SCALE = 41,
+    Y_SCALE = 42,
+    COLUMN_SPACING = 44,
+    ROW_SPACING = 45,
+    ROTATION = 50
+};
+
+static surfsim_status check_numbers(const dxf_drawing *d, dxf_tags tags)
+{
+    for (const dxf_tag *tag = tags.first; tag < tags.end; tag++)
+        if (ssio_dxf_is_number(tag->code) && isnan(tag->number))
+            return dxf_fail(d, tag->place, "the value of group code %d must be a finite number",
+                            tag->code);
+    return SURFSIM_OK;
+}
+
+/* Right angles are exact, so that edges stay along the axes. */
+static dxf_point unit_vector(double angle_deg)
+{
+    const dxf_point u =
+        dxf_turned((dxf_point){1, 0}, fmod(angle_deg, 360) * SSIO_RADIANS_PER_DEGREE);
+    return fabs(remainder(angle_deg, 90)) < 1e-10 ? (dxf_point){round(u.x), round(u.y)} : u;
+}
+
+/* An array's rows and columns turn with the block, but are not scaled with it. */
+static surfsim_status draw_insert(dxf_pen *pen, bool is_chosen)
+{
+    const dxf_entity *insert = pen->entity;
+    const dxf_tags tags = insert->tags;
+    SSIO_TRY(check_numbers(pen->drawing, insert->block->tags));
+    SSIO_TRY(ssio_dxf_enter_plane(pen));
+    const dxf_point along = unit_vector(ssio_dxf_number(tags, ROTATION, 0));
+    const dxf_frame array = {dxf_point_in(&pen->frame, dxf_point_of(tags, DXF_POINT)),
+                             dxf_direction_in(&pen->frame, along),
+                             dxf_direction_in(&pen->frame, dxf_left(along))};
+    dxf_frame frame = {.x_axis = dxf_times(array.x_axis, ssio_dxf_number(tags, X_SCALE, 1)),
+                       .y_axis = dxf_times(array.y_axis, ssio_dxf_number(tags, Y_SCALE, 1))};
+    const dxf_point base = dxf_direction_in(&frame, dxf_point_of(insert->block->tags, DXF_POINT));
+    const dxf_point pitch = {ssio_dxf_number(tags, COLUMN_SPACING, 0),
+                             ssio_dxf_number(tags, ROW_SPACING, 0)};
+    int size[2];
+    ssio_dxf_array_size(insert, size);
+    for (int row = 0; row < size[1]; row++)
+        for (int column = 0; column < size[0]; column++) {
+            const dxf_point offset = {column * pitch.x, row * pitch.y};
+            frame.origin = dxf_minus(dxf_point_in(&array, offset), base);
+            SSIO_TRY(ssio_dxf_draw_block(pen, insert->block, frame, is_chosen));
+        }
+    return SURFSIM_OK;
+}
+
+surfsim_status ssio_dxf_draw_block(dxf_pen *pen, const dxf_block *block, dxf_frame frame,
+                                   bool zero_is_chosen)
+{
+    for (size_t n = 0; n < block->count; n++) {
+        const dxf_entity *e = &pen->drawing->entities[block->first + n];
+        const bool is_chosen = dxf_is_chosen(e, zero_is_chosen);
+        if (e->block ? e->block->flat_size[is_chosen] == 0 : !is_chosen)
+            continue;
+        pen->entity = e;
+        pen->frame = frame;
+        SSIO_TRY(check_numbers(pen->drawing, (dxf_tags){e->tags.first, e->tail_end}));
+        SSIO_TRY(e->block ? draw_insert(pen, is_chosen) : ssio_dxf_draw_entity(pen));
+    }
+    return SURFSIM_OK;
+}
