@@ -156,6 +156,21 @@ class Keys(ToolCase):
         mask = "steps.1.mask={file: mask.png, pixel_size: 10, origin: [10, 10]}"
         self.assertEqual(self.run_recipe("sub/pit.yaml", mask).height.values, drawn.height.values)
 
+    def test_a_dxf_in_any_unit_gives_the_pit_of_its_polygon(self):
+        drawn = self.run_recipe(self.write(PIT))
+        for unit, um in [("mm", 1000), ("mil", 25.4), ("10 µm", 10)]:
+            corners = [(10, 20), (50, 20), (50, 50), (10, 50)]
+            outline = " ".join(f"10 {x / um} 20 {y / um}" for x, y in corners)
+            circle = f"0 CIRCLE 8 1.5 10 {30 / um} 20 {35 / um} 40 {9 / um}"
+            words = f"0 SECTION 2 ENTITIES 0 LWPOLYLINE 8 1.5 70 1 {outline} {circle} 0 ENDSEC"
+            self.write(words.replace(" ", "\r\n"), "mask.DXF")
+            mask = f"steps.1.mask={{file: mask.DXF, layer: 1.5, unit: {unit}}}"
+            filled = self.run_recipe("pit.yaml", mask, "steps.1.nested=filled")
+            self.assertEqual(filled.height.values, drawn.height.values)
+        ring = self.run_recipe("pit.yaml", mask, "steps.2.time=2min").height
+        self.assertEqual(ring.at(30, 35), 0)
+        self.assertAlmostEqual(ring.at(44, 35), -2 * RATE_100, delta=0.5)
+
     def test_a_calibrated_etchant_etches_at_its_own_rate(self):
         self.write("plane,rate\n100,0.4\n110,0.7\n111,0.01\n", "rates.csv")
         done = self.surfsim("calibrate", "rates.csv", "--out", "bath.yaml")

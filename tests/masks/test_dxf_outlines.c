@@ -48,6 +48,24 @@ static void outlines_that_cross_or_repeat_merge(void **state)
     assert_row("#.....##..###.###.");
 }
 
+static void the_cuts_between_merged_holes_leave_no_trace_in_the_film(void **state)
+{
+    (void)state;
+    dxf_start();
+    dxf_put_box(5, 5, 55, 55);
+    dxf_put_box(10, 25, 50, 35);
+    dxf_put_box(25, 10, 35, 50);
+    assert_ok(dxf_finish());
+    shapes plate = {0};
+    for (int side = 0; side < 2; side++) {
+        add_box(&plate, 5 + 45 * side, 5, 10 + 45 * side, 55);
+        add_box(&plate, 5, 5 + 45 * side, 55, 10 + 45 * side);
+        add_box(&plate, 5 + 30 * side, 5, 25 + 30 * side, 25);
+        add_box(&plate, 5 + 30 * side, 35, 25 + 30 * side, 55);
+    }
+    assert_near(mask_difference_um(&dxf_shapes, &plate), 0, 1e-3);
+}
+
 static void a_bar_across_a_slot_is_no_hole_though_its_corners_are_inside(void **state)
 {
     (void)state;
@@ -280,6 +298,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(outlines_within_outlines_are_holes_and_islands),
         cmocka_unit_test(outlines_that_cross_or_repeat_merge),
+        cmocka_unit_test(the_cuts_between_merged_holes_leave_no_trace_in_the_film),
         cmocka_unit_test(a_bar_across_a_slot_is_no_hole_though_its_corners_are_inside),
         cmocka_unit_test(a_hole_may_touch_its_outline),
         cmocka_unit_test(a_figure_of_eight_is_a_hole_in_both_its_halves),

@@ -29,10 +29,12 @@ static const named_unit header_units[] = {
     {"decimetres", 1e5},
 };
 
-/* The unit is 0 if the file gives none. */
+/* The unit stays 0 if the file gives none. */
 static surfsim_status read_unit(const dxf_drawing *d, named_unit *unit)
 {
-    const double code = d->units ? d->units->number : 0;
+    if (!d->units)
+        return SURFSIM_OK;
+    const double code = d->units->number;
     const size_t count = SSIO_COUNT(header_units);
     if (!(code >= 0 && code < (double)count && code == floor(code)))
         return dxf_fail(d, d->units->place,
