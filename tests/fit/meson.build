@@ -7,3 +7,13 @@ foreach name : ['least_squares', 'depth_table', 'driver']
     ),
   }
 endforeach
+
+test(
+  'tool-fit',
+  python,
+  args: ['-B', files('test_command.py')],
+  env: {'SURFSIM': surfsim_tool.full_path(), 'PYTHONPATH': meson.current_source_dir() / '../io'},
+  depends: surfsim_tool,
+  suite: 'host',
+  timeout: 600,
+)

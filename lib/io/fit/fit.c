@@ -9,7 +9,7 @@ enum {
     MAX_FULL_RUNS = 5
 };
 /* A full run is repeated only for a gain of so many noises. */
-static const double WORTHWHILE_NOISES = 3;
+static const double WORTHWHILE_NOISES = 2;
 
 static surfsim_status list_requests(const ssio_fitting *fit, ssio_key_list *list)
 {

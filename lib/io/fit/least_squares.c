@@ -18,7 +18,7 @@ enum {
 static const double SEARCH_STEP = 0.2, ERROR_STEP = 0.4;
 static const double LONGEST_MOVE = 1.5;
 /* The pull towards the guess, in noises for a unit of x. */
-static const double PULL = 1;
+static const double PULL = 0.5;
 
 typedef struct search {
     const ssio_least_squares *problem;
@@ -171,6 +171,14 @@ static int serve_lmder(void *user, int rows, int columns, const double *move, do
                        : try_move(user, move, residuals);
 }
 
+static bool is_met(const search *s)
+{
+    for (size_t i = 0; i < s->problem->residual_count; i++)
+        if (fabs(s->residuals[i]) > s->problem->noise)
+            return false;
+    return true;
+}
+
 /* lmder knows no bounds, so it is started afresh from each better point, which lies within them.
  * `work` holds 2 + unknown_count columns. */
 static int run_lmder(search *s, double *work)
@@ -196,7 +204,7 @@ surfsim_status ssio_minimise(surfsim_context *ctx, const ssio_least_squares *pro
     s.residuals = residuals;
     SSIO_TRY(SSIO_ALLOC(ctx, s.scratch, rows * (3 + 2 * count)));
     s.slopes = s.scratch + rows;
-    while (run_lmder(&s, s.slopes + rows * count) == RESTART)
+    while (!is_met(&s) && run_lmder(&s, s.slopes + rows * count) == RESTART)
         continue;
     *converged = s.trials <= MAX_TRIALS;
     free(s.scratch);

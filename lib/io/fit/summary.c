@@ -58,6 +58,14 @@ static void summarise_point(ssio_json *json, const surfsim_fit_point *point)
     ssio_json_close(json, '}');
 }
 
+static double largest_offset(const ssio_fitting *fit)
+{
+    double largest = 0;
+    for (size_t i = 0; i < fit->problem.residual_count; i++)
+        largest = fmax(largest, fabs(fit->offsets[i]));
+    return largest;
+}
+
 void ssio_fit_summarise(const ssio_fitting *fit, ssio_comparison comparison)
 {
     ssio_json *json = &fit->job->results;
@@ -65,6 +73,7 @@ void ssio_fit_summarise(const ssio_fitting *fit, ssio_comparison comparison)
         ssio_warn(fit->job->ctx, "the fit had not settled when it stopped; fit fitted.yaml again");
     ssio_json_text(json, "measurements", fit->params->measurements);
     ssio_json_count(json, "full_runs", fit->full_runs);
+    ssio_json_number(json, "draft_error", largest_offset(fit));
     ssio_json_flag(json, "converged", fit->converged);
     ssio_json_open(json, "values", '[');
     for (size_t j = 0; j < fit->problem.unknown_count; j++) {

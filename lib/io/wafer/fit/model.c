@@ -100,7 +100,7 @@ static bool names_file(const ssio_node *node)
            (strcmp(node->key, "etchant") == 0 && strpbrk(node->text, "./"));
 }
 
-const ssio_fit_model ssio_wafer_fit = {.noise = 0.001,
+const ssio_fit_model ssio_wafer_fit = {.noise = 0.0025,
                                        .least_scatter = 0.01,
                                        .read = read_depths,
                                        .describe = ssio_describe_key,

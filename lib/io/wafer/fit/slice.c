@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <surfsim/profile.h>
 
 enum {
     /* Across the whole opening. A thin mask asks for more than the least. */
@@ -84,10 +85,17 @@ static surfsim_status lay_mask(const slice *s, surfsim_wafer *wafer)
     return surfsim_wafer_mask(wafer, &mask);
 }
 
-static void note_depth(void *user, const surfsim_opening *opening)
+static surfsim_status measure_depth(const slice *s, surfsim_wafer *wafer, double *depth_um)
 {
-    double *depth_um = user;
-    *depth_um = fmax(*depth_um, opening->depth_um);
+    surfsim_cut_params cut;
+    surfsim_cut_params_init(&cut, sizeof cut);
+    cut.at_um[0] = cut.at_um[1] = s->cell_um / 2;
+    cut.direction_deg = 0;
+    cut.side = s->bosch.side;
+    surfsim_profile profile = {.size = sizeof profile};
+    SSIO_TRY(surfsim_wafer_profile(wafer, &cut, &profile));
+    *depth_um = fmax(profile.depth_um, 0);
+    return SURFSIM_OK;
 }
 
 /* Whether the etch has met its mirror image: then gas lies under something solid at the far side.
@@ -128,7 +136,7 @@ static surfsim_status etch(const slice *s, double *depth_um, bool *needs_land)
     if (status == SURFSIM_OK)
         status = surfsim_wafer_bosch(wafer, &s->bosch);
     if (status == SURFSIM_OK)
-        status = surfsim_wafer_openings(wafer, note_depth, depth_um);
+        status = measure_depth(s, wafer, depth_um);
     if (status == SURFSIM_OK)
         status = breaks_through_land(s, wafer, far_um, *depth_um, needs_land);
     surfsim_wafer_destroy(wafer);
