@@ -5,7 +5,15 @@ import unittest
 from harness import PIT, ToolCase, count_colour, is_closed, read_picture, read_ply, volume
 
 SOI = "wafer.layers=[{material: oxide, depth: 30, thickness: 3}]"
-SILICON, NITRIDE, MARK = (150, 158, 172), (232, 152, 40), (208, 40, 52)
+SILICON, NITRIDE, RESIST = (150, 158, 172), (232, 152, 40), (214, 72, 104)
+
+TRENCH = """\
+model: wafer
+wafer: {window: [0, 0, 24, 0.1], thickness: 20, resolution: 0.05}
+steps:
+  - mask: {polygons: [[[9, -1], [12, -1], [12, 1], [9, 1]]], material: resist, thickness: 0.6}
+  - bosch: {cycles: 8, strip_film: true}
+"""
 
 
 def with_films(*materials):
@@ -98,6 +106,15 @@ class Pictures(ToolCase):
         rows = self.picture("wafer.window=[0, 30, 80, 32]")
         self.assertGreater(max(row.count(bytes(SILICON)) for row in rows), 1200)
         self.assertLess(len(rows), 700)
+
+    def test_a_steep_wall_is_enlarged(self):
+        run = self.run_recipe(self.write(TRENCH))
+        self.assertIsNotNone(run.summary["openings"][0]["profile"]["scallop_pitch_um"])
+        has_resist = "".join(
+            "x" if bytes(RESIST) in row else " " for row in read_picture(run.folder / "picture.png")
+        )
+        in_section, in_detail, _in_key = map(len, has_resist.split())
+        self.assertGreater(in_detail, 2 * in_section)
 
     def test_a_shallow_etch_of_the_bottom_face_fills_its_section(self):
         top = ["wafer.window=[0, 30, 80, 32]", "wafer.thickness=500"]

@@ -32,9 +32,10 @@ typedef struct outline {
 static double to_segment(double x, double y, double x0, double y0, double x1, double y1)
 {
     const double dx = x1 - x0, dy = y1 - y0;
-    const double t =
-        fmin(fmax(((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy + 1e-30), 0), 1);
-    return hypot(x - x0 - t * dx, y - y0 - t * dy);
+    const double share = ((x - x0) * dx + (y - y0) * dy) / (dx * dx + dy * dy + 1e-30);
+    const double t = SS_MIN(SS_MAX(share, 0), 1);
+    const double away[2] = {x - x0 - t * dx, y - y0 - t * dy};
+    return sqrt(away[0] * away[0] + away[1] * away[1]);
 }
 
 /* Positive in the cavity, which goes on upwards. */
@@ -45,8 +46,8 @@ static double cavity_distance(const outline *o, double r, double depth)
     nearest = fmin(nearest, to_segment(r, depth, o->halves[0], -9, o->halves[0], 0));
     const int end = SS_MIN((int)((depth + 3) / step), o->count);
     for (int n = SS_MAX((int)((depth - 3) / step), 0); n < end; n++)
-        if (r > fmin(o->halves[n], o->halves[n + 1]) - 3 &&
-            r < fmax(o->halves[n], o->halves[n + 1]) + 3)
+        if (r > SS_MIN(o->halves[n], o->halves[n + 1]) - 3 &&
+            r < SS_MAX(o->halves[n], o->halves[n + 1]) + 3)
             nearest = fmin(nearest, to_segment(r, depth, o->halves[n], n * step, o->halves[n + 1],
                                                (n + 1) * step));
     return depth < bottom && r < half_width(o->shape, fmax(depth, 0)) ? nearest : -nearest;

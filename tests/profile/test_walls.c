@@ -80,7 +80,7 @@ static void scalloped_walls(void **state)
         feature shape = random_feature(&seed, trial);
         shape.pitch = trial < 2 ? 6 : 5 + 15 * pow(test_random(&seed), 2);
         shape.radius = 0.9 * shape.pitch;
-        shape.depth = 0.6 + (ceil(40 / shape.pitch) + 1.3) * shape.pitch;
+        shape.depth = 0.6 + (fmax(ceil(40 / shape.pitch), 3) + 1.3) * shape.pitch;
         shape.taper = 0.04 * test_random(&seed) - 0.02;
         const surfsim_profile p = measure(&shape);
         const double half_pitch = shape.pitch / 2, top = shape.top_half_width - 0.6 * shape.taper;
@@ -134,11 +134,19 @@ static void scallops_too_fine_for_the_grid_are_not_reported(void **state)
     }
 }
 
-static double roughness[100];
+static double roughness[300];
+
+static void roughen(uint64_t *seed)
+{
+    for (size_t n = 0; n < SS_COUNT(roughness); n++)
+        roughness[n] = test_random(seed) - 0.5;
+}
 
 static double rough_wall(const feature *shape, double depth)
 {
-    return shape->top_half_width + roughness[(size_t)(depth / 1.5)];
+    const double radius = shape->corner_radius, below = fmax(depth - shape->depth + radius, 0);
+    return shape->top_half_width + roughness[(size_t)(depth / 1.5)] - radius +
+           sqrt(fmax(radius * radius - below * below, 0));
 }
 
 static void roughness_is_not_taken_for_scallops(void **state)
@@ -146,8 +154,7 @@ static void roughness_is_not_taken_for_scallops(void **state)
     (void)state;
     uint64_t seed = 3;
     for (int trial = 0; trial < 40; trial++) {
-        for (size_t n = 0; n < SS_COUNT(roughness); n++)
-            roughness[n] = test_random(&seed);
+        roughen(&seed);
         feature shape = plain_trench(60 + trial);
         shape.half_width = rough_wall;
         assert_unknown(carved_profile(slice(104), &shape).scallop_pitch_um);
@@ -166,6 +173,22 @@ static void a_round_floor_is_no_part_of_the_wall(void **state)
         assert_near(p.wall_depths_um[1], 60.4 - radius, 2.5);
         assert_near(p.wall_angle_deg, 90, 0.1);
         assert_near(p.bow_um, 0, 0.1);
+    }
+}
+
+static void nor_is_a_rough_one(void **state)
+{
+    (void)state;
+    uint64_t seed = 4;
+    for (int trial = 0; trial < 8; trial++) {
+        roughen(&seed);
+        feature shape = plain_trench(200);
+        shape.top_half_width = 40;
+        shape.corner_radius = 35;
+        shape.half_width = rough_wall;
+        const surfsim_profile p = carved_profile(slice(210), &shape);
+        assert_near(p.bottom_width_um, 80, 1.5);
+        assert_near(p.bow_um, 0, 0.7);
     }
 }
 
@@ -333,6 +356,7 @@ int main(void)
         cmocka_unit_test(scallops_too_fine_for_the_grid_are_not_reported),
         cmocka_unit_test(roughness_is_not_taken_for_scallops),
         cmocka_unit_test(a_round_floor_is_no_part_of_the_wall),
+        cmocka_unit_test(nor_is_a_rough_one),
         cmocka_unit_test(an_isotropic_etch_is_undercut_by_its_radius),
         cmocka_unit_test(a_groove_ends_at_its_tip),
         cmocka_unit_test(a_hole_through_the_wafer),

@@ -14,7 +14,7 @@ enum {
     FIGURE_ROW_HEIGHT = 30
 };
 
-/* Along a section, the middle of the first run of cells that are etched deepest. */
+/* Along a section, the middle of the narrowest run of cells that are etched deepest. */
 static double deepest_place_um(const ssio_wafer_scene *scene, int face, int axis)
 {
     const surfsim_wafer_info *info = &scene->info;
@@ -22,17 +22,19 @@ static double deepest_place_um(const ssio_wafer_scene *scene, int face, int axis
     const int64_t line = (int64_t)fmin(across, (double)info->cells[axis] - 1);
     const int64_t stride = axis == 0 ? info->cells[0] : 1;
     const float *depth_um = scene->depth_um[face] + line * (axis == 0 ? 1 : info->cells[0]);
-    double deepest_um = -INFINITY;
-    int64_t first = 0, end = 0;
-    for (int64_t i = 0; i < info->cells[1 - axis]; i++) {
-        const double here_um = fmin(depth_um[i * stride], info->thickness_um);
-        if (here_um > deepest_um + info->resolution_um / 2) {
-            deepest_um = here_um;
-            first = end = i;
+    const int64_t count = info->cells[1 - axis];
+    double deepest_um = 0, middle = (double)count / 2;
+    for (int64_t i = 0; i < count; i++)
+        deepest_um = fmax(deepest_um, fmin(depth_um[i * stride], info->thickness_um));
+    for (int64_t first = 0, end = 0, narrowest = count; first < count; first = ++end) {
+        while (end < count && !(depth_um[end * stride] < deepest_um - info->resolution_um))
+            end++;
+        if (end > first && end - first < narrowest) {
+            narrowest = end - first;
+            middle = (double)(first + end) / 2;
         }
-        end += i == end && here_um > deepest_um - info->resolution_um / 2;
     }
-    return info->window_um[1 - axis] + info->resolution_um * (double)(first + end) / 2;
+    return info->window_um[1 - axis] + info->resolution_um * middle;
 }
 
 static surfsim_status measure_section(const ssio_wafer_scene *scene, int face, int axis,
@@ -77,13 +79,13 @@ surfsim_status ssio_scene_find_wall(ssio_wafer_scene *scene)
 {
     const int64_t *cells = scene->info.cells;
     double narrowest_um = INFINITY;
-    for (int face = 0; face < (scene->shows_bottom ? 2 : 1); face++)
+    for (int face = 0; face < (scene->shows_bottom || scene->has_holes ? 2 : 1); face++)
         for (int axis = 1; axis >= 0; axis--) {
             if (scene->is_slice && cells[axis] > cells[1 - axis])
                 continue;
             surfsim_profile profile = {.size = sizeof profile};
             SSIO_TRY(measure_section(scene, face, axis, &profile));
-            if (profile.wall_angle_deg > least_wall_angle_deg &&
+            if (profile.step > 0 && profile.wall_angle_deg > least_wall_angle_deg &&
                 profile.top_width_um < narrowest_um - scene->info.resolution_um) {
                 narrowest_um = profile.top_width_um;
                 scene->wall = (ssio_wall_view){.axis = axis, .profile = profile};

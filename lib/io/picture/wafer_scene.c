@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 enum {
-    THICKEST_SLICE_CELLS = 8
+    THICKEST_SLICE_CELLS = 8,
+    HOLE_WALL_CELLS = 4
 };
 
 static ssio_colour material_colour(const char *material, size_t *others_seen)
@@ -65,6 +66,28 @@ static surfsim_status gather_depths(ssio_wafer_scene *scene, int face)
     }
     surfsim_wafer_unmap(scene->wafer, &view);
     return SURFSIM_OK;
+}
+
+static bool is_near_hole(const ssio_wafer_scene *scene, int64_t i, int64_t j)
+{
+    const int64_t *cells = scene->info.cells;
+    for (int64_t y = j - HOLE_WALL_CELLS; y <= j + HOLE_WALL_CELLS; y++)
+        for (int64_t x = i - HOLE_WALL_CELLS; x <= i + HOLE_WALL_CELLS; x++)
+            if (x >= 0 && x < cells[0] && y >= 0 && y < cells[1] &&
+                isnan(scene->depth_um[SSIO_BOTTOM_FACE][y * cells[0] + x]))
+                return true;
+    return false;
+}
+
+/* The bumps on the wall of a hole from the top are no etch of the bottom face. */
+static bool is_bottom_etched(const ssio_wafer_scene *scene)
+{
+    const float *depth_um = scene->depth_um[SSIO_BOTTOM_FACE];
+    for (int64_t j = 0; j < scene->info.cells[1]; j++)
+        for (int64_t i = 0; i < scene->info.cells[0]; i++)
+            if (*depth_um++ > scene->info.resolution_um && !is_near_hole(scene, i, j))
+                return true;
+    return false;
 }
 
 static double etched_um(const ssio_wafer_scene *scene, size_t cell)
@@ -174,7 +197,7 @@ surfsim_status ssio_scene_gather(surfsim_context *ctx, surfsim_wafer *wafer,
     SSIO_TRY(gather_depths(scene, SSIO_TOP_FACE));
     SSIO_TRY(gather_depths(scene, SSIO_BOTTOM_FACE));
     const double cell_um = scene->info.resolution_um;
-    scene->shows_bottom = scene->deepest_um[SSIO_BOTTOM_FACE] > cell_um;
+    scene->shows_bottom = is_bottom_etched(scene);
     scene->ramp_um = fmax(fmax(scene->deepest_um[0], scene->deepest_um[1]), cell_um);
     const double across = fmin((double)scene->info.cells[0], (double)scene->info.cells[1]);
     scene->is_slice = across <= THICKEST_SLICE_CELLS &&

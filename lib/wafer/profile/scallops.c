@@ -16,7 +16,8 @@
 
 enum {
     /* Roughness alone seldom makes this many in a row. Fewer must fill the wall. */
-    CONVINCING_COUNT = 10
+    CONVINCING_COUNT = 10,
+    LEAST_COUNT = 3
 };
 
 /* The rows without their taper. */
@@ -143,7 +144,7 @@ static ss_scallops follow_run(const relief *r, double swing, ss_wall_point *holl
     run.pitch /= (double)run.count;
     const bool fills_wall = ridge.depth + 1.5 * run.pitch > depth_of(r, (double)r->wall_count);
     if (MOST_SWING * run.depth < swing || run.pitch < LEAST_PITCH ||
-        (run.count < CONVINCING_COUNT && !fills_wall))
+        run.count < (fills_wall ? LEAST_COUNT : CONVINCING_COUNT))
         run.count = 0;
     return run;
 }

@@ -31,23 +31,33 @@ ss_wall_line ss_wall_fit(const ss_wall_rows *rows, size_t first, size_t end)
 /* How many rows stand for an end of the wall, or are averaged along it. */
 static size_t stretch_of(size_t count)
 {
-    return SS_MIN(SS_MAX(count / 8, SS_LEAST_WALL_ROWS), 8);
+    return SS_MIN(SS_MAX(count / 8, SS_LEAST_WALL_ROWS), 16);
 }
 
-/* A floor's curve has a radius of at most the opening's half width, so a row is compared with a
- * stretch of that length. */
-static size_t rows_above_floor(const ss_wall_rows *rows)
+/* Going up from row `last`, the first at which the `steps` before it are in line with the stretch
+ * above them. That stretch is as long as a floor's radius can be: half the opening's width. */
+static size_t last_in_line(const ss_wall_rows *rows, size_t last, size_t steps)
 {
-    size_t last = rows->count - 1;
-    for (; last >= SS_LEAST_WALL_ROWS; last--) {
-        const size_t half_width = (size_t)fmax(rows->out[last / 2], 2);
-        const size_t first = last - 1 - SS_MIN(half_width, last / 2);
-        const double above = (rows->out[last - 1] - rows->out[first]) / (double)(last - 1 - first);
-        const double bend = atan(rows->out[last] - rows->out[last - 1]) - atan(above);
+    for (; last >= SS_LEAST_WALL_ROWS * steps; last--) {
+        const size_t knee = last - steps;
+        const size_t half_width = (size_t)fmax(rows->out[last / 2], 2.0 * (double)steps);
+        const size_t first = knee - SS_MIN(half_width, last / 2);
+        const double above = (rows->out[knee] - rows->out[first]) / (double)(knee - first);
+        const double bend = atan(ss_wall_fit(rows, knee, last + 1).slope) - atan(above);
         if (bend > -FLOOR_BEND && bend < ROOF_BEND)
             break;
     }
-    return last + 1;
+    return last;
+}
+
+/* On a rough floor, single rows are in line by chance, so whole stretches are tried first. */
+static size_t rows_above_floor(const ss_wall_rows *rows)
+{
+    const size_t steps = stretch_of(rows->count);
+    size_t last = last_in_line(rows, rows->count - 1, steps);
+    if (last + 1 < rows->count)
+        last -= steps / 2;
+    return last_in_line(rows, last, 1) + 1;
 }
 
 /* Whether the rows from `first` on continue the line, so that the wall ends in a sharp corner. */
