@@ -156,6 +156,53 @@ static void a_placed_cut_goes_where_it_is_told(void **state)
     surfsim_wafer_destroy(wafer);
 }
 
+static double sponge(const void *user, double x, double y, double z)
+{
+    const double *waves = user;
+    const double pores =
+        sin(waves[0] * x + waves[1] * z) + sin(waves[2] * y) + sin(waves[3] * z) - waves[4];
+    return fmax(fmax(z, -z - 30.3), 2 * pores);
+}
+
+static void check_sane(void *user, const surfsim_opening *opening, const surfsim_profile *p)
+{
+    (void)opening;
+    ++*(size_t *)user;
+    assert_true(fabs(p->at_um[0]) <= 16 && fabs(p->at_um[1]) <= 12);
+    assert_true(p->direction_deg >= 0 && p->direction_deg < 180);
+    assert_true(p->depth_um >= 0 && p->depth_um <= 30.3);
+    assert_false(p->wall_depths_um[0] >= p->wall_depths_um[1] ||
+                 p->wall_depths_um[1] > p->depth_um + 1e-9);
+    assert_false(p->mask_width_um <= 0 || p->top_width_um < 0 || p->bottom_width_um < 0);
+    assert_false(p->mask_left_um < 0 || p->mask_left_um > 0.21);
+}
+
+static void any_mask_on_any_shape_gives_sane_figures(void **state)
+{
+    (void)state;
+    uint64_t seed = 5;
+    size_t count = 0;
+    for (int trial = 0; trial < 150; trial++) {
+        surfsim_wafer_params params = wafer_params(32, 24, 30.3);
+        params.sides = trial % 2;
+        surfsim_wafer *wafer = make_wafer(params);
+        double xy[18], waves[5];
+        for (size_t n = 0; n < SS_COUNT(xy); n++)
+            xy[n] = 44 * test_random(&seed) - 22;
+        for (size_t n = 0; n < SS_COUNT(waves); n++)
+            waves[n] = pow(test_random(&seed), 2);
+        surfsim_mask_params mask = mask_params(xy, &(size_t){SS_COUNT(xy) / 2});
+        mask.side = SURFSIM_SIDE_BOTH;
+        mask.drawn = trial % 3 == 0;
+        assert_ok(surfsim_wafer_mask(wafer, &mask));
+        set_layer(wafer, 0, sponge, waves);
+        assert_ok(surfsim_wafer_profiles(wafer, check_sane, &count));
+        surfsim_wafer_destroy(wafer);
+        test_take_warnings();
+    }
+    assert_true(count > 300);
+}
+
 static void bad_cuts_are_refused(void **state)
 {
     (void)state;
@@ -164,7 +211,7 @@ static void bad_cuts_are_refused(void **state)
     surfsim_cut_params cut;
     surfsim_cut_params_init(&cut, sizeof cut);
     assert_fails(surfsim_wafer_profile(wafer, NULL, &p), SURFSIM_ERR_ARGUMENT, "at_um");
-    cut.at_um[0] = cut.at_um[1] = 11;
+    cut.at_um[0] = cut.at_um[1] = 12;
     assert_fails(surfsim_wafer_profile(wafer, &cut, &p), SURFSIM_ERR_ARGUMENT,
                  "[-10, -10, 10, 10]");
     cut.at_um[0] = cut.at_um[1] = 10;
@@ -188,6 +235,7 @@ int main(void)
         cmocka_unit_test(periodic_sides_join_an_opening),
         cmocka_unit_test(an_opening_without_edges_has_no_width),
         cmocka_unit_test(a_placed_cut_goes_where_it_is_told),
+        cmocka_unit_test(any_mask_on_any_shape_gives_sane_figures),
         cmocka_unit_test(bad_cuts_are_refused),
     };
     return cmocka_run_group_tests(tests, test_setup, test_teardown);

@@ -6,7 +6,7 @@
 #include <math.h>
 
 /* Steeper than the {111} walls of a wet etch on (100) or (111) silicon. */
-static const double least_wall_angle_deg = 75;
+static const double most_lean_deg = 15;
 
 enum {
     LEAST_DETAIL_CELLS = 32,
@@ -85,7 +85,7 @@ surfsim_status ssio_scene_find_wall(ssio_wafer_scene *scene)
                 continue;
             surfsim_profile profile = {.size = sizeof profile};
             SSIO_TRY(measure_section(scene, face, axis, &profile));
-            if (profile.step > 0 && profile.wall_angle_deg > least_wall_angle_deg &&
+            if (profile.step > 0 && fabs(profile.wall_angle_deg - 90) < most_lean_deg &&
                 profile.top_width_um < narrowest_um - scene->info.resolution_um) {
                 narrowest_um = profile.top_width_um;
                 scene->wall = (ssio_wall_view){.axis = axis, .profile = profile};

@@ -13,7 +13,7 @@ void surfsim_cut_params_init(surfsim_cut_params *params, size_t size)
 
 static surfsim_status check_cut(const surfsim_wafer *wafer, const surfsim_cut_params *cut)
 {
-    const double *window = wafer->window_um, *at = cut->at_um, slack_um = wafer->grid.cell_um / 2;
+    const double *window = wafer->window_um, *at = cut->at_um, slack_um = wafer->grid.cell_um;
     /* The window's far sides have moved to whole cells. */
     if (!(at[0] >= window[0] && at[0] <= window[2] + slack_um && at[1] >= window[1] &&
           at[1] <= window[3] + slack_um))
