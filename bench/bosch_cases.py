@@ -11,11 +11,13 @@ class Opening:
     cycles: int
     is_round: bool
     allowance_percent: float  # between the two programs' depths
+    peer_rays: int  # for each point of its surface
 
 
 OPENINGS = {
-    "hole": Opening((0, 0, 2, 2), cycles=10, is_round=True, allowance_percent=6),
-    "trench": Opening((0, 0, 2, 0.4), cycles=5, is_round=False, allowance_percent=2),
+    "hole": Opening((0, 0, 2, 2), cycles=10, is_round=True, allowance_percent=6, peer_rays=30),
+    # Not timed. With 30 rays the peer's depth on so few points varies by 1.7 % from run to run.
+    "trench": Opening((0, 0, 2, 0.4), cycles=5, is_round=False, allowance_percent=2, peer_rays=200),
 }
 HALF_WIDTH_UM = 1.0
 MASK_UM = 0.6

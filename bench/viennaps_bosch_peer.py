@@ -13,7 +13,6 @@ import viennals as ls
 import viennaps as ps
 from viennaps_tools import Grid, start, timed_process, write_results
 
-RAYS_PER_POINT = 30
 MATERIALS = {"film": ps.Material.Polymer, "silicon": ps.Material.Si, "resist": ps.Material.Mask}
 # ViennaPS keeps a point at the film's rate until its time step ends, which in one call would waste
 # most of the etch. Short calls round the moment when the floor clears avoid that.
@@ -55,13 +54,13 @@ def etch_model() -> Any:
     return model
 
 
-def etch(wafer: Any, cycles: int) -> float:
+def etch(wafer: Any, opening: cases.Opening) -> float:
     """Gives the seconds that the cycles took, without building the wafer or meshing it."""
     rays = ps.RayTracingParameters()
-    rays.raysPerPoint = RAYS_PER_POINT
+    rays.raysPerPoint = opening.peer_rays
     passivation, plasma = passivation_model(), etch_model()
     begin = time.perf_counter()
-    for _ in range(cycles):
+    for _ in range(opening.cycles):
         wafer.duplicateTopLevelSet(MATERIALS["film"])
         timed_process(wafer, passivation, cases.PASSIVATE_S, rays)
         for seconds in [*FIRST_CALLS_S, cases.ETCH_S - sum(FIRST_CALLS_S)]:
@@ -78,7 +77,7 @@ def main() -> None:
     opening = cases.OPENINGS[args.opening]
     grid = Grid(opening.window_um, args.cell)
     wafer = masked_wafer(grid, opening)
-    write_results(args.out, wafer, grid, etch(wafer, opening.cycles))
+    write_results(args.out, wafer, grid, etch(wafer, opening))
 
 
 if __name__ == "__main__":
