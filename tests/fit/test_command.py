@@ -101,6 +101,7 @@ class Fit(ToolCase):
         self.fit("2,2\n8,5", "--vary=steps.2.depth_per_cycle", "--vary=steps.2.sticking=0.1..0.3")
         self.assertEqual(self.values[1], 0.3)
         self.assertIn("steps.2.sticking ends on its upper bound, 0.3", self.stderr)
+        self.assertIn("the fit misses the trench", self.stderr)
         self.fit("8,2", "--set=steps.2.undercut=0.2", "--vary=steps.2.depth_per_cycle")
         self.assertIn("depth_per_cycle ends on its lower bound, 0.2 µm", self.stderr)
 

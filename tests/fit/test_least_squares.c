@@ -136,8 +136,9 @@ static void errors_single_out_what_is_left_open(void **state)
     assert_near(x[2], 0.5, 0.001);
     assert_true(x[3] == 0);
     assert_ok(ssio_standard_errors(ctx, &problem, x, residuals, 0.01, errors));
-    assert_near(errors[2], 0.01 / 4, 1e-9);
-    assert_true(errors[0] > 100 && errors[1] > 100 && errors[3] > 100);
+    assert_near(errors[2], 0.01 / 4, 1e-8);
+    assert_near(errors[0], 3 / sqrt(2), 1e-3);
+    assert_near(errors[3], 3, 1e-9);
 }
 
 static void errors_match_those_of_a_straight_line(void **state)

@@ -169,7 +169,7 @@ static surfsim_status estimate_errors(ssio_fitting *fit)
     const ssio_least_squares *problem = &fit->problem;
     const double spare = (double)problem->residual_count - (double)problem->unknown_count;
     const double misfit =
-        spare > 0 ? sqrt(ssio_sum_of_squares(fit->residuals, problem->residual_count) / spare) : 0;
+        sqrt(ssio_sum_of_squares(fit->residuals, problem->residual_count) / fmax(spare, 1));
     SSIO_TRY(ssio_job_stage(fit->job, "estimating errors"));
     return ssio_standard_errors(fit->job->ctx, problem, fit->x, fit->residuals,
                                 fmax(misfit, fit->model->fit->least_scatter), fit->errors);

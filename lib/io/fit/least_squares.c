@@ -20,6 +20,10 @@ static const double LONGEST_MOVE = 1.5;
 /* The pull towards the guess, in noises for a unit of x. */
 static const double PULL = 0.5;
 
+/* The error of an unknown that the residuals say nothing about. Were it infinite, so would be that
+ * of every unknown that depends on it, however slightly. */
+static const double WIDEST_ERROR = 3;
+
 typedef struct search {
     const ssio_least_squares *problem;
     surfsim_status status;
@@ -240,8 +244,6 @@ surfsim_status ssio_standard_errors(surfsim_context *ctx, const ssio_least_squar
                                     const double *x, const double *residuals, double scatter,
                                     double *errors)
 {
-    /* Keeps the matrix regular, so that what is left open gets a huge error and not none. */
-    const double least_slope = 1e-9;
     const size_t count = problem->unknown_count, rows = problem->residual_count + count;
     double *jacobian;
     SSIO_TRY(SSIO_ALLOC(ctx, jacobian, rows * (count + 1)));
@@ -249,7 +251,7 @@ surfsim_status ssio_standard_errors(surfsim_context *ctx, const ssio_least_squar
     for (size_t j = 0; j < count && status == SURFSIM_OK; j++) {
         double *column = jacobian + j * rows;
         status = central_slopes(problem, x, residuals, j, column, jacobian + count * rows);
-        column[problem->residual_count + j] = least_slope;
+        column[problem->residual_count + j] = scatter / WIDEST_ERROR;
     }
     if (status == SURFSIM_OK) {
         invert(jacobian, rows, count, errors);

@@ -124,7 +124,7 @@ static surfsim_status choose_defaults(surfsim_context *ctx, const ssio_step *etc
     const char *const names[] = {has_phases ? "neutral" : "depth_per_cycle", "sticking"};
     /* The quick kinds of transport have no use for sticking. */
     vary->count = etch->bosch.params.transport == SURFSIM_TRANSPORT_REEMISSION ? 2 : 1;
-    for (size_t i = 0; i < vary->count; i++)
+    for (size_t i = 0; i < SSIO_COUNT(names); i++)
         ssio_format(vary->keys[i], SSIO_KEY_BYTES, "steps.%zu.%s%s", etch->number, within,
                     names[i]);
     return SURFSIM_OK;

@@ -7,6 +7,7 @@
 
 /* Stands for no depth at all, whose logarithm would be infinite. */
 static const double LEAST_DEPTH_SHARE = 1e-4;
+static const double POOR_FIT_SHARE = 0.05;
 
 static surfsim_status check_rows(surfsim_context *ctx, const ssio_wafer_plan *plan,
                                  ssio_depth_fit *fit)
@@ -69,6 +70,24 @@ static surfsim_status find_residuals(ssio_job *job, const void *plan, void *data
     return SURFSIM_OK;
 }
 
+static void warn_of_misfit(surfsim_context *ctx, const ssio_depth_fit *fit)
+{
+    const surfsim_fit_point *worst = NULL;
+    double worst_share = POOR_FIT_SHARE;
+    for (const surfsim_fit_point *at = fit->points; at < fit->points + fit->table.count; at++) {
+        const double share = fabs(at->simulated / at->measured - 1);
+        if (at->fitted && share > worst_share) {
+            worst = at;
+            worst_share = share;
+        }
+    }
+    if (worst)
+        ssio_warn(ctx,
+                  "the fit misses the %s by %.0f %%; check the table and the recipe's cycles, or "
+                  "vary other values",
+                  worst->name, 100 * worst_share);
+}
+
 static surfsim_status compare(ssio_job *job, const void *plan, void *data, const double *residuals,
                               ssio_comparison *out)
 {
@@ -89,6 +108,7 @@ static surfsim_status compare(ssio_job *job, const void *plan, void *data, const
         SSIO_TRY(ssio_job_stage(job, "predicting %s", point->name));
         SSIO_TRY(simulate_row(job, plan, fit, i, false, &point->simulated));
     }
+    warn_of_misfit(job->ctx, fit);
     *out = (ssio_comparison){fit->points, fit->table.count};
     return SURFSIM_OK;
 }

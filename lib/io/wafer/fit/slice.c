@@ -146,11 +146,12 @@ static surfsim_status etch(const slice *s, double *depth_um, bool *needs_land)
 /* Doubles the land until it holds the undercut, which is never much more than the depth. */
 static surfsim_status etch_with_room(slice *s, double *depth_um)
 {
-    for (;; s->land_um *= 2) {
+    for (;;) {
         bool needs_land;
         SSIO_TRY(etch(s, depth_um, &needs_land));
         if (!needs_land || s->land_um > 2 * *depth_um + LEAST_LAND_CELLS * s->cell_um)
             return SURFSIM_OK;
+        s->land_um *= 2;
     }
 }
 
