@@ -144,8 +144,9 @@ static surfsim_status grow_coat(surfsim_context *ctx, const ss_coating *coating,
 {
     relief shape;
     SS_TRY(find_relief(ctx, coating, &shape));
-    SS_TRY(ss_reach_find(ctx, coating->silicon, coating->solid,
-                         (surfsim_side)coating->pattern->side, NULL, &made->reach));
+    /* The other face is sealed outside its films, since a hole may end inside one. */
+    SS_TRY(ss_reach_find(ctx, coating->solid, coating->solid, (surfsim_side)coating->pattern->side,
+                         NULL, &made->reach));
     const int passes = (int)ceil(coating->cells / SS_MAX_GROWTH_CELLS);
     const double pass_cells = coating->cells / passes;
     SS_TRY(ss_distance_grow_once(ctx, coating->solid, shape.extent, pass_cells, &made->coated));

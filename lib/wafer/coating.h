@@ -8,7 +8,7 @@
 typedef struct ss_coating {
     const ss_grid *grid;
     const ss_pattern *pattern; /* says where the film is kept, and on which faces */
-    const ss_distance *silicon, *solid;
+    const ss_distance *solid;
     double cells;
     bool warns; /* of the pattern's narrow features */
 } ss_coating;

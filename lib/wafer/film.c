@@ -58,15 +58,11 @@ static surfsim_status slice_pattern(const surfsim_wafer *wafer, ss_pattern *patt
 static surfsim_status coat(const surfsim_wafer *wafer, ss_pattern *pattern, ss_layer *film)
 {
     SS_TRY(slice_pattern(wafer, pattern));
-    ss_distance silicon, solid = {0};
-    SS_TRY(ss_wafer_union(wafer, wafer->body_count, &silicon));
-    const ss_coating coating = {
-        &wafer->grid, pattern, &silicon, &solid, film->stored_um / wafer->grid.cell_um,
-        .warns = true};
-    surfsim_status status = ss_wafer_union(wafer, wafer->layer_count, &solid);
-    if (status == SURFSIM_OK)
-        status = ss_coating_lay(wafer->ctx, &coating, &film->field);
-    ss_distance_release(wafer->ctx, &silicon);
+    ss_distance solid;
+    SS_TRY(ss_wafer_union(wafer, wafer->layer_count, &solid));
+    const ss_coating coating = {&wafer->grid, pattern, &solid,
+                                film->stored_um / wafer->grid.cell_um, .warns = true};
+    const surfsim_status status = ss_coating_lay(wafer->ctx, &coating, &film->field);
     ss_distance_release(wafer->ctx, &solid);
     return status;
 }

@@ -17,7 +17,7 @@ static surfsim_status lay_on_slab(const surfsim_wafer *wafer, const ss_grid *gri
     for (size_t earlier = ss_first_film(wafer); earlier < l; earlier++)
         if (fields[earlier].brick_count > 0)
             under[count++] = &fields[earlier];
-    const ss_coating coating = {grid, &wafer->patterns[wafer->layers[l].pattern], &slab, &solid,
+    const ss_coating coating = {grid, &wafer->patterns[wafer->layers[l].pattern], &solid,
                                 .cells = stored_um / grid->cell_um};
     surfsim_status status = ss_distance_union(ctx, under, count, &solid);
     if (status == SURFSIM_OK)

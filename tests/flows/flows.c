@@ -49,6 +49,40 @@ void deposit(surfsim_wafer *wafer, const char *material, double thickness, surfs
     assert_ok(surfsim_wafer_deposit(wafer, &params));
 }
 
+void bosch(surfsim_wafer *wafer, double depth, surfsim_side side)
+{
+    surfsim_bosch_cycle cycle;
+    surfsim_bosch_cycle_init(&cycle, sizeof cycle);
+    cycle.depth_um = 2;
+    cycle.undercut_um = 1;
+    cycle.sticking = 0;
+    cycle.selectivities = &(surfsim_selectivity){NULL, INFINITY};
+    cycle.selectivity_count = 1;
+    surfsim_bosch_params params;
+    surfsim_bosch_params_init(&params, sizeof params);
+    params.cycle = &cycle;
+    params.cycles = (uint32_t)lround(depth / cycle.depth_um);
+    params.strip_film = true;
+    params.side = side;
+    assert_ok(surfsim_wafer_bosch(wafer, &params));
+}
+
+void etch_all_round(surfsim_wafer *wafer, const char *material, double depth, surfsim_side side)
+{
+    const surfsim_etch_rate rate = {material, 0.02};
+    const surfsim_isotropic_etch_params params = {sizeof params,         &rate, 1,
+                                                  depth / rate.um_per_s, side,  0};
+    assert_ok(surfsim_wafer_isotropic_etch(wafer, &params));
+}
+
+void etch_straight(surfsim_wafer *wafer, const char *material, double depth, surfsim_side side)
+{
+    const surfsim_etch_rate rate = {material, 0.02};
+    const surfsim_directional_etch_params params = {sizeof params, &rate, 1, depth / rate.um_per_s,
+                                                    INFINITY,      side,  0};
+    assert_ok(surfsim_wafer_directional_etch(wafer, &params));
+}
+
 double distance_to_change(surfsim_wafer *wafer, const double from[3], const double direction[3],
                           double limit)
 {

@@ -19,6 +19,12 @@ void open_trench(surfsim_wafer *wafer, const char *material, double thickness, d
                  surfsim_side side);
 void deposit(surfsim_wafer *wafer, const char *material, double thickness, surfsim_side side);
 
+/* Cycles of 2 µm, with little lag and no wear of films. */
+void bosch(surfsim_wafer *wafer, double depth, surfsim_side side);
+/* Etches one material for as long as an open face takes to lose `depth`. */
+void etch_all_round(surfsim_wafer *wafer, const char *material, double depth, surfsim_side side);
+void etch_straight(surfsim_wafer *wafer, const char *material, double depth, surfsim_side side);
+
 /* How far from a point, along a unit vector, the layer first changes; NaN if beyond `limit`. */
 double distance_to_change(surfsim_wafer *wafer, const double from[3], const double direction[3],
                           double limit);

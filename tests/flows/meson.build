@@ -3,7 +3,7 @@ flows = declare_dependency(
   dependencies: etching,
 )
 
-foreach name : ['deposit', 'resolution', 'skin', 'slice']
+foreach name : ['deposit', 'handover', 'mixed', 'resolution', 'skin', 'slice']
   kernel_tests += {
     'flows-' + name: executable('test_' + name, 'test_' + name + '.c', dependencies: flows),
   }

@@ -116,6 +116,24 @@ static void film_lines_a_hole_as_far_as_the_sealed_face(void **state)
     surfsim_wafer_destroy(wafer);
 }
 
+static double blind_slot(double x, double y, double z)
+{
+    return fmax(through_slot(x, y, z), -32 - z);
+}
+
+static void film_lines_a_hole_that_ends_in_a_film_on_the_other_face(void **state)
+{
+    (void)state;
+    surfsim_wafer *wafer = make_wafer(wafer_params(40, 4, 30));
+    deposit(wafer, "oxide", 5, BOTTOM);
+    hollow_out(wafer, 0, blind_slot);
+    hollow_out(wafer, 1, blind_slot);
+    deposit(wafer, "nitride", 3, TOP);
+    assert_int_equal(layer_at(wafer, 0, 0, -31.9), 2);
+    assert_near(change_along_z(wafer, 0, -31.99, 10), 3, 0.02);
+    surfsim_wafer_destroy(wafer);
+}
+
 static void deposit_is_no_opening_and_strips_cleanly(void **state)
 {
     (void)state;
@@ -174,6 +192,7 @@ int main(void)
         cmocka_unit_test(closed_neck_leaves_a_sealed_void),
         cmocka_unit_test(groove_fills_without_specks),
         cmocka_unit_test(film_lines_a_hole_as_far_as_the_sealed_face),
+        cmocka_unit_test(film_lines_a_hole_that_ends_in_a_film_on_the_other_face),
         cmocka_unit_test(deposit_is_no_opening_and_strips_cleanly),
         cmocka_unit_test(failed_deposit_leaves_the_wafer_as_it_was),
     };

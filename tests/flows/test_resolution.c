@@ -51,6 +51,21 @@ static void film_in_a_pit_stays_thick_and_so_do_those_under_it(void **state)
     surfsim_wafer_destroy(wafer);
 }
 
+/* It is stored 4 µm thick, so the tenth that it loses is 0.4 µm. */
+static void worn_film_is_not_made_new(void **state)
+{
+    (void)state;
+    surfsim_wafer *wafer = coarse_wafer(NULL);
+    open_trench(wafer, "oxide", 0.6, -10, 10, TOP);
+    etch_straight(wafer, "oxide", 0.06, TOP);
+    assert_ok(surfsim_wafer_set_resolution(wafer, 0.25));
+    etch_straight(wafer, "oxide", 0.5, TOP);
+    assert_int_equal(layer_at(wafer, 20, 0, 0.02), 1);
+    etch_straight(wafer, "oxide", 0.07, TOP);
+    assert_int_equal(layer_at(wafer, 20, 0, 0.02), GAS);
+    surfsim_wafer_destroy(wafer);
+}
+
 static void buried_layer_regains_its_thickness(void **state)
 {
     (void)state;
@@ -69,6 +84,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(films_on_a_flat_face_regain_their_thickness),
         cmocka_unit_test(film_in_a_pit_stays_thick_and_so_do_those_under_it),
+        cmocka_unit_test(worn_film_is_not_made_new),
         cmocka_unit_test(buried_layer_regains_its_thickness),
     };
     return cmocka_run_group_tests(tests, etching_setup, etching_teardown);
