@@ -67,29 +67,43 @@ static surfsim_status take_survey(surfsim_context *ctx, const ss_distance *field
             add_run(&out->parts[labels[run]], &field->extent, column,
                     ss_run_of(columns, SS_SOLID, column, run));
 
-    part *largest = out->parts;
-    bool any_anchored = false;
-    for (part *each = out->parts; each < out->parts + out->count; each++) {
+    for (part *each = out->parts; each < out->parts + out->count; each++)
         each->anchored = each->low[0] == 0 || each->high[0] == field->extent.nx ||
                          each->low[1] == 0 || each->high[1] == field->extent.ny;
-        any_anchored |= each->anchored;
-        largest = each->voxels > largest->voxels ? each : largest;
-    }
-    largest->anchored |= !any_anchored;
     return SURFSIM_OK;
 }
 
-static surfsim_status append_loose_parts(surfsim_context *ctx, const survey *found,
-                                         piece_list *list)
+static void anchor_something(part *parts, size_t count)
+{
+    part *largest = parts;
+    for (part *each = parts; each < parts + count; each++) {
+        if (each->anchored)
+            return;
+        largest = each->voxels > largest->voxels ? each : largest;
+    }
+    if (count > 0)
+        largest->anchored = true;
+}
+
+static surfsim_status append_parts(surfsim_context *ctx, const survey *found, piece_list *list)
 {
     part *parts = ss_realloc(ctx, list->parts, list->count + found->count, sizeof *parts);
     if (!parts)
         return SURFSIM_ERR_MEMORY;
     list->parts = parts;
     for (size_t p = 0; p < found->count; p++)
-        if (!found->parts[p].anchored && found->parts[p].voxels >= smallest_piece_voxels)
-            parts[list->count++] = found->parts[p];
+        parts[list->count++] = found->parts[p];
     return SURFSIM_OK;
+}
+
+static void keep_loose_parts(piece_list *list)
+{
+    anchor_something(list->parts, list->count);
+    size_t kept = 0;
+    for (size_t p = 0; p < list->count; p++)
+        if (!list->parts[p].anchored && list->parts[p].voxels >= smallest_piece_voxels)
+            list->parts[kept++] = list->parts[p];
+    list->count = kept;
 }
 
 /* Sets `anchored` on the pieces that other layers join to the wafer. */
@@ -99,6 +113,8 @@ static surfsim_status find_held(const surfsim_wafer *wafer, const piece_list *li
     survey found;
     SS_TRY(ss_wafer_union(wafer, wafer->layer_count, &solid));
     const surfsim_status status = take_survey(wafer->ctx, &solid, &found);
+    if (status == SURFSIM_OK)
+        anchor_something(found.parts, found.count);
     for (size_t p = 0; p < list->count && status == SURFSIM_OK; p++) {
         const uint32_t run =
             ss_run_at(&found.columns, SS_SOLID, list->parts[p].column, list->parts[p].k);
@@ -123,10 +139,11 @@ static surfsim_status list_pieces(const surfsim_wafer *wafer, piece_list *list)
         survey found;
         surfsim_status status = take_survey(wafer->ctx, &wafer->layers[b].field, &found);
         if (status == SURFSIM_OK)
-            status = append_loose_parts(wafer->ctx, &found, list);
+            status = append_parts(wafer->ctx, &found, list);
         release_survey(wafer->ctx, &found);
         SS_TRY(status);
     }
+    keep_loose_parts(list);
     if (list->count == 0)
         return SURFSIM_OK;
     qsort(list->parts, list->count, sizeof *list->parts, larger_first);

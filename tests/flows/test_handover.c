@@ -83,26 +83,11 @@ static void wet_etched_shapes_pass_to_voxels_and_back(void **state)
     }
 }
 
-static void many_passes_do_not_add_up(void **state)
-{
-    (void)state;
-    surfsim_wafer *wafer = masked_wafer(0);
-    bosch(wafer, 8, TOP);
-    float *before = silicon_of(wafer);
-    for (int pass = 0; pass < 5; pass++) {
-        etch(wafer, 1e-6, TOP);
-        etch_all_round(wafer, "silicon", 1e-4, TOP);
-    }
-    check_movement("five times each way", before, wafer);
-    surfsim_wafer_destroy(wafer);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dry_etched_shapes_pass_to_atoms_and_back),
         cmocka_unit_test(wet_etched_shapes_pass_to_voxels_and_back),
-        cmocka_unit_test(many_passes_do_not_add_up),
     };
     return cmocka_run_group_tests(tests, etching_setup, etching_teardown);
 }

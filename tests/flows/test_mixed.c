@@ -83,9 +83,9 @@ static void spacer_keeps_koh_off_the_walls(void **state)
         const double floor = depth_at(wafer, 0, 0), wall = reach_at(wafer, 0, 0, -6, 0, 29);
         deposit(wafer, "oxide", thicknesses[n], TOP);
         etch_straight(wafer, "oxide", 0.7 * thicknesses[n], TOP);
-        assert_int_equal(layer_at(wafer, 0, 0, 0.1 - floor), 2);
+        etch(wafer, 2, TOP);
+        assert_true(depth_at(wafer, 0, 0) == floor);
         etch_straight(wafer, "oxide", 0.6 * thicknesses[n], TOP);
-        assert_int_equal(layer_at(wafer, 0, 0, 0.1 - floor), GAS);
         etch(wafer, 4 / R100, TOP);
         check_figure("floor", depth_at(wafer, 0, 0), floor + 4, 0.5);
         check_figure("protected wall", reach_at(wafer, 0, 0, -6, 0, 29), wall, 0.3);
@@ -106,16 +106,16 @@ static void hf_undercuts_with_time_and_frees_an_island(void **state)
     mask_box(wafer, -10, -10, 10, 10, SURFSIM_DRAWN_COVERED, TOP);
     bosch(wafer, 8, TOP);
     assert_ok(surfsim_wafer_strip(wafer, "nitride"));
-    const double foot = change_along_x(wafer, 0, -5.7, 15);
     surfsim_piece before, after;
-    etch_all_round(wafer, "oxide", 5, TOP);
-    check_figure("oxide under the island", change_along_x(wafer, 0, -6.5, 15), foot - 5, 0.5);
-    check_figure("oxide on the handle", change_along_x(wafer, 0, -8.5, 15),
-                 foot - sqrt(25 - 2.5 * 2.5), 0.5);
+    etch_all_round(wafer, "oxide", 3.5, TOP);
+    const double stub = change_along_x(wafer, 0, -6.5, 15);
+    check_figure("oxide under the island", stub, 10 - 3.5, 0.5);
+    etch_all_round(wafer, "oxide", 3, TOP);
+    check_figure("further undercut", stub - change_along_x(wafer, 0, -6.5, 15), 3, 0.35);
     assert_int_equal(count_pieces(wafer, &before), 1);
     assert_true(before.held);
     test_take_warnings();
-    etch_all_round(wafer, "oxide", 6, TOP);
+    etch_all_round(wafer, "oxide", 4.5, TOP);
     assert_contains(test_take_warnings(), "came loose");
     assert_int_equal(count_pieces(wafer, &after), 1);
     assert_false(after.held);

@@ -128,6 +128,13 @@ class ToolCase(unittest.TestCase):
             check=False,
         )
 
+    def assert_refused(self, arguments, parts, env=None):
+        done = self.surfsim(*arguments, env=env)
+        self.assertEqual(done.returncode, 2, done.stderr)
+        for part in parts:
+            self.assertIn(part, done.stderr)
+        self.assertFalse((self.folder / "out").exists(), "a step ran before the mistake was seen")
+
     def run_recipe(self, recipe, *overrides):
         self.run_count += 1
         out = f"out/{self.run_count}"

@@ -58,13 +58,6 @@ MISTAKES = [
 
 
 class BadInput(ToolCase):
-    def assert_refused(self, arguments, parts, env=None):
-        done = self.surfsim(*arguments, env=env)
-        self.assertEqual(done.returncode, 2, done.stderr)
-        for part in parts:
-            self.assertIn(part, done.stderr)
-        self.assertFalse((self.folder / "out").exists(), "a step ran before the mistake was seen")
-
     def test_mistakes_in_a_recipe(self):
         layout = (EXAMPLES / "accelerometer.gds").read_bytes()
         self.write(layout, "two.gds")

@@ -107,6 +107,24 @@ static surfsim_status check_resolutions(const ssio_wafer_run *run)
     return SURFSIM_OK;
 }
 
+/* The wafer would refuse such a film too, but only after the etches before it. */
+static surfsim_status check_films(const ssio_wafer_run *run)
+{
+    const double thickest_cells = 1024;
+    double cell_um = describe(run->wafer).resolution_um;
+    for (size_t i = 0; i < run->plan->step_count; i++) {
+        const ssio_step *step = &run->plan->steps[i];
+        cell_um = step->resolution_um > 0 ? step->resolution_um : cell_um;
+        const ssio_node *thickness = ssio_node_find(step->node, "thickness");
+        if (thickness && step->mask.thickness_um > thickest_cells * cell_um)
+            return ssio_node_fail(run->job->ctx, thickness,
+                                  "thickness is %g µm; a film has at most %g cells, here %g µm",
+                                  step->mask.thickness_um, thickest_cells,
+                                  thickest_cells * cell_um);
+    }
+    return SURFSIM_OK;
+}
+
 /* The result counts as ready once the height field can be read. */
 static surfsim_status simulate(ssio_wafer_run *run, ssio_json *films)
 {
@@ -114,6 +132,7 @@ static surfsim_status simulate(ssio_wafer_run *run, ssio_json *films)
     SSIO_TRY(create_wafer(run));
     ssio_job_stop_clock(run->job);
     SSIO_TRY(check_resolutions(run));
+    SSIO_TRY(check_films(run));
     SSIO_TRY(ssio_job_prepare_folder(run->job));
     ssio_job_start_clock(run->job);
     SSIO_TRY(run_steps(run, films));
