@@ -7,16 +7,16 @@ wafer:
   x_axis: [1, 1, -2]  # the beam's long walls are then fast {110} planes
   window: [0, 0, 64, 36]
   thickness: 30
-  resolution: 0.4
+  resolution: 0.5
 steps:
   - mask:
       polygons: [[[14, 8], [52, 8], [52, 28], [14, 28], [14, 21], [46, 21], [46, 15], [14, 15]]]
       material: oxide
-      thickness: 2.4
+      thickness: 3
   - bosch: {cycles: 14, depth_per_cycle: 0.5, undercut: 0.25, selectivity: 150, strip_film: true}
-  - deposit: {material: oxide, thickness: 1.2}
-  - directional_etch: {material: oxide, depth: 1.6}  # clears the floor
+  - deposit: {material: oxide, thickness: 1.5}
+  - directional_etch: {material: oxide, depth: 2}  # clears the floor
   - bosch: {cycles: 10, depth_per_cycle: 0.5, undercut: 0.25, selectivity: 150, strip_film: true}
-  - wet_etch: {etchant: KOH, concentration: 30, temperature: 70, time: 6 min}
+  - wet_etch: {etchant: KOH, concentration: 30, temperature: 70, time: 4 min}
 output:
   sections: [32, 18]

@@ -5,7 +5,7 @@ wafer:
   window: [0, 0, 56, 500]
   slice: {y: 250}
   thickness: 50
-  resolution: 0.05
+  resolution: 0.1
 steps:
   - mask:
       polygons:

@@ -4,17 +4,17 @@ model: wafer
 wafer:
   window: [0, 0, 60, 48]
   thickness: 20
-  resolution: 0.4
+  resolution: 0.5
   layers: [{material: oxide, depth: 10, thickness: 2}]
 steps:
-  - mask: {file: comb_drive.gds, drawn: covered, material: resist, thickness: 1.5}
+  - mask: {file: comb_drive.gds, drawn: covered, material: resist, thickness: 2}
   - bosch:
-      cycles: 28
-      depth_per_cycle: 0.5
+      cycles: 22
+      depth_per_cycle: 0.6
       undercut: 0.25
       selectivity: {resist: 75, oxide: 200}
       strip_film: true
   - strip: resist
-  - isotropic_etch: {rates: {oxide: 1 um/min}, time: 2.5 min}
+  - isotropic_etch: {rates: {oxide: 1 um/min}, time: 3 min}
 output:
   sections: [19, 24]
