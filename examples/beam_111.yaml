@@ -5,7 +5,7 @@ model: wafer
 wafer:
   orientation: [1, 1, 1]
   x_axis: [1, 1, -2]  # the beam's long walls are then fast {110} planes
-  window: [0, 0, 64, 36]
+  window: [4, -2, 60, 38]
   thickness: 30
   resolution: 0.5
 steps:
@@ -17,6 +17,6 @@ steps:
   - deposit: {material: oxide, thickness: 1.5}
   - directional_etch: {material: oxide, depth: 2}  # clears the floor
   - bosch: {cycles: 10, depth_per_cycle: 0.5, undercut: 0.25, selectivity: 150, strip_film: true}
-  - wet_etch: {etchant: KOH, concentration: 30, temperature: 70, time: 4 min}
+  - wet_etch: {etchant: KOH, concentration: 30, temperature: 70, time: 6 min}
 output:
   sections: [32, 18]

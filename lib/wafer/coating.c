@@ -101,33 +101,37 @@ static surfsim_status open_voids(surfsim_context *ctx, double pass_cells, parts 
 
 /* What the columns of the solid say about a film that is yet to grow. */
 typedef struct relief {
-    bool overhangs; /* without, no film can seal a void */
-    ss_extent extent;
+    bool overhangs;   /* without, no film can seal a void */
+    double low, high; /* in cells; the film depends on nothing beyond, and lies in between */
 } relief;
 
 static relief relief_of(const ss_coating *coating, const ss_columns *columns)
 {
-    const bool on_top = coating->pattern->side & SURFSIM_SIDE_TOP;
-    const bool on_bottom = coating->pattern->side & SURFSIM_SIDE_BOTTOM;
-    int32_t low = INT32_MAX, high = INT32_MIN;
+    /* The plates that the lowest runs of all columns share, and the highest. */
+    ss_run_span lowest = {INT32_MIN, INT32_MAX}, highest = lowest, all = {INT32_MAX, INT32_MIN};
     bool overhangs = false, has_holes = false;
     for (uint32_t column = 0; column < columns->count; column++) {
-        const uint32_t first = columns->start[column], end = columns->start[column + 1];
+        const int32_t *first = columns->edges + columns->start[column];
+        const int32_t *end = columns->edges + columns->start[column + 1];
         has_holes |= first == end;
         overhangs |= end - first > 2;
-        if (first < end) {
-            low = SS_MIN(low, columns->edges[first + !on_bottom]);
-            high = SS_MAX(high, columns->edges[end - 1 - !on_top]);
-        }
+        if (first == end)
+            continue;
+        lowest = (ss_run_span){SS_MAX(lowest.low, first[0]), SS_MIN(lowest.high, first[1])};
+        highest = (ss_run_span){SS_MAX(highest.low, end[-2]), SS_MIN(highest.high, end[-1])};
+        all = (ss_run_span){SS_MIN(all.low, first[0]), SS_MAX(all.high, end[-1])};
     }
-    /* The sealed face is left out, unless a hole may lead to it. */
-    if (has_holes || overhangs) {
-        low = columns->extent.k0;
-        high = low + columns->extent.bricks_z * VOXEL_BRICK_EDGE;
-    }
-    return (relief){overhangs,
-                    ss_extent_over(coating->grid, low - 1 - (on_bottom ? coating->cells : 0),
-                                   high + 1 + (on_top ? coating->cells : 0))};
+    const double band = (double)DISTANCE_BAND / DISTANCE_ONE, beyond = coating->cells + 2 * band;
+    if (all.low > all.high)
+        return (relief){false, -beyond, beyond};
+    relief found = {overhangs, all.low - beyond, all.high + beyond};
+    /* Most of a wafer lies behind such a plate. */
+    const int32_t side = has_holes ? SURFSIM_SIDE_BOTH : coating->pattern->side;
+    if (side == SURFSIM_SIDE_TOP && lowest.low < lowest.high)
+        found.low = lowest.high - 2 * band;
+    if (side == SURFSIM_SIDE_BOTTOM && highest.low < highest.high)
+        found.high = highest.low + 2 * band;
+    return found;
 }
 
 static surfsim_status find_relief(surfsim_context *ctx, const ss_coating *coating, relief *out)
@@ -143,20 +147,23 @@ static surfsim_status find_relief(surfsim_context *ctx, const ss_coating *coatin
 static surfsim_status grow_coat(surfsim_context *ctx, const ss_coating *coating, parts *made)
 {
     relief shape;
+    ss_distance next;
     SS_TRY(find_relief(ctx, coating, &shape));
+    SS_TRY(ss_distance_slab(ctx, coating->grid, shape.low, shape.high, &made->coated));
+    SS_TRY(replace(ctx, &made->coated, &next,
+                   ss_distance_intersect(ctx, &made->coated, coating->solid, &next)));
     /* The other face is sealed outside its films, since a hole may end inside one. */
-    SS_TRY(ss_reach_find(ctx, coating->solid, coating->solid, (surfsim_side)coating->pattern->side,
+    SS_TRY(ss_reach_find(ctx, &made->coated, &made->coated, (surfsim_side)coating->pattern->side,
                          NULL, &made->reach));
     const int passes = (int)ceil(coating->cells / SS_MAX_GROWTH_CELLS);
     const double pass_cells = coating->cells / passes;
-    SS_TRY(ss_distance_grow_once(ctx, coating->solid, shape.extent, pass_cells, &made->coated));
-    for (int pass = 1; pass < passes; pass++) {
-        SS_TRY(ss_progress(ctx, (double)pass / passes));
-        if (shape.overhangs)
+    for (int pass = 0; pass < passes; pass++) {
+        if (pass > 0 && shape.overhangs)
             SS_TRY(note_voids(ctx, made));
-        ss_distance next;
-        SS_TRY(replace(ctx, &made->coated, &next,
-                       ss_distance_grow_once(ctx, &made->coated, shape.extent, pass_cells, &next)));
+        SS_TRY(replace(
+            ctx, &made->coated, &next,
+            ss_distance_grow_once(ctx, &made->coated, made->coated.extent, pass_cells, &next)));
+        SS_TRY(ss_progress(ctx, (pass + 1.0) / passes));
     }
     return made->cores.brick_count > 0 ? open_voids(ctx, pass_cells, made) : SURFSIM_OK;
 }

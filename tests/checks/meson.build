@@ -43,3 +43,10 @@ foreach example, cell_um : {'accelerometer': 10, 'cantilever': 5, 'trenches_110'
     timeout: 600,
   )
 endforeach
+test(
+  'mixed_flow',
+  same_bits,
+  args: [surfsim_tool, files('mixed_flow.yaml')],
+  suite: 'same-bits',
+  timeout: 600,
+)

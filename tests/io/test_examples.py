@@ -5,7 +5,7 @@ import os
 import subprocess
 import unittest
 
-from harness import EXAMPLES, ToolCase, is_closed, read_picture, read_ply
+from harness import EXAMPLES, ToolCase, is_closed, read_picture, read_ply, volume
 
 RATE_100, RATE_110 = 0.797, 1.455  # µm/min in KOH 30 % at 70 °C
 
@@ -17,6 +17,20 @@ def first_silicon(height, start, degrees):
     while not height.at(start[0] + distance * dx, start[1] + distance * dy) > -height.cell:
         distance += height.cell / 4
     return distance
+
+
+def crossings(vertices, triangles, x, y):
+    """The heights at which an upright line passes through a mesh, from the bottom up."""
+    heights = []
+    for triangle in triangles:
+        corners = [(vertices[i][0] - x, vertices[i][1] - y, vertices[i][2]) for i in triangle]
+        areas = [
+            corners[i - 2][0] * corners[i - 1][1] - corners[i - 1][0] * corners[i - 2][1]
+            for i in range(3)
+        ]
+        if min(areas) > 0 or max(areas) < 0:
+            heights.append(sum(a * c[2] for a, c in zip(areas, corners, strict=True)) / sum(areas))
+    return sorted(heights)
 
 
 class Examples(ToolCase):
@@ -85,6 +99,43 @@ class Examples(ToolCase):
         for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1)):
             self.assertGreater(run.height.at(385 * x, 385 * y), -1, "a beam")
             self.assertTrue(math.isnan(run.height.at(385 * x + 200 * y, 385 * y + 200 * x)))
+
+    def test_bosch_trenches(self):
+        openings = self.run_example("bosch_trenches").summary["openings"]
+        for opening, depth in zip(openings, (14.9, 19.0, 23.6, 26.2, 28.0), strict=True):
+            self.assertAlmostEqual(opening["depth_um"], depth, delta=0.03 * depth)
+
+    def test_via(self):
+        run = self.run_example("via")
+        self.assertEqual([opening["through"] for opening in run.summary["openings"]], [True])
+        stop, liner = (read_ply(run.folder / f"{name}.ply") for name in ("oxide", "nitride"))
+        self.assertAlmostEqual(volume(*stop), 20 * 20 * 2, delta=20, msg="the oxide is whole")
+        hole = 20 * 20 * 40 - volume(*read_ply(run.folder / "silicon.ply"))
+        radius = math.sqrt(hole / 40 / math.pi)
+        self.assertAlmostEqual(radius, 6, delta=0.6)
+        on_the_wall = 40 * math.pi * (radius**2 - (radius - 1) ** 2)
+        self.assertAlmostEqual(volume(*liner) / (20 * 20 + on_the_wall), 1, delta=0.05)
+
+    def test_comb_drive(self):
+        run = self.run_example("comb_drive")
+        self.assertEqual(run.summary["loose_pieces"], [])
+        self.assertAlmostEqual(run.height.at(19, 24), 0, delta=0.05, msg="a finger")
+        self.assertAlmostEqual(run.height.at(19, 26.5), -12, delta=0.05, msg="the gap beside it")
+        oxide = read_ply(run.folder / "oxide.ply")[0]
+        self.assertEqual([(x, y) for x, y, _ in oxide if x > 9 and 7 < y < 41], [], "all is free")
+        for x0, y0, x1, y1 in ((0, 8, 9, 40), (40, 0, 60, 7), (40, 41, 60, 48)):
+            under = [z for x, y, z in oxide if x0 < x < x1 and y0 < y < y1]
+            self.assertAlmostEqual(max(under) - min(under), 2, delta=0.1, msg="an anchor holds")
+
+    def test_beam_111(self):
+        run = self.run_example("beam_111")
+        self.assertEqual(run.summary["loose_pieces"], [])
+        vertices, triangles = read_ply(run.folder / "silicon.ply")
+        for x in (18.1, 30.1, 44.1):
+            _, floor, underside, top = crossings(vertices, triangles, x, 18.1)
+            self.assertAlmostEqual(top - underside, 6.5, delta=0.7)
+            self.assertAlmostEqual(underside - floor, 5, delta=0.7)
+        self.assertEqual(len(crossings(vertices, triangles, 10.1, 18.1)), 2, "the anchor is solid")
 
 
 if __name__ == "__main__":
