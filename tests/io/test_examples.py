@@ -114,7 +114,9 @@ class Examples(ToolCase):
         radius = math.sqrt(hole / 40 / math.pi)
         self.assertAlmostEqual(radius, 6, delta=0.6)
         on_the_wall = 40 * math.pi * (radius**2 - (radius - 1) ** 2)
-        self.assertAlmostEqual(volume(*liner) / (20 * 20 + on_the_wall), 1, delta=0.05)
+        # The liner also fills the scallops, which are under 0.2 µm deep.
+        excess = (volume(*liner) - 20 * 20) / on_the_wall - 1
+        self.assertTrue(0 < excess < 0.2, excess)
 
     def test_comb_drive(self):
         run = self.run_example("comb_drive")
