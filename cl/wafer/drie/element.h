@@ -5,7 +5,7 @@
 
 #include "wafer/drie/shape.h"
 
-#define DISC_RADIUS 0.55f
+#define DISC_RADIUS 0.52f
 /* An element belongs to the layer that lies this far behind it. */
 #define MATERIAL_DEPTH 0.15f
 

@@ -10,11 +10,13 @@
 /* Gas with no element this near is far from everything. */
 #define SEEN_BAND 1.95f
 /* Solid voxels deeper than this take the discs' distance as it is, so errors cannot build up. */
-#define RESIDUAL_BAND 1.4f
+#define RESIDUAL_BAND 1.47f
 /* Within this of its axis an element's column closes the gaps between discs. */
 #define COLUMN_RADIUS 0.75f
-/* Discs of this radius cover a level face, so that it moves without loss. */
-#define INTERIOR_RADIUS 0.71f
+/* Discs of this radius cover a flat face, so that it moves without loss. On a curved one they
+ * would cut too deep. */
+#define FLAT_RADIUS 0.71f
+#define INTERIOR_FLAT 2
 #define FAR 100.0f
 
 /* An element is interior if its neighbours all move much as it does. Their spheres then cover all
@@ -71,7 +73,7 @@ KERNEL bound_strokes(uint count, SHAPE_PARAMETERS(shape), uint whole_spheres,
         const float3 limit = swell + push + UPDATED_BAND + element.radius;
         const float3 low = max(min(from, to) - across, point - max(limit, (float3)SEEN_BAND));
         const float3 high = min(max(from, to) + across, point + max(limit, (float3)SEEN_BAND));
-        const int3 first = convert_int3(low + 32.5f) - 32, last = convert_int3(high + 31.5f) - 32;
+        const int3 first = convert_int3(low + 64.5f) - 64, last = convert_int3(high + 63.5f) - 64;
         global ss_stroke *stroke = strokes + e;
         stroke->low[0] = (char)first.x;
         stroke->low[1] = (char)first.y;
@@ -79,7 +81,7 @@ KERNEL bound_strokes(uint count, SHAPE_PARAMETERS(shape), uint whole_spheres,
         stroke->high[0] = (char)last.x;
         stroke->high[1] = (char)last.y;
         stroke->high[2] = (char)last.z;
-        stroke->interior = interior;
+        stroke->interior = interior && spread < 0.005f ? INTERIOR_FLAT : interior;
         stroke->layer = (uchar)element.layer;
     }
 }
@@ -121,11 +123,12 @@ INLINE void flag_targets(const ss_slab *slab, const ss_extent *extent, int3 low,
 }
 
 /* Sums up each listed brick's strokes, and flags the slab's bricks of voxels that they may change.
- */
+ * `reach` is raised to the farthest that one goes beyond its brick. */
 KERNEL find_targets(uint count, ss_slab slab, ss_extent extent, global const uint *listed,
                     global const uint *first, global const ss_stroke *strokes,
-                    global ss_brick_strokes *brick_strokes, global uint *flags)
+                    global ss_brick_strokes *brick_strokes, global uint *flags, global int *reach)
 {
+    int farthest = 0;
     FOR_ITEMS (slot, count) {
         int3 low = 127, high = -128, moving_low = low, moving_high = high;
         ulong layers = 0;
@@ -145,7 +148,11 @@ KERNEL find_targets(uint count, ss_slab slab, ss_extent extent, global const uin
                                                  {(uint)layers, (uint)(layers >> 32)}};
         const int3 corner = slab_corner(&slab, listed[slot]);
         flag_targets(&slab, &extent, corner + moving_low, corner + moving_high, flags);
+        const int3 beyond = max(-low, high - 7);
+        farthest = max(max(farthest, beyond.x), max(beyond.y, beyond.z));
     }
+    if (farthest > 0)
+        atomic_max(reach, farthest);
 }
 
 /* What the elements of one layer, then of all, say of each row of a brick. */
@@ -182,7 +189,7 @@ INLINE void sweep(const ss_element *element, float3 point, const ss_stroke *stro
     const float8 dx = (float8)(0.5f, 1.5f, 2.5f, 3.5f, 4.5f, 5.5f, 6.5f, 7.5f) - point.x;
     const float8 along_x = dx * element->normal_x, dx_squared = dx * dx, zero = 0;
     const float length = stroke->swell + stroke->push;
-    const float radius = stroke->interior ? INTERIOR_RADIUS : element->radius;
+    const float radius = stroke->interior == INTERIOR_FLAT ? FLAT_RADIUS : element->radius;
     FOR_ROWS_IN (row, low, high) {
         const float dy = (float)(row & 7) + 0.5f - point.y, dz = (float)(row >> 3) + 0.5f - point.z;
         const float8 over = along_x + (dy * element->normal_y + dz * element->normal_z);
@@ -212,6 +219,7 @@ INLINE void sweep(const ss_element *element, float3 point, const ss_stroke *stro
 typedef struct stroke_lists {
     global const ss_stroke *strokes;
     global const ss_brick_strokes *bricks;
+    int reach;
 } stroke_lists;
 
 /* Sweeps the elements of one layer that reach the brick of voxels at `corner`, whose last voxel in
@@ -221,7 +229,7 @@ OUT_OF_LINE ulong sweep_layer(const listed_shape *shape, const stroke_lists *lis
                               int3 last, uint layer, SHARED row_tally *tallies)
 {
     const ss_slab *slab = &shape->slab;
-    const int reach = (int)(LONGEST_STROKE + UPDATED_BAND) + 3;
+    const int reach = lists->reach;
     const int3 origin = (int3)(0, 0, slab->k0);
     const int3 last_cell =
         (int3)(slab->cells_x, slab->cells_y, slab->bricks_z * VOXEL_BRICK_EDGE) - 1;
@@ -272,17 +280,20 @@ INLINE float8 row_of(global const short *brick, uint row)
 INLINE float8 other_layers(const layer_table *layers, ulong present, uint layer, int3 corner,
                            uint row, float8 old, int8 *owned)
 {
-    float8 taken = FAR, limit = FAR;
+    float8 earlier = FAR, own = FAR, limit = FAR;
     *owned = 0;
     for (ulong left = present; left; left &= left - 1) {
         const distance_field field = layer_field(layers, first_layer(left));
         const float8 given = row_of(voxel_address(&field, corner.x, corner.y, corner.z), row);
-        const float8 own = GREATER(given, -taken), remaining = GREATER(own, old);
-        taken = LESSER(taken, given);
-        if (first_layer(left) == layer)
-            *owned = own < 0;
-        else /* Gas where the layer was has that layer's elements to go by. */
-            limit = ((old > 0) & (own < 0)) ? limit : LESSER(limit, remaining);
+        if (first_layer(left) == layer) {
+            own = given;
+            *owned = (given < 0) & (earlier > 0);
+        } else {
+            /* Gas where the other layer was has that layer's elements to go by. */
+            const float8 other = GREATER(given, -own), remaining = GREATER(other, old);
+            limit = ((old > 0) & (other < 0)) ? limit : LESSER(limit, remaining);
+        }
+        earlier = LESSER(earlier, given);
     }
     return limit;
 }
@@ -322,16 +333,16 @@ INLINE int8 eroded_row(const row_result *result, int8 voxels, float dither)
 /* Writes each target's new voxels into the pool from brick `first_free` on, and points the index at
  * them. `targets` count from `first_place`; `undo` gets the numbers that the index had. */
 KERNEL erode(uint count, SHAPE_PARAMETERS(shape), LAYER_PARAMETERS, global const ss_stroke *strokes,
-             global const ss_brick_strokes *brick_strokes, global const uint *targets,
-             uint first_place, float dither, ss_extent extent, global uint *index,
-             global short *pool, uint first_free, global uint *undo)
+             global const ss_brick_strokes *brick_strokes, global const int *reach,
+             global const uint *targets, uint first_place, float dither, ss_extent extent,
+             global uint *index, global short *pool, uint first_free, global uint *undo)
 {
     SHARED row_tally tallies[64];
     SHARED row_result results[64];
     SHARED uint votes;
     LISTED_SHAPE(shape);
     LAYER_TABLE(layers);
-    const stroke_lists lists = {strokes, brick_strokes};
+    const stroke_lists lists = {strokes, brick_strokes, count ? *reach : 0};
     enum {
         CHANGED = 1,
         NEAR_SOLID = 2

@@ -103,7 +103,7 @@ KERNEL clear_film(uint count, ss_rate film_rate, float time, float bare_time, ui
 
 /* The mean flux near `point` on the surface that is like `element`; `otherwise` if there is none.
  */
-INLINE float smoothed_flux(const listed_shape *shape, global const ss_coat *coats, uint which,
+INLINE float smoothed_flux(const listed_shape *shape, global const float *fluxes, size_t stride,
                            const ss_element *element, float3 point, float otherwise)
 {
     uint found[28];
@@ -118,11 +118,25 @@ INLINE float smoothed_flux(const listed_shape *shape, global const ss_coat *coat
         const float weight = max(SMOOTHING_RADIUS * SMOOTHING_RADIUS - dot3(apart, apart), 0.0f) *
                              max(dot3(normal_of(&other), normal_of(element)) - 0.5f, 0.0f);
         if (other.layer == element->layer) {
-            sum += weight * coats[found[n]].flux[which];
+            sum += weight * fluxes[found[n] * stride];
             weights += weight;
         }
     }
     return weights > 0 ? sum / weights : otherwise;
+}
+
+/* Without re-emission the flux is a count of few rays. It is smoothed before the film sees it, or
+ * an element that no ray lit would have no film against its neighbours' etchant. */
+KERNEL smooth_shadows(uint count, SHAPE_PARAMETERS(shape), global const float *open, uint which,
+                      global ss_coat *coats)
+{
+    LISTED_SHAPE(shape);
+    FOR_ITEMS (e, count) {
+        const ss_element element = shape.elements[e];
+        coats[e].flux[which] =
+            open[e] == 1 ? 1
+                         : smoothed_flux(&shape, open, 1, &element, point_of(&element), open[e]);
+    }
 }
 
 INLINE void shorten(global ss_stroke *stroke, float swell, float push)
@@ -154,7 +168,8 @@ KERNEL plan_strokes(uint count, uint mode, SHAPE_PARAMETERS(shape), global const
             const float depth = moved ? strokes[e].swell + strokes[e].push : 0;
             if (moved || neutrals < 1)
                 neutrals = smoothed_flux(
-                    moved ? &middle : &shape, moved ? middle_coats : coats, which, &element,
+                    moved ? &middle : &shape, (moved ? middle_coats : coats)->flux + which,
+                    sizeof(ss_coat) / sizeof(float), &element,
                     point_of(&element) - depth * normal_of(&element), neutrals);
         }
         const float swell = rate.neutral * neutrals * time;
@@ -168,10 +183,24 @@ KERNEL plan_strokes(uint count, uint mode, SHAPE_PARAMETERS(shape), global const
     }
 }
 
-INLINE bool any_layer_contains(const layer_table *layers, float3 point)
+/* Whether a layer of that kind of material, or with ANY_KIND any layer, held the point at first. */
+#define ANY_KIND (-1)
+OUT_OF_LINE bool kind_contains(const layer_table *layers, int kind, float3 point)
 {
     for (uint layer = 0; layer < layers->count; layer++)
-        if (layer_contains(layers, layer, point))
+        if ((kind == ANY_KIND || layers->materials[layer].kind == kind) &&
+            layer_contains(layers, layer, point))
+            return true;
+    return false;
+}
+
+/* The same at the point or a cell to any side, so that a layer's edge is not taken for its end. */
+OUT_OF_LINE bool kind_is_near(const layer_table *layers, int kind, float3 point)
+{
+    for (int side = 0; side < 5; side++)
+        if (kind_contains(layers, kind,
+                          point +
+                              (float3)((side == 1) - (side == 2), (side == 3) - (side == 4), 0)))
             return true;
     return false;
 }
@@ -189,9 +218,12 @@ KERNEL watch_layers(uint count, global const ss_element *elements, global const 
             ions[e] + coats[e].flux[FLUX_COVERED] < 0.1f)
             continue;
         const ulong bit = 1UL << element.layer;
+        if (thin & pierced & bit)
+            continue;
         const float3 down = (float3)(0, 0, (float)-up);
         const float3 point = point_of(&element) + (strokes[e].swell + strokes[e].push) * down;
-        if (layer_contains(&layers, element.layer, point + THINNEST_LAYER * down))
+        const int kind = materials[element.layer].kind;
+        if (kind_is_near(&layers, kind, point + THINNEST_LAYER * down))
             continue;
         if (!(thin & bit))
             atomic_min(&findings->thin[element.layer], e);
@@ -199,8 +231,8 @@ KERNEL watch_layers(uint count, global const ss_element *elements, global const 
         /* With nothing behind it, a layer is gone once its last voxel's centre is. */
         const float next_centre = (float)up * ((float)floor_int(point.z * (float)up - 0.5f) + 0.5f);
         if (!(pierced & bit) && strokes[e].swell + strokes[e].push > 0 &&
-            (!layer_contains(&layers, element.layer, point + MATERIAL_DEPTH * down) ||
-             !any_layer_contains(&layers, (float3)(point.xy, next_centre)))) {
+            (!kind_is_near(&layers, kind, point + MATERIAL_DEPTH * down) ||
+             !kind_is_near(&layers, ANY_KIND, (float3)(point.xy, next_centre)))) {
             atomic_min(&findings->pierced[element.layer], e);
             pierced |= bit;
         }

@@ -7,9 +7,11 @@
 #define SS_CL_DRIE_LAYOUT_H
 
 #define DRIE_MAX_LAYERS 64
-/* The farthest that a surface moves at once. With the band round it, this stays within the layer of
- * solid bricks that closes the slab. */
-#define LONGEST_STROKE 7.75f
+/* The farthest that a surface moves at once. Each listing can move the film's edge by part of a
+ * cell, so a cycle is best etched in one stroke. */
+#define LONGEST_STROKE 30.0f
+/* Layers of bricks listed past the first solid one, so that no stroke comes near the unlisted. */
+#define SLAB_MARGIN 4
 #define RAY_BATCH 16
 #define ION_QUANTILES 1024
 #define SOLVER_MAX_CHUNKS 1024
@@ -39,6 +41,7 @@ typedef struct ss_material {
     int k0, bricks_z;
     unsigned first_place, first_brick;
     int is_silicon;
+    int kind;      /* the same for layers of one material */
     int rank;      /* a cell that shows several layers gets an element of the highest */
     float stored;  /* thickness, as the field has it */
     float stretch; /* that over the true thickness */

@@ -248,8 +248,8 @@ WIDE_KERNEL cast_neutrals(uint count, SHAPE_PARAMETERS(shape), global const int 
     }
 }
 
-/* The flux of ions, whose angles have the tangents in `tangents`. Lit silicon gets up to `batches`
- * batches of rays while some are shadowed; the rest get one. */
+/* The flux of ions, whose angles have the tangents in `tangents`. Silicon that is partly lit gets
+ * `batches` batches of rays, and the rest fewer. */
 WIDE_KERNEL cast_ions(uint count, SHAPE_PARAMETERS(shape), global const int *peak,
                       global const ss_material *materials, global const float *tangents,
                       uint batches, uint seed, global float *flux)
@@ -267,7 +267,7 @@ WIDE_KERNEL cast_ions(uint count, SHAPE_PARAMETERS(shape), global const int *pea
         float2 shift = shifts_of(&element, ~seed);
         float lit = 0;
         bool shadowed = false;
-        uint cast = 0;
+        uint cast = 0, wanted = materials[element.layer].is_silicon ? batches : 1;
         do {
             int batch_lit = 0;
             for (int first = 0; first < RAY_BATCH; first += WIDTH) {
@@ -294,8 +294,9 @@ WIDE_KERNEL cast_ions(uint count, SHAPE_PARAMETERS(shape), global const int *pea
             shift += (float2)(0.7548777f, 0.5698403f);
             shift = shift >= 1 ? shift - 1 : shift;
             cast++;
-        } while (cast < batches && materials[element.layer].is_silicon &&
-                 lit > 0.02f * (float)cast && (shadowed || cast < batches / 4));
+            if (cast == 2 || (cast == 1 && element.normal_z * up < 0.5f))
+                wanted = lit > 0.02f * (float)cast ? (shadowed ? wanted : wanted / 4) : 0;
+        } while (cast < wanted);
         flux[e] = lit / (float)cast;
     }
 }

@@ -14,12 +14,14 @@ static surfsim_status find_targets(surfsim_context *ctx, ss_erosion *erosion, co
                              shape->brick_count * sizeof(ss_brick_strokes)));
     SS_TRY(ss_buffer_reserve(ctx, &erosion->flags, places * sizeof(uint32_t)));
     SS_TRY(ss_buffer_fill(ctx, &erosion->flags, 0, places * sizeof(uint32_t), 0));
+    SS_TRY(ss_buffer_reserve(ctx, &erosion->reach, sizeof(int32_t)));
+    SS_TRY(ss_buffer_fill(ctx, &erosion->reach, 0, sizeof(int32_t), 0));
     SS_TRY(SS_RUN(ctx, &ss_program_drie, "bound_strokes", shape->element_count, SS_SHAPE(*shape),
                   SS_UINT(erosion->whole_spheres), SS_BUFFER(erosion->strokes)));
     SS_TRY(SS_RUN(ctx, &ss_program_drie, "find_targets", shape->brick_count, SS_VALUE(shape->slab),
                   SS_VALUE(*extent), SS_BUFFER(shape->listed), SS_BUFFER(shape->first),
                   SS_BUFFER(erosion->strokes), SS_BUFFER(erosion->brick_strokes),
-                  SS_BUFFER(erosion->flags)));
+                  SS_BUFFER(erosion->flags), SS_BUFFER(erosion->reach)));
     ss_buffer_release(ctx, &erosion->targets);
     return ss_compact(ctx, &erosion->flags, places, 1, &erosion->targets, &erosion->target_count);
 }
@@ -33,9 +35,9 @@ surfsim_status ss_erode(surfsim_context *ctx, ss_erosion *erosion, const ss_shap
     SS_TRY(ss_buffer_reserve(ctx, &erosion->undo, erosion->target_count * sizeof(uint32_t)));
     SS_TRY(SS_RUN(ctx, &ss_program_drie, "erode", erosion->target_count, SS_SHAPE(*shape),
                   SS_LAYERS(*layers), SS_BUFFER(erosion->strokes),
-                  SS_BUFFER(erosion->brick_strokes), SS_BUFFER(erosion->targets),
-                  SS_UINT(erosion->first_place), SS_FLOAT(dither), SS_DISTANCE(*field),
-                  SS_UINT(field->brick_count), SS_BUFFER(erosion->undo)));
+                  SS_BUFFER(erosion->brick_strokes), SS_BUFFER(erosion->reach),
+                  SS_BUFFER(erosion->targets), SS_UINT(erosion->first_place), SS_FLOAT(dither),
+                  SS_DISTANCE(*field), SS_UINT(field->brick_count), SS_BUFFER(erosion->undo)));
     field->brick_count += erosion->target_count;
     return SURFSIM_OK;
 }
@@ -50,8 +52,8 @@ surfsim_status ss_erosion_undo(surfsim_context *ctx, const ss_erosion *erosion, 
 
 void ss_erosion_release(surfsim_context *ctx, ss_erosion *erosion)
 {
-    ss_buffer *buffers[] = {&erosion->strokes, &erosion->brick_strokes, &erosion->flags,
-                            &erosion->targets, &erosion->undo};
+    ss_buffer *buffers[] = {&erosion->strokes, &erosion->brick_strokes, &erosion->reach,
+                            &erosion->flags,   &erosion->targets,       &erosion->undo};
     for (size_t b = 0; b < SS_COUNT(buffers); b++)
         ss_buffer_release(ctx, buffers[b]);
     *erosion = (ss_erosion){0};

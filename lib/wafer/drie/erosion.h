@@ -8,7 +8,7 @@
 typedef struct ss_erosion {
     bool whole_spheres;
     ss_buffer strokes; /* the caller sets each element's swell and push */
-    ss_buffer brick_strokes, flags, targets, undo;
+    ss_buffer brick_strokes, reach, flags, targets, undo;
     uint32_t target_count, first_place;
 } ss_erosion;
 

@@ -11,7 +11,7 @@ static const double film_stroke = SS_THINNEST_FILM_CELLS;
  */
 static const double bare_stroke = 4;
 /* Ions push a corner sideways, so unless a sphere covers that they go this far at once. */
-static const double ion_stroke = 1;
+static const double ion_stroke = 0.5;
 /* A shorter stroke changes the flux too little to look at the shape halfway. */
 static const double midpoint_stroke = 0.5;
 
@@ -192,10 +192,8 @@ static surfsim_status find_neutrals(ss_etcher *etcher, uint32_t which)
     for (size_t row = 0; row <= etcher->layers.count; row++)
         wanted |= etcher->rates[row].neutral > 0;
     if (!wanted) {
-        ss_flux none = {.transport = TRANSPORT_DIRECT};
         SS_TRY(fill_with_zeros(etcher, &etcher->exposure));
-        none.open = etcher->exposure;
-        return ss_flux_solve(etcher->ctx, &none, &etcher->shape, &etcher->layers, NULL, which);
+        return ss_flux_set(etcher->ctx, &etcher->exposure, &etcher->shape, which);
     }
     if (!etcher->neutrals_cast)
         SS_TRY(etcher->plan->transport == TRANSPORT_BATH
@@ -234,6 +232,9 @@ static surfsim_status choose_time_step(ss_etcher *etcher, double left_s, time_st
                   SS_BUFFER(etcher->flux.ions), SS_BUFFER(etcher->shape.coats),
                   SS_BUFFER(etcher->findings)));
     SS_TRY(ss_buffer_read(ctx, &etcher->findings, 0, sizeof times_s, times_s));
+    /* A bath floods a cavity only after the step that breaks into it. */
+    if (etcher->reach.limits.has_cavities)
+        times_s[1] /= 4;
     const double time_s = times_s[1] * 1.001 < left_s ? times_s[1] : left_s;
     const float bare_s = (float)time_s - times_s[0];
     const ss_rate *silicon = &etcher->rates[etcher->wafer->body_count - 1];
@@ -272,9 +273,9 @@ static surfsim_status plan_strokes(ss_etcher *etcher, const time_step *step, uin
     return SS_RUN(etcher->ctx, &ss_program_drie, "plan_strokes", shape->element_count,
                   SS_UINT(mode), SS_SHAPE(*shape), SS_BUFFER(shape->coats), SS_SHAPE(*middle),
                   SS_BUFFER(middle->coats), SS_UINT(step->late),
-                  SS_UINT(etcher->plan->transport != TRANSPORT_BATH), SS_LAYERS(etcher->layers),
-                  SS_BUFFER(etcher->rates_buffer), SS_FLOAT(step->bare_s),
-                  SS_BUFFER(etcher->flux.ions), SS_BUFFER(etcher->exposure),
+                  SS_UINT(etcher->plan->transport == TRANSPORT_REEMISSION),
+                  SS_LAYERS(etcher->layers), SS_BUFFER(etcher->rates_buffer),
+                  SS_FLOAT(step->bare_s), SS_BUFFER(etcher->flux.ions), SS_BUFFER(etcher->exposure),
                   SS_BUFFER(etcher->erosion.strokes));
 }
 

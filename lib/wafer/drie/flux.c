@@ -129,7 +129,7 @@ static surfsim_status reserve_vectors(const solve *job)
     return SURFSIM_OK;
 }
 
-static surfsim_status keep(surfsim_context *ctx, const ss_buffer *values, const ss_shape *shape,
+surfsim_status ss_flux_set(surfsim_context *ctx, const ss_buffer *values, const ss_shape *shape,
                            uint32_t which)
 {
     return SS_RUN(ctx, &ss_program_drie, "keep_flux", shape->element_count, SS_BUFFER(*values),
@@ -140,8 +140,11 @@ surfsim_status ss_flux_solve(surfsim_context *ctx, ss_flux *flux, const ss_shape
                              const ss_layer_table *layers, const ss_buffer *rates, uint32_t which)
 {
     const uint32_t count = shape->element_count;
-    if (flux->transport != TRANSPORT_REEMISSION || count == 0)
-        return keep(ctx, &flux->open, shape, which);
+    if (flux->transport == TRANSPORT_BATH || count == 0)
+        return ss_flux_set(ctx, &flux->open, shape, which);
+    if (flux->transport != TRANSPORT_REEMISSION)
+        return SS_RUN(ctx, &ss_program_drie, "smooth_shadows", count, SS_SHAPE(*shape),
+                      SS_BUFFER(flux->open), SS_UINT(which), SS_BUFFER(shape->coats));
     const uint32_t chunk_size = SMALLEST_CHUNK * (count / (SMALLEST_CHUNK * SOLVER_MAX_CHUNKS) + 1);
     const solve job = {ctx, flux, count, chunk_size, (count + chunk_size - 1) / chunk_size};
     SS_TRY(reserve_vectors(&job));
@@ -157,7 +160,7 @@ surfsim_status ss_flux_solve(surfsim_context *ctx, ss_flux *flux, const ss_shape
                       VECTOR(&job, SS_R), VECTOR(&job, SS_SHADOW_R), VECTOR(&job, SS_P),
                       VECTOR(&job, SS_LEAVING), SS_BUFFER(flux->sizes[0])));
         SS_TRY(iterate_until_converged(&job, &flux->expected_iterations[which], &converged));
-        SS_TRY(keep(ctx, &flux->vectors[SS_X], shape, which));
+        SS_TRY(ss_flux_set(ctx, &flux->vectors[SS_X], shape, which));
     }
     flux->stalled |= !converged;
     return SURFSIM_OK;

@@ -36,10 +36,13 @@ surfsim_status ss_flux_cast_ions(surfsim_context *ctx, ss_flux *flux, const ss_s
 /* Fills `open`, and with re-emission `hits`. */
 surfsim_status ss_flux_cast_neutrals(surfsim_context *ctx, ss_flux *flux, const ss_shape *shape,
                                      uint32_t seed);
-/* Puts a FLUX_ into the coats of the shape that was last cast on: `open` itself unless there is
- * re-emission. `rates` has an ss_rate for each row of the table, and one for the film. */
+/* Puts a FLUX_ into the coats of the shape that was last cast on. `rates` has an ss_rate for each
+ * row of the table, and one for the film. */
 surfsim_status ss_flux_solve(surfsim_context *ctx, ss_flux *flux, const ss_shape *shape,
                              const ss_layer_table *layers, const ss_buffer *rates, uint32_t which);
+/* Puts given values there instead. */
+surfsim_status ss_flux_set(surfsim_context *ctx, const ss_buffer *values, const ss_shape *shape,
+                           uint32_t which);
 void ss_flux_release(surfsim_context *ctx, ss_flux *flux);
 
 #endif

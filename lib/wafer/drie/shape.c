@@ -14,12 +14,14 @@ static ss_slab slab_of(const ss_solid *solid, int32_t side)
 {
     const ss_extent *extent = &solid->field.extent;
     const int cells_x = extent->nx + !extent->periodic, cells_y = extent->ny + !extent->periodic;
+    const int first = SS_MAX(solid->first_layer - SLAB_MARGIN, 0);
+    const int end = SS_MIN(solid->first_layer + solid->layer_count + SLAB_MARGIN, extent->bricks_z);
     return (ss_slab){.cells_x = cells_x,
                      .cells_y = cells_y,
                      .bricks_x = eighths(cells_x),
                      .bricks_y = eighths(cells_y),
-                     .bricks_z = solid->layer_count,
-                     .k0 = extent->k0 + solid->first_layer * VOXEL_BRICK_EDGE,
+                     .bricks_z = end - first,
+                     .k0 = extent->k0 + first * VOXEL_BRICK_EDGE,
                      .periodic = extent->periodic,
                      .up = side == SURFSIM_SIDE_BOTTOM ? -1 : 1};
 }

@@ -23,6 +23,8 @@ static ss_material describe_layer(const surfsim_wafer *wafer, size_t l, const ss
                 : 1};
     for (size_t other = 0; other < wafer->layer_count; other++)
         material.rank += ss_loss_per_cycle_um(plan, other) < ss_loss_per_cycle_um(plan, l);
+    while (!ss_same_material(wafer->layers[material.kind].material, layer->material))
+        material.kind++;
     return material;
 }
 

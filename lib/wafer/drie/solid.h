@@ -29,7 +29,8 @@ void ss_layer_table_release(surfsim_context *ctx, ss_layer_table *table);
  * those that the index no longer names are collected when the pool is full. */
 typedef struct ss_solid {
     ss_distance field;
-    /* The layers of bricks that are listed: from the etched face to the first that is all solid. */
+    /* The layers of bricks that can be reached: from the etched face to the first that is all
+     * solid. */
     int32_t first_layer, layer_count;
 } ss_solid;
 

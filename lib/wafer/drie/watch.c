@@ -79,7 +79,8 @@ surfsim_status ss_watch_layers(ss_etcher *etcher, double time_s)
             wafer->layers[l].thickness_um < thinnest_layer_cells * wafer->grid.cell_um;
         if (findings.thin[row] != UINT32_MAX && !(cursor->warned_thin & bit)) {
             cursor->warned_thin |= bit;
-            if (always_thin || !is_meant_to_go(etcher, l))
+            if (always_thin ||
+                (ss_loss_per_cycle_um(etcher->plan, l) > 0 && !is_meant_to_go(etcher, l)))
                 SS_TRY(warn_of_layer(etcher, l, findings.thin[row], false, time_s));
         }
         if (findings.pierced[row] != UINT32_MAX && !(cursor->warned_pierced & bit)) {
