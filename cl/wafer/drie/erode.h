@@ -155,6 +155,9 @@ KERNEL find_targets(uint count, ss_slab slab, ss_extent extent, global const uin
         atomic_max(reach, farthest);
 }
 
+/* A work-item takes this many of a brick's rows. */
+#define ROWS (LANES == 1 ? 64 : 1)
+
 /* What the elements of one layer, then of all, say of each row of a brick. */
 typedef struct row_tally {
     float8 still_squared; /* to the nearest disc that stays */
@@ -170,21 +173,13 @@ typedef struct row_result {
     int8 refreshed;
 } row_result;
 
-/* A row is always the same lane's, so the lanes need no barrier between elements. */
-#if LANES == 1
 #define FOR_ROWS_IN(row, low, high)                                                                \
     for (int row##_z = (low).z; row##_z <= (high).z; row##_z++)                                    \
         for (int row = 8 * row##_z + (low).y; row <= 8 * row##_z + (high).y; row++)
-#else
-#define FOR_ROWS_IN(row, low, high)                                                                \
-    for (int row = (int)LANE; row < 64; row += LANES)                                              \
-        if ((row & 7) >= (low).y && (row & 7) <= (high).y && row >> 3 >= (low).z &&                \
-            row >> 3 <= (high).z)
-#endif
 
 /* `point` is the element's, from the corner of the target brick. */
 INLINE void sweep(const ss_element *element, float3 point, const ss_stroke *stroke, int3 low,
-                  int3 high, SHARED row_tally *tallies)
+                  int3 high, row_tally *tallies)
 {
     const float8 dx = (float8)(0.5f, 1.5f, 2.5f, 3.5f, 4.5f, 5.5f, 6.5f, 7.5f) - point.x;
     const float8 along_x = dx * element->normal_x, dx_squared = dx * dx, zero = 0;
@@ -197,7 +192,7 @@ INLINE void sweep(const ss_element *element, float3 point, const ss_stroke *stro
         const float8 aside = sqrt(GREATER(aside_squared, zero));
         const float8 beyond = GREATER(aside - radius, zero);
         const float8 squared = over * over + beyond * beyond;
-        SHARED row_tally *tally = tallies + row;
+        row_tally *tally = tallies + row % ROWS;
         if (length == 0) {
             tally->still_squared = LESSER(squared, tally->still_squared);
             continue;
@@ -222,11 +217,11 @@ typedef struct stroke_lists {
     int reach;
 } stroke_lists;
 
-/* Sweeps the elements of one layer that reach the brick of voxels at `corner`, whose last voxel in
- * the window is `last`. Gives the layers of all elements near it; NO_ELEMENT only asks for those.
+/* Sweeps the elements of one layer that reach the voxels `first` to `last` of the brick at
+ * `corner`. Gives the layers of all elements near it; NO_ELEMENT only asks for those.
  */
 OUT_OF_LINE ulong sweep_layer(const listed_shape *shape, const stroke_lists *lists, int3 corner,
-                              int3 last, uint layer, SHARED row_tally *tallies)
+                              int3 first, int3 last, uint layer, row_tally *tallies)
 {
     const ss_slab *slab = &shape->slab;
     const int reach = lists->reach;
@@ -236,7 +231,7 @@ OUT_OF_LINE ulong sweep_layer(const listed_shape *shape, const stroke_lists *lis
     ulong layers = 0;
     for (int image = 0; image < image_count(slab); image++) {
         const int3 target = corner - image_shift(slab, image);
-        const int3 from = max(target - origin - reach, (int3)0);
+        const int3 from = max(target - origin + first - reach, (int3)0);
         const int3 to = min(target - origin + last + reach, last_cell);
         for (int z = from.z >> 3; z <= to.z >> 3 && !is_empty(from, to); z++) {
             for (int y = from.y >> 3; y <= to.y >> 3; y++) {
@@ -246,7 +241,7 @@ OUT_OF_LINE ulong sweep_layer(const listed_shape *shape, const stroke_lists *lis
                         continue;
                     const ss_brick_strokes brick = lists->bricks[slot];
                     const int3 offset = (int3)(x, y, z) * VOXEL_BRICK_EDGE + origin - target;
-                    if (is_empty(max(BOX_LOW(brick) + offset, (int3)0),
+                    if (is_empty(max(BOX_LOW(brick) + offset, first),
                                  min(BOX_HIGH(brick) + offset, last)))
                         continue;
                     const ulong own = (ulong)brick.layers[1] << 32 | brick.layers[0];
@@ -255,7 +250,7 @@ OUT_OF_LINE ulong sweep_layer(const listed_shape *shape, const stroke_lists *lis
                         continue;
                     for (uint e = shape->first[slot]; e < shape->first[slot + 1]; e++) {
                         const ss_stroke stroke = lists->strokes[e];
-                        const int3 low = max(BOX_LOW(stroke) + offset, (int3)0);
+                        const int3 low = max(BOX_LOW(stroke) + offset, first);
                         const int3 high = min(BOX_HIGH(stroke) + offset, last);
                         if (is_empty(low, high) || stroke.layer != layer)
                             continue;
@@ -299,7 +294,7 @@ INLINE float8 other_layers(const layer_table *layers, ulong present, uint layer,
 }
 
 INLINE void add_layer(const row_tally *tally, float8 old, float8 limit, int8 owned,
-                      SHARED row_result *result)
+                      row_result *result)
 {
     const float8 still = sqrt(tally->still_squared);
     const float8 nearest = LESSER(still, tally->nearest), receded = LESSER(still, tally->receded);
@@ -330,77 +325,97 @@ INLINE int8 eroded_row(const row_result *result, int8 voxels, float dither)
     return stepped == 0 ? (int8)1 : min(max(stepped, (int8)-DISTANCE_BAND), (int8)DISTANCE_BAND);
 }
 
-/* Writes each target's new voxels into the pool from brick `first_free` on, and points the index at
- * them. `targets` count from `first_place`; `undo` gets the numbers that the index had. */
+INLINE int3 last_in_window(const ss_extent *extent, int3 corner)
+{
+    return min((int3)(extent->nx - corner.x, extent->ny - corner.y, 8), (int3)8) - 1;
+}
+
+INLINE int8 is_in_window(int row, int3 last)
+{
+    return (int8)(0, 1, 2, 3, 4, 5, 6, 7) <= (int8)((row & 7) <= last.y ? last.x : -1);
+}
+
+INLINE ulong layers_in_brick(const layer_table *layers, int3 corner)
+{
+    ulong present = 0;
+    for (uint layer = 0; layer < layers->count; layer++) {
+        const distance_field field = layer_field(layers, layer);
+        const uint number =
+            brick_number(&field, corner.x >> 3, corner.y >> 3, (corner.z - field.extent.k0) >> 3);
+        present |= (ulong)(number != VOXEL_BRICK_OUTSIDE) << layer;
+    }
+    return present;
+}
+
+/* Writes each target's new voxels into the pool, from brick `first_free` on. `targets` count from
+ * `first_place`. */
 KERNEL erode(uint count, SHAPE_PARAMETERS(shape), LAYER_PARAMETERS, global const ss_stroke *strokes,
              global const ss_brick_strokes *brick_strokes, global const int *reach,
              global const uint *targets, uint first_place, float dither, ss_extent extent,
-             global uint *index, global short *pool, uint first_free, global uint *undo)
+             global const uint *index, global short *pool, uint first_free)
 {
-    SHARED row_tally tallies[64];
-    SHARED row_result results[64];
-    SHARED uint votes;
+    row_tally tallies[ROWS];
+    row_result results[ROWS];
     LISTED_SHAPE(shape);
     LAYER_TABLE(layers);
     const stroke_lists lists = {strokes, brick_strokes, count ? *reach : 0};
-    enum {
-        CHANGED = 1,
-        NEAR_SOLID = 2
-    };
-    FOR_GROUP_ITEMS (item, count) {
-        const uint place = first_place + targets[item], number = index[place];
-        const int3 corner = place_corner(&extent, place);
-        const int3 last = min((int3)(extent.nx - corner.x, extent.ny - corner.y, 8), (int3)8) - 1;
-        global const short *old = pool + (size_t)number * VOXEL_BRICK_SIZE;
-        ulong present = 0;
-        for (uint layer = 0; layer < layer_count; layer++) {
-            const distance_field field = layer_field(&layers, layer);
-            present |=
-                (ulong)(brick_number(&field, corner.x >> 3, corner.y >> 3,
-                                     (corner.z - field.extent.k0) >> 3) != VOXEL_BRICK_OUTSIDE)
-                << layer;
-        }
-        if (LANE == 0)
-            votes = 0;
-        SYNC();
-        FOR_LANES (row, 64)
+    FOR_ITEMS (item, count * (64 / ROWS)) {
+        const uint target = item / (64 / ROWS), place = first_place + targets[target];
+        const int first_row = (int)(item % (64 / ROWS)), last_row = first_row + ROWS - 1;
+        const int3 corner = place_corner(&extent, place), window = last_in_window(&extent, corner);
+        const int3 first = (int3)(0, first_row & 7, first_row >> 3);
+        const int3 last = min((int3)(7, last_row & 7, last_row >> 3), window);
+        global const short *old = pool + (size_t)index[place] * VOXEL_BRICK_SIZE;
+        const ulong present = layers_in_brick(&layers, corner);
+        for (int row = 0; row < ROWS; row++)
             results[row] = (row_result){FAR, FAR, FAR, -FAR, 0};
-        ulong left = number == VOXEL_BRICK_OUTSIDE
+        ulong left = index[place] == VOXEL_BRICK_OUTSIDE
                          ? 0
-                         : sweep_layer(&shape, &lists, corner, last, NO_ELEMENT, tallies);
+                         : sweep_layer(&shape, &lists, corner, first, last, NO_ELEMENT, tallies);
         for (; left; left &= left - 1) {
-            FOR_LANES (row, 64)
+            const uint layer = first_layer(left);
+            for (int row = 0; row < ROWS; row++)
                 tallies[row] = (row_tally){FAR * FAR, FAR, FAR, -FAR};
-            sweep_layer(&shape, &lists, corner, last, first_layer(left), tallies);
-            FOR_ROWS_IN (row, (int3)0, last) {
-                const row_tally tally = tallies[row];
+            sweep_layer(&shape, &lists, corner, first, last, layer, tallies);
+            FOR_ROWS_IN (row, first, last) {
                 const float8 before = row_of(old, (uint)row);
                 int8 owned;
-                const float8 limit = other_layers(&layers, present, first_layer(left), corner,
-                                                  (uint)row, before, &owned);
-                add_layer(&tally, before, limit, owned, results + row);
+                const float8 limit =
+                    other_layers(&layers, present, layer, corner, (uint)row, before, &owned);
+                add_layer(&tallies[row % ROWS], before, limit, owned, &results[row % ROWS]);
             }
         }
-        FOR_LANES (row, 64) {
-            const row_result result = results[row];
-            const int8 before = convert_int8(vload8(row, old));
-            const int8 in_window =
-                (int8)(0, 1, 2, 3, 4, 5, 6, 7) <= (int8)((int)(row & 7) <= last.y ? last.x : -1);
-            const int8 after = in_window ? eroded_row(&result, before, dither) : before;
-            vstore8(convert_short8(after), (size_t)(first_free + item) * 64 + row, pool);
-            const int8 flags =
-                ((after != before) & CHANGED) | (in_window & (after < DISTANCE_BAND) & NEAR_SOLID);
-            const int4 four = flags.lo | flags.hi;
-            GROUP_OR(&votes, (uint)(four.x | four.y | four.z | four.w));
+        for (int row = first_row; row <= last_row; row++) {
+            const int8 before = convert_int8(vload8((size_t)row, old));
+            const int8 after = is_in_window(row, window)
+                                   ? eroded_row(&results[row % ROWS], before, dither)
+                                   : before;
+            vstore8(convert_short8(after), (size_t)(first_free + target) * 64 + (size_t)row, pool);
         }
-        SYNC();
-        if (LANE == 0) {
-            undo[item] = number;
-            index[place] = !(votes & NEAR_SOLID) ? VOXEL_BRICK_OUTSIDE
-                           : votes & CHANGED     ? first_free + item
-                                                 : number;
+    }
+}
+
+/* Points the index at the new bricks, unless they are all gas or as before. `undo` gets the numbers
+ * that it had. */
+KERNEL adopt_bricks(uint count, global const uint *targets, uint first_place, ss_extent extent,
+                    global uint *index, global const short *pool, uint first_free,
+                    global uint *undo)
+{
+    FOR_ITEMS (target, count) {
+        const uint place = first_place + targets[target], number = index[place];
+        const int3 window = last_in_window(&extent, place_corner(&extent, place));
+        int8 changed = 0, near_solid = 0;
+        for (int row = 0; row < 64; row++) {
+            const int8 before = convert_int8(vload8((size_t)number * 64 + (size_t)row, pool));
+            const int8 after =
+                convert_int8(vload8((size_t)(first_free + target) * 64 + (size_t)row, pool));
+            changed |= after != before;
+            near_solid |= is_in_window(row, window) & (after < DISTANCE_BAND);
         }
-        SYNC();
+        undo[target] = number;
+        index[place] = !any(near_solid) ? VOXEL_BRICK_OUTSIDE
+                       : any(changed)   ? first_free + target
+                                        : number;
     }
 }
 

@@ -37,7 +37,10 @@ surfsim_status ss_erode(surfsim_context *ctx, ss_erosion *erosion, const ss_shap
                   SS_LAYERS(*layers), SS_BUFFER(erosion->strokes),
                   SS_BUFFER(erosion->brick_strokes), SS_BUFFER(erosion->reach),
                   SS_BUFFER(erosion->targets), SS_UINT(erosion->first_place), SS_FLOAT(dither),
-                  SS_DISTANCE(*field), SS_UINT(field->brick_count), SS_BUFFER(erosion->undo)));
+                  SS_DISTANCE(*field), SS_UINT(field->brick_count)));
+    SS_TRY(SS_RUN(ctx, &ss_program_drie, "adopt_bricks", erosion->target_count,
+                  SS_BUFFER(erosion->targets), SS_UINT(erosion->first_place), SS_DISTANCE(*field),
+                  SS_UINT(field->brick_count), SS_BUFFER(erosion->undo)));
     field->brick_count += erosion->target_count;
     return SURFSIM_OK;
 }
