@@ -179,36 +179,49 @@ static void take_a_random_step(surfsim_wafer *wafer, surfsim_side face, uint64_t
         assert_ok(surfsim_wafer_strip(wafer, "resist"));
 }
 
+enum {
+    RANDOM_WIDTH = 48,
+    RANDOM_DEPTH = 30
+};
+
+/* The voxels of a body that have gone from well on one side of its surface to the other. */
+static void count_changes(const surfsim_wafer *wafer, size_t body, float *before, int *gained,
+                          int *lost)
+{
+    float *after = read_voxels(&wafer->layers[body].field, -RANDOM_DEPTH, 2);
+    for (int n = 0; n < RANDOM_WIDTH * 2 * (RANDOM_DEPTH + 2); n++) {
+        *gained += before[n] > 0.5 && after[n] < 0;
+        *lost += before[n] < -0.5 && after[n] > 0;
+    }
+    test_free(before);
+    test_free(after);
+}
+
 /* No step adds silicon, and none gets past the stop layer to the other face's. */
 static void any_order_of_steps_keeps_to_its_side_of_a_stop(void **state)
 {
     (void)state;
+    int etched = 0;
     for (uint64_t flow = 1; flow <= 12; flow++) {
         uint64_t seed = flow;
-        const double stop = flow % 2 ? 0.3 : 3;
-        surfsim_wafer *wafer = slice_of(48, 28, &(surfsim_buried_layer){"oxide", 12.4, stop});
+        const surfsim_buried_layer stop = {"oxide", 12.4, flow % 2 ? 0.3 : 3};
+        surfsim_wafer *wafer = slice_of(RANDOM_WIDTH, RANDOM_DEPTH - 2, &stop);
         open_trench(wafer, "nitride", 2, -12, 12, BOTH);
-        for (int step = 0; step < 8; step++) {
+        for (int step = 1; step <= 8; step++) {
             const size_t body = test_random(&seed) < 0.5;
-            float *before[2], *after[2];
-            for (size_t b = 0; b < 2; b++)
-                before[b] = read_voxels(&wafer->layers[b].field, -30, 2);
+            float *near = read_voxels(&wafer->layers[body].field, -RANDOM_DEPTH, 2);
+            float *far = read_voxels(&wafer->layers[!body].field, -RANDOM_DEPTH, 2);
             take_a_random_step(wafer, body ? BOTTOM : TOP, &seed);
-            for (size_t b = 0; b < 2; b++) {
-                after[b] = read_voxels(&wafer->layers[b].field, -30, 2);
-                for (int n = 0; n < 48 * 2 * 32; n++) {
-                    const bool grew = before[b][n] > 0.5 && after[b][n] < 0;
-                    const bool shrank = before[b][n] < -0.5 && after[b][n] > 0;
-                    if (grew || (shrank && b != body))
-                        fail_msg("flow %d, step %d: voxel %d of body %zu went from %g to %g",
-                                 (int)flow, step + 1, n, b, before[b][n], after[b][n]);
-                }
-                test_free(before[b]);
-                test_free(after[b]);
-            }
+            int gained = 0, lost_beyond = 0;
+            count_changes(wafer, body, near, &gained, &etched);
+            count_changes(wafer, !body, far, &gained, &lost_beyond);
+            if (gained > 0 || lost_beyond > 0)
+                fail_msg("flow %d, step %d: %d voxels gained, %d lost beyond the stop", (int)flow,
+                         step, gained, lost_beyond);
         }
         surfsim_wafer_destroy(wafer);
     }
+    assert_true(etched > 5000);
 }
 
 int main(void)

@@ -69,6 +69,7 @@ FIGURE_MISTAKES = [
     (DEPTH, "selectivity: 0", "dry.yaml:9:", "above 0, or inf"),
     (DEPTH, "selectivity: {from: 50, to: inf}", "finite at both ends"),
     (DEPTH, "selectivity: {oxide: 200}", "dry.yaml:9: there are no rates for resist"),
+    (DEPTH, "selectivity: {}", "dry.yaml:9: there are no rates for resist"),
     (DEPTH, "selectivity: {resist: 75, silicon: 1}", "silicon has none"),
     (DEPTH, "ion_exponent: 0.5", "dry.yaml:9:", "1 or more"),
     (DEPTH, "rays: 40", "dry.yaml:9: rays is 40; it must be a multiple of 16"),

@@ -190,8 +190,7 @@ static bool has_selectivity(const surfsim_bosch_cycle *cycle, const char *materi
         if (!cycle->selectivities[i].material ||
             ssio_same_word(cycle->selectivities[i].material, material))
             return true;
-    /* Without any, the default applies. */
-    return cycle->selectivity_count == 0 && ssio_same_word(material, "resist");
+    return false;
 }
 
 static surfsim_status read_figures(reader *in, const ssio_node *selectivity)
