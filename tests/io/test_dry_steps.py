@@ -190,6 +190,15 @@ class DrySteps(ToolCase):
         self.assertEqual(run.summary["wafer"]["window_um"], [0, 9.95, 8, 10.05])
         self.assertAlmostEqual(run.height.deepest(), 1.6, delta=0.1)
 
+    def test_slice_that_the_crystal_does_not_repeat_across_takes_no_wet_etch(self):
+        recipe = self.write(FIGURES + "  - wet_etch: {etchant: KOH, depth: 1}\n", "dry.yaml")
+        for sides in ("mirror", "periodic"):
+            overrides = ["--set=wafer.x_axis=[0, 5, 4]", f"--set=wafer.sides={sides}"]
+            self.assert_refused(
+                ["run", recipe, "--out", "out", *overrides],
+                ["dry.yaml:4: a wet etch cannot run on this slice"],
+            )
+
     def test_slice_is_a_cut_of_the_whole_window(self):
         turned = ["steps.1.rotate=10", "steps.1.offset=[-1, 0]", "steps.2.cycles=1"]
         bounds = self.run_text(FIGURES, *turned).summary["openings"][0]["bounds_um"]

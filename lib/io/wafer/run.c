@@ -125,6 +125,25 @@ static surfsim_status check_films(const ssio_wafer_run *run)
     return SURFSIM_OK;
 }
 
+/* Tries a wet etch of no length on a blank slice, since not every direction allows one. */
+static surfsim_status check_slice(const ssio_wafer_run *run)
+{
+    const ssio_wafer_plan *plan = run->plan;
+    const ssio_step *step = plan->steps, *end = step + plan->step_count;
+    while (step < end && step->kind != &ssio_wet_etch_step)
+        step++;
+    if (!plan->slice_node || step == end)
+        return SURFSIM_OK;
+    const surfsim_wet_etch_params dip = {
+        .size = sizeof dip, .etchant = step->etchant, .time_s = 1e-9, .side = SURFSIM_SIDE_TOP};
+    surfsim_wafer *trial = NULL;
+    surfsim_status status = surfsim_wafer_create(run->job->ctx, &plan->wafer, &trial);
+    if (status == SURFSIM_OK)
+        status = surfsim_wafer_wet_etch(trial, &dip);
+    surfsim_wafer_destroy(trial);
+    return ssio_node_blame(run->job->ctx, plan->slice_node, status);
+}
+
 /* The result counts as ready once the height field can be read. */
 static surfsim_status simulate(ssio_wafer_run *run, ssio_json *films)
 {
@@ -133,6 +152,7 @@ static surfsim_status simulate(ssio_wafer_run *run, ssio_json *films)
     ssio_job_stop_clock(run->job);
     SSIO_TRY(check_resolutions(run));
     SSIO_TRY(check_films(run));
+    SSIO_TRY(check_slice(run));
     SSIO_TRY(ssio_job_prepare_folder(run->job));
     ssio_job_start_clock(run->job);
     SSIO_TRY(run_steps(run, films));

@@ -71,8 +71,18 @@ static void set_border_pair(ss_border pair[2], const double normal[3], double ha
     set_border(&pair[1], normal, half_width, step, -1);
 }
 
+/* A slant that a wide window hardly notices would turn the trenches of a slice. */
+static bool turns_a_slice(const flat_vector *across, int axis, int cells)
+{
+    return cells == 2 && fabs(across->along[1 - axis]) > 1e-3;
+}
+
 static surfsim_status refuse_narrow_window(surfsim_context *ctx, const ss_frame *frame, int cells)
 {
+    if (cells == 2)
+        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                       "a wet etch cannot run on this slice, as the crystal does not repeat within "
+                       "the 2 cells across it; use a window with some width");
     return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
                    "a window %d cells wide is narrower than the lattice's pattern on a (%d %d %d) "
                    "wafer; use a wider window or a finer resolution",
@@ -105,7 +115,8 @@ static surfsim_status set_periodic_sides(surfsim_context *ctx, const ss_frame *f
         const double side[2] = {axis == 0 ? cells[0] : 0, axis == 1 ? cells[1] : 0};
         periods[axis] = nearest_flat_vector(frame, basis, side);
         if (hypot(periods[axis].along[0] - side[0], periods[axis].along[1] - side[1]) >
-            0.3 * cells[axis])
+                0.3 * cells[axis] ||
+            turns_a_slice(&periods[axis], axis, cells[axis]))
             return refuse_narrow_window(ctx, frame, cells[axis]);
     }
     for (size_t axis = 0; axis < 2; axis++) {
@@ -162,7 +173,7 @@ static surfsim_status set_repeating_pair(surfsim_context *ctx, const ss_frame *f
             }
         }
     }
-    if (isinf(least))
+    if (isinf(least) || turns_a_slice(&best, axis, cells))
         return refuse_narrow_window(ctx, frame, cells);
     set_border_pair(pair, frame->axes[axis], cells / 2.0 + off_plane, best.crystal);
     return SURFSIM_OK;
