@@ -1,2 +1,4 @@
 executable('mesh', 'mesh.c', dependencies: surfsim_dep)
-executable('bench_wet_etch', 'wet_etch.c', dependencies: surfsim_internal_dep)
+foreach name : ['dry_etch', 'wet_etch']
+  executable('bench_' + name, name + '.c', 'harness.c', dependencies: surfsim_internal_dep)
+endforeach

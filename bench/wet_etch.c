@@ -1,14 +1,12 @@
 /* How the wet etch scales, and what the shape of its storage costs.
  * Usage: bench_wet_etch scaling | large | bricks | trees */
+#include "harness.h"
 #include "wafer/wet/step.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 /* A (100) wafer in KOH 30 %, in cells. The mesa covers a quarter of a square window. */
 typedef struct job {
@@ -17,23 +15,6 @@ typedef struct job {
     int repeats;
     ss_storage_shape shape;
 } job;
-
-static surfsim_context *ctx;
-
-static void require(surfsim_status status)
-{
-    if (status == SURFSIM_OK)
-        return;
-    fprintf(stderr, "%s\n", surfsim_context_message(ctx));
-    exit(EXIT_FAILURE);
-}
-
-static double compile_s(void)
-{
-    surfsim_counters counters = {.size = sizeof counters};
-    surfsim_context_counters(ctx, &counters);
-    return counters.compile_s;
-}
 
 /* Seconds from making the wafer until the etch is over, less compiling. */
 static double etch_once(const job *work, const surfsim_etchant *koh,
@@ -60,53 +41,37 @@ static double etch_once(const job *work, const surfsim_etchant *koh,
     etch.until = SURFSIM_UNTIL_DEPTH;
     etch.depth_um = work->depth;
 
-    const double start_s = ss_clock_s() - compile_s();
+    const double start_s = work_clock_s();
     surfsim_wafer *wafer;
     require(surfsim_wafer_create(ctx, &blank, &wafer));
     require(surfsim_wafer_mask(wafer, &mask));
     require(ss_wafer_wet_etch(wafer, &etch, work->shape));
-    const double seconds = ss_clock_s() - compile_s() - start_s;
+    const double seconds = work_clock_s() - start_s;
     surfsim_wafer_wet_etch_report(wafer, report);
     surfsim_wafer_destroy(wafer);
     return seconds;
 }
 
 /* The best run counts, since other work on the machine can only add time. */
-static void measure(const char *label, const job *work)
+static void measure(const char *label, const void *given)
 {
+    const job *work = given;
     surfsim_etchant *koh;
-    require(surfsim_context_create(NULL, &ctx));
     require(surfsim_etchant_create(ctx, NULL, &koh));
     surfsim_wet_etch_report report = {.size = sizeof report};
     double best_s = INFINITY;
     for (int run = 0; run < work->repeats; run++)
         best_s = fmin(best_s, etch_once(work, koh, &report));
-    surfsim_counters counters = {.size = sizeof counters};
-    surfsim_context_counters(ctx, &counters);
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
     printf("%-22s %10.0f %12.0f %9.3f %11.1f %11.1f %11.1f %12.0f\n", label,
            (double)report.surface_atoms, (double)report.atoms_removed, best_s,
-           1e9 * best_s / (double)report.atoms_removed,
-           (double)counters.peak_device_bytes / (1 << 20),
-           (double)counters.peak_device_bytes / (double)report.surface_atoms,
-           (double)usage.ru_maxrss / 1024);
+           1e9 * best_s / (double)report.atoms_removed, peak_device_mib(),
+           peak_device_mib() * (1 << 20) / (double)report.surface_atoms, peak_process_mib());
     surfsim_etchant_destroy(koh);
-    surfsim_context_destroy(ctx);
 }
 
-/* A process for each case, so that each has its own peak of memory. */
 static void run(const char *label, job work)
 {
-    int status = 1;
-    fflush(stdout);
-    const pid_t child = fork();
-    if (child == 0) {
-        measure(label, &work);
-        exit(EXIT_SUCCESS);
-    }
-    if (child < 0 || waitpid(child, &status, 0) < 0 || status != 0)
-        exit(EXIT_FAILURE);
+    run_apart(measure, label, &work, NULL);
 }
 
 /* A (100) face has two atoms to a cell, and three quarters of it are bare. */

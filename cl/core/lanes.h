@@ -6,7 +6,11 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 #define KERNEL kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void
+#ifdef NO_FORCED_INLINING
+#define INLINE static inline
+#else
 #define INLINE static inline __attribute__((always_inline))
+#endif
 /* For large functions off the hot path: each inlined copy adds to the first run's compile time. */
 #define OUT_OF_LINE static __attribute__((noinline, unused))
 

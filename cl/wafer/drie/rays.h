@@ -199,53 +199,56 @@ INLINE void cos_and_sin(wide_float turns, wide_float *cosine, wide_float *sine)
     *sine = 2 * half_sine * half_cosine;
 }
 
-/* Each element casts `rays` rays about its normal. `open` gets the share that reach the sky. With
+/* Element `e` casts `rays` rays about its normal. `open` gets the share that reach the sky. With
  * re-emission `hits` gets the element that each one meets; `count` stands for the sky, and
  * `count + 1` for a lost ray. */
+INLINE void cast_neutrals_from(const listed_shape *shape, const ray_space *space, uint e,
+                               uint count, uint rays, uint seed, uint transport, global float *open,
+                               global uint *hits)
+{
+    const ss_element element = shape->elements[e];
+    if (is_open_flat(&shape->slab, space, &element)) {
+        open[e] = 1;
+        return;
+    }
+    const ray_start start = start_of(shape, space, &element);
+    const float2 shift = shifts_of(&element, seed);
+    /* Duff et al. (2017), Building an orthonormal basis, revisited. */
+    const float3 n = normal_of(&element);
+    const float sign = n.z < 0 ? -1 : 1, a = -1 / (sign + n.z), b = n.x * n.y * a;
+    const float3 u = (float3)(1 + sign * n.x * n.x * a, sign * b, -sign * n.x);
+    const float3 v = (float3)(b, sign + n.y * n.y * a, -n.y);
+    int to_sky = 0;
+    for (uint first = 0; first < rays; first += WIDTH) {
+        const wide_float ray = TO_WIDE_FLOAT(WIDE_INDEX + (int)first);
+        const wide_float share = (ray + shift.x) * (1 / (float)rays);
+        const wide_float along = transport == TRANSPORT_SOLID_ANGLE ? 1 - share : sqrt(1 - share);
+        const wide_float across = sqrt(1 - along * along);
+        wide_float cosine, sine;
+        cos_and_sin(ray * GOLDEN_TURN + shift.y, &cosine, &sine);
+        cosine *= across;
+        sine *= across;
+        const wide_int met = trace(shape, space, start, cosine * u.x + sine * v.x + along * n.x,
+                                   cosine * u.y + sine * v.y + along * n.y,
+                                   cosine * u.z + sine * v.z + along * n.z, ray >= 0);
+        to_sky += wide_sum(met == RAY_SKY ? (wide_int)1 : (wide_int)0);
+        if (transport != TRANSPORT_REEMISSION)
+            continue;
+        const wide_uint address = AS_WIDE_UINT(GREATER(met, (wide_int)0)), slot = address >> 9;
+        const wide_uint hit =
+            WIDE_GATHER(uint, shape->first, slot) + WIDE_GATHER(uint, shape->ranks, address);
+        WIDE_STORE(met < 0 ? count - 1 - AS_WIDE_UINT(met) : hit, hits + (size_t)e * rays + first);
+    }
+    open[e] = (float)to_sky / (float)rays;
+}
+
 WIDE_KERNEL cast_neutrals(uint count, SHAPE_PARAMETERS(shape), global const int *peak, uint rays,
                           uint seed, uint transport, global float *open, global uint *hits)
 {
     LISTED_SHAPE(shape);
     const ray_space space = ray_space_of(&shape.slab, count ? *peak : 0);
-    FOR_ITEMS (e, count) {
-        const ss_element element = shape.elements[e];
-        if (is_open_flat(&shape.slab, &space, &element)) {
-            open[e] = 1;
-            continue;
-        }
-        const ray_start start = start_of(&shape, &space, &element);
-        const float2 shift = shifts_of(&element, seed);
-        /* Duff et al. (2017), Building an orthonormal basis, revisited. */
-        const float3 n = normal_of(&element);
-        const float sign = n.z < 0 ? -1 : 1, a = -1 / (sign + n.z), b = n.x * n.y * a;
-        const float3 u = (float3)(1 + sign * n.x * n.x * a, sign * b, -sign * n.x);
-        const float3 v = (float3)(b, sign + n.y * n.y * a, -n.y);
-        int to_sky = 0;
-        for (uint first = 0; first < rays; first += WIDTH) {
-            const wide_float ray = TO_WIDE_FLOAT(WIDE_INDEX + (int)first);
-            const wide_float share = (ray + shift.x) * (1 / (float)rays);
-            const wide_float along =
-                transport == TRANSPORT_SOLID_ANGLE ? 1 - share : sqrt(1 - share);
-            const wide_float across = sqrt(1 - along * along);
-            wide_float cosine, sine;
-            cos_and_sin(ray * GOLDEN_TURN + shift.y, &cosine, &sine);
-            cosine *= across;
-            sine *= across;
-            const wide_int met =
-                trace(&shape, &space, start, cosine * u.x + sine * v.x + along * n.x,
-                      cosine * u.y + sine * v.y + along * n.y,
-                      cosine * u.z + sine * v.z + along * n.z, ray >= 0);
-            to_sky += wide_sum(met == RAY_SKY ? (wide_int)1 : (wide_int)0);
-            if (transport != TRANSPORT_REEMISSION)
-                continue;
-            const wide_uint address = AS_WIDE_UINT(GREATER(met, (wide_int)0)), slot = address >> 9;
-            const wide_uint hit =
-                WIDE_GATHER(uint, shape.first, slot) + WIDE_GATHER(uint, shape.ranks, address);
-            WIDE_STORE(met < 0 ? count - 1 - AS_WIDE_UINT(met) : hit,
-                       hits + (size_t)e * rays + first);
-        }
-        open[e] = (float)to_sky / (float)rays;
-    }
+    FOR_ITEMS (e, count)
+        cast_neutrals_from(&shape, &space, e, count, rays, seed, transport, open, hits);
 }
 
 /* The flux of ions, whose angles have the tangents in `tangents`. Silicon that is partly lit gets
