@@ -1,4 +1,4 @@
-/* Listing the surface voxels: flag the bricks that may hold some, compact those, count their
+/* Listing the surface voxels: flag the bricks that hold some, compact those, count their
  * surface voxels, scan the counts, and write an element for each. */
 #include "wafer/drie/boxes.h"
 #include "wafer/drie/element.h"
@@ -24,18 +24,6 @@ INLINE uint corner_states(const distance_field *field, int3 corner)
     return seen;
 }
 
-/* Gives 0 to the places that need listing. */
-KERNEL flag_places(uint count, ss_slab slab, DISTANCE_PARAMETERS(solid), global int *places)
-{
-    DISTANCE_FIELD(solid);
-    FOR_ITEMS (place, count) {
-        const uint seen = corner_states(&solid, slab_corner(&slab, place));
-        places[place] = seen == 1u << VOXEL_BRICK_OUTSIDE  ? WORD_EMPTY
-                        : seen == 1u << VOXEL_BRICK_INSIDE ? WORD_SOLID
-                                                           : 0;
-    }
-}
-
 /* The nine voxels from `i - 1` along x. */
 INLINE void load_row(const distance_field *solid, int i, int j, int k, short row[9])
 {
@@ -50,6 +38,45 @@ INLINE void load_row(const distance_field *solid, int i, int j, int k, short row
         row[at + 1] = own[min(i + at, last) & 7];
 }
 
+INLINE int3 last_cell_in_window(const ss_slab *slab, int3 corner)
+{
+    return min((int3)(slab->cells_x - corner.x, slab->cells_y - corner.y, 8), (int3)8) - 1;
+}
+
+/* A bit for each of the nine voxels that is solid. */
+INLINE uint signs_of_row(const distance_field *solid, int i, int j, int k)
+{
+    short row[9];
+    load_row(solid, i, j, k, row);
+    uint signs = 0;
+#pragma unroll
+    for (int x = 0; x < 9; x++)
+        signs |= (uint)(row[x] < 0) << x;
+    return signs;
+}
+
+/* Gives 0 to the places that hold surface voxels. */
+KERNEL flag_places(uint count, ss_slab slab, DISTANCE_PARAMETERS(solid), global int *places)
+{
+    DISTANCE_FIELD(solid);
+    const uint gas = 1u << VOXEL_BRICK_OUTSIDE, inside = 1u << VOXEL_BRICK_INSIDE;
+    FOR_ITEMS (place, count) {
+        const int3 corner = slab_corner(&slab, place);
+        uint seen = corner_states(&solid, corner);
+        const int rows_y =
+            seen == gas || seen == inside ? 0 : last_cell_in_window(&slab, corner).y + 2;
+        seen = rows_y > 0 ? 0 : seen;
+        for (int y = 0; y < rows_y; y++) {
+            for (int z = 0; z < 9 && seen != (gas | inside); z++) {
+                const uint signs =
+                    signs_of_row(&solid, corner.x, corner.y - 1 + y, corner.z - 1 + z);
+                seen |= (signs != 0 ? inside : 0) | (signs != 511 ? gas : 0);
+            }
+        }
+        places[place] = seen == gas ? WORD_EMPTY : seen == inside ? WORD_SOLID : 0;
+    }
+}
+
 /* Sorts the cells of each listed brick into three sets, one z at a time, and counts the surface
  * voxels. Cells beyond the window are in none. */
 KERNEL sort_cells(uint count, ss_slab slab, DISTANCE_PARAMETERS(solid), global const uint *listed,
@@ -59,7 +86,7 @@ KERNEL sort_cells(uint count, ss_slab slab, DISTANCE_PARAMETERS(solid), global c
     DISTANCE_FIELD(solid);
     FOR_ITEMS (slot, count) {
         const int3 corner = slab_corner(&slab, listed[slot]);
-        const int3 last = min((int3)(slab.cells_x, slab.cells_y, 0) - corner, (int3)8) - 1;
+        const int3 last = last_cell_in_window(&slab, corner);
         const ulong in_window = rectangle((int3)0, last);
         ulong any_below = 0, all_below = 0;
         uint found = 0;
@@ -67,12 +94,8 @@ KERNEL sort_cells(uint count, ss_slab slab, DISTANCE_PARAMETERS(solid), global c
             ulong any = 0, all = 0;
             uint signs_before = 0;
             for (int y = 0; y <= last.y + 1; y++) {
-                short row[9];
-                load_row(&solid, corner.x, corner.y - 1 + y, corner.z - 1 + z, row);
-                uint signs = 0;
-#pragma unroll
-                for (int x = 0; x < 9; x++)
-                    signs |= (uint)(row[x] < 0) << x;
+                const uint signs =
+                    signs_of_row(&solid, corner.x, corner.y - 1 + y, corner.z - 1 + z);
                 const uint either = signs | signs_before, both = signs & signs_before;
                 if (y > 0) {
                     any |= (ulong)((either | either >> 1) & 255) << 8 * (y - 1);
