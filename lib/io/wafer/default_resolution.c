@@ -9,7 +9,7 @@
 static const double brief_s = 8, longest_s = 40;
 /* For a surface voxel in a cycle, a cell that a wet etch removes, and a cell of the wafer in a
  * step. */
-static const double voxel_s = 2e-6, wet_cell_s = 4e-7, stored_cell_s = 1e-9;
+static const double voxel_s = 6e-6, wet_cell_s = 4e-7, stored_cell_s = 1e-9;
 static const double cells_in_a_scallop = 6, cells_in_a_layer = 3, cells_in_the_window = 48;
 static const double cells_in_a_move = 1.5, most_cells_across = 60000;
 
@@ -110,7 +110,7 @@ static double seconds_at(const workload *work, double cell_um)
         const ssio_step *step = &work->plan->steps[i];
         double moves = step->plain_etch.depth_um / cell_um / cells_in_a_move, sunk = 0;
         if (step->kind == &ssio_mask_step) {
-            wall_columns = work->outlines[i] * (work->plan->slice_node ? 2 : 1 / cell_um);
+            wall_columns = work->outlines[i] * (work->plan->slice_node ? 3 : 1 / cell_um);
             surface += wall_columns * step->mask.thickness_um / cell_um;
         } else if (step->kind == &ssio_bosch_step) {
             moves = step->bosch.params.cycles;
