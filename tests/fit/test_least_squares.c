@@ -135,7 +135,9 @@ static void errors_single_out_what_is_left_open(void **state)
     assert_near(x[0], 0.5, 0.01);
     assert_near(x[2], 0.5, 0.001);
     assert_true(x[3] == 0);
-    assert_ok(ssio_standard_errors(ctx, &problem, x, residuals, 0.01, errors));
+    double slopes[2 * ROWS];
+    assert_ok(ssio_central_slopes(ctx, &problem, x, residuals, slopes));
+    assert_ok(ssio_standard_errors(ctx, &problem, slopes, 0.01, errors));
     assert_near(errors[2], 0.01 / 4, 1e-8);
     assert_near(errors[0], 3 / sqrt(2), 1e-3);
     assert_near(errors[3], 3, 1e-9);
@@ -148,7 +150,9 @@ static void errors_match_those_of_a_straight_line(void **state)
     const ssio_least_squares problem = problem_of(&l);
     const double x[2] = {0, -2}, residuals[ROWS] = {0};
     double errors[2], mean = 0, mean_square = 0;
-    assert_ok(ssio_standard_errors(ctx, &problem, x, residuals, 0.01, errors));
+    double slopes[2 * ROWS];
+    assert_ok(ssio_central_slopes(ctx, &problem, x, residuals, slopes));
+    assert_ok(ssio_standard_errors(ctx, &problem, slopes, 0.01, errors));
     /* As for the slope of a straight line, against the residuals' derivative by ln b. */
     for (int i = 0; i < ROWS; i++) {
         const double slope = 1 - 1 / (1 + 0.5 * (1 << i) * exp(-2));
@@ -159,6 +163,20 @@ static void errors_match_those_of_a_straight_line(void **state)
     assert_near(errors[1], expected, 0.02 * expected);
 }
 
+static void refining_follows_the_slopes_only_so_far(void **state)
+{
+    (void)state;
+    const ssio_least_squares problem = {NULL, NULL, 2, 2, {-9, -9}, {9, 9}, {5, 5}, 0.01};
+    const double slopes[] = {1, 1, -0.1, 0};
+    for (int is_far = 0; is_far < 2; is_far++) {
+        double x[2] = {1, 2}, residuals[2] = {is_far ? 0.2 : 0.03, 0.01};
+        bool is_near;
+        assert_ok(ssio_refine(ctx, &problem, slopes, x, residuals, &is_near));
+        assert_true(is_near == !is_far);
+        assert_near(x[1], is_far ? 2.6 : 2.2, 1e-3);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -167,6 +185,7 @@ int main(void)
         cmocka_unit_test(leaves_a_bound_that_it_starts_on),
         cmocka_unit_test(stays_where_the_model_accepts),
         cmocka_unit_test(passes_on_a_cancellation_at_any_call),
+        cmocka_unit_test(refining_follows_the_slopes_only_so_far),
         cmocka_unit_test(errors_single_out_what_is_left_open),
         cmocka_unit_test(errors_match_those_of_a_straight_line),
     };

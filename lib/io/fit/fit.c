@@ -8,8 +8,9 @@
 enum {
     MAX_FULL_RUNS = 5
 };
-/* A full run is repeated only for a gain of so many noises. */
-static const double WORTHWHILE_NOISES = 2;
+/* In the drafts' noises: a full run is repeated for a gain of the first, and a fit that is left
+ * with the second to gain has not settled. */
+static const double WORTHWHILE_GAIN = 0.6, UNSETTLED_GAIN = 2;
 
 static surfsim_status list_requests(const ssio_fitting *fit, ssio_key_list *list)
 {
@@ -61,9 +62,11 @@ static surfsim_status prepare(ssio_fitting *fit, const ssio_node *root, const vo
             return ssio_fail(ctx, status, "cannot vary %s: %s", requests.keys[i],
                              surfsim_context_message(ctx));
     }
-    SSIO_TRY(SSIO_ALLOC(ctx, fit->residuals, 4 * fit->problem.residual_count));
-    fit->offsets = fit->residuals + fit->problem.residual_count;
-    fit->scratch = fit->offsets + fit->problem.residual_count;
+    const size_t count = fit->problem.residual_count;
+    SSIO_TRY(SSIO_ALLOC(ctx, fit->residuals, (4 + requests.count) * count));
+    fit->offsets = fit->residuals + count;
+    fit->scratch = fit->offsets + count;
+    fit->slopes = fit->scratch + 2 * count;
     return SURFSIM_OK;
 }
 
@@ -140,27 +143,49 @@ static surfsim_status check_in_full(ssio_fitting *fit, const double *x, const do
     return SURFSIM_OK;
 }
 
+static surfsim_status search_drafts(ssio_fitting *fit, double *x, double *expected)
+{
+    surfsim_context *ctx = fit->job->ctx;
+    SSIO_TRY(ssio_job_stage(fit->job, "searching"));
+    SSIO_TRY(ssio_minimise(ctx, &fit->problem, x, expected, &fit->converged));
+    return ssio_central_slopes(ctx, &fit->problem, x, expected, fit->slopes);
+}
+
+/* Finds the next point to run in full, its corrected draft, and how far the residuals should move.
+ */
+static surfsim_status propose(ssio_fitting *fit, double *x, double *expected, double *gain)
+{
+    const size_t count = fit->problem.residual_count;
+    bool is_near;
+    memcpy(expected, fit->residuals, count * sizeof *expected);
+    SSIO_TRY(ssio_refine(fit->job->ctx, &fit->problem, fit->slopes, x, expected, &is_near));
+    *gain = largest_difference(expected, fit->residuals, count) / fit->problem.noise;
+    if (*gain < WORTHWHILE_GAIN)
+        return SURFSIM_OK;
+    SSIO_TRY(corrected_draft(fit, x, expected));
+    if (!isnan(expected[0]) && (is_near || *gain < UNSETTLED_GAIN))
+        return SURFSIM_OK;
+    memcpy(x, fit->x, sizeof fit->x);
+    memcpy(expected, fit->residuals, count * sizeof *expected);
+    SSIO_TRY(search_drafts(fit, x, expected));
+    *gain = largest_difference(expected, fit->residuals, count) / fit->problem.noise;
+    return SURFSIM_OK;
+}
+
 static surfsim_status search(ssio_fitting *fit)
 {
-    const ssio_least_squares *problem = &fit->problem;
-    const size_t count = problem->residual_count;
-    double x[SSIO_MAX_UNKNOWNS], *expected = fit->scratch;
-    memcpy(x, problem->guess, sizeof x);
-    SSIO_TRY(ssio_job_stage(fit->job, "searching"));
+    double x[SSIO_MAX_UNKNOWNS], *expected = fit->scratch, gain = INFINITY;
+    memcpy(x, fit->problem.guess, sizeof x);
     SSIO_TRY(corrected_draft(fit, x, expected));
-    SSIO_TRY(ssio_minimise(fit->job->ctx, problem, x, expected, &fit->converged));
-    while (fit->full_runs < MAX_FULL_RUNS) {
+    SSIO_TRY(search_drafts(fit, x, expected));
+    while (fit->full_runs < MAX_FULL_RUNS && gain >= WORTHWHILE_GAIN) {
         bool is_better;
         SSIO_TRY(check_in_full(fit, x, expected, &is_better));
         if (!is_better)
             return SURFSIM_OK;
-        memcpy(expected, fit->residuals, count * sizeof *expected);
-        SSIO_TRY(ssio_minimise(fit->job->ctx, problem, x, expected, &fit->converged));
-        if (largest_difference(expected, fit->residuals, count) <
-            WORTHWHILE_NOISES * problem->noise)
-            return SURFSIM_OK;
+        SSIO_TRY(propose(fit, x, expected, &gain));
     }
-    fit->converged = false;
+    fit->converged = fit->converged && gain < UNSETTLED_GAIN;
     return SURFSIM_OK;
 }
 
@@ -170,8 +195,7 @@ static surfsim_status estimate_errors(ssio_fitting *fit)
     const double spare = (double)problem->residual_count - (double)problem->unknown_count;
     const double misfit =
         sqrt(ssio_sum_of_squares(fit->residuals, problem->residual_count) / fmax(spare, 1));
-    SSIO_TRY(ssio_job_stage(fit->job, "estimating errors"));
-    return ssio_standard_errors(fit->job->ctx, problem, fit->x, fit->residuals,
+    return ssio_standard_errors(fit->job->ctx, problem, fit->slopes,
                                 fmax(misfit, fit->model->fit->least_scatter), fit->errors);
 }
 

@@ -15,8 +15,8 @@ enum {
 };
 /* Long, since the noise of a difference falls with the step, while a slope that is a little off
  * costs only an iteration. */
-static const double SEARCH_STEP = 0.2, ERROR_STEP = 0.4;
-static const double LONGEST_MOVE = 1.5;
+static const double SEARCH_STEP = 0.2, CENTRAL_STEP = 0.4;
+static const double LONGEST_MOVE = 1.5, TRUSTED_MOVE = 0.6;
 /* The pull towards the guess, in noises for a unit of x. */
 static const double PULL = 0.5;
 
@@ -215,15 +215,62 @@ surfsim_status ssio_minimise(surfsim_context *ctx, const ssio_least_squares *pro
     return s.status;
 }
 
-static surfsim_status central_slopes(const ssio_least_squares *problem, const double *x,
-                                     const double *at_x, size_t j, double *slopes, double *scratch)
+surfsim_status ssio_central_slopes(surfsim_context *ctx, const ssio_least_squares *problem,
+                                   const double *x, const double *residuals, double *slopes)
 {
-    double up, down;
-    SSIO_TRY(probe(problem, x, at_x, j, ERROR_STEP, slopes, &up));
-    SSIO_TRY(probe(problem, x, at_x, j, -ERROR_STEP, scratch, &down));
-    for (size_t i = 0; i < problem->residual_count; i++)
-        slopes[i] = up > down ? (slopes[i] - scratch[i]) / (up - down) : 0;
+    double *below;
+    SSIO_TRY(SSIO_ALLOC(ctx, below, problem->residual_count));
+    surfsim_status status = SURFSIM_OK;
+    for (size_t j = 0; j < problem->unknown_count && status == SURFSIM_OK; j++) {
+        double *column = slopes + j * problem->residual_count, up = 0, down = 0;
+        status = probe(problem, x, residuals, j, CENTRAL_STEP, column, &up);
+        if (status == SURFSIM_OK)
+            status = probe(problem, x, residuals, j, -CENTRAL_STEP, below, &down);
+        for (size_t i = 0; i < problem->residual_count; i++)
+            column[i] = up > down ? (column[i] - below[i]) / (up - down) : 0;
+    }
+    free(below);
+    return status;
+}
+
+/* Residuals that are linear about the problem's guess. */
+typedef struct plane {
+    ssio_least_squares problem;
+    const double *slopes;
+    double *at_guess;
+} plane;
+
+static surfsim_status evaluate_plane(void *user, const double *x, double *residuals)
+{
+    const plane *flat = user;
+    const ssio_least_squares *p = &flat->problem;
+    for (size_t i = 0; i < p->residual_count; i++) {
+        residuals[i] = flat->at_guess[i];
+        for (size_t j = 0; j < p->unknown_count; j++)
+            residuals[i] += flat->slopes[j * p->residual_count + i] * (x[j] - p->guess[j]);
+    }
     return SURFSIM_OK;
+}
+
+surfsim_status ssio_refine(surfsim_context *ctx, const ssio_least_squares *problem,
+                           const double *slopes, double *x, double *residuals, bool *is_near)
+{
+    plane flat = {*problem, slopes, NULL};
+    flat.problem.evaluate = evaluate_plane;
+    flat.problem.user = &flat;
+    flat.problem.noise = problem->noise / 10;
+    for (size_t j = 0; j < problem->unknown_count; j++) {
+        flat.problem.guess[j] = x[j];
+        flat.problem.low[j] = clamp(problem, j, x[j] - TRUSTED_MOVE);
+        flat.problem.high[j] = clamp(problem, j, x[j] + TRUSTED_MOVE);
+    }
+    SSIO_TRY(SSIO_ALLOC(ctx, flat.at_guess, problem->residual_count));
+    memcpy(flat.at_guess, residuals, problem->residual_count * sizeof *residuals);
+    const surfsim_status status = ssio_minimise(ctx, &flat.problem, x, residuals, is_near);
+    for (size_t j = 0; j < problem->unknown_count; j++)
+        *is_near = *is_near && fabs(x[j] - flat.problem.guess[j]) < 0.99 * TRUSTED_MOVE;
+    free(flat.at_guess);
+    return status;
 }
 
 /* The roots of the diagonal of the inverse of J'J. */
@@ -241,23 +288,19 @@ static void invert(double *jacobian, size_t rows, size_t count, double *roots)
 }
 
 surfsim_status ssio_standard_errors(surfsim_context *ctx, const ssio_least_squares *problem,
-                                    const double *x, const double *residuals, double scatter,
-                                    double *errors)
+                                    const double *slopes, double scatter, double *errors)
 {
-    const size_t count = problem->unknown_count, rows = problem->residual_count + count;
+    const size_t count = problem->unknown_count, measured = problem->residual_count;
+    const size_t rows = measured + count;
     double *jacobian;
-    SSIO_TRY(SSIO_ALLOC(ctx, jacobian, rows * (count + 1)));
-    surfsim_status status = SURFSIM_OK;
-    for (size_t j = 0; j < count && status == SURFSIM_OK; j++) {
-        double *column = jacobian + j * rows;
-        status = central_slopes(problem, x, residuals, j, column, jacobian + count * rows);
-        column[problem->residual_count + j] = scatter / WIDEST_ERROR;
+    SSIO_TRY(SSIO_ALLOC(ctx, jacobian, rows * count));
+    for (size_t j = 0; j < count; j++) {
+        memcpy(jacobian + j * rows, slopes + j * measured, measured * sizeof *slopes);
+        jacobian[j * rows + measured + j] = scatter / WIDEST_ERROR;
     }
-    if (status == SURFSIM_OK) {
-        invert(jacobian, rows, count, errors);
-        for (size_t j = 0; j < count; j++)
-            errors[j] *= scatter;
-    }
+    invert(jacobian, rows, count, errors);
+    for (size_t j = 0; j < count; j++)
+        errors[j] *= scatter;
     free(jacobian);
-    return status;
+    return SURFSIM_OK;
 }

@@ -26,10 +26,18 @@ typedef struct ssio_least_squares {
 surfsim_status ssio_minimise(surfsim_context *ctx, const ssio_least_squares *problem, double *x,
                              double *residuals, bool *converged);
 
-/* The standard error of each unknown at `x`, if that of each residual is `scatter`. */
+/* The residuals' slopes round `x` by central differences, for one unknown after another. */
+surfsim_status ssio_central_slopes(surfsim_context *ctx, const ssio_least_squares *problem,
+                                   const double *x, const double *residuals, double *slopes);
+
+/* As ssio_minimise, but along `slopes` and without evaluating, which keeps the noise out.
+ * `*is_near` is false if the best point lies further than the slopes can be trusted. */
+surfsim_status ssio_refine(surfsim_context *ctx, const ssio_least_squares *problem,
+                           const double *slopes, double *x, double *residuals, bool *is_near);
+
+/* The standard error of each unknown, if that of each residual is `scatter`. */
 surfsim_status ssio_standard_errors(surfsim_context *ctx, const ssio_least_squares *problem,
-                                    const double *x, const double *residuals, double scatter,
-                                    double *errors);
+                                    const double *slopes, double scatter, double *errors);
 
 double ssio_sum_of_squares(const double *values, size_t count);
 

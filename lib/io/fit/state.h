@@ -21,7 +21,8 @@ typedef struct ssio_fitting {
     bool converged;
 
     double *offsets; /* what a draft's residuals lacked there */
-    double *scratch;
+    double *slopes;  /* of the drafts, near there */
+    double *scratch; /* for two sets of residuals */
 } ssio_fitting;
 
 /* Warns of what is doubtful, and fills the summary. */
