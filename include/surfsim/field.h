@@ -7,7 +7,8 @@
 typedef enum surfsim_type {
     SURFSIM_FLOAT32 = 1,
     SURFSIM_INT16 = 2,
-    SURFSIM_UINT32 = 3
+    SURFSIM_UINT32 = 3,
+    SURFSIM_FLOAT64 = 4
 } surfsim_type;
 
 typedef struct surfsim_field_info {
@@ -23,9 +24,10 @@ typedef struct surfsim_view {
     size_t size;
     const void *data; /**< valid until unmapped; until then a step gives SURFSIM_ERR_BUSY */
     int64_t shape[3];
-    double origin_um[3];  /**< the centre of element (0, 0, 0) */
-    double spacing_um[3]; /**< 0 along an axis that is not a direction in space */
-    int32_t type;         /**< a surfsim_type */
+    double origin[3];  /**< the centre of element (0, 0, 0): in µm on a wafer, otherwise in m */
+    double spacing[3]; /**< likewise, and may be negative; 0 along an axis that is not a direction
+                          in space */
+    int32_t type;      /**< a surfsim_type */
     int32_t components;
 } surfsim_view;
 

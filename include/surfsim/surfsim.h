@@ -6,6 +6,7 @@
 #include <surfsim/dry_etch.h>
 #include <surfsim/etchant.h>
 #include <surfsim/field.h>
+#include <surfsim/lava.h>
 #include <surfsim/mesh.h>
 #include <surfsim/profile.h>
 #include <surfsim/wafer.h>

@@ -76,9 +76,9 @@ static surfsim_status write_view(surfsim_context *ctx, FILE *file, const void *c
     fputs(*(const unsigned char *)&one ? "II" : "MM", file);
     put_16(file, 42);
     put_32(file, TAGS_OFFSET);
-    const double scale[3] = {view->spacing_um[0], view->spacing_um[1], 0};
-    const double tie_point[6] = {[3] = view->origin_um[0] - scale[0] / 2,
-                                 [4] = view->origin_um[1] + ((double)height - 0.5) * scale[1]};
+    const double scale[3] = {view->spacing[0], view->spacing[1], 0};
+    const double tie_point[6] = {[3] = view->origin[0] - scale[0] / 2,
+                                 [4] = view->origin[1] + ((double)height - 0.5) * scale[1]};
     fwrite(scale, sizeof scale, 1, file);
     fwrite(tie_point, sizeof tie_point, 1, file);
     put_tags(file, (uint32_t)width, (uint32_t)height);

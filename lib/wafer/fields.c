@@ -44,11 +44,11 @@ static surfsim_status derive_height(const surfsim_wafer *wafer, bool of_top, ss_
 {
     surfsim_context *ctx = wafer->ctx;
     const ss_grid *grid = &wafer->grid;
-    *view = (surfsim_view){
-        .shape = {grid->nx, grid->ny, 1},
-        .origin_um = {grid->x0_um + grid->cell_um / 2, grid->y0_um + grid->cell_um / 2},
-        .spacing_um = {grid->cell_um, grid->cell_um},
-        .type = SURFSIM_FLOAT32};
+    *view =
+        (surfsim_view){.shape = {grid->nx, grid->ny, 1},
+                       .origin = {grid->x0_um + grid->cell_um / 2, grid->y0_um + grid->cell_um / 2},
+                       .spacing = {grid->cell_um, grid->cell_um},
+                       .type = SURFSIM_FLOAT32};
     loan->derived = true;
     ss_buffer other = {0};
     surfsim_status status = SURFSIM_OK;
@@ -73,9 +73,9 @@ static void lend_stored(const surfsim_wafer *wafer, size_t stored, ss_loan *loan
     else
         *view = (surfsim_view){
             .shape = {field->extent.bricks_x, field->extent.bricks_y, field->extent.bricks_z},
-            .origin_um = {grid->x0_um + brick_um / 2, grid->y0_um + brick_um / 2,
-                          field->extent.k0 * grid->cell_um + brick_um / 2},
-            .spacing_um = {brick_um, brick_um, brick_um},
+            .origin = {grid->x0_um + brick_um / 2, grid->y0_um + brick_um / 2,
+                       field->extent.k0 * grid->cell_um + brick_um / 2},
+            .spacing = {brick_um, brick_um, brick_um},
             .type = SURFSIM_UINT32};
 }
 
