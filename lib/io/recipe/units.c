@@ -27,17 +27,26 @@ static const unit units[] = {
     {SSIO_TIME_S, " s sec second seconds ", 1, 0},
     {SSIO_TIME_S, " min mins minute minutes ", 60, 0},
     {SSIO_TIME_S, " h hr hrs hour hours ", 3600, 0},
+    {SSIO_TIME_S, " d day days ", 86400, 0},
     {SSIO_TEMPERATURE_C, " C °C degC ", 1, 0},
     {SSIO_TEMPERATURE_C, " K ", 1, -273.15},
     {SSIO_CONCENTRATION_WT_PERCENT, " % wt% wt.% ", 1, 0},
     {SSIO_ANGLE_DEG, " ° deg degree degrees ", 1, 0},
     {SSIO_CYCLES, " cycle cycles ", 1, 0},
+    {SSIO_LENGTH_M, " cm ", 1e-2, 0},
+    {SSIO_LENGTH_M, " m ", 1, 0},
+    {SSIO_LENGTH_M, " km ", 1e3, 0},
+    {SSIO_TEMPERATURE_K, " K ", 1, 0},
+    {SSIO_TEMPERATURE_K, " C °C degC ", 1, 273.15},
+    {SSIO_VOLUME_M3, " m3 m^3 ", 1, 0},
+    {SSIO_VOLUME_M3, " Mm3 Mm^3 ", 1e6, 0}, /* a million m³, as volcanologists write it */
+    {SSIO_VOLUME_M3, " km3 km^3 ", 1e9, 0},
 };
 
 /* What word processors and other keyboards put in place of the plain signs. */
 static const char *const look_alikes[][2] = {
-    {"\u00B5", "u"}, {"\u03BC", "u"}, {"\u2212", "-"}, {"\u00A0", " "},
-    {"\u202F", " "}, {"\u2009", " "}, {"\u00BA", "°"}, {"\u2103", "°C"},
+    {"\u00B5", "u"}, {"\u03BC", "u"}, {"\u2212", "-"},  {"\u00A0", " "}, {"\u202F", " "},
+    {"\u2009", " "}, {"\u00BA", "°"}, {"\u2103", "°C"}, {"\u00B3", "3"},
 };
 
 /* No replacement is longer than what it replaces. */
@@ -80,16 +89,18 @@ static const unit *find_unit(ssio_quantity quantity, const char *name)
 static double convert(double number, ssio_quantity quantity, char *unit_name)
 {
     const bool is_stated_rate = quantity == SSIO_STATED_RATE_UM_PER_S;
+    const bool needs_unit = quantity == SSIO_TIME_S || quantity == SSIO_TEMPERATURE_K;
     if (!unit_name[0])
-        return quantity == SSIO_TIME_S || (is_stated_rate && number != 0) ? NAN : number;
-    const bool is_per_second = is_stated_rate || quantity == SSIO_RATE_UM_PER_S;
+        return needs_unit || (is_stated_rate && number != 0) ? NAN : number;
+    const bool is_effusion = quantity == SSIO_RATE_M3_PER_S;
+    const bool is_per_second = is_stated_rate || is_effusion || quantity == SSIO_RATE_UM_PER_S;
     char *slash = strchr(unit_name, '/');
     if ((is_per_second || quantity == SSIO_RATE_UM_PER_MIN) && slash) {
         *slash = '\0';
-        const unit *length = find_unit(SSIO_LENGTH_UM, unit_name);
+        const unit *amount = find_unit(is_effusion ? SSIO_VOLUME_M3 : SSIO_LENGTH_UM, unit_name);
         const unit *time = find_unit(SSIO_TIME_S, slash + 1);
         const double period_s = is_per_second ? 1 : 60;
-        return length && time ? number * length->scale * (period_s / time->scale) : NAN;
+        return amount && time ? number * amount->scale * (period_s / time->scale) : NAN;
     }
     const unit *found = find_unit(quantity, unit_name);
     return found ? number * found->scale + found->offset : NAN;
@@ -115,7 +126,7 @@ const char *ssio_quantity_description(ssio_quantity quantity)
     static const char *const descriptions[] = {
         [SSIO_PLAIN_NUMBER] = "a finite number",
         [SSIO_LENGTH_UM] = "a finite length, in µm or followed by nm, um, mm, cm or m",
-        [SSIO_TIME_S] = "a finite time with its unit (ms, s, min or h), such as 30 min",
+        [SSIO_TIME_S] = "a finite time with its unit (ms, s, min, h or d), such as 30 min",
         [SSIO_TEMPERATURE_C] = "a finite temperature, in °C or followed by K",
         [SSIO_CONCENTRATION_WT_PERCENT] = "a finite concentration in wt%",
         [SSIO_ANGLE_DEG] = "a finite angle in degrees",
@@ -123,6 +134,10 @@ const char *ssio_quantity_description(ssio_quantity quantity)
         [SSIO_RATE_UM_PER_MIN] = "a finite rate, in µm/min or with a unit such as um/h or nm/s",
         [SSIO_RATE_UM_PER_S] = "a finite rate, in µm/s or with a unit such as um/min or nm/s",
         [SSIO_STATED_RATE_UM_PER_S] = "a finite rate with its unit, such as 1 um/min or 5 nm/s",
+        [SSIO_LENGTH_M] = "a finite length, in m or followed by cm, m or km",
+        [SSIO_TEMPERATURE_K] = "a finite temperature with its unit (K or C), such as 1360 K",
+        [SSIO_VOLUME_M3] = "a finite volume, in m³ or followed by m3, Mm3 (million m³) or km3",
+        [SSIO_RATE_M3_PER_S] = "a finite rate, in m³/s or with a unit such as m3/h or Mm3/d",
     };
     return descriptions[quantity];
 }

@@ -14,7 +14,11 @@ typedef enum ssio_quantity {
     SSIO_CYCLES,
     SSIO_RATE_UM_PER_MIN,
     SSIO_RATE_UM_PER_S,
-    SSIO_STATED_RATE_UM_PER_S /* needs its unit, unless it is 0 */
+    SSIO_STATED_RATE_UM_PER_S, /* needs its unit, unless it is 0 */
+    SSIO_LENGTH_M,
+    SSIO_TEMPERATURE_K, /* its unit cannot be left out */
+    SSIO_VOLUME_M3,
+    SSIO_RATE_M3_PER_S
 } ssio_quantity;
 
 /* Converts to the unit in the quantity's name. False unless the result is finite. */
