@@ -18,12 +18,37 @@ typedef struct surfsim_recipe surfsim_recipe;
 /** Names the work that the progress callback reports on next, such as "step 2 of 3, wet_etch". */
 typedef void surfsim_stage_fn(void *user, const char *name);
 
+/** Returns once `data` may be used again, which may be only when it is received; false if it cannot
+ * be sent. Messages from one rank to another arrive in order. */
+typedef bool surfsim_send_fn(void *user, int32_t to, const void *data, size_t bytes);
+/** Does not wait. Returns true, with its sender and length, if a message has come. */
+typedef bool surfsim_probe_fn(void *user, int32_t *from, size_t *bytes);
+/** Takes the message that the probe has just found; false if it cannot. */
+typedef bool surfsim_receive_fn(void *user, int32_t from, void *data, size_t bytes);
+
+/** Processes that share the work of one recipe, as MPI's ranks do. Each loads and runs it with the
+ * same calls, which then fail on all ranks or on none. Every rank reads the input, and rank 0 alone
+ * writes. The callbacks run on the calling thread. This struct never grows. */
+typedef struct surfsim_cluster {
+    int32_t rank, rank_count;
+    int32_t local_rank, local_rank_count; /**< among those on this machine, which share its GPUs */
+    surfsim_send_fn *send;
+    surfsim_probe_fn *probe;
+    surfsim_receive_fn *receive;
+    void *user;
+} surfsim_cluster;
+
 typedef struct surfsim_recipe_params {
     size_t size;
     const surfsim_context_params *context; /**< the device and callbacks; NULL: the defaults */
     surfsim_stage_fn *stage;               /**< optional; receives the `user` of `context` */
     const char *const *overrides;          /**< each like "steps.2.time=30min"; applied in order */
     size_t override_count;
+    const surfsim_cluster *cluster; /**< default NULL: this process works alone */
+    /** Nonzero goes on from the journal that a hazard map or a sweep left in the folder. With the
+     * default, 0, a folder that holds an unfinished one is refused. */
+    int32_t resume;
+    int32_t reserved; /**< 0 */
 } surfsim_recipe_params;
 
 SURFSIM_API void surfsim_recipe_params_init(surfsim_recipe_params *params, size_t size);

@@ -34,6 +34,10 @@ typedef struct ssio_job {
 
     surfsim_context_params host; /* the caller's callbacks */
     surfsim_stage_fn *stage;
+    bool resume;
+    surfsim_cluster cluster;  /* zeroed if the process works alone */
+    bool ranks_know_failure;  /* so none of them waits for a message any more */
+    surfsim_counters workers; /* the most that any of the job runner's contexts counted */
     ssio_json warnings, files;
 } ssio_job;
 
@@ -46,9 +50,15 @@ typedef struct ssio_model {
     surfsim_status (*run)(ssio_job *job, const void *plan);
     void (*destroy)(void *plan);
     const struct ssio_fit_model *fit; /* NULL if there is none */
+    bool uses_runner;                 /* if not, `run` is called on rank 0 alone */
 } ssio_model;
 
 extern const ssio_model ssio_wafer_model;
+
+static inline bool ssio_job_is_first_rank(const ssio_job *job)
+{
+    return job->cluster.rank == 0;
+}
 
 /* Tells the host what comes next, and lets it cancel. */
 __attribute__((format(printf, 2, 3))) surfsim_status ssio_job_stage(ssio_job *job,
