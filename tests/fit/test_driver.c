@@ -95,7 +95,7 @@ static surfsim_status fit(const char *recipe, const char *override, const char *
 {
     static const ssio_fit_model fitter = {1e-4,    0.01, read_data,  describe, find_residuals,
                                           compare, draw, names_file, free};
-    static const ssio_model model = {"curve", read_curve, NULL, free, &fitter};
+    static const ssio_model model = {"curve", read_curve, NULL, free, .fit = &fitter};
     surfsim_fit_params params = {sizeof params, "", vary, .value = keep_value};
     while (vary && vary[params.vary_count])
         params.vary_count++;

@@ -176,4 +176,4 @@ static surfsim_status run_plan(ssio_job *job, const void *plan)
 }
 
 const ssio_model ssio_wafer_model = {"wafer", ssio_wafer_plan_read, run_plan,
-                                     ssio_wafer_plan_destroy, &ssio_wafer_fit};
+                                     ssio_wafer_plan_destroy, .fit = &ssio_wafer_fit};
