@@ -25,7 +25,12 @@ private_include = include_directories('lib', '.')
 subdir('lib')
 subdir('tools/surfsim')
 # Declared here so that it is built as build/surfsim.
-surfsim_tool = executable('surfsim', tool_sources, dependencies: [surfsim_io_dep, libm])
+surfsim_tool = executable(
+  'surfsim',
+  tool_sources,
+  c_args: tool_c_args,
+  dependencies: [surfsim_io_dep, libm, mpi],
+)
 subdir('examples')
 subdir('bench')
 subdir('tests')

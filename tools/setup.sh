@@ -9,6 +9,7 @@ build_packages=(
 check_packages=(
     libcmocka-dev g++ locales gmsh oclgrind clang-14 libclc-14
     clang-format-14 clang-tidy-14 shellcheck python3-venv
+    libopenmpi-dev openmpi-bin
 )
 
 is_debian_12() {

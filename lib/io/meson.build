@@ -17,9 +17,11 @@ io_sources += files('json.c', 'layout.c', 'results.c', 'tiff.c', 'words.c')
 subdir('fit')
 subdir('picture')
 subdir('recipe')
+subdir('runner')
 subdir('wafer')
 
 io_dependencies = [dependency('yaml-0.1'), dependency('libpng'), dependency('cminpack'), libm]
+io_dependencies += dependency('threads')
 # Sources here see the public headers and "io/...", and must include nothing else under lib/.
 io_include = [public_include, include_directories('..')]
 

@@ -19,14 +19,20 @@ enum {
     COMMAND_COUNT = sizeof commands / sizeof commands[0]
 };
 
-int finish(surfsim_status status, const char *message)
+int exit_status_of(surfsim_status status)
 {
     if (status == SURFSIM_OK)
         return EXIT_SUCCESS;
-    fprintf(stderr, "surfsim: %s%s\n", status < 0 ? "error: " : "", message);
     const bool is_bad_input = status == SURFSIM_ERR_ARGUMENT || status == SURFSIM_ERR_NO_DEVICE ||
                               status == SURFSIM_ERR_TOO_LARGE;
     return is_bad_input ? EXIT_BAD_INPUT : EXIT_FAILURE;
+}
+
+int finish(surfsim_status status, const char *message)
+{
+    if (status != SURFSIM_OK)
+        fprintf(stderr, "surfsim: %s%s\n", status < 0 ? "error: " : "", message);
+    return exit_status_of(status);
 }
 
 int refuse_usage(const char *command, const char *format, ...)

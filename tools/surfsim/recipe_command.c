@@ -1,5 +1,6 @@
 #include "recipe_command.h"
 
+#include "cluster.h"
 #include "commands.h"
 
 #include <stdio.h>
@@ -21,6 +22,8 @@ static int read_options(const recipe_command *command, int argc, char **argv,
             options->measurements = optarg;
         else if (flag == 'v')
             options->varied[options->varied_count++] = optarg;
+        else if (flag == 'r')
+            options->resumes = true;
         else if (flag == 'h')
             options->wants_help = true;
         else if (flag == ':')
@@ -47,17 +50,26 @@ static int read_options(const recipe_command *command, int argc, char **argv,
 
 static int load_and_act(const recipe_command *command, const recipe_options *options)
 {
+    surfsim_cluster cluster;
+    const int join_status = cluster_join(&cluster);
+    if (join_status != EXIT_SUCCESS)
+        return join_status;
+    /* Rank 0 speaks for all. */
+    const bool speaks = cluster.rank == 0;
     progress_display display = progress_start();
+    display.is_terminal &= speaks;
     surfsim_context_params context;
     surfsim_context_params_init(&context, sizeof context);
     context.device = options->device;
     context.progress = progress_update;
-    context.warning = progress_warning;
+    context.warning = speaks ? progress_warning : NULL;
     context.user = &display;
     surfsim_recipe_params params;
     surfsim_recipe_params_init(&params, sizeof params);
     params.context = &context;
-    params.stage = progress_stage;
+    params.stage = speaks ? progress_stage : NULL;
+    params.cluster = cluster.rank_count > 0 ? &cluster : NULL;
+    params.resume = options->resumes;
     params.overrides = options->overrides;
     params.override_count = options->override_count;
 
@@ -66,7 +78,7 @@ static int load_and_act(const recipe_command *command, const recipe_options *opt
     if (status == SURFSIM_OK)
         status = command->act(recipe, options, &display);
     progress_clear(&display);
-    const int exit_status = finish(status, surfsim_recipe_message(recipe));
+    const int exit_status = cluster_finish(&cluster, status, surfsim_recipe_message(recipe));
     surfsim_recipe_destroy(recipe);
     return exit_status;
 }

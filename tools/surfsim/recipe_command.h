@@ -10,13 +10,14 @@
 /* The start of every such command's flags, and their help. */
 #define RECIPE_FLAGS                                                                               \
     {"out", required_argument, NULL, 'o'}, {"device", required_argument, NULL, 'd'},               \
-        {"set", required_argument, NULL, 's'},                                                     \
+        {"set", required_argument, NULL, 's'}, {"resume", no_argument, NULL, 'r'},                 \
     {                                                                                              \
         "help", no_argument, NULL, 'h'                                                             \
     }
 #define RECIPE_FLAGS_HELP                                                                          \
     "  --out DIR        the folder for the results; it is made if need be\n"                       \
     "  --device NAME    cpu, gpu, gpu:1 or part of a name from 'surfsim devices'\n"                \
+    "  --resume         goes on with work of many runs that was stopped, from DIR/journal.bin\n"   \
     "  --set KEY=VALUE  changes the recipe, as in --set steps.2.time=30min; lists count from 1"
 
 typedef struct recipe_options {
@@ -24,7 +25,7 @@ typedef struct recipe_options {
     const char *measurements;         /* flag 't' */
     const char **overrides, **varied; /* flags 's' and 'v' */
     size_t override_count, varied_count;
-    bool wants_help;
+    bool resumes, wants_help;
 } recipe_options;
 
 typedef struct recipe_command {

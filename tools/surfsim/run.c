@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 static const char help[] =
-    "Usage: surfsim run FILE --out DIR [--device NAME] [--set KEY=VALUE]...\n\n"
+    "Usage: surfsim run FILE --out DIR [--device NAME] [--set KEY=VALUE]... [--resume]\n\n"
     "Runs the recipe FILE, and writes picture.png, summary.json and the model's own "
     "results.\n\n" RECIPE_FLAGS_HELP;
 

@@ -55,6 +55,8 @@ void ssio_job_release_warnings(ssio_job *job, const ssio_held_warnings *held)
 
 surfsim_status ssio_job_prepare_folder(ssio_job *job)
 {
+    if (!ssio_job_is_first_rank(job))
+        return SURFSIM_OK;
     SSIO_TRY(ssio_make_folder(job->ctx, job->folder));
     if (access(job->folder, W_OK | X_OK) != 0)
         return ssio_fail(job->ctx, SURFSIM_ERR_IO, "cannot write in the folder %s", job->folder);
@@ -84,6 +86,8 @@ static surfsim_status remove_old_summary(const ssio_job *job)
 surfsim_status ssio_job_write(ssio_job *job, const char *name, ssio_result_fn *write,
                               const void *content)
 {
+    if (!ssio_job_is_first_rank(job))
+        return SURFSIM_OK;
     if (job->files.length == 0)
         SSIO_TRY(remove_old_summary(job));
     char *path = path_in_folder(job, name);

@@ -34,7 +34,7 @@ typedef struct ssio_job {
 
     surfsim_context_params host; /* the caller's callbacks */
     surfsim_stage_fn *stage;
-    bool resume;
+    bool names_device, resume;
     surfsim_cluster cluster;  /* zeroed if the process works alone */
     bool ranks_know_failure;  /* so none of them waits for a message any more */
     surfsim_counters workers; /* the most that any of the job runner's contexts counted */
@@ -73,7 +73,8 @@ void ssio_job_stop_clock(ssio_job *job);
 surfsim_status ssio_job_prepare_folder(ssio_job *job);
 
 typedef surfsim_status ssio_result_fn(surfsim_context *ctx, const char *path, const void *content);
-/* Has `write` make the file `name` in the folder, and lists it in the summary. */
+/* Has `write` make the file `name` in the folder, and lists it in the summary. Like the
+ * function above, it does nothing on any rank but 0. */
 surfsim_status ssio_job_write(ssio_job *job, const char *name, ssio_result_fn *write,
                               const void *content);
 

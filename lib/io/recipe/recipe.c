@@ -4,6 +4,7 @@
 #include "io/params.h"
 #include "io/recipe/fields.h"
 #include "io/recipe/model.h"
+#include "io/runner/ranks.h"
 
 #include <stdlib.h>
 
@@ -110,6 +111,9 @@ static surfsim_status load(surfsim_recipe *recipe, const char *path,
     surfsim_recipe_params full = defaults;
     SSIO_TRY(ssio_params_read(job->ctx, &full, sizeof full, params));
     SSIO_TRY(ssio_params_read(job->ctx, &job->host, sizeof job->host, full.context));
+    SSIO_TRY(ssio_ranks_join(job, full.cluster));
+    job->names_device = job->host.device && job->host.device[0];
+    job->resume = full.resume != 0;
     if (!path)
         return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT, "the recipe's path is NULL");
     job->path = recipe->path = ssio_copy_text(job->ctx, path, strlen(path));
@@ -131,7 +135,7 @@ surfsim_status surfsim_recipe_load(const char *path, const surfsim_recipe_params
     if (!recipe)
         return SURFSIM_ERR_MEMORY;
     SSIO_TRY(make_context(&recipe->job, params));
-    SSIO_TRY(load(recipe, path, params));
+    SSIO_TRY(ssio_ranks_agree(&recipe->job, load(recipe, path, params), 0));
     recipe->load_warnings = recipe->job.warnings;
     recipe->job.warnings = (ssio_json){0};
     recipe->load_s = ssio_clock_s() - started_s;
@@ -146,6 +150,7 @@ static void forget_run(ssio_job *job)
     free(job->files.text);
     job->results = job->warnings = job->files = (ssio_json){0};
     job->simulation = (ssio_stopwatch){0};
+    job->workers = (surfsim_counters){0};
     job->steps = 0;
     job->place = NULL;
 }
@@ -190,12 +195,15 @@ static void describe_run(ssio_json *json, const finished_run *run)
         ssio_json_text(json, NULL, recipe->overrides[i]);
     ssio_json_close(json, ']');
     ssio_json_text(json, "device", run->device.name);
-    ssio_json_count(json, "peak_device_bytes", run->after.peak_device_bytes);
+    const surfsim_counters *workers = &recipe->job.workers;
+    ssio_json_count(json, "peak_device_bytes",
+                    run->after.peak_device_bytes + workers->peak_device_bytes);
     ssio_json_count(json, "steps", recipe->job.steps);
     ssio_json_open(json, "seconds", '{');
     ssio_json_number(json, "total", recipe->load_s + run->run_s);
     ssio_json_number(json, "read", recipe->load_s);
-    ssio_json_number(json, "compile", run->after.compile_s - run->before.compile_s);
+    ssio_json_number(json, "compile",
+                     run->after.compile_s - run->before.compile_s + workers->compile_s);
     ssio_json_number(json, "simulate", recipe->job.simulation.total_s);
     ssio_json_close(json, '}');
     ssio_json_open(json, "warnings", '[');
@@ -224,9 +232,24 @@ static surfsim_status write_summary(surfsim_context *ctx, const char *path, cons
     return ssio_write_file(ctx, path, print_summary, content);
 }
 
+static surfsim_status run_model(surfsim_recipe *recipe)
+{
+    ssio_job *job = &recipe->job;
+    const ssio_model *model = recipe->model;
+    if (model->uses_runner)
+        return model->run(job, recipe->plan);
+    if (job->resume)
+        ssio_warn(job->ctx, "a %s recipe keeps no journal to resume, and runs from the start",
+                  model->name);
+    if (job->cluster.rank_count > 1)
+        ssio_warn(job->ctx, "a %s recipe is one job, so all ranks but the first are idle",
+                  model->name);
+    return ssio_job_is_first_rank(job) ? model->run(job, recipe->plan) : SURFSIM_OK;
+}
+
 /* A plain run if `fit` is NULL. */
-static surfsim_status run_job(surfsim_recipe *recipe, const surfsim_fit_params *fit,
-                              const char *folder)
+static surfsim_status run_on_this_rank(surfsim_recipe *recipe, const surfsim_fit_params *fit,
+                                       const char *folder)
 {
     ssio_job *job = &recipe->job;
     if (!folder || !folder[0])
@@ -241,10 +264,17 @@ static surfsim_status run_job(surfsim_recipe *recipe, const surfsim_fit_params *
     surfsim_context_counters(job->ctx, &run.before);
     SSIO_TRY(surfsim_context_device(job->ctx, &run.device));
     SSIO_TRY(fit ? ssio_fit(job, recipe->model, recipe->root, recipe->plan, fit)
-                 : recipe->model->run(job, recipe->plan));
+                 : run_model(recipe));
     surfsim_context_counters(job->ctx, &run.after);
     run.run_s = ssio_clock_s() - started_s;
     return ssio_job_write(job, SSIO_SUMMARY_NAME, write_summary, &run);
+}
+
+static surfsim_status run_job(surfsim_recipe *recipe, const surfsim_fit_params *fit,
+                              const char *folder)
+{
+    recipe->job.ranks_know_failure = false;
+    return ssio_ranks_agree(&recipe->job, run_on_this_rank(recipe, fit, folder), 0);
 }
 
 surfsim_status surfsim_recipe_run(surfsim_recipe *recipe, const char *folder)
