@@ -15,6 +15,7 @@ subdir('dxf')
 subdir('etchant')
 io_sources += files('json.c', 'layout.c', 'results.c', 'tiff.c', 'words.c')
 subdir('fit')
+subdir('gis')
 subdir('picture')
 subdir('recipe')
 subdir('runner')
@@ -22,6 +23,7 @@ subdir('wafer')
 
 io_dependencies = [dependency('yaml-0.1'), dependency('libpng'), dependency('cminpack'), libm]
 io_dependencies += dependency('threads')
+io_dependencies += gis_dependencies
 # Sources here see the public headers and "io/...", and must include nothing else under lib/.
 io_include = [public_include, include_directories('..')]
 

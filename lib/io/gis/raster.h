@@ -46,6 +46,17 @@ static inline double ssio_layer_at(ssio_layer layer, size_t cell)
                                          : ((const double *)layer.data)[cell];
 }
 
+/* Cells from the first column and row to one past the last. All zero: none. */
+typedef struct ssio_cell_bounds {
+    int64_t first[2], end[2];
+} ssio_cell_bounds;
+
+void ssio_bounds_add(ssio_cell_bounds *bounds, int64_t column, int64_t row);
+/* Of the cells whose value is above 0. */
+ssio_cell_bounds ssio_layer_bounds(const surfsim_terrain *grid, ssio_layer layer);
+
+double ssio_raster_north_m(const ssio_raster *raster);
+
 /* A compressed GeoTIFF of the layer's type, on the terrain's grid and in its coordinate system.
  * NaN is its no-data value. The terrain's values are not read. */
 surfsim_status ssio_raster_write(surfsim_context *ctx, const char *path, const ssio_raster *terrain,

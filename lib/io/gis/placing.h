@@ -1,0 +1,12 @@
+/* The last stage of reading GeoJSON. */
+#ifndef SSIO_GIS_PLACING_H
+#define SSIO_GIS_PLACING_H
+
+#include "io/gis/geojson.h"
+
+/* Brings the features into the terrain's coordinates. `system` is the name in the file's "crs"
+ * member, or NULL. */
+surfsim_status ssio_features_place(surfsim_context *ctx, const char *path, const char *system,
+                                   const ssio_raster *terrain, ssio_features *features);
+
+#endif
