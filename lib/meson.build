@@ -18,6 +18,7 @@ subdir('core')
 subdir('parallel')
 subdir('geometry')
 subdir('wafer')
+subdir('lava')
 
 foreach program : programs
   sources += embed.process(program)

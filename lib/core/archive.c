@@ -89,3 +89,12 @@ void ss_archive_buffer(ss_archive *archive, ss_buffer *buffer, size_t bytes)
         ss_archive_bytes(archive, data, bytes);
     ss_buffer_unmap(archive->ctx, buffer, data);
 }
+
+void *ss_archive_room(ss_archive *archive, void *existing, size_t count, size_t item_bytes)
+{
+    if (!archive->read || archive->status != SURFSIM_OK)
+        return existing;
+    void *memory = ss_alloc(archive->ctx, count, item_bytes);
+    archive->status = memory ? SURFSIM_OK : SURFSIM_ERR_MEMORY;
+    return memory;
+}

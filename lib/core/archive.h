@@ -25,6 +25,8 @@ void ss_archive_bytes(ss_archive *archive, void *data, size_t bytes);
 #define SS_ARCHIVE(archive, variable) ss_archive_bytes(archive, &(variable), sizeof(variable))
 void ss_archive_size(ss_archive *archive, size_t *size);
 void ss_archive_flag(ss_archive *archive, bool *flag);
+/* When loading, memory for an array whose size has been checked; otherwise `existing`. */
+void *ss_archive_room(ss_archive *archive, void *existing, size_t count, size_t item_bytes);
 /* Loading creates the buffer. */
 void ss_archive_buffer(ss_archive *archive, ss_buffer *buffer, size_t bytes);
 

@@ -63,7 +63,7 @@ surfsim_status ss_buffer_grow(surfsim_context *ctx, ss_buffer *buffer, size_t by
     ss_buffer grown;
     SS_TRY(ss_buffer_create(ctx, bytes, &grown));
     if (buffer->memory) {
-        surfsim_status status = ss_buffer_copy(ctx, buffer, buffer->bytes, &grown, 0);
+        surfsim_status status = ss_buffer_copy(ctx, buffer, 0, buffer->bytes, &grown, 0);
         /* Waiting frees the old memory now, so that several buffers never exist twice at once. */
         if (status == SURFSIM_OK)
             status = ss_cl_check(ctx, clFinish(ctx->queue), "growing a buffer");
@@ -89,13 +89,13 @@ surfsim_status ss_buffer_reserve(surfsim_context *ctx, ss_buffer *buffer, size_t
     return ss_buffer_create(ctx, fits ? bytes + spare : bytes, buffer);
 }
 
-surfsim_status ss_buffer_copy(surfsim_context *ctx, const ss_buffer *from, size_t bytes,
-                              const ss_buffer *to, size_t to_offset)
+surfsim_status ss_buffer_copy(surfsim_context *ctx, const ss_buffer *from, size_t from_offset,
+                              size_t bytes, const ss_buffer *to, size_t to_offset)
 {
     if (bytes == 0)
         return SURFSIM_OK;
-    const cl_int code = clEnqueueCopyBuffer(ctx->queue, from->memory, to->memory, 0, to_offset,
-                                            bytes, 0, NULL, NULL);
+    const cl_int code = clEnqueueCopyBuffer(ctx->queue, from->memory, to->memory, from_offset,
+                                            to_offset, bytes, 0, NULL, NULL);
     return ss_cl_check(ctx, code, "copying a buffer");
 }
 
@@ -103,7 +103,7 @@ surfsim_status ss_buffer_clone(surfsim_context *ctx, const ss_buffer *from, size
                                ss_buffer *out)
 {
     SS_TRY(ss_buffer_create(ctx, bytes, out));
-    return release_on_failure(ctx, ss_buffer_copy(ctx, from, bytes, out, 0), out);
+    return release_on_failure(ctx, ss_buffer_copy(ctx, from, 0, bytes, out, 0), out);
 }
 
 surfsim_status ss_buffer_fill(surfsim_context *ctx, const ss_buffer *buffer, size_t offset,

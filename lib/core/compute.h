@@ -5,7 +5,8 @@
 #include "core/error.h"
 
 typedef struct ss_device {
-    bool gpu_form;       /* kernels run in their GPU form */
+    bool gpu_form; /* kernels run in their GPU form */
+    bool has_double;
     uint32_t lanes;      /* work-items in a group: LANES in cl/core/lanes.h */
     uint32_t max_groups; /* enough groups to fill the device; ss_launch starts no more */
     uint64_t memory_bytes;
@@ -39,9 +40,9 @@ surfsim_status ss_buffer_grow(surfsim_context *ctx, ss_buffer *buffer, size_t by
 /* For scratch space: a buffer that is too small is replaced, contents and all, with room to spare.
  */
 surfsim_status ss_buffer_reserve(surfsim_context *ctx, ss_buffer *buffer, size_t bytes);
-/* Both copy the first `bytes` of `from`, on the device. */
-surfsim_status ss_buffer_copy(surfsim_context *ctx, const ss_buffer *from, size_t bytes,
-                              const ss_buffer *to, size_t to_offset);
+/* Both copy on the device; a clone has the first `bytes`. */
+surfsim_status ss_buffer_copy(surfsim_context *ctx, const ss_buffer *from, size_t from_offset,
+                              size_t bytes, const ss_buffer *to, size_t to_offset);
 surfsim_status ss_buffer_clone(surfsim_context *ctx, const ss_buffer *from, size_t bytes,
                                ss_buffer *out);
 /* Offsets and sizes are multiples of 4. */

@@ -165,6 +165,9 @@ static surfsim_status choose_kernel_form(surfsim_context *ctx, const candidate *
         device->lanes /= 2;
     device->max_groups = (uint32_t)chosen->info.compute_units *
                          (chosen->is_gpu ? GPU_GROUPS_PER_UNIT : CPU_GROUPS_PER_UNIT);
+    cl_device_fp_config doubles = 0;
+    QUERY(chosen->id, CL_DEVICE_DOUBLE_FP_CONFIG, doubles);
+    device->has_double = doubles != 0;
     device->memory_bytes = chosen->info.memory_bytes;
     QUERY(chosen->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->max_buffer_bytes);
     return SURFSIM_OK;

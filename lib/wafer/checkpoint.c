@@ -24,16 +24,6 @@ static bool is_side(int32_t side)
     return side >= SURFSIM_SIDE_TOP && side <= SURFSIM_SIDE_BOTH;
 }
 
-/* When loading, memory for an array whose size has been checked. */
-static void *room_for(ss_archive *archive, void *existing, size_t count, size_t item_bytes)
-{
-    if (!archive->read || archive->status != SURFSIM_OK)
-        return existing;
-    void *memory = ss_alloc(archive->ctx, count, item_bytes);
-    archive->status = memory ? SURFSIM_OK : SURFSIM_ERR_MEMORY;
-    return memory;
-}
-
 /* Kernels trust an index, so one from outside is checked entry by entry. */
 static void check_index(ss_archive *archive, const ss_distance *field)
 {
@@ -106,8 +96,9 @@ static void archive_pattern(ss_archive *archive, ss_pattern *pattern)
                            pattern->vertex_count <= MAX_VERTICES && isfinite(pattern->bias_um),
                        "a mask's size");
     pattern->vertex_counts =
-        room_for(archive, pattern->vertex_counts, pattern->polygon_count, sizeof(size_t));
-    pattern->xy_um = room_for(archive, pattern->xy_um, 2 * pattern->vertex_count, sizeof(double));
+        ss_archive_room(archive, pattern->vertex_counts, pattern->polygon_count, sizeof(size_t));
+    pattern->xy_um =
+        ss_archive_room(archive, pattern->xy_um, 2 * pattern->vertex_count, sizeof(double));
     size_t left = pattern->vertex_count;
     for (size_t p = 0; p < pattern->polygon_count && archive->status == SURFSIM_OK; p++) {
         ss_archive_size(archive, &pattern->vertex_counts[p]);
@@ -122,7 +113,8 @@ static void archive_wet_step(ss_archive *archive, surfsim_wafer *wafer)
     bool present = wafer->unfinished != NULL;
     ss_archive_flag(archive, &present);
     if (present)
-        wafer->unfinished = room_for(archive, wafer->unfinished, 1, sizeof *wafer->unfinished);
+        wafer->unfinished =
+            ss_archive_room(archive, wafer->unfinished, 1, sizeof *wafer->unfinished);
     ss_wet_step *step = wafer->unfinished;
     if (!step)
         return;
@@ -191,7 +183,7 @@ static void archive_dry_plan(ss_archive *archive, size_t layer_count, ss_dry_pla
                            plan->rays % RAY_BATCH == 0 && plan->transport <= TRANSPORT_BATH &&
                            is_side(plan->side),
                        "the unfinished etch");
-    plan->phases = room_for(archive, plan->phases, plan->phase_count, sizeof *plan->phases);
+    plan->phases = ss_archive_room(archive, plan->phases, plan->phase_count, sizeof *plan->phases);
     for (size_t p = 0; p < plan->phase_count && archive->status == SURFSIM_OK; p++) {
         ss_archive_flag(archive, &plan->phases[p].passivates);
         archive_dry_setting(archive, layer_count, &plan->phases[p].ends[0]);
@@ -234,7 +226,7 @@ static void archive_dry_step(ss_archive *archive, surfsim_wafer *wafer)
     ss_archive_flag(archive, &present);
     if (present)
         wafer->unfinished_dry =
-            room_for(archive, wafer->unfinished_dry, 1, sizeof *wafer->unfinished_dry);
+            ss_archive_room(archive, wafer->unfinished_dry, 1, sizeof *wafer->unfinished_dry);
     ss_dry_step *step = wafer->unfinished_dry;
     if (!step)
         return;
@@ -298,7 +290,8 @@ static surfsim_status archive_wafer(ss_archive *archive, surfsim_wafer *wafer)
 {
     ss_archive_begin(archive, "SSWAFER\n", FORMAT_VERSION);
     const size_t pattern_count = archive_header(archive, wafer);
-    wafer->patterns = room_for(archive, wafer->patterns, pattern_count, sizeof *wafer->patterns);
+    wafer->patterns =
+        ss_archive_room(archive, wafer->patterns, pattern_count, sizeof *wafer->patterns);
     SS_TRY(archive->status);
     wafer->pattern_count = pattern_count;
     for (size_t p = 0; p < pattern_count; p++)

@@ -79,30 +79,11 @@ static void lend_stored(const surfsim_wafer *wafer, size_t stored, ss_loan *loan
             .type = SURFSIM_UINT32};
 }
 
-static void end_loan(surfsim_context *ctx, ss_loan *loan)
-{
-    ss_buffer_unmap(ctx, &loan->buffer, loan->data);
-    if (loan->derived)
-        ss_buffer_release(ctx, &loan->buffer);
-    *loan = (ss_loan){0};
-}
-
-static ss_loan *find_loan(surfsim_wafer *wafer, const void *data)
-{
-    for (size_t loan = 0; loan < SS_MAX_LOANS; loan++)
-        if (wafer->loans[loan].data == data)
-            return &wafer->loans[loan];
-    return NULL;
-}
-
 surfsim_status surfsim_wafer_map(surfsim_wafer *wafer, const char *name, surfsim_view *out)
 {
     if (!wafer || !name || !out)
         return SURFSIM_ERR_ARGUMENT;
     surfsim_context *ctx = wafer->ctx;
-    if (out->size < offsetof(surfsim_view, shape))
-        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
-                       "the view's size is %zu; set it to sizeof(surfsim_view)", out->size);
     size_t index = 0;
     while (index < ss_wafer_field_count(wafer) && strcmp(field_info(index).name, name) != 0)
         index++;
@@ -112,46 +93,24 @@ surfsim_status surfsim_wafer_map(surfsim_wafer *wafer, const char *name, surfsim
             "there is no field \"%s\"; there are height, bottom_height, and layerN.index and "
             "layerN.bricks for N from 0 to %zu",
             name, wafer->layer_count - 1);
-    ss_loan *loan = find_loan(wafer, NULL);
-    if (!loan)
-        return ss_fail(ctx, SURFSIM_ERR_BUSY, "%d fields are mapped already; unmap one first",
-                       SS_MAX_LOANS);
-
-    surfsim_view view;
+    ss_loan *loan;
+    SS_TRY(ss_loans_begin(ctx, &wafer->loans, out, &loan));
+    surfsim_view view = {0};
     surfsim_status status = SURFSIM_OK;
     if (index < SS_COUNT(derived_names))
         status = derive_height(wafer, index == 0, loan, &view);
     else
         lend_stored(wafer, index - SS_COUNT(derived_names), loan, &view);
-    void *data = NULL;
-    if (status == SURFSIM_OK)
-        status = ss_buffer_map(ctx, &loan->buffer, SS_READ, &data);
-    if (status != SURFSIM_OK) {
-        end_loan(ctx, loan);
-        return status;
-    }
-    view.data = loan->data = data;
-    view.components = 1;
-    ss_struct_write(out, out->size, &view, sizeof view);
-    return SURFSIM_OK;
+    return ss_loan_lend(ctx, loan, status, view, out);
 }
 
 void surfsim_wafer_unmap(surfsim_wafer *wafer, surfsim_view *view)
 {
-    ss_loan *loan = wafer && view && view->data ? find_loan(wafer, view->data) : NULL;
-    if (!loan)
-        return;
-    end_loan(wafer->ctx, loan);
-    view->data = NULL;
+    if (wafer)
+        ss_loans_end(wafer->ctx, &wafer->loans, view);
 }
 
 surfsim_status ss_wafer_require_idle(const surfsim_wafer *wafer)
 {
-    int mapped = 0;
-    for (size_t loan = 0; loan < SS_MAX_LOANS; loan++)
-        mapped += wafer->loans[loan].data != NULL;
-    if (mapped > 0)
-        return ss_fail(wafer->ctx, SURFSIM_ERR_BUSY, "unmap %d field(s) before changing the wafer",
-                       mapped);
-    return SURFSIM_OK;
+    return ss_loans_require_none(wafer->ctx, &wafer->loans, "wafer");
 }

@@ -3,6 +3,7 @@
 #define SS_WAFER_STATE_H
 
 #include "cl/wafer/wet/lattice_layout.h"
+#include "core/loans.h"
 #include "wafer/crystal.h"
 #include "wafer/distance.h"
 #include "wafer/pattern.h"
@@ -12,7 +13,6 @@
 enum {
     SS_MAX_BODIES = MAX_BURIED_LAYERS + 1,
     SS_MAX_LAYERS = 64,
-    SS_MAX_LOANS = 16,
     SS_MATERIAL_BYTES = 64
 };
 
@@ -30,13 +30,6 @@ typedef struct ss_layer {
     size_t pattern;   /* for a film: the one that opened it */
     int32_t side;     /* for a film; 0 otherwise */
 } ss_layer;
-
-/* A mapped field. A derived one owns its buffer. */
-typedef struct ss_loan {
-    const void *data;
-    ss_buffer buffer;
-    bool derived;
-} ss_loan;
 
 typedef struct ss_wet_step ss_wet_step;
 typedef struct ss_dry_step ss_dry_step;
@@ -59,7 +52,7 @@ struct surfsim_wafer {
     ss_dry_step *unfinished_dry;
     surfsim_wet_etch_report wet_report;
     surfsim_dry_etch_report dry_report;
-    ss_loan loans[SS_MAX_LOANS];
+    ss_loans loans;
 };
 
 static inline size_t ss_first_film(const surfsim_wafer *wafer)

@@ -214,9 +214,7 @@ void surfsim_wafer_destroy(surfsim_wafer *wafer)
 {
     if (!wafer)
         return;
-    for (size_t loan = 0; loan < SS_MAX_LOANS; loan++)
-        surfsim_wafer_unmap(
-            wafer, &(surfsim_view){.size = sizeof(surfsim_view), .data = wafer->loans[loan].data});
+    ss_loans_end_all(wafer->ctx, &wafer->loans);
     ss_wafer_end_step(wafer);
     for (size_t l = 0; l < SS_MAX_LAYERS; l++)
         ss_distance_release(wafer->ctx, &wafer->layers[l].field);

@@ -60,7 +60,7 @@ surfsim_status ss_etcher_create(const surfsim_wafer *wafer, const ss_distance *c
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
                        "the saved etch is damaged: it has %u surface voxels, and its shape %u",
                        state->element_count, out->shape.element_count);
-    return ss_buffer_copy(ctx, &state->coats, state->element_count * sizeof(ss_coat),
+    return ss_buffer_copy(ctx, &state->coats, 0, state->element_count * sizeof(ss_coat),
                           &out->shape.coats, 0);
 }
 

@@ -60,11 +60,11 @@ surfsim_status ss_layer_table_create(const surfsim_wafer *wafer, const ss_distan
     SS_TRY(ss_buffer_create(ctx, bricks * BRICK_BYTES, &out->bricks));
     for (size_t row = 0; row < out->count; row++) {
         const ss_distance *field = fields[out->wafer_layers[row]];
-        SS_TRY(ss_buffer_copy(ctx, &field->index,
+        SS_TRY(ss_buffer_copy(ctx, &field->index, 0,
                               ss_extent_places(&field->extent) * sizeof(uint32_t), &out->index,
                               materials[row].first_place * sizeof(uint32_t)));
-        SS_TRY(ss_buffer_copy(ctx, &field->bricks, field->brick_count * BRICK_BYTES, &out->bricks,
-                              materials[row].first_brick * BRICK_BYTES));
+        SS_TRY(ss_buffer_copy(ctx, &field->bricks, 0, field->brick_count * BRICK_BYTES,
+                              &out->bricks, materials[row].first_brick * BRICK_BYTES));
     }
     return SURFSIM_OK;
 }

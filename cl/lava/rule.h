@@ -1,0 +1,195 @@
+/* One step of SCIARA-fv2 (Spataro et al. 2010) on a tile; docs/lava.md has the equations. */
+#include "lava/tiles.h"
+
+#ifndef ISOTROPIC
+#define ISOTROPIC 0
+#endif
+
+/* Neighbours in the order N, W, E, S, NW, SW, SE, NE. */
+#define NEIGHBOUR_X(k) ((k) == 0 || (k) == 3 ? 0 : (k) == 1 || (k) == 4 || (k) == 5 ? -1 : 1)
+#define NEIGHBOUR_Y(k) ((k) == 1 || (k) == 2 ? 0 : (k) == 0 || (k) == 4 || (k) == 7 ? -1 : 1)
+#define OPPOSITE(k) ((k) < 4 ? 3 - (k) : (k) ^ 2)
+#define SUM_OF_8(v)                                                                                \
+    ((((v)[0] + (v)[1]) + ((v)[2] + (v)[3])) + (((v)[4] + (v)[5]) + ((v)[6] + (v)[7])))
+#define THINNEST R(1e-30)
+
+INLINE cells chill_after(const eruption *lava, site at, uint step)
+{
+    return MAD((real)step - AT(lava, at, PLANE_SINCE), AT(lava, at, PLANE_COOLING),
+               AT(lava, at, PLANE_CHILL));
+}
+
+INLINE void warm(const eruption *lava, site at, uint step)
+{
+    const cells temperature = inverse_cube_root(chill_after(lava, at, step - 1));
+    AT(lava, at, PLANE_TEMPERATURE) = temperature;
+    AT(lava, at, PLANE_YIELD) =
+        exponential(MAD(temperature - 1, lava->rule[RULE_YIELD_SLOPE], lava->rule[RULE_LOG_YIELD]));
+    if (LANES == 1)
+        lava->links[at.tile].warmed = step;
+}
+
+/* The level that the lava would settle to among the cell, at 0, and the neighbours at `levels`:
+ * the minimisation of differences. Cells that do not send give -infinity. */
+INLINE cells settled_level(const cells levels[8], cells liquid, cell_mask sends, site at)
+{
+    cells level = sends ? liquid : (cells)-INFINITY, sharing = 0;
+    for (;;) {
+        cells below[8], counted[8];
+#pragma unroll
+        for (int k = 0; k < 8; k++) {
+            below[k] = levels[k] < level ? levels[k] : (cells)0;
+            counted[k] = levels[k] < level ? (cells)1 : (cells)0;
+        }
+        const cells count = SUM_OF_8(counted) + (level > 0 ? (cells)1 : (cells)0);
+        if (!bits_of(count != sharing, at))
+            return level;
+        sharing = count;
+        /* Rounding must not let the level rise again. */
+        const cells mean = (liquid + SUM_OF_8(below)) / count;
+        level = mean < level ? mean : level;
+    }
+}
+
+/* A little before the first of these cells will freeze, if nothing flows. */
+INLINE uint freezing_step(const eruption *lava, site at, cells liquid)
+{
+    const cells left = lava->rule[RULE_SOLID_CHILL] * (1 - R(1e-6)) - AT(lava, at, PLANE_CHILL);
+    const cells step =
+        left / AT(lava, at, PLANE_COOLING) * (1 - R(1e-6)) + AT(lava, at, PLANE_SINCE);
+    const real first =
+        least_of(((liquid > 0) & (step < (real)LAVA_MAX_STEPS)) ? step : (cells)INFINITY);
+    return first < INFINITY ? (uint)GREATER(first, (real)0) : NEVER;
+}
+
+/* A cell that sends nothing sends nothing later either, as it cools, until it or a neighbour
+ * changes. So its tile may sleep until it freezes. */
+INLINE void rest(const eruption *lava, site at, cells liquid, tile_list next,
+                 SHARED uint *next_count, SHARED uint *next_due)
+{
+    if (LANES > 1 || lava->links[at.tile].sending) {
+#pragma unroll
+        for (int plane = PLANE_OUT; plane < PLANE_FLOWS + 8; plane++)
+            AT(lava, at, plane) = 0;
+    }
+    if (LANES == 1)
+        lava->links[at.tile].sending = 0;
+    const uint due = freezing_step(lava, at, liquid);
+    if (due < next.step) {
+        wake(lava, next, next_count, at.tile, true);
+    } else if (due != NEVER) {
+        GROUP_MIN(lava->due + at.tile, due);
+        GROUP_MIN(next_due, due);
+    }
+}
+
+INLINE void send(const eruption *lava, site at, tile_list next, SHARED uint *next_count,
+                 SHARED uint *next_due)
+{
+    uint round[9];
+    load_links(lava, at.tile, round);
+    const cells ground = AT(lava, at, PLANE_GROUND), liquid = AT(lava, at, PLANE_LIQUID);
+    cells levels[8], drops[8], steepest = 0;
+#pragma unroll
+    for (int k = 0; k < 8; k++) {
+        const cells rise =
+            beside(lava, round, at, PLANE_GROUND, NEIGHBOUR_X(k), NEIGHBOUR_Y(k)) - ground;
+        const cells other = beside(lava, round, at, PLANE_LIQUID, NEIGHBOUR_X(k), NEIGHBOUR_Y(k));
+        const cells corrected = k < 4 ? rise : rise * R(0.70710678118654752);
+        const cell_mask slides = ISOTROPIC ? (corrected < 0) & (other <= liquid) : (cell_mask)0;
+        levels[k] = slides ? corrected : corrected + other;
+        drops[k] = slides ? -corrected : liquid - levels[k];
+        steepest = GREATER(steepest, drops[k]);
+    }
+    /* h > hc cos(theta), as (drop h)^2 > w^2 (hc^2 - h^2). */
+    const real cell_m = lava->rule[RULE_CELL_M];
+    const cells resistance = MAD(-liquid, liquid, AT(lava, at, PLANE_YIELD)) * (cell_m * cell_m);
+    const cells push = steepest * liquid;
+    const cell_mask sends = push * push > GREATER(resistance, (cells)0);
+    const uint senders = bits_of(sends, at);
+    if (!senders) {
+        rest(lava, at, liquid, next, next_count, next_due);
+        return;
+    }
+    const cells relaxation =
+        exponential(MAD(AT(lava, at, PLANE_TEMPERATURE) - 1, lava->rule[RULE_RELAXATION_SLOPE],
+                        lava->rule[RULE_LOG_RELAXATION]));
+    wake_round(lava, next, next_count, round, senders);
+    const cells level = settled_level(levels, liquid, sends, at);
+    cells flows[8];
+#pragma unroll
+    for (int k = 0; k < 8; k++) {
+        const cells own_push = drops[k] * liquid, flow = relaxation * (level - levels[k]);
+        flows[k] = ((flow > 0) & (own_push * own_push > resistance)) ? flow : (cells)0;
+        AT(lava, at, PLANE_FLOWS + k) = flows[k];
+    }
+    AT(lava, at, PLANE_OUT) = SUM_OF_8(flows);
+    if (LANES == 1)
+        lava->links[at.tile].sending = 1;
+}
+
+/* What is rare: lava that comes to a dry cell, freezes, or leaves the map. */
+OUT_OF_LINE void change_phase(const eruption *lava, site at, uint wetted, uint frozen, uint step,
+                              SHARED ss_eruption_control *control)
+{
+    const uint border = lava->links[at.tile].border;
+    const cell_mask is_wetted = (CELL_BITS(at) & (cell_mask)(wetted & ~border)) != 0;
+    const cell_mask is_frozen = (CELL_BITS(at) & (cell_mask)(frozen & ~border)) != 0;
+    const cell_mask is_gone = (CELL_BITS(at) & (cell_mask)(frozen | border)) != 0;
+    const cells liquid = AT(lava, at, PLANE_LIQUID), arrival = AT(lava, at, PLANE_ARRIVAL);
+    AT(lava, at, PLANE_ARRIVAL) = (is_wetted & (arrival == 0)) ? (cells)(real)(step + 1) : arrival;
+    AT(lava, at, PLANE_GROUND) += is_frozen ? liquid : (cells)0;
+    AT(lava, at, PLANE_SOLID) += is_gone ? liquid : (cells)0;
+    AT(lava, at, PLANE_LIQUID) = is_gone ? (cells)0 : liquid;
+    AT(lava, at, PLANE_CHILL) = is_gone ? (cells)1 : AT(lava, at, PLANE_CHILL);
+    AT(lava, at, PLANE_COOLING) = is_gone ? (cells)0 : AT(lava, at, PLANE_COOLING);
+    GROUP_ADD(&control->liquid_cells, popcount(wetted & ~border) - popcount(frozen & ~border));
+    if (wetted & ~border && FIRST_TO_SET(&lava->links[at.tile].surrounded))
+        lava->pending[GROUP_INC(&control->pending_count)] = at.tile;
+}
+
+/* Mixes in what the neighbours send, in their fixed order, and cools. */
+INLINE void receive(const eruption *lava, site at, uint step, tile_list next,
+                    SHARED uint *next_count, SHARED ss_eruption_control *control)
+{
+    uint round[9];
+    load_links(lava, at.tile, round);
+    cells gains[8], heats[8];
+#pragma unroll
+    for (int k = 0; k < 8; k++) {
+        gains[k] =
+            beside(lava, round, at, PLANE_FLOWS + OPPOSITE(k), NEIGHBOUR_X(k), NEIGHBOUR_Y(k));
+        heats[k] =
+            gains[k] * beside(lava, round, at, PLANE_TEMPERATURE, NEIGHBOUR_X(k), NEIGHBOUR_Y(k));
+    }
+    const cells before = AT(lava, at, PLANE_LIQUID), out = AT(lava, at, PLANE_OUT);
+    const cells gain = SUM_OF_8(gains), chill = chill_after(lava, at, step - 1);
+    const cells temperature = LANES == 1 && lava->links[at.tile].warmed == step
+                                  ? AT(lava, at, PLANE_TEMPERATURE)
+                                  : inverse_cube_root(chill);
+    const cells kept = GREATER(before - out, (cells)0), liquid = kept + gain;
+    const cells per_metre = 1 / GREATER(liquid, (cells)THINNEST);
+    const cells mixed = MAD(kept, temperature, SUM_OF_8(heats)) * per_metre;
+    const cell_mask changed = gain + out > 0;
+    const cells mixed_chill = gain > THINNEST ? 1 / (mixed * mixed * mixed) : chill;
+    AT(lava, at, PLANE_LIQUID) = liquid;
+    AT(lava, at, PLANE_CHILL) = changed ? mixed_chill : AT(lava, at, PLANE_CHILL);
+    AT(lava, at, PLANE_SINCE) = changed ? (cells)(real)(step - 1) : AT(lava, at, PLANE_SINCE);
+    AT(lava, at, PLANE_COOLING) =
+        changed ? lava->rule[RULE_COOLING] * per_metre : AT(lava, at, PLANE_COOLING);
+    if (at.cell == 0)
+        lava->due[at.tile] = NEVER;
+
+    const cell_mask wetted = (before == 0) & (liquid > 0);
+    /* A cell that has drained wholly is dry again, which is freezing with nothing to freeze. */
+    const cell_mask frozen =
+        ((before > 0) | (liquid > 0)) &
+        ((chill_after(lava, at, step) >= lava->rule[RULE_SOLID_CHILL]) | (liquid == 0));
+    /* By the paper's rule a neighbour that rises can start a flow too. */
+    if (ISOTROPIC)
+        wake_round(lava, next, next_count, round, bits_of(changed, at));
+    if (bits_of(wetted | frozen, at)) {
+        change_phase(lava, at, bits_of(wetted, at), bits_of(frozen, at), step, control);
+        wake_round(lava, next, next_count, round, bits_of(frozen, at));
+    }
+}

@@ -1,0 +1,12 @@
+sources += files(
+  'batch.c',
+  'checkpoint.c',
+  'eruption.c',
+  'fields.c',
+  'ground.c',
+  'lava.c',
+  'model.c',
+  'seed.c',
+  'slots.c',
+)
+programs += files('../../cl/lava/lava.cl')
