@@ -41,6 +41,7 @@ subdir('lava')
 subdir('profile')
 subdir('flows')
 subdir('io')
+subdir('runner')
 subdir('fit')
 
 foreach name, program : host_tests
