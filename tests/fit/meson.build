@@ -1,4 +1,4 @@
-foreach name : ['least_squares', 'depth_table', 'driver']
+foreach name : ['least_squares', 'depth_table', 'driver', 'evolution']
   host_tests += {
     'fit-' + name: executable(
       'test_' + name,
