@@ -43,6 +43,7 @@ subdir('flows')
 subdir('io')
 subdir('runner')
 subdir('fit')
+subdir('sweep')
 
 foreach name, program : host_tests
   test(name, program, suite: 'host', env: test_environment, depends: test_locale, timeout: 300)

@@ -19,6 +19,7 @@ subdir('gis')
 subdir('picture')
 subdir('recipe')
 subdir('runner')
+subdir('sweep')
 subdir('wafer')
 
 io_dependencies = [dependency('yaml-0.1'), dependency('libpng'), dependency('cminpack'), libm]

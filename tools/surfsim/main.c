@@ -10,6 +10,7 @@ static const struct {
     int (*run)(int argc, char **argv);
 } commands[] = {
     {"run", "run a recipe and write its results into a folder", command_run},
+    {"sweep", "run a recipe over lists of values, into one table", command_sweep},
     {"fit", "fit numbers of a recipe to measurements", command_fit},
     {"calibrate", "fit an etchant to measured plane rates", command_calibrate},
     {"devices", "list the OpenCL devices", command_devices},

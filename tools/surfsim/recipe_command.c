@@ -24,6 +24,8 @@ static int read_options(const recipe_command *command, int argc, char **argv,
             options->varied[options->varied_count++] = optarg;
         else if (flag == 'r')
             options->resumes = true;
+        else if (flag == 'k')
+            options->keeps_files = true;
         else if (flag == 'h')
             options->wants_help = true;
         else if (flag == ':')

@@ -25,7 +25,7 @@ typedef struct recipe_options {
     const char *measurements;         /* flag 't' */
     const char **overrides, **varied; /* flags 's' and 'v' */
     size_t override_count, varied_count;
-    bool resumes, wants_help;
+    bool resumes, keeps_files, wants_help;
 } recipe_options;
 
 typedef struct recipe_command {

@@ -55,7 +55,7 @@ void ssio_job_release_warnings(ssio_job *job, const ssio_held_warnings *held)
 
 surfsim_status ssio_job_prepare_folder(ssio_job *job)
 {
-    if (!ssio_job_is_first_rank(job))
+    if (!ssio_job_is_first_rank(job) || job->wants_figures_only)
         return SURFSIM_OK;
     SSIO_TRY(ssio_make_folder(job->ctx, job->folder));
     if (access(job->folder, W_OK | X_OK) != 0)
@@ -86,7 +86,7 @@ static surfsim_status remove_old_summary(const ssio_job *job)
 surfsim_status ssio_job_write(ssio_job *job, const char *name, ssio_result_fn *write,
                               const void *content)
 {
-    if (!ssio_job_is_first_rank(job))
+    if (!ssio_job_is_first_rank(job) || job->wants_figures_only)
         return SURFSIM_OK;
     if (job->files.length == 0)
         SSIO_TRY(remove_old_summary(job));

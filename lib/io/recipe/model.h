@@ -28,6 +28,7 @@ typedef struct ssio_job {
     ssio_held_warnings *held; /* if set, they go here and no further */
 
     const char *folder;
+    bool wants_figures_only; /* no files are written, as for a case of a sweep */
     ssio_stopwatch simulation;
     uint64_t steps;    /* done so far; what a step is depends on the model */
     ssio_json results; /* the model's own members of summary.json */

@@ -1,27 +1,15 @@
 /* Loads a recipe of any model, runs or fits it, and writes its summary. */
+#include "io/recipe/recipe.h"
+
 #include "io/file.h"
 #include "io/fit/model.h"
 #include "io/params.h"
 #include "io/recipe/fields.h"
-#include "io/recipe/model.h"
 #include "io/runner/ranks.h"
 
 #include <stdlib.h>
 
 static const ssio_model *const models[] = {&ssio_wafer_model};
-
-struct surfsim_recipe {
-    ssio_job job;
-    char *path;
-    char **overrides;
-    size_t override_count;
-    ssio_node *root;
-    const ssio_model *model;
-    void *plan;
-    bool is_loaded;
-    double load_s;
-    ssio_json load_warnings;
-};
 
 static const surfsim_recipe_params defaults = {.size = sizeof defaults};
 
@@ -70,12 +58,13 @@ static surfsim_status make_context(ssio_job *job, const surfsim_recipe_params *p
     return surfsim_context_create(&own, &job->ctx);
 }
 
-static surfsim_status apply_overrides(surfsim_recipe *recipe, const surfsim_recipe_params *params)
+static surfsim_status apply_overrides(surfsim_recipe *recipe, const char *const *overrides,
+                                      size_t count)
 {
     surfsim_context *ctx = recipe->job.ctx;
-    SSIO_TRY(SSIO_ALLOC(ctx, recipe->overrides, params->override_count));
-    for (size_t i = 0; i < params->override_count; i++) {
-        const char *given = params->overrides ? params->overrides[i] : NULL;
+    SSIO_TRY(SSIO_ALLOC(ctx, recipe->overrides, count));
+    for (size_t i = 0; i < count; i++) {
+        const char *given = overrides ? overrides[i] : NULL;
         if (!given)
             return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "override %zu is NULL", i);
         char *copy = ssio_copy_text(ctx, given, strlen(given));
@@ -120,9 +109,23 @@ static surfsim_status load(surfsim_recipe *recipe, const char *path,
     if (!job->path)
         return SURFSIM_ERR_MEMORY;
     SSIO_TRY(ssio_tree_read(job->ctx, job->path, &recipe->root));
-    SSIO_TRY(apply_overrides(recipe, &full));
+    SSIO_TRY(apply_overrides(recipe, full.overrides, full.override_count));
     SSIO_TRY(find_model(recipe));
     return recipe->model->read(job, recipe->root, &recipe->plan);
+}
+
+surfsim_status ssio_recipe_create(const surfsim_recipe_params *params, surfsim_recipe **out)
+{
+    *out = calloc(1, sizeof **out);
+    return *out ? make_context(&(*out)->job, params) : SURFSIM_ERR_MEMORY;
+}
+
+static void finish_loading(surfsim_recipe *recipe, double started_s)
+{
+    recipe->load_warnings = recipe->job.warnings;
+    recipe->job.warnings = (ssio_json){0};
+    recipe->load_s = ssio_clock_s() - started_s;
+    recipe->is_loaded = true;
 }
 
 surfsim_status surfsim_recipe_load(const char *path, const surfsim_recipe_params *params,
@@ -131,15 +134,10 @@ surfsim_status surfsim_recipe_load(const char *path, const surfsim_recipe_params
     if (!out)
         return SURFSIM_ERR_ARGUMENT;
     const double started_s = ssio_clock_s();
-    surfsim_recipe *recipe = *out = calloc(1, sizeof *recipe);
-    if (!recipe)
-        return SURFSIM_ERR_MEMORY;
-    SSIO_TRY(make_context(&recipe->job, params));
+    SSIO_TRY(ssio_recipe_create(params, out));
+    surfsim_recipe *recipe = *out;
     SSIO_TRY(ssio_ranks_agree(&recipe->job, load(recipe, path, params), 0));
-    recipe->load_warnings = recipe->job.warnings;
-    recipe->job.warnings = (ssio_json){0};
-    recipe->load_s = ssio_clock_s() - started_s;
-    recipe->is_loaded = true;
+    finish_loading(recipe, started_s);
     return SURFSIM_OK;
 }
 
@@ -155,10 +153,8 @@ static void forget_run(ssio_job *job)
     job->place = NULL;
 }
 
-void surfsim_recipe_destroy(surfsim_recipe *recipe)
+static void unload(surfsim_recipe *recipe)
 {
-    if (!recipe)
-        return;
     if (recipe->plan)
         recipe->model->destroy(recipe->plan);
     ssio_tree_destroy(recipe->root);
@@ -167,8 +163,32 @@ void surfsim_recipe_destroy(surfsim_recipe *recipe)
     free(recipe->overrides);
     free(recipe->path);
     free(recipe->load_warnings.text);
-    surfsim_context_destroy(recipe->job.ctx);
     forget_run(&recipe->job);
+    *recipe = (surfsim_recipe){.job = recipe->job};
+}
+
+surfsim_status ssio_recipe_load_variant(surfsim_recipe *variant, const surfsim_recipe *base,
+                                        const char *const *overrides, size_t override_count)
+{
+    const double started_s = ssio_clock_s();
+    ssio_job *job = &variant->job;
+    unload(variant);
+    variant->base = base;
+    job->path = base->path;
+    SSIO_TRY(ssio_tree_copy(job->ctx, base->root, &variant->root));
+    SSIO_TRY(apply_overrides(variant, overrides, override_count));
+    SSIO_TRY(find_model(variant));
+    SSIO_TRY(variant->model->read(job, variant->root, &variant->plan));
+    finish_loading(variant, started_s);
+    return SURFSIM_OK;
+}
+
+void surfsim_recipe_destroy(surfsim_recipe *recipe)
+{
+    if (!recipe)
+        return;
+    unload(recipe);
+    surfsim_context_destroy(recipe->job.ctx);
     free(recipe);
 }
 
@@ -189,8 +209,10 @@ static void describe_run(ssio_json *json, const finished_run *run)
     const surfsim_recipe *recipe = run->recipe;
     ssio_json_text(json, "model", recipe->model->name);
     ssio_json_text(json, "version", surfsim_version());
-    ssio_json_text(json, "recipe", recipe->path);
+    ssio_json_text(json, "recipe", recipe->job.path);
     ssio_json_open(json, "overrides", '[');
+    for (size_t i = 0; recipe->base && i < recipe->base->override_count; i++)
+        ssio_json_text(json, NULL, recipe->base->overrides[i]);
     for (size_t i = 0; i < recipe->override_count; i++)
         ssio_json_text(json, NULL, recipe->overrides[i]);
     ssio_json_close(json, ']');
@@ -232,8 +254,9 @@ static surfsim_status write_summary(surfsim_context *ctx, const char *path, cons
     return ssio_write_file(ctx, path, print_summary, content);
 }
 
-static surfsim_status run_model(surfsim_recipe *recipe)
+static surfsim_status run_model(surfsim_recipe *recipe, void *user)
 {
+    (void)user;
     ssio_job *job = &recipe->job;
     const ssio_model *model = recipe->model;
     if (model->uses_runner)
@@ -247,8 +270,12 @@ static surfsim_status run_model(surfsim_recipe *recipe)
     return ssio_job_is_first_rank(job) ? model->run(job, recipe->plan) : SURFSIM_OK;
 }
 
-/* A plain run if `fit` is NULL. */
-static surfsim_status run_on_this_rank(surfsim_recipe *recipe, const surfsim_fit_params *fit,
+static surfsim_status fit_model(surfsim_recipe *recipe, void *params)
+{
+    return ssio_fit(&recipe->job, recipe->model, recipe->root, recipe->plan, params);
+}
+
+static surfsim_status run_on_this_rank(surfsim_recipe *recipe, ssio_action_fn *action, void *user,
                                        const char *folder)
 {
     ssio_job *job = &recipe->job;
@@ -263,23 +290,23 @@ static surfsim_status run_on_this_rank(surfsim_recipe *recipe, const surfsim_fit
                         .after = {.size = sizeof run.after}};
     surfsim_context_counters(job->ctx, &run.before);
     SSIO_TRY(surfsim_context_device(job->ctx, &run.device));
-    SSIO_TRY(fit ? ssio_fit(job, recipe->model, recipe->root, recipe->plan, fit)
-                 : run_model(recipe));
+    SSIO_TRY(action(recipe, user));
     surfsim_context_counters(job->ctx, &run.after);
     run.run_s = ssio_clock_s() - started_s;
     return ssio_job_write(job, SSIO_SUMMARY_NAME, write_summary, &run);
 }
 
-static surfsim_status run_job(surfsim_recipe *recipe, const surfsim_fit_params *fit,
-                              const char *folder)
+surfsim_status ssio_recipe_act(surfsim_recipe *recipe, ssio_action_fn *action, void *user,
+                               const char *folder)
 {
     recipe->job.ranks_know_failure = false;
-    return ssio_ranks_agree(&recipe->job, run_on_this_rank(recipe, fit, folder), 0);
+    return ssio_ranks_agree(&recipe->job, run_on_this_rank(recipe, action, user, folder), 0);
 }
 
 surfsim_status surfsim_recipe_run(surfsim_recipe *recipe, const char *folder)
 {
-    return recipe && recipe->is_loaded ? run_job(recipe, NULL, folder) : SURFSIM_ERR_ARGUMENT;
+    return recipe && recipe->is_loaded ? ssio_recipe_act(recipe, run_model, NULL, folder)
+                                       : SURFSIM_ERR_ARGUMENT;
 }
 
 void surfsim_fit_params_init(surfsim_fit_params *params, size_t size)
@@ -295,5 +322,5 @@ surfsim_status surfsim_recipe_fit(surfsim_recipe *recipe, const surfsim_fit_para
         return SURFSIM_ERR_ARGUMENT;
     surfsim_fit_params full = {.size = sizeof full};
     SSIO_TRY(ssio_params_read(recipe->job.ctx, &full, sizeof full, params));
-    return run_job(recipe, &full, folder);
+    return ssio_recipe_act(recipe, fit_model, &full, folder);
 }

@@ -72,6 +72,8 @@ surfsim_status ssio_write_wafer_results(ssio_wafer_run *run)
     SSIO_TRY(ssio_job_write(job, "picture.png", write_picture, &titled));
     SSIO_TRY(ssio_job_stage(job, "measuring"));
     SSIO_TRY(ssio_summarise_shape(run));
+    if (job->wants_figures_only)
+        return SURFSIM_OK;
     SSIO_TRY(ssio_job_stage(job, "meshing"));
     return ssio_write_meshes(run);
 }

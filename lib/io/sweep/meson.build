@@ -1,0 +1,1 @@
+io_sources += files('axes.c', 'cases.c', 'flatten.c', 'sweep.c', 'table.c')
