@@ -1,1 +1,2 @@
 etch_mask_example = executable('etch_mask', 'etch_mask.c', dependencies: surfsim_io_dep)
+lava_flow_example = executable('lava_flow', 'lava_flow.c', dependencies: surfsim_dep)

@@ -7,6 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum {
+    USUAL_DIGITS = 9,
+    ALL_DIGITS = 17
+};
+
 static void put_bytes(ssio_json *json, const char *bytes, size_t count)
 {
     if (json->length + count >= json->capacity && !json->out_of_memory) {
@@ -75,11 +80,11 @@ static void put_string(ssio_json *json, const char *text)
     put(json, "\"");
 }
 
-static void put_number(ssio_json *json, double value)
+static void put_number(ssio_json *json, double value, int digits)
 {
     char text[32] = "null";
     if (isfinite(value))
-        ssio_format(text, sizeof text, "%.9g", value == 0 ? 0 : value);
+        ssio_format(text, sizeof text, "%.*g", digits, value == 0 ? 0 : value);
     put(json, text);
 }
 
@@ -125,7 +130,13 @@ void ssio_json_text(ssio_json *json, const char *key, const char *text)
 void ssio_json_number(ssio_json *json, const char *key, double value)
 {
     start_member(json, key);
-    put_number(json, value);
+    put_number(json, value, USUAL_DIGITS);
+}
+
+void ssio_json_exact(ssio_json *json, const char *key, double value)
+{
+    start_member(json, key);
+    put_number(json, value, ALL_DIGITS);
 }
 
 void ssio_json_numbers(ssio_json *json, const char *key, const double *values, size_t count)
@@ -134,7 +145,7 @@ void ssio_json_numbers(ssio_json *json, const char *key, const double *values, s
     put(json, "[");
     for (size_t i = 0; i < count; i++) {
         put(json, i ? ", " : "");
-        put_number(json, values[i]);
+        put_number(json, values[i], USUAL_DIGITS);
     }
     put(json, "]");
 }

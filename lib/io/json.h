@@ -22,6 +22,8 @@ void ssio_json_close(ssio_json *json, char bracket);
 /* Bytes that are not UTF-8 become U+FFFD. NULL, NaN and infinity become null. */
 void ssio_json_text(ssio_json *json, const char *key, const char *text);
 void ssio_json_number(ssio_json *json, const char *key, double value);
+/* With all its digits, where the other gives nine. */
+void ssio_json_exact(ssio_json *json, const char *key, double value);
 void ssio_json_numbers(ssio_json *json, const char *key, const double *values, size_t count);
 void ssio_json_count(ssio_json *json, const char *key, uint64_t value);
 void ssio_json_flag(ssio_json *json, const char *key, bool value);

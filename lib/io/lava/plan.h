@@ -4,6 +4,7 @@
 #define SSIO_LAVA_PLAN_H
 
 #include "io/gis/raster.h"
+#include "io/picture/map_picture.h"
 #include "io/recipe/fields.h"
 #include "io/recipe/model.h"
 
@@ -105,7 +106,9 @@ typedef struct ssio_lava_new_terrain {
 typedef struct ssio_lava_plan {
     ssio_lava_setting setting;
     ssio_lava_initial initial;
-    surfsim_vent *vents; /* own their arrays; one that opens later just has later times */
+    /* Each has one block of memory, at its xy_m. One that opens later just has later times. */
+    surfsim_vent *vents;
+    const ssio_node **vent_nodes;
     size_t vent_count;
     ssio_lava_new_terrain *new_terrains;
     size_t new_terrain_count;
@@ -129,6 +132,11 @@ surfsim_status ssio_lava_simulate(ssio_job *job, const ssio_lava_plan *plan, sur
 /* The covered cells in rising order; free() releases them. */
 surfsim_status ssio_lava_covered_cells(surfsim_context *ctx, surfsim_lava *lava, uint64_t **cells,
                                        size_t *count);
+
+/* Adds to `picture` the terrain, the mapped flow, and the vents and barriers that are there by
+ * `time_s`, and writes it. */
+surfsim_status ssio_lava_draw(surfsim_context *ctx, const char *path, const ssio_lava_plan *plan,
+                              double time_s, ssio_map_picture picture);
 
 /* Whether a value in a lava recipe is a path, relative to the recipe. */
 bool ssio_lava_names_file(const ssio_node *node);

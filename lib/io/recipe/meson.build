@@ -3,6 +3,7 @@ io_sources += files(
   'job.c',
   'recipe.c',
   'tree.c',
+  'tree_foreign.c',
   'tree_override.c',
   'tree_parse.c',
   'tree_print.c',

@@ -3,13 +3,14 @@
 
 #include "io/file.h"
 #include "io/fit/model.h"
+#include "io/lava/plan.h"
 #include "io/params.h"
 #include "io/recipe/fields.h"
 #include "io/runner/ranks.h"
 
 #include <stdlib.h>
 
-static const ssio_model *const models[] = {&ssio_wafer_model};
+static const ssio_model *const models[] = {&ssio_wafer_model, &ssio_lava_model};
 
 static const surfsim_recipe_params defaults = {.size = sizeof defaults};
 
@@ -108,7 +109,7 @@ static surfsim_status load(surfsim_recipe *recipe, const char *path,
     job->path = recipe->path = ssio_copy_text(job->ctx, path, strlen(path));
     if (!job->path)
         return SURFSIM_ERR_MEMORY;
-    SSIO_TRY(ssio_tree_read(job->ctx, job->path, &recipe->root));
+    SSIO_TRY(ssio_tree_read_recipe(job->ctx, job->path, &recipe->root));
     SSIO_TRY(apply_overrides(recipe, full.overrides, full.override_count));
     SSIO_TRY(find_model(recipe));
     return recipe->model->read(job, recipe->root, &recipe->plan);

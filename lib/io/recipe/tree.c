@@ -13,6 +13,7 @@ void ssio_tree_destroy(ssio_node *root)
     }
     free(root->key);
     free(root->text);
+    free(root->owned_origin);
     free(root);
 }
 

@@ -25,11 +25,14 @@ typedef struct ssio_node {
     size_t line;        /* from 1, of the key if there is one; 0 in an override */
     size_t count;       /* of children */
     bool is_displaced;  /* by an override of a key that excludes this one */
+    char *owned_origin; /* of a root: the path of a second file, which some of its nodes name */
     struct ssio_node *first, *last, *next;
 } ssio_node;
 
 /* Refuses aliases, repeated keys and a second document. An empty file gives an empty node. */
 surfsim_status ssio_tree_read(surfsim_context *ctx, const char *path, ssio_node **root);
+/* Reads YAML, or a .cfg file of another program. `*root` is to be destroyed even if this fails. */
+surfsim_status ssio_tree_read_recipe(surfsim_context *ctx, const char *path, ssio_node **root);
 /* Parses the value of the override `origin`. */
 surfsim_status ssio_tree_parse_value(surfsim_context *ctx, const char *origin, const char *yaml,
                                      ssio_node **root);

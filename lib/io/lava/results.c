@@ -1,0 +1,131 @@
+/* The files that a lava recipe leaves. */
+#include "io/lava/results.h"
+
+#include "io/gis/geojson.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct field_file {
+    const ssio_lava_run *run;
+    ssio_layer layer;
+    double fitness; /* for the picture; negative if there is none */
+} field_file;
+
+static surfsim_status write_raster(surfsim_context *ctx, const char *path, const void *content)
+{
+    const field_file *file = content;
+    return ssio_raster_write(ctx, path, &file->run->plan->setting.terrain, file->layer);
+}
+
+static surfsim_status write_outline(surfsim_context *ctx, const char *path, const void *content)
+{
+    const field_file *file = content;
+    return ssio_geojson_write_outline(ctx, path, &file->run->plan->setting.terrain, file->layer);
+}
+
+surfsim_status ssio_lava_draw(surfsim_context *ctx, const char *path, const ssio_lava_plan *plan,
+                              double time_s, ssio_map_picture picture)
+{
+    const ssio_lava_setting *setting = &plan->setting;
+    const size_t cells = (size_t)(setting->terrain.grid.columns * setting->terrain.grid.rows);
+    ssio_map_mark *marks;
+    double *mapped = NULL;
+    SSIO_TRY(SSIO_ALLOC(ctx, marks, plan->vent_count + setting->barrier_count));
+    size_t count = 0;
+    for (size_t i = 0; i < plan->vent_count; i++)
+        if (plan->vents[i].times_s[0] <= time_s)
+            marks[count++] =
+                (ssio_map_mark){plan->vents[i].xy_m, plan->vents[i].point_count, false};
+    picture.vents = marks;
+    picture.vent_count = count;
+    for (size_t i = 0; i < setting->barrier_count; i++) {
+        const surfsim_barrier *shape = &setting->barriers[i].shape;
+        if (setting->barriers[i].start_s <= time_s)
+            marks[count++] = (ssio_map_mark){shape->xy_m, shape->point_count, shape->filled};
+    }
+    picture.barriers = marks + picture.vent_count;
+    picture.barrier_count = count - picture.vent_count;
+    picture.terrain = &setting->terrain;
+
+    surfsim_status status = plan->mapped.covered ? SSIO_ALLOC(ctx, mapped, cells) : SURFSIM_OK;
+    for (size_t cell = 0; mapped && cell < cells; cell++)
+        if (plan->mapped.covered[cell])
+            mapped[cell] = 1;
+    picture.mapped = mapped;
+    if (status == SURFSIM_OK)
+        status = ssio_write_map_picture(ctx, path, &picture);
+    free(mapped);
+    free(marks);
+    return status;
+}
+
+static surfsim_status write_picture(surfsim_context *ctx, const char *path, const void *content)
+{
+    const field_file *file = content;
+    const ssio_lava_run *run = file->run;
+    const surfsim_lava_info *info = &run->info;
+    const double cell_m = run->plan->setting.terrain.grid.cell_m;
+    const bool in_days = info->time_s >= 2 * 86400;
+    char fitness[32] = "", subtitle[160];
+    if (file->fitness >= 0)
+        ssio_format(fitness, sizeof fitness, "; fitness %.3f", file->fitness);
+    ssio_format(subtitle, sizeof subtitle, "After %.3g %s: %.3g million m³ on %.3g km²%s",
+                info->time_s / (in_days ? 86400 : 3600), in_days ? "days" : "h",
+                (info->liquid_m3 + info->solid_m3) / 1e6,
+                (double)info->covered_cells * cell_m * cell_m / 1e6, fitness);
+    const char *slash = strrchr(run->job->path, '/');
+    const ssio_map_picture picture = {
+        .title = slash ? slash + 1 : run->job->path, .subtitle = subtitle, .layer = file->layer};
+    return ssio_lava_draw(ctx, path, run->plan, info->time_s, picture);
+}
+
+typedef struct output {
+    const char *name;
+    ssio_result_fn *write;
+} output;
+
+/* Maps the field once for all of `outputs`, which end with a NULL name. */
+static surfsim_status write_field(field_file file, const char *field, const output *outputs)
+{
+    surfsim_view view = {.size = sizeof view};
+    SSIO_TRY(surfsim_lava_map(file.run->lava, field, &view));
+    file.layer = (ssio_layer){view.data, view.type};
+    surfsim_status status = SURFSIM_OK;
+    for (; outputs->name && status == SURFSIM_OK; outputs++)
+        status = ssio_job_write(file.run->job, outputs->name, outputs->write, &file);
+    surfsim_lava_unmap(file.run->lava, &view);
+    return status;
+}
+
+surfsim_status ssio_lava_write_snapshot(const ssio_lava_run *run, size_t number)
+{
+    char picture[64], thickness[64];
+    ssio_format(picture, sizeof picture, "snapshots/%04zu.png", number);
+    ssio_format(thickness, sizeof thickness, "snapshots/%04zu.tif", number);
+    const output outputs[] = {{picture, write_picture}, {thickness, write_raster}, {NULL, NULL}};
+    SSIO_TRY(write_field((field_file){.run = run, .fitness = -1}, "thickness", outputs));
+    ssio_json *json = &run->job->results;
+    ssio_json_open(json, NULL, '{');
+    ssio_json_number(json, "time_s", run->info.time_s);
+    ssio_json_text(json, "picture", picture);
+    ssio_json_text(json, "thickness", thickness);
+    ssio_json_close(json, '}');
+    return SURFSIM_OK;
+}
+
+surfsim_status ssio_lava_write_results(const ssio_lava_run *run)
+{
+    static const output of_thickness[] = {{"thickness.tif", write_raster},
+                                          {"outline.geojson", write_outline},
+                                          {"picture.png", write_picture},
+                                          {NULL, NULL}};
+    static const output of_temperature[] = {{"temperature.tif", write_raster}, {NULL, NULL}};
+    static const output of_arrival[] = {{"arrival.tif", write_raster}, {NULL, NULL}};
+    ssio_lava_overlap overlap = {.fitness = -1};
+    SSIO_TRY(ssio_lava_summarise(run, &overlap));
+    const field_file file = {.run = run, .fitness = overlap.fitness};
+    SSIO_TRY(write_field(file, "thickness", of_thickness));
+    SSIO_TRY(write_field(file, "temperature", of_temperature));
+    return write_field(file, "arrival", of_arrival);
+}

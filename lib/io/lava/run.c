@@ -1,0 +1,132 @@
+/* Runs a lava plan, stopping wherever the ground changes or a snapshot is due. */
+#include "io/lava/keys.h"
+#include "io/lava/results.h"
+
+#include <math.h>
+
+enum {
+    MAX_SNAPSHOTS = 1000
+};
+
+static surfsim_status start(ssio_lava_run *run)
+{
+    const ssio_lava_plan *plan = run->plan;
+    surfsim_context *ctx = run->job->ctx;
+    SSIO_TRY(ssio_lava_create(ctx, &plan->setting, &plan->initial, &run->lava));
+    for (size_t i = 0; i < plan->vent_count; i++)
+        SSIO_TRY(ssio_lava_blame(ctx, plan->vent_nodes[i],
+                                 surfsim_lava_add_vent(run->lava, &plan->vents[i])));
+    return SURFSIM_OK;
+}
+
+/* INFINITY if there is none. */
+static double next_change_s(const ssio_lava_plan *plan, double after_s)
+{
+    double next_s = INFINITY;
+    for (size_t i = 0; i < plan->new_terrain_count; i++)
+        if (plan->new_terrains[i].start_s > after_s)
+            next_s = fmin(next_s, plan->new_terrains[i].start_s);
+    for (size_t i = 0; i < plan->setting.barrier_count; i++)
+        if (plan->setting.barriers[i].start_s > after_s)
+            next_s = fmin(next_s, plan->setting.barriers[i].start_s);
+    return next_s;
+}
+
+/* A new terrain comes first, since it takes the barriers away. */
+static surfsim_status change_ground(const ssio_lava_run *run, double now_s)
+{
+    const ssio_lava_plan *plan = run->plan;
+    surfsim_context *ctx = run->job->ctx;
+    for (size_t i = 0; i < plan->new_terrain_count; i++) {
+        const ssio_lava_new_terrain *next = &plan->new_terrains[i];
+        if (next->start_s == now_s)
+            SSIO_TRY(ssio_lava_blame(ctx, next->node,
+                                     surfsim_lava_set_terrain(run->lava, &next->terrain.grid)));
+    }
+    for (size_t i = 0; i < plan->setting.barrier_count; i++) {
+        const ssio_lava_barrier *next = &plan->setting.barriers[i];
+        if (next->start_s == now_s)
+            SSIO_TRY(ssio_lava_blame(ctx, next->node,
+                                     surfsim_lava_add_barrier(run->lava, &next->shape)));
+    }
+    return SURFSIM_OK;
+}
+
+static surfsim_status take_snapshot(const ssio_lava_run *run, size_t number)
+{
+    ssio_job_stop_clock(run->job);
+    const surfsim_status status = ssio_lava_write_snapshot(run, number);
+    if (number == MAX_SNAPSHOTS)
+        ssio_warn(run->job->ctx, "no more than %d snapshots are taken; give a longer interval",
+                  MAX_SNAPSHOTS);
+    ssio_job_start_clock(run->job);
+    return status;
+}
+
+/* `every_s` is 0 for no snapshots. */
+static surfsim_status flow(ssio_lava_run *run, double every_s)
+{
+    const ssio_lava_plan *plan = run->plan;
+    run->info = (surfsim_lava_info){.size = sizeof run->info};
+    size_t snapshot = 1;
+    ssio_job_start_clock(run->job);
+    for (double now_s = 0;;) {
+        const bool wants_more = every_s > 0 && snapshot <= MAX_SNAPSHOTS;
+        const double snapshot_s = wants_more ? (double)snapshot * every_s : INFINITY;
+        now_s = fmin(plan->end_s, fmin(snapshot_s, next_change_s(plan, now_s)));
+        SSIO_TRY(surfsim_lava_advance(run->lava, now_s));
+        SSIO_TRY(surfsim_lava_describe(run->lava, &run->info));
+        if (wants_more && now_s == snapshot_s)
+            SSIO_TRY(take_snapshot(run, snapshot++));
+        if (now_s == plan->end_s ||
+            (isinf(plan->end_s) && run->info.finished && run->info.liquid_m3 == 0))
+            break;
+        if (isinf(plan->end_s) && run->info.finished)
+            every_s = 0; /* only a change of the ground can move this liquid again */
+        SSIO_TRY(change_ground(run, now_s));
+    }
+    ssio_job_stop_clock(run->job);
+    return SURFSIM_OK;
+}
+
+surfsim_status ssio_lava_simulate(ssio_job *job, const ssio_lava_plan *plan, surfsim_lava **out,
+                                  surfsim_lava_info *info)
+{
+    ssio_lava_run run = {.job = job, .plan = plan};
+    surfsim_status status = start(&run);
+    if (status == SURFSIM_OK)
+        status = flow(&run, 0);
+    *out = run.lava;
+    *info = run.info;
+    return status;
+}
+
+static surfsim_status run_and_write(ssio_lava_run *run)
+{
+    ssio_job *job = run->job;
+    const double every_s = run->plan->snapshot_every_s;
+    SSIO_TRY(start(run));
+    SSIO_TRY(ssio_job_prepare_folder(job));
+    SSIO_TRY(ssio_job_stage(job, "flowing"));
+    if (every_s > 0)
+        ssio_json_open(&job->results, "snapshots", '[');
+    SSIO_TRY(flow(run, every_s));
+    if (every_s > 0)
+        ssio_json_close(&job->results, ']');
+    job->steps = run->info.steps;
+    SSIO_TRY(ssio_job_stage(job, "writing"));
+    return ssio_lava_write_results(run);
+}
+
+static surfsim_status run_plan(ssio_job *job, const void *plan)
+{
+    ssio_lava_run run = {.job = job, .plan = plan};
+    const surfsim_status status = run_and_write(&run);
+    surfsim_lava_destroy(run.lava);
+    return status;
+}
+
+const ssio_model ssio_lava_model = {.name = "lava",
+                                    .read = ssio_lava_plan_read,
+                                    .run = run_plan,
+                                    .destroy = ssio_lava_plan_destroy};

@@ -1,0 +1,216 @@
+#include "io/lava/keys.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A raster of ids is read once, however many vents name it. */
+typedef struct id_grid {
+    const ssio_node *node; /* the first that names it */
+    ssio_raster ids;
+} id_grid;
+
+typedef struct vent_reader {
+    ssio_job *job;
+    ssio_lava_plan *plan;
+    id_grid *grids; /* room for one an item */
+    size_t grid_count;
+    /* Of the item being read. */
+    const ssio_node *item;
+    ssio_lava_rates rates;
+    double start_s;
+} vent_reader;
+
+static bool is_border(const surfsim_terrain *grid, int64_t cell)
+{
+    const int64_t row = cell / grid->columns, column = cell % grid->columns;
+    if (row == 0 || column == 0 || row == grid->rows - 1 || column == grid->columns - 1)
+        return true;
+    for (int i = 0; i < 9; i++)
+        if (isnan(grid->height_m[cell + (i / 3 - 1) * grid->columns + i % 3 - 1]))
+            return true;
+    return false;
+}
+
+static surfsim_status check_point(surfsim_context *ctx, const ssio_raster *terrain,
+                                  const double xy_m[2])
+{
+    const surfsim_terrain *grid = &terrain->grid;
+    const int64_t cell = ssio_raster_cell_at(terrain, xy_m[0], xy_m[1]);
+    if (cell < 0)
+        return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                         "the vent at %.10g, %.10g lies outside the map, which has x from %.10g to "
+                         "%.10g and y from %.10g to %.10g",
+                         xy_m[0], xy_m[1], grid->corner_m[0],
+                         grid->corner_m[0] + (double)grid->columns * grid->cell_m,
+                         grid->corner_m[1], grid->corner_m[1] + (double)grid->rows * grid->cell_m);
+    if (!is_border(grid, cell))
+        return SURFSIM_OK;
+    return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "the vent at %.10g, %.10g lies %s", xy_m[0],
+                     xy_m[1],
+                     isnan(grid->height_m[cell])
+                         ? "on NODATA, where the terrain has no height"
+                         : "on the map's edge or beside NODATA, so all its lava would be lost");
+}
+
+surfsim_status ssio_lava_check_vent(surfsim_context *ctx, const ssio_node *node,
+                                    const ssio_raster *terrain, const double xy_m[2])
+{
+    return ssio_lava_blame(ctx, node, check_point(ctx, terrain, xy_m));
+}
+
+static surfsim_status make_room(surfsim_context *ctx, ssio_lava_plan *plan)
+{
+    surfsim_vent *vents = ssio_lava_grow(ctx, plan->vents, plan->vent_count, sizeof *vents);
+    if (!vents)
+        return SURFSIM_ERR_MEMORY;
+    plan->vents = vents;
+    const ssio_node **nodes =
+        ssio_lava_grow(ctx, plan->vent_nodes, plan->vent_count, sizeof(const ssio_node *));
+    if (!nodes)
+        return SURFSIM_ERR_MEMORY;
+    plan->vent_nodes = nodes;
+    return SURFSIM_OK;
+}
+
+static surfsim_status add_vent(void *user, const ssio_feature *shape)
+{
+    const vent_reader *reader = user;
+    surfsim_context *ctx = reader->job->ctx;
+    ssio_lava_plan *plan = reader->plan;
+    if (shape->kind == SSIO_FEATURE_POLYGON)
+        return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                         "a vent is a point, or a line for a fissure, and this is a polygon");
+    double start_s = reader->start_s, scale = 1;
+    const ssio_field properties[] = {
+        {"start", .number = &start_s, .quantity = SSIO_TIME_S, .range = SSIO_NOT_NEGATIVE},
+        {"scale", .number = &scale, .range = SSIO_NOT_NEGATIVE}};
+    for (size_t i = 0; i < SSIO_COUNT(properties); i++)
+        SSIO_TRY(ssio_lava_read_property(ctx, shape, &properties[i]));
+    for (size_t i = 0; i < shape->point_count; i++)
+        SSIO_TRY(check_point(ctx, &plan->setting.terrain, shape->xy_m + 2 * i));
+
+    SSIO_TRY(make_room(ctx, plan));
+    const size_t count = reader->rates.count;
+    double *xy_m;
+    SSIO_TRY(SSIO_ALLOC(ctx, xy_m, 2 * (shape->point_count + count)));
+    memcpy(xy_m, shape->xy_m, 2 * shape->point_count * sizeof *xy_m);
+    double *times_s = xy_m + 2 * shape->point_count, *rates_m3_per_s = times_s + count;
+    for (size_t i = 0; i < count; i++) {
+        times_s[i] = start_s + reader->rates.times_s[i];
+        rates_m3_per_s[i] = scale * reader->rates.rates_m3_per_s[i];
+    }
+    plan->vent_nodes[plan->vent_count] = reader->item;
+    plan->vents[plan->vent_count++] =
+        (surfsim_vent){xy_m, shape->point_count, times_s, rates_m3_per_s, count};
+    return SURFSIM_OK;
+}
+
+static surfsim_status find_grid(vent_reader *reader, const ssio_node *node, id_grid **found)
+{
+    for (*found = reader->grids; *found < reader->grids + reader->grid_count; ++*found)
+        if (node->text && strcmp((*found)->node->text, node->text) == 0)
+            return SURFSIM_OK;
+    (*found)->node = node;
+    reader->grid_count++;
+    return ssio_lava_read_raster(reader->job, node, SSIO_RASTER_AMOUNTS,
+                                 &reader->plan->setting.terrain, &(*found)->ids);
+}
+
+/* Each cell with the id is a vent of its own. */
+static surfsim_status add_cells(vent_reader *reader, const ssio_node *node, int32_t id)
+{
+    surfsim_context *ctx = reader->job->ctx;
+    const surfsim_terrain *map = &reader->plan->setting.terrain.grid;
+    if (id == 0)
+        return ssio_node_fail(ctx, node, "a vent with \"grid\" needs the key \"id\"");
+    id_grid *grid;
+    SSIO_TRY(find_grid(reader, node, &grid));
+    const size_t earlier = reader->plan->vent_count;
+    for (int64_t cell = 0; cell < map->columns * map->rows; cell++) {
+        if (grid->ids.values[cell] != id)
+            continue;
+        const int64_t column = cell % map->columns, rows_up = map->rows - 1 - cell / map->columns;
+        double xy_m[2] = {map->corner_m[0] + ((double)column + 0.5) * map->cell_m,
+                          map->corner_m[1] + ((double)rows_up + 0.5) * map->cell_m};
+        const ssio_feature point = {.kind = SSIO_FEATURE_POINT, .xy_m = xy_m, .point_count = 1};
+        SSIO_TRY(ssio_lava_blame(ctx, node, add_vent(reader, &point)));
+    }
+    if (reader->plan->vent_count == earlier)
+        return ssio_node_fail(ctx, node, "no cell of %s holds the id %d", node->text, id);
+    return SURFSIM_OK;
+}
+
+static surfsim_status read_item(vent_reader *reader)
+{
+    static const char *const places[] = {"at", "line", "file", "grid", NULL};
+    surfsim_context *ctx = reader->job->ctx;
+    const ssio_node *place, *rate = NULL;
+    const char *name;
+    int32_t id = 0;
+    reader->start_s = 0;
+    const ssio_field fields[] = {
+        {"at", .node = &place},
+        {"line", .node = &place},
+        {"file", .node = &place},
+        {"name", .text = &name},
+        {"grid", .node = &place},
+        {"id", .integer = &id, .range = SSIO_POSITIVE},
+        {"rate", .node = &rate},
+        {"start", .number = &reader->start_s, .quantity = SSIO_TIME_S, .range = SSIO_NOT_NEGATIVE}};
+    SSIO_TRY(ssio_read_fields(ctx, reader->item, fields, SSIO_COUNT(fields)));
+    SSIO_TRY(ssio_read_one_of(ctx, reader->item, places, &place));
+    if (!rate)
+        return ssio_node_fail(ctx, reader->item,
+                              "the vent has no rates; add one such as "
+                              "\"rate: {constant: 5, duration: 2 d}\"");
+    ssio_lava_rates_release(&reader->rates);
+    SSIO_TRY(ssio_lava_read_rates(reader->job, rate, &reader->rates));
+    if (strcmp(place->key, "grid") == 0)
+        return add_cells(reader, place, id);
+    return ssio_lava_read_shapes(reader->job, reader->item, place, &reader->plan->setting.terrain,
+                                 add_vent, reader);
+}
+
+static bool has_vent(const ssio_node *list, const id_grid *grid, double id)
+{
+    for (const ssio_node *item = list->first; item; item = item->next) {
+        const ssio_node *file = ssio_node_find(item, "grid"), *given = ssio_node_find(item, "id");
+        double value;
+        if (file && file->text && given && strcmp(file->text, grid->node->text) == 0 &&
+            ssio_parse_quantity(given->text, SSIO_PLAIN_NUMBER, &value) && value == id)
+            return true;
+    }
+    return false;
+}
+
+static surfsim_status check_ids(surfsim_context *ctx, const ssio_node *list, const id_grid *grid)
+{
+    const int64_t columns = grid->ids.grid.columns;
+    for (int64_t cell = 0; cell < columns * grid->ids.grid.rows; cell++) {
+        const double id = grid->ids.values[cell];
+        if (id > 0 && !has_vent(list, grid, id))
+            return ssio_node_fail(
+                ctx, grid->node, "vent %g has no rates; %s has it in row %lld, column %lld", id,
+                grid->node->text, (long long)(cell / columns + 1), (long long)(cell % columns + 1));
+    }
+    return SURFSIM_OK;
+}
+
+surfsim_status ssio_lava_read_vents(ssio_job *job, const ssio_node *list, ssio_lava_plan *plan)
+{
+    vent_reader reader = {.job = job, .plan = plan};
+    SSIO_TRY(SSIO_ALLOC(job->ctx, reader.grids, list->count));
+    surfsim_status status = SURFSIM_OK;
+    for (reader.item = list->first; reader.item && status == SURFSIM_OK;
+         reader.item = reader.item->next)
+        status = read_item(&reader);
+    for (size_t i = 0; i < reader.grid_count; i++) {
+        if (status == SURFSIM_OK)
+            status = check_ids(job->ctx, list, &reader.grids[i]);
+        ssio_raster_release(&reader.grids[i].ids);
+    }
+    free(reader.grids);
+    ssio_lava_rates_release(&reader.rates);
+    return status;
+}
