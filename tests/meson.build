@@ -42,6 +42,7 @@ subdir('profile')
 subdir('flows')
 subdir('io')
 subdir('runner')
+subdir('gis')
 subdir('fit')
 subdir('sweep')
 

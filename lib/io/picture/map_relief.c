@@ -16,7 +16,7 @@ typedef struct block_grid {
     block *blocks;
     int64_t side, counts[2];
     double per_pixel[2];
-    float gain; /* that brings out gentle relief and calms the steep */
+    float mean_light, gain; /* these bring out gentle relief, and that of a shaded flank */
 } block_grid;
 
 static double height_or(const surfsim_terrain *grid, int64_t column, int64_t row, double otherwise)
@@ -83,17 +83,20 @@ static surfsim_status gather_blocks(surfsim_context *ctx, const ssio_map_scene *
         grid->per_pixel[axis] = cells[axis] / (double)grid->side / pixels[axis];
     }
     SSIO_TRY(SSIO_ALLOC(ctx, grid->blocks, (size_t)(grid->counts[0] * grid->counts[1])));
-    double squares = 0, known = 1;
+    double sum = 0, squares = 0, known = 0;
     for (int64_t i = 0; i < grid->counts[0] * grid->counts[1]; i++) {
         grid->blocks[i] =
             sum_up_block(scene, window->first[0] + i % grid->counts[0] * grid->side,
                          window->first[1] + i / grid->counts[0] * grid->side, grid->side);
         if (!isnan(grid->blocks[i].light)) {
+            sum += grid->blocks[i].light;
             squares += grid->blocks[i].light * grid->blocks[i].light;
             known++;
         }
     }
-    grid->gain = (float)(0.75 / fmax(sqrt(squares / known), 0.02));
+    const double mean = sum / fmax(known, 1);
+    grid->mean_light = (float)mean;
+    grid->gain = (float)(0.6 / fmax(sqrt(squares / fmax(known, 1) - mean * mean), 0.03));
     return SURFSIM_OK;
 }
 
@@ -117,7 +120,9 @@ static float shade_at(const block_grid *grid, double column, double row)
         lights[j] = (1 - across) * block_at(grid, column - 0.5, row - 0.5 + j)->light +
                     across * block_at(grid, column + 0.5, row - 0.5 + j)->light;
     const float smooth = (1 - down) * lights[0] + down * lights[1];
-    const float light = grid->gain * (isnan(smooth) ? block_at(grid, column, row)->light : smooth);
+    const float light =
+        grid->gain *
+        ((isnan(smooth) ? block_at(grid, column, row)->light : smooth) - grid->mean_light);
     return light / sqrtf(1 + light * light);
 }
 
@@ -145,7 +150,7 @@ static ssio_colour colour_at(const ssio_map_scene *scene, const block_grid *grid
         *has_voids = true;
         return SSIO_NO_DATA;
     }
-    const float grey = 196 + 62 * shade_at(grid, column, row);
+    const float grey = 182 + 76 * shade_at(grid, column, row);
     return (ssio_colour){grey, grey, grey};
 }
 

@@ -9,7 +9,7 @@ enum {
     SSIO_MOST_CLASSES = 10
 };
 
-#define SSIO_MAPPED_FLOW ((ssio_colour){0, 92, 230})
+#define SSIO_MAPPED_FLOW ((ssio_colour){0, 116, 255})
 #define SSIO_NO_DATA ((ssio_colour){206, 222, 236})
 
 /* Class i holds the values above tops[i - 1], up to tops[i]. */
