@@ -13,11 +13,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import Self
 
 import numpy as np
 import tifffile
@@ -31,20 +32,24 @@ Heights = NDArray[np.float64]
 
 
 @dataclass
-class Run:
+class Timing:
     name: str
     simulate_s: float
     command_s: float
     peak_mib: float
-    height_um: Heights
 
-    def show(self, note: str = "") -> "Run":
+    def show(self, note: str = "") -> Self:
         print(
             f"{self.name + note:<30} simulate {self.simulate_s:8.3f} s   "
             f"command {self.command_s:8.3f} s   peak {self.peak_mib:4.0f} MiB",
             flush=True,
         )
         return self
+
+
+@dataclass
+class Run(Timing):
+    height_um: Heights
 
 
 @dataclass
@@ -58,10 +63,8 @@ class Case:
 
 
 @dataclass
-class Bench:
+class Machine:
     surfsim: Path
-    pythons: list[str]
-    cell_um: float
     threads: int
     folder: Path
 
@@ -80,6 +83,12 @@ class Bench:
         if child.returncode != 0:
             sys.exit(f"{command[0]} failed:\n{log.read_text(errors='replace')}")
         return seconds, usage.ru_maxrss / 1024
+
+
+@dataclass
+class Bench(Machine):
+    pythons: list[str]
+    cell_um: float
 
     def run_surfsim(self, case: Case) -> Run:
         out = self.folder / "surfsim"
@@ -129,11 +138,14 @@ def compare(bench: Bench, case: Case) -> None:
     for _ in range(RUNS - 1):
         peer.append(bench.run_peer(case, fastest).show())
         warm.append(bench.run_surfsim(case).show())
+    print_medians(cold, warm, peer)
 
+
+def print_medians(cold: Timing, warm: Sequence[Timing], peer: Sequence[Timing]) -> None:
     peer_s = median(run.simulate_s for run in peer)
     our_s = median(run.simulate_s for run in warm)
     print(
-        f"\nMedians of {RUNS}:\n"
+        f"\nMedians of {len(warm)}:\n"
         f"  simulate: {peer[0].name} {peer_s:.2f} s, surfsim {our_s:.3f} s: "
         f"{peer_s / our_s:.0f} times as fast\n"
         f"  whole command: {peer[0].name} {median(run.command_s for run in peer):.2f} s, "
@@ -160,6 +172,6 @@ def bench_from_arguments(description: str, cell_um: float, pitch_um: float) -> I
         parser.error(f"--cell must divide {pitch_um:g} µm, so that edges lie on both grids")
     with tempfile.TemporaryDirectory() as folder:
         try:
-            yield Bench(args.surfsim.resolve(), pythons, args.cell, args.threads, Path(folder))
+            yield Bench(args.surfsim.resolve(), args.threads, Path(folder), pythons, args.cell)
         except FileNotFoundError as error:
             sys.exit(f"{error.filename} does not exist")

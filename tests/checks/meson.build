@@ -50,3 +50,10 @@ test(
   suite: 'same-bits',
   timeout: 600,
 )
+test(
+  'lava_diversion',
+  same_bits,
+  args: [surfsim_tool, files('../../examples/lava/diversion.yaml'), '--set', 'end=1d'],
+  suite: 'same-bits',
+  timeout: 600,
+)

@@ -11,7 +11,7 @@ for run in cpu-1 cpu-2 cpu-5 gpu-1 gpu-3; do
     echo "$run"
     export SURFSIM_KERNELS=${run%-*} POCL_MAX_PTHREAD_COUNT=${run#*-} POCL_CPU_MAX_CU_COUNT=${run#*-}
     "$surfsim" run "$@" --device "Portable Computing Language" --out "$out/$run"
-    for file in height.tif silicon.ply; do
-        cmp "$out/cpu-1/$file" "$out/$run/$file"
-    done
+    rm "$out/$run/summary.json" # it holds times
+    [[ -f $out/$run/picture.png ]]
+    diff --recursive --brief "$out/cpu-1" "$out/$run"
 done
