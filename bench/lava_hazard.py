@@ -27,7 +27,7 @@ CORNER_M, SIDE_M = (499900, 4177100), 1000
 
 class Timing(NamedTuple):
     seconds: float
-    outcomes: list[tuple[str, ...]]  # of each eruption, in the order of the vents
+    outcomes: list[tuple[str, str, str]]  # of each eruption, in the order of the vents
     steps: int
 
     def per_second(self) -> float:

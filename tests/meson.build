@@ -44,6 +44,7 @@ subdir('io')
 subdir('lava_recipe')
 subdir('runner')
 subdir('gis')
+subdir('hazard')
 subdir('fit')
 subdir('sweep')
 

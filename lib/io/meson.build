@@ -20,6 +20,7 @@ subdir('lava')
 subdir('picture')
 subdir('recipe')
 subdir('runner')
+subdir('hazard')
 subdir('sweep')
 subdir('wafer')
 

@@ -20,6 +20,10 @@ surfsim_status ssio_lava_read_barriers(ssio_job *job, const ssio_node *list,
                                        ssio_lava_setting *setting);
 surfsim_status ssio_lava_read_vents(ssio_job *job, const ssio_node *list, ssio_lava_plan *plan);
 
+/* As ssio_lava_check_vent for each point, with no place in the message. Refuses a polygon. */
+surfsim_status ssio_lava_check_vent_shape(surfsim_context *ctx, const ssio_raster *terrain,
+                                          const ssio_feature *shape);
+
 /* Appends a time and its rate. */
 surfsim_status ssio_lava_rates_add(surfsim_context *ctx, ssio_lava_rates *rates, double time_s,
                                    double rate_m3_per_s);

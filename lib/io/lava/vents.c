@@ -59,6 +59,17 @@ surfsim_status ssio_lava_check_vent(surfsim_context *ctx, const ssio_node *node,
     return ssio_lava_blame(ctx, node, check_point(ctx, terrain, xy_m));
 }
 
+surfsim_status ssio_lava_check_vent_shape(surfsim_context *ctx, const ssio_raster *terrain,
+                                          const ssio_feature *shape)
+{
+    if (shape->kind == SSIO_FEATURE_POLYGON)
+        return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                         "a vent is a point, or a line for a fissure, and this is a polygon");
+    for (size_t i = 0; i < shape->point_count; i++)
+        SSIO_TRY(check_point(ctx, terrain, shape->xy_m + 2 * i));
+    return SURFSIM_OK;
+}
+
 static surfsim_status make_room(surfsim_context *ctx, ssio_lava_plan *plan)
 {
     surfsim_vent *vents = ssio_lava_grow(ctx, plan->vents, plan->vent_count, sizeof *vents);
@@ -78,17 +89,13 @@ static surfsim_status add_vent(void *user, const ssio_feature *shape)
     const vent_reader *reader = user;
     surfsim_context *ctx = reader->job->ctx;
     ssio_lava_plan *plan = reader->plan;
-    if (shape->kind == SSIO_FEATURE_POLYGON)
-        return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
-                         "a vent is a point, or a line for a fissure, and this is a polygon");
+    SSIO_TRY(ssio_lava_check_vent_shape(ctx, &plan->setting.terrain, shape));
     double start_s = reader->start_s, scale = 1;
     const ssio_field properties[] = {
         {"start", .number = &start_s, .quantity = SSIO_TIME_S, .range = SSIO_NOT_NEGATIVE},
         {"scale", .number = &scale, .range = SSIO_NOT_NEGATIVE}};
     for (size_t i = 0; i < SSIO_COUNT(properties); i++)
         SSIO_TRY(ssio_lava_read_property(ctx, shape, &properties[i]));
-    for (size_t i = 0; i < shape->point_count; i++)
-        SSIO_TRY(check_point(ctx, &plan->setting.terrain, shape->xy_m + 2 * i));
 
     SSIO_TRY(make_room(ctx, plan));
     const size_t count = reader->rates.count;

@@ -3,6 +3,7 @@
 
 #include "io/file.h"
 #include "io/fit/model.h"
+#include "io/hazard/plan.h"
 #include "io/lava/plan.h"
 #include "io/params.h"
 #include "io/recipe/fields.h"
@@ -10,7 +11,7 @@
 
 #include <stdlib.h>
 
-static const ssio_model *const models[] = {&ssio_wafer_model, &ssio_lava_model};
+static const ssio_model *const models[] = {&ssio_wafer_model, &ssio_lava_model, &ssio_hazard_model};
 
 static const surfsim_recipe_params defaults = {.size = sizeof defaults};
 
