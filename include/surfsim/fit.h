@@ -1,5 +1,5 @@
 /* Fitting numbers of a recipe to measurements. These calls are in libsurfsim-io.
- * docs/fitting.md says what each model is fitted to. */
+ * docs/fitting.md and docs/lava-fitting.md say what each model is fitted to. */
 #ifndef SURFSIM_FIT_H
 #define SURFSIM_FIT_H
 
@@ -18,6 +18,7 @@ typedef struct surfsim_fit_point {
     double simulated;
     int32_t fitted; /**< zero if the fit did not use it */
     int32_t reserved;
+    double start; /**< what the recipe gave before the fit; NaN for a wafer */
 } surfsim_fit_point;
 
 /** One number of the recipe. */
@@ -27,8 +28,8 @@ typedef struct surfsim_fit_value {
     const char *unit;
     double start, value;
     double low, high;      /**< its bounds */
-    double relative_error; /**< the standard error of its logarithm */
-    int32_t determined;    /**< zero if the measurements leave it open to a factor of 2 */
+    double relative_error; /**< the standard error of its logarithm; NaN for lava */
+    int32_t determined;    /**< nonzero if that error is known, and under a factor of 2 */
     int32_t on_bound;
 } surfsim_fit_value;
 
@@ -38,7 +39,7 @@ typedef void surfsim_fit_value_fn(void *user, const surfsim_fit_value *value);
 
 typedef struct surfsim_fit_params {
     size_t size;
-    const char *measurements; /**< a file's path; required */
+    const char *measurements; /**< a file's path; lava may leave it to the recipe's mapped flow */
     /** Each like "steps.2.sticking" or "steps.2.sticking=0.05..0.5"; default: the model's choice.
      */
     const char *const *vary;
@@ -46,6 +47,8 @@ typedef struct surfsim_fit_params {
     surfsim_fit_point_fn *point; /**< optional; called when the fit is done */
     surfsim_fit_value_fn *value; /**< likewise, after the points */
     void *user;
+    uint64_t runs; /**< lava: how many eruptions the search takes; default 0: 500 */
+    uint64_t seed; /**< lava: of the search; default 0 */
 } surfsim_fit_params;
 
 SURFSIM_API void surfsim_fit_params_init(surfsim_fit_params *params, size_t size);

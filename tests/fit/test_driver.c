@@ -94,7 +94,7 @@ static surfsim_status fit(const char *recipe, const char *override, const char *
                           const char *folder)
 {
     static const ssio_fit_model fitter = {1e-4,    0.01, read_data,  describe, find_residuals,
-                                          compare, draw, names_file, free};
+                                          compare, draw, names_file, free,     NULL};
     static const ssio_model model = {"curve", read_curve, NULL, free, .fit = &fitter};
     surfsim_fit_params params = {sizeof params, "", vary, .value = keep_value};
     while (vary && vary[params.vary_count])

@@ -6,18 +6,24 @@
 #include <surfsim/fit.h>
 
 static const char help[] =
-    "Usage: surfsim fit FILE --to TABLE --out DIR [--vary KEY[=LOW..HIGH]]...\n"
-    "                   [--device NAME] [--set KEY=VALUE]...\n\n"
+    "Usage: surfsim fit FILE --to DATA --out DIR [--vary KEY[=LOW..HIGH]]... [--runs N] [--seed "
+    "N]\n"
+    "                   [--device NAME] [--set KEY=VALUE]... [--resume]\n\n"
     "Fits numbers of the recipe FILE to measurements, prints measured against simulated, and\n"
     "writes fitted.yaml, picture.png and summary.json.\n\n"
-    "  --to TABLE       for a wafer, a CSV file with the columns width and depth (µm), and if\n"
-    "                   need be shape (trench or hole) and fit (no: the row is only predicted)\n"
+    "  --to DATA        for a wafer, a CSV file with the columns width and depth (µm), and if\n"
+    "                   need be shape (trench or hole) and fit (no: the row is only predicted);\n"
+    "                   for lava, a mapped flow as a raster or GeoJSON, by default the recipe's\n"
     "  --vary KEY       a number to fit, as in --vary steps.2.sticking=0.05..0.5; by default\n"
-    "                   the bosch step's depth per cycle and its sticking\n" RECIPE_FLAGS_HELP;
+    "                   the bosch step's depth per cycle and its sticking, or the lava's\n"
+    "                   relaxations, critical heights, cooling and solid temperature\n"
+    "  --runs N         for lava, how many eruptions the search takes; default 500\n"
+    "  --seed N         for lava, the seed of the search; default 0\n" RECIPE_FLAGS_HELP;
 
 typedef struct printer {
     progress_display *display;
     size_t points, values;
+    bool is_of_flow;
 } printer;
 
 /* printf pads by bytes, and µ has two. */
@@ -28,10 +34,17 @@ static void print_padded(const char *text, int columns)
     printf("%s%*s", text, columns > 0 ? columns : 0, "");
 }
 
-static void print_point(void *user, const surfsim_fit_point *point)
+static void print_start_and_fit(printer *out, const surfsim_fit_point *point)
 {
-    printer *out = user;
-    progress_clear(out->display);
+    if (out->points++ == 0)
+        printf("%-18s %9s %9s %9s\n", "", "mapped", "start", "fitted");
+    print_padded(point->name, 18);
+    printf(" %#9.3g %#9.3g %#9.3g%s%s\n", point->measured, point->start, point->simulated,
+           point->unit[0] ? " " : "", point->unit);
+}
+
+static void print_error(printer *out, const surfsim_fit_point *point)
+{
     if (out->points++ == 0)
         printf("%-18s %9s %10s %13s\n", "", "measured", "simulated", "error");
     print_padded(point->name, 18);
@@ -49,6 +62,14 @@ static void print_point(void *user, const surfsim_fit_point *point)
     puts(point->fitted ? "  fitted" : "  predicted");
 }
 
+static void print_point(void *user, const surfsim_fit_point *point)
+{
+    printer *out = user;
+    progress_clear(out->display);
+    out->is_of_flow = !isnan(point->start);
+    (out->is_of_flow ? print_start_and_fit : print_error)(out, point);
+}
+
 static void print_value(void *user, const surfsim_fit_value *value)
 {
     printer *out = user;
@@ -56,7 +77,8 @@ static void print_value(void *user, const surfsim_fit_value *value)
            value->unit[0] ? " " : "", value->unit);
     if (value->determined)
         printf(" ± %.*f %%", value->relative_error < 0.1, 100 * value->relative_error);
-    printf(" (from %g%s%s)\n", value->start, value->determined ? "" : "; not determined",
+    const bool is_open = !value->determined && !isnan(value->relative_error);
+    printf(" (from %g%s%s)\n", value->start, is_open ? "; not determined" : "",
            value->on_bound ? "; on its bound" : "");
 }
 
@@ -72,7 +94,12 @@ static surfsim_status fit(surfsim_recipe *recipe, const recipe_options *options,
     params.point = print_point;
     params.value = print_value;
     params.user = &out;
+    params.runs = options->runs;
+    params.seed = options->seed;
     const surfsim_status status = surfsim_recipe_fit(recipe, &params, options->folder);
+    if (status == SURFSIM_OK && out.is_of_flow)
+        puts("\nThis is a fit, not a forecast: the values were chosen to match this one flow, and\n"
+             "hold for its cell size and time step.");
     if (status == SURFSIM_OK)
         printf("\nThe results are in %s: see fitted.yaml, picture.png and summary.json\n",
                options->folder);
@@ -84,12 +111,10 @@ int command_fit(int argc, char **argv)
     static const struct option flags[] = {RECIPE_FLAGS,
                                           {"to", required_argument, NULL, 't'},
                                           {"vary", required_argument, NULL, 'v'},
+                                          {"runs", required_argument, NULL, 'n'},
+                                          {"seed", required_argument, NULL, 'e'},
                                           {NULL, 0, NULL, 0}};
-    static const recipe_command command = {"fit",
-                                           help,
-                                           "etch.yaml --to depths.csv --out results",
-                                           flags,
-                                           .needs_measurements = true,
-                                           .act = fit};
+    static const recipe_command command = {"fit", help, "etch.yaml --to depths.csv --out results",
+                                           flags, .act = fit};
     return run_recipe_command(&command, argc, argv);
 }

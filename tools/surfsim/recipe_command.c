@@ -5,6 +5,14 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+
+static bool read_count(const char *text, uint64_t *count)
+{
+    const size_t digits = strspn(text, "0123456789");
+    *count = strtoull(text, NULL, 10);
+    return digits > 0 && digits <= 15 && !text[digits];
+}
 
 /* Gives EXIT_SUCCESS if the command can go on. */
 static int read_options(const recipe_command *command, int argc, char **argv,
@@ -12,6 +20,12 @@ static int read_options(const recipe_command *command, int argc, char **argv,
 {
     const char *name = command->name;
     for (int flag; (flag = getopt_long(argc, argv, ":h", command->flags, NULL)) != -1;) {
+        if (flag == 'n' && !(read_count(optarg, &options->runs) && options->runs > 0))
+            return refuse_usage(name, "--runs needs a whole number from 2, not \"%s\"", optarg);
+        if (flag == 'e' && !read_count(optarg, &options->seed))
+            return refuse_usage(name, "--seed needs up to 15 digits, not \"%s\"", optarg);
+        if (flag == 'n' || flag == 'e')
+            continue;
         if (flag == 'o')
             options->folder = optarg;
         else if (flag == 'd')
@@ -42,8 +56,6 @@ static int read_options(const recipe_command *command, int argc, char **argv,
     if (optind + 1 < argc)
         return refuse_usage(name, "give one recipe, not both \"%s\" and \"%s\"", argv[optind],
                             argv[optind + 1]);
-    if (command->needs_measurements && !options->measurements)
-        return refuse_usage(name, "give the measurements with --to TABLE");
     if (!options->folder)
         return refuse_usage(name, "give a folder for the results with --out DIR");
     options->recipe = argv[optind];

@@ -25,6 +25,7 @@ typedef struct recipe_options {
     const char *measurements;         /* flag 't' */
     const char **overrides, **varied; /* flags 's' and 'v' */
     size_t override_count, varied_count;
+    uint64_t runs, seed; /* flags 'n' and 'e' */
     bool resumes, keeps_files, wants_help;
 } recipe_options;
 
@@ -32,7 +33,6 @@ typedef struct recipe_command {
     const char *name, *help;
     const char *example; /* its arguments */
     const struct option *flags;
-    bool needs_measurements;
     /* Clears the display before it prints. */
     surfsim_status (*act)(surfsim_recipe *recipe, const recipe_options *options,
                           progress_display *display);

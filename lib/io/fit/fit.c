@@ -229,19 +229,33 @@ static surfsim_status run(ssio_fitting *fit)
     return SURFSIM_OK;
 }
 
+static surfsim_status check_for_least_squares(const ssio_job *job, const ssio_model *model,
+                                              const surfsim_fit_params *params)
+{
+    if (!params->measurements)
+        return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT,
+                         "a fit needs a file of measurements; give it with --to TABLE");
+    if (params->runs || params->seed || job->resume)
+        ssio_warn(job->ctx, "the fit of a %s recipe takes no runs or seed, and does not resume",
+                  model->name);
+    return SURFSIM_OK;
+}
+
 surfsim_status ssio_fit(ssio_job *job, const ssio_model *model, const ssio_node *root,
                         const void *plan, const surfsim_fit_params *params)
 {
     if (!model->fit)
         return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT, "a %s recipe cannot be fitted",
                          model->name);
-    if (!params->measurements)
-        return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT, "a fit needs a file of measurements");
+    if (!model->fit->search)
+        SSIO_TRY(check_for_least_squares(job, model, params));
     ssio_fitting fit = {.job = job, .model = model, .params = params};
     fit.problem =
         (ssio_least_squares){.evaluate = corrected_draft, .user = &fit, .noise = model->fit->noise};
     surfsim_status status = prepare(&fit, root, plan);
-    if (status == SURFSIM_OK)
+    if (status == SURFSIM_OK && model->fit->search)
+        status = model->fit->search(&fit);
+    else if (status == SURFSIM_OK && ssio_job_is_first_rank(job))
         status = run(&fit);
     if (fit.data)
         model->fit->destroy(fit.data);

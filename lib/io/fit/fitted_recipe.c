@@ -26,9 +26,9 @@ static char *way_between(surfsim_context *ctx, const char *from, const char *to)
     return way;
 }
 
-static surfsim_status find_way_to_recipe(const ssio_job *job, char **way)
+static surfsim_status find_way_to_folder_of(const ssio_job *job, const char *file, char **way)
 {
-    char *beside = ssio_path_beside(job->ctx, job->path, ".");
+    char *beside = ssio_path_beside(job->ctx, file, ".");
     if (!beside)
         return SURFSIM_ERR_MEMORY;
     char *from = realpath(job->folder, NULL), *to = realpath(beside, NULL);
@@ -37,7 +37,7 @@ static surfsim_status find_way_to_recipe(const ssio_job *job, char **way)
         *way = way_between(job->ctx, from, to);
     else
         status = ssio_fail(job->ctx, SURFSIM_ERR_IO, "cannot find the way from %s to %s",
-                           job->folder, job->path);
+                           job->folder, file);
     free(beside);
     free(from);
     free(to);
@@ -58,6 +58,20 @@ static surfsim_status reroute_files(const ssio_fitting *fit, ssio_node *node, co
     return SURFSIM_OK;
 }
 
+/* Their path holds from the working folder, not from the recipe's. */
+static surfsim_status name_measurements(const ssio_fitting *fit)
+{
+    const char *file = fit->params->measurements, *slash = strrchr(file, '/');
+    char *way = NULL;
+    SSIO_TRY(find_way_to_folder_of(fit->job, file, &way));
+    surfsim_status status =
+        ssio_node_set_text(fit->job->ctx, fit->measurements_node, slash ? slash + 1 : file);
+    if (status == SURFSIM_OK)
+        status = reroute_files(fit, fit->measurements_node, way);
+    free(way);
+    return status;
+}
+
 static surfsim_status print_recipe(surfsim_context *ctx, FILE *file, const void *root)
 {
     fputs("# Written by surfsim fit. Its summary.json says what was fitted, and how well.\n", file);
@@ -68,8 +82,10 @@ surfsim_status ssio_write_fitted_recipe(surfsim_context *ctx, const char *path, 
 {
     const ssio_fitting *fit = fitting;
     char *way = NULL;
-    SSIO_TRY(find_way_to_recipe(fit->job, &way));
-    const surfsim_status status = reroute_files(fit, fit->root, way);
+    SSIO_TRY(find_way_to_folder_of(fit->job, fit->job->path, &way));
+    surfsim_status status = reroute_files(fit, fit->root, way);
     free(way);
+    if (status == SURFSIM_OK && fit->measurements_node)
+        status = name_measurements(fit);
     return status == SURFSIM_OK ? ssio_write_file(ctx, path, print_recipe, fit->root) : status;
 }

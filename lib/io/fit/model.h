@@ -32,6 +32,8 @@ typedef struct ssio_comparison {
     size_t count;
 } ssio_comparison;
 
+struct ssio_fitting;
+
 typedef struct ssio_fit_model {
     double noise;         /* of a simulated residual */
     double least_scatter; /* of a measured one, however well the fit follows them */
@@ -53,9 +55,12 @@ typedef struct ssio_fit_model {
     /* Whether a recipe's value is a path, relative to the recipe. */
     bool (*names_file)(const ssio_node *node);
     void (*destroy)(void *data);
+    /* Optional, for a model without smooth residuals: a search of its own, which writes the results
+     * and is called on every rank. Only with this may `read` get a NULL path. */
+    surfsim_status (*search)(struct ssio_fitting *fit);
 } ssio_fit_model;
 
-extern const ssio_fit_model ssio_wafer_fit;
+extern const ssio_fit_model ssio_wafer_fit, ssio_lava_fit;
 
 /* Writes every result but summary.json. `plan` is `root` as `model` read it. */
 surfsim_status ssio_fit(ssio_job *job, const ssio_model *model, const ssio_node *root,

@@ -14,3 +14,4 @@ io_sources += files(
   'summary.c',
   'vents.c',
 )
+subdir('fit')

@@ -1,4 +1,5 @@
 /* Runs a lava plan, stopping wherever the ground changes or a snapshot is due. */
+#include "io/fit/model.h"
 #include "io/lava/keys.h"
 #include "io/lava/results.h"
 
@@ -129,4 +130,5 @@ static surfsim_status run_plan(ssio_job *job, const void *plan)
 const ssio_model ssio_lava_model = {.name = "lava",
                                     .read = ssio_lava_plan_read,
                                     .run = run_plan,
-                                    .destroy = ssio_lava_plan_destroy};
+                                    .destroy = ssio_lava_plan_destroy,
+                                    .fit = &ssio_lava_fit};

@@ -13,6 +13,7 @@ struct ssio_worker {
     surfsim_device_info device;
     surfsim_context_params params;
     surfsim_context *ctx;
+    surfsim_counters other; /* of a context that its work made */
     pthread_t thread;
     bool has_thread;
     /* Under the crew's lock. */
@@ -83,6 +84,12 @@ surfsim_context *ssio_worker_context(const ssio_worker *worker)
 const surfsim_context_params *ssio_worker_context_params(const ssio_worker *worker)
 {
     return &worker->params;
+}
+
+void ssio_worker_count_context(ssio_worker *worker, const surfsim_context *other)
+{
+    worker->other.size = sizeof worker->other;
+    surfsim_context_counters(other, &worker->other);
 }
 
 static bool may_go_on(void *user, double fraction)
@@ -215,6 +222,8 @@ static void keep_highest_counters(const ssio_worker *worker, surfsim_counters *h
 {
     surfsim_counters own = {.size = sizeof own};
     surfsim_context_counters(worker->ctx, &own);
+    own.compile_s += worker->other.compile_s;
+    own.peak_device_bytes += worker->other.peak_device_bytes;
     if (own.compile_s > highest->compile_s)
         highest->compile_s = own.compile_s;
     if (own.peak_device_bytes > highest->peak_device_bytes)

@@ -70,5 +70,7 @@ surfsim_status ssio_worker_finish(ssio_worker *worker, uint64_t index, const voi
 surfsim_context *ssio_worker_context(const ssio_worker *worker);
 /* Makes more such contexts, as for surfsim_recipe_load. */
 const surfsim_context_params *ssio_worker_context_params(const ssio_worker *worker);
+/* Has the summary count one of those too, for its kernels' compilation and its memory. */
+void ssio_worker_count_context(ssio_worker *worker, const surfsim_context *other);
 
 #endif

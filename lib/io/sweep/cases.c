@@ -147,6 +147,7 @@ surfsim_status ssio_run_cases(ssio_worker *worker, const void *sweep)
     for (uint64_t index; status == SURFSIM_OK && ssio_worker_next(worker, &index);) {
         const surfsim_status outcome = run_case(&own, index);
         status = outcome > SURFSIM_OK ? outcome : send_record(&own, worker, index, outcome);
+        ssio_worker_count_context(worker, own.variant->job.ctx);
     }
     surfsim_recipe_destroy(own.variant);
     return status;
