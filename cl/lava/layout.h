@@ -22,7 +22,7 @@
 #define STATE_PLANES 7
 /* These hold only within a step. */
 #define PLANE_TEMPERATURE 7
-#define PLANE_YIELD 8 /* the square of the critical height */
+#define PLANE_YIELD 8 /* lava yields to a neighbour below this level */
 #define PLANE_OUT 9
 #define PLANE_FLOWS 10 /* to N, W, E, S, NW, SW, SE, NE */
 #define TILE_PLANES 18

@@ -105,6 +105,12 @@ INLINE uint bits_of(cell_mask mask, site at)
     return (uint)(four.x | four.y | four.z | four.w);
 }
 
+INLINE bool any_of(cell_mask mask)
+{
+    const JOIN(SAME_SIZE_INT, 4) four = mask.lo | mask.hi;
+    return (four.x | four.y | four.z | four.w) < 0;
+}
+
 INLINE real least_of(cells values)
 {
     const JOIN(REAL, 4) four = LESSER(values.lo, values.hi);
@@ -118,6 +124,7 @@ INLINE real least_of(cells values)
 #define SITE_OF(item, tile_of) ((site){tile_of((item) / TILE_CELLS), (item) % TILE_CELLS})
 #define CELL_BITS(at) ((cell_mask)1 << (at).cell)
 #define bits_of(mask, at) ((mask) ? 1u << (at).cell : 0u)
+#define any_of(mask) (mask)
 #define least_of(values) (values)
 
 #endif

@@ -23,32 +23,48 @@ INLINE void warm(const eruption *lava, site at, uint step)
 {
     const cells temperature = inverse_cube_root(chill_after(lava, at, step - 1));
     AT(lava, at, PLANE_TEMPERATURE) = temperature;
-    AT(lava, at, PLANE_YIELD) =
+    const cells liquid = AT(lava, at, PLANE_LIQUID);
+    const cells critical_squared =
         exponential(MAD(temperature - 1, lava->rule[RULE_YIELD_SLOPE], lava->rule[RULE_LOG_YIELD]));
+    /* h > hc cos(theta), solved for the neighbour's level. It is -infinity in a dry cell. */
+    const cells excess = critical_squared / (liquid * liquid) - 1;
+    AT(lava, at, PLANE_YIELD) =
+        MAD(sqrt(GREATER(excess, (cells)0)), -lava->rule[RULE_CELL_M], liquid);
     if (LANES == 1)
         lava->links[at.tile].warmed = step;
 }
 
-/* The level that the lava would settle to among the cell, at 0, and the neighbours at `levels`:
- * the minimisation of differences. Cells that do not send give -infinity. */
-INLINE cells settled_level(const cells levels[8], cells liquid, cell_mask sends, site at)
+#define ORDER(a, b)                                                                                \
+    do {                                                                                           \
+        const cells lower = LESSER(sorted[a], sorted[b]);                                          \
+        sorted[b] = GREATER(sorted[a], sorted[b]);                                                 \
+        sorted[a] = lower;                                                                         \
+    } while (0)
+
+/* The level that the lava would settle to among the cell, at 0, and the neighbours at `levels`. The
+ * minimisation of differences drops those above the mean until none is left, which comes to the
+ * least mean of the lava and the lowest few. That takes a sorting network and no loop. */
+INLINE cells settled_level(const cells levels[8], cells liquid)
 {
-    cells level = sends ? liquid : (cells)-INFINITY, sharing = 0;
-    for (;;) {
-        cells below[8], counted[8];
+    const int network[19][2] = {{0, 2}, {1, 3}, {4, 6}, {5, 7}, {0, 4}, {1, 5}, {2, 6},
+                                {3, 7}, {0, 1}, {2, 3}, {4, 5}, {6, 7}, {2, 4}, {3, 5},
+                                {1, 4}, {3, 6}, {1, 2}, {3, 4}, {5, 6}};
+    cells sorted[8];
 #pragma unroll
-        for (int k = 0; k < 8; k++) {
-            below[k] = levels[k] < level ? levels[k] : (cells)0;
-            counted[k] = levels[k] < level ? (cells)1 : (cells)0;
-        }
-        const cells count = SUM_OF_8(counted) + (level > 0 ? (cells)1 : (cells)0);
-        if (!bits_of(count != sharing, at))
-            return level;
-        sharing = count;
-        /* Rounding must not let the level rise again. */
-        const cells mean = (liquid + SUM_OF_8(below)) / count;
-        level = mean < level ? mean : level;
+    for (int k = 0; k < 8; k++)
+        sorted[k] = levels[k];
+#pragma unroll
+    for (int pair = 0; pair < 19; pair++)
+        ORDER(network[pair][0], network[pair][1]);
+    cells sum = liquid, level = liquid;
+#pragma unroll
+    for (int k = 0; k < 8; k++) {
+        sum += sorted[k];
+        const cells without_cell = sum * (1 / (real)(k + 1)), with_cell = sum * (1 / (real)(k + 2));
+        const cells mean = LESSER(without_cell, with_cell);
+        level = LESSER(mean, level);
     }
+    return level;
 }
 
 /* A little before the first of these cells will freeze, if nothing flows. */
@@ -89,23 +105,23 @@ INLINE void send(const eruption *lava, site at, tile_list next, SHARED uint *nex
     uint round[9];
     load_links(lava, at.tile, round);
     const cells ground = AT(lava, at, PLANE_GROUND), liquid = AT(lava, at, PLANE_LIQUID);
-    cells levels[8], drops[8], steepest = 0;
+    cells levels[8], lowest = liquid;
+    cell_mask slides[8];
 #pragma unroll
     for (int k = 0; k < 8; k++) {
         const cells rise =
             beside(lava, round, at, PLANE_GROUND, NEIGHBOUR_X(k), NEIGHBOUR_Y(k)) - ground;
         const cells other = beside(lava, round, at, PLANE_LIQUID, NEIGHBOUR_X(k), NEIGHBOUR_Y(k));
-        const cells corrected = k < 4 ? rise : rise * R(0.70710678118654752);
-        const cell_mask slides = ISOTROPIC ? (corrected < 0) & (other <= liquid) : (cell_mask)0;
-        levels[k] = slides ? corrected : corrected + other;
-        drops[k] = slides ? -corrected : liquid - levels[k];
-        steepest = GREATER(steepest, drops[k]);
+        const real diagonal = R(0.70710678118654752);
+        /* By the paper's rule, the slope down to thinner lava is that of the ground alone. */
+        slides[k] = ISOTROPIC ? (rise < 0) & (other <= liquid) : (cell_mask)0;
+        const cells counted = slides[k] ? (cells)0 : other;
+        levels[k] = k < 4 ? rise + counted : MAD(rise, diagonal, counted);
+        const cells sloping = slides[k] ? levels[k] + liquid : levels[k];
+        lowest = LESSER(sloping, lowest);
     }
-    /* h > hc cos(theta), as (drop h)^2 > w^2 (hc^2 - h^2). */
-    const real cell_m = lava->rule[RULE_CELL_M];
-    const cells resistance = MAD(-liquid, liquid, AT(lava, at, PLANE_YIELD)) * (cell_m * cell_m);
-    const cells push = steepest * liquid;
-    const cell_mask sends = push * push > GREATER(resistance, (cells)0);
+    const cells yielding = AT(lava, at, PLANE_YIELD);
+    const cell_mask sends = lowest < yielding;
     const uint senders = bits_of(sends, at);
     if (!senders) {
         rest(lava, at, liquid, next, next_count, next_due);
@@ -115,12 +131,13 @@ INLINE void send(const eruption *lava, site at, tile_list next, SHARED uint *nex
         exponential(MAD(AT(lava, at, PLANE_TEMPERATURE) - 1, lava->rule[RULE_RELAXATION_SLOPE],
                         lava->rule[RULE_LOG_RELAXATION]));
     wake_round(lava, next, next_count, round, senders);
-    const cells level = settled_level(levels, liquid, sends, at);
+    const cells level = settled_level(levels, liquid), limit = LESSER(level, yielding);
     cells flows[8];
 #pragma unroll
     for (int k = 0; k < 8; k++) {
-        const cells own_push = drops[k] * liquid, flow = relaxation * (level - levels[k]);
-        flows[k] = ((flow > 0) & (own_push * own_push > resistance)) ? flow : (cells)0;
+        const cell_mask gets =
+            slides[k] ? (levels[k] < level) & (levels[k] + liquid < yielding) : levels[k] < limit;
+        flows[k] = gets ? relaxation * (level - levels[k]) : (cells)0;
         AT(lava, at, PLANE_FLOWS + k) = flows[k];
     }
     AT(lava, at, PLANE_OUT) = SUM_OF_8(flows);
@@ -154,24 +171,26 @@ INLINE void receive(const eruption *lava, site at, uint step, tile_list next,
 {
     uint round[9];
     load_links(lava, at.tile, round);
-    cells gains[8], heats[8];
+    cells gain = 0, heat = 0;
 #pragma unroll
     for (int k = 0; k < 8; k++) {
-        gains[k] =
+        const cells flow =
             beside(lava, round, at, PLANE_FLOWS + OPPOSITE(k), NEIGHBOUR_X(k), NEIGHBOUR_Y(k));
-        heats[k] =
-            gains[k] * beside(lava, round, at, PLANE_TEMPERATURE, NEIGHBOUR_X(k), NEIGHBOUR_Y(k));
+        const cells warmth =
+            beside(lava, round, at, PLANE_TEMPERATURE, NEIGHBOUR_X(k), NEIGHBOUR_Y(k));
+        gain = k == 0 ? flow : gain + flow;
+        heat = MAD(flow, warmth, heat);
     }
     const cells before = AT(lava, at, PLANE_LIQUID), out = AT(lava, at, PLANE_OUT);
-    const cells gain = SUM_OF_8(gains), chill = chill_after(lava, at, step - 1);
+    const cells chill = chill_after(lava, at, step - 1);
     const cells temperature = LANES == 1 && lava->links[at.tile].warmed == step
                                   ? AT(lava, at, PLANE_TEMPERATURE)
                                   : inverse_cube_root(chill);
     const cells kept = GREATER(before - out, (cells)0), liquid = kept + gain;
     const cells per_metre = 1 / GREATER(liquid, (cells)THINNEST);
-    const cells mixed = MAD(kept, temperature, SUM_OF_8(heats)) * per_metre;
+    const cells per_kelvin = liquid / MAD(kept, temperature, heat);
     const cell_mask changed = gain + out > 0;
-    const cells mixed_chill = gain > THINNEST ? 1 / (mixed * mixed * mixed) : chill;
+    const cells mixed_chill = gain > THINNEST ? per_kelvin * per_kelvin * per_kelvin : chill;
     AT(lava, at, PLANE_LIQUID) = liquid;
     AT(lava, at, PLANE_CHILL) = changed ? mixed_chill : AT(lava, at, PLANE_CHILL);
     AT(lava, at, PLANE_SINCE) = changed ? (cells)(real)(step - 1) : AT(lava, at, PLANE_SINCE);
@@ -180,16 +199,15 @@ INLINE void receive(const eruption *lava, site at, uint step, tile_list next,
     if (at.cell == 0)
         lava->due[at.tile] = NEVER;
 
-    const cell_mask wetted = (before == 0) & (liquid > 0);
-    /* A cell that has drained wholly is dry again, which is freezing with nothing to freeze. */
-    const cell_mask frozen =
-        ((before > 0) | (liquid > 0)) &
-        ((chill_after(lava, at, step) >= lava->rule[RULE_SOLID_CHILL]) | (liquid == 0));
     /* By the paper's rule a neighbour that rises can start a flow too. */
     if (ISOTROPIC)
         wake_round(lava, next, next_count, round, bits_of(changed, at));
-    if (bits_of(wetted | frozen, at)) {
-        change_phase(lava, at, bits_of(wetted, at), bits_of(frozen, at), step, control);
-        wake_round(lava, next, next_count, round, bits_of(frozen, at));
-    }
+    const cell_mask cold = chill_after(lava, at, step) >= lava->rule[RULE_SOLID_CHILL];
+    if (!any_of(cold | ((before == 0) ^ (liquid == 0))))
+        return;
+    /* A cell that has drained wholly is dry again, which is freezing with nothing to freeze. */
+    const uint was_wet = bits_of(before > 0, at), is_wet = bits_of(liquid > 0, at);
+    const uint frozen = bits_of(cold, at) | (was_wet & ~is_wet);
+    change_phase(lava, at, is_wet & ~was_wet, frozen, step, control);
+    wake_round(lava, next, next_count, round, frozen);
 }
