@@ -20,6 +20,12 @@ typedef struct surfsim_mesh_params {
 
 SURFSIM_API void surfsim_mesh_params_init(surfsim_mesh_params *params, size_t size);
 
+/** Copies x, y, z of each vertex and three indices for each triangle. With no triangles the mesh is
+ * a set of points. The first non-finite coordinate or index out of range is refused by number. */
+SURFSIM_API surfsim_status surfsim_mesh_create(surfsim_context *ctx, const double *xyz,
+                                               size_t vertex_count, const uint32_t *triangles,
+                                               size_t triangle_count, surfsim_mesh **out);
+
 /** x, y, z of each vertex; the array lives as long as the mesh. */
 SURFSIM_API const double *surfsim_mesh_vertices(const surfsim_mesh *mesh, size_t *count);
 /** Three vertex indices for each triangle, anticlockwise as seen from outside. */

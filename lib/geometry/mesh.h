@@ -23,4 +23,10 @@ struct surfsim_mesh {
 surfsim_status ss_mesh_params_read(surfsim_context *ctx, const surfsim_mesh_params *caller,
                                    surfsim_mesh_params *out);
 
+/* Each refuses the first item at fault, by its index. `item` is a noun, such as "point". */
+surfsim_status ss_require_points(surfsim_context *ctx, const char *item, const double *xyz,
+                                 size_t count);
+surfsim_status ss_require_corners(surfsim_context *ctx, const char *item, const uint32_t *corners,
+                                  size_t count, size_t corners_each, size_t point_count);
+
 #endif
