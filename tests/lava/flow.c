@@ -13,6 +13,15 @@ surfsim_terrain seeded_terrain(int columns, int rows, uint64_t seed)
     return (surfsim_terrain){height, columns, rows, {0, 0}, 10};
 }
 
+surfsim_terrain sloping_terrain(int columns, int rows, double drop_m)
+{
+    double *height = test_malloc((size_t)(columns * rows) * sizeof *height);
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < columns; column++)
+            height[row * columns + column] = 500 - drop_m * row;
+    return (surfsim_terrain){height, columns, rows, {0, 0}, 10};
+}
+
 surfsim_lava_params lava_params(surfsim_terrain terrain, const surfsim_lava_model *model)
 {
     surfsim_lava_params params;

@@ -6,6 +6,8 @@
 
 /* A bumpy slope with a hole of NODATA. Release the heights with test_free. */
 surfsim_terrain seeded_terrain(int columns, int rows, uint64_t seed);
+/* A plane that falls by `drop_m` a cell towards the south. Likewise. */
+surfsim_terrain sloping_terrain(int columns, int rows, double drop_m);
 surfsim_lava_params lava_params(surfsim_terrain terrain, const surfsim_lava_model *model);
 surfsim_lava_model default_model(void);
 surfsim_lava *make_lava(surfsim_lava_params params);
@@ -41,5 +43,6 @@ plain_flow plain_create(const surfsim_lava_params *params);
 void plain_emit(plain_flow *flow, int column, int row, double rate);
 void plain_step(plain_flow *flow);
 void plain_release(plain_flow *flow);
+void assert_like_plain(surfsim_lava *lava, const plain_flow *plain);
 
 #endif

@@ -5,6 +5,11 @@ lava_flow = declare_dependency(
 
 oclgrind_tests += {'lava-rule': executable('test_rule', 'test_rule.c', dependencies: lava_flow)}
 kernel_tests += {
+  'lava-state': executable('test_state', 'test_state.c', dependencies: lava_flow),
+  'lava-changes': executable('test_changes', 'test_changes.c', dependencies: lava_flow),
+}
+host_tests += {
+  'lava-input': executable('test_input', 'test_input.c', dependencies: lava_flow),
   'lava-etna': executable(
     'test_etna',
     'test_etna.c',

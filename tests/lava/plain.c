@@ -137,3 +137,23 @@ void plain_step(plain_flow *flow)
         flow->temperature[cell] = model->solid_temperature_k;
     }
 }
+
+void assert_like_plain(surfsim_lava *lava, const plain_flow *plain)
+{
+    double *liquid = read_field(lava, "liquid"), *solid = read_field(lava, "solid");
+    double *temperature = read_field(lava, "temperature"), *arrival = read_field(lava, "arrival");
+    double *ground = read_field(lava, "ground");
+    for (int64_t n = 0; n < plain->terrain.columns * plain->terrain.rows; n++) {
+        assert_near(liquid[n], plain->liquid[n], 1e-9);
+        assert_near(solid[n], plain->solid[n], 1e-9);
+        assert_true(isnan(ground[n]) ? isnan(plain->ground[n])
+                                     : fabs(ground[n] - plain->ground[n]) < 1e-9);
+        assert_true(isnan(arrival[n]) ? plain->arrival[n] == 0 : arrival[n] == plain->arrival[n]);
+        if (liquid[n] + solid[n] > 0)
+            assert_near(temperature[n], plain->temperature[n], 1e-7);
+    }
+    assert_near(info_of(lava).lost_m3, plain->lost_m3, 1e-6);
+    double *fields[] = {liquid, solid, temperature, arrival, ground};
+    for (size_t f = 0; f < 5; f++)
+        test_free(fields[f]);
+}

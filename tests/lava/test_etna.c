@@ -49,13 +49,15 @@ static double *read_grid(const char *stem, const char *ending)
     return read_numbers(stem, ending, 12, CELLS);
 }
 
-static surfsim_lava *etna(const surfsim_lava_model *model, surfsim_precision precision)
+static surfsim_lava *etna(const surfsim_lava_model *model, surfsim_precision precision,
+                          bool whole_space)
 {
     double *height = read_grid("2006_000000000000", "_Morphology.asc");
     double *daily = read_numbers("2006_000000000000", "_EmissionRate.txt", 5, DAYS);
     surfsim_lava_params params =
         lava_params((surfsim_terrain){height, COLUMNS, ROWS, {0, 0}, 10}, model);
     params.precision = precision;
+    params.whole_space = whole_space;
     surfsim_lava *lava = make_lava(params);
     double times[2 * DAYS], rates[2 * DAYS];
     for (int n = 0; n < 2 * DAYS; n++) {
@@ -94,7 +96,7 @@ static void double_precision_agrees_cell_by_cell(void **state)
 {
     (void)state;
     const surfsim_lava_model model = model_of_2010();
-    surfsim_lava *lava = etna(&model, SURFSIM_PRECISION_DOUBLE);
+    surfsim_lava *lava = etna(&model, SURFSIM_PRECISION_DOUBLE, false);
     const int steps[] = {100, 1000, 4000}, covered[] = {409, 2586, 6836};
     for (int n = 0; n < 3; n++) {
         char stem[64];
@@ -118,12 +120,25 @@ static void so_do_the_parameters_of_2015(void **state)
     model.solid_critical_height_m = 60;
     model.vent_critical_height_m = 0.4;
     model.cooling = 9;
-    surfsim_lava *lava = etna(&model, SURFSIM_PRECISION_DOUBLE);
+    surfsim_lava *lava = etna(&model, SURFSIM_PRECISION_DOUBLE, false);
     assert_ok(surfsim_lava_advance(lava, 60 * 10000));
     check_cells(lava, "liquid", "expected/params2015_000000010000", "_Thickness.asc.gz");
     check_cells(lava, "solid", "expected/params2015_000000010000",
                 "_SolidifiedLavaThickness.asc.gz");
     surfsim_lava_destroy(lava);
+}
+
+static void whole_space_gives_the_same_bits(void **state)
+{
+    (void)state;
+    surfsim_lava *flows[2];
+    for (int whole = 0; whole < 2; whole++) {
+        flows[whole] = etna(NULL, SURFSIM_PRECISION_DOUBLE, whole);
+        assert_ok(surfsim_lava_advance(flows[whole], 120 * 150));
+    }
+    assert_same_flow(flows[0], flows[1]);
+    surfsim_lava_destroy(flows[0]);
+    surfsim_lava_destroy(flows[1]);
 }
 
 static double overlap(const double *one, const double *other)
@@ -145,7 +160,7 @@ static void both_precisions_end_alike(void **state)
     double *mapped = read_grid("2006_000000000000", "_RealEvent.asc");
     for (int precision = SURFSIM_PRECISION_SINGLE; precision <= SURFSIM_PRECISION_DOUBLE;
          precision++) {
-        surfsim_lava *lava = etna(&model, (surfsim_precision)precision);
+        surfsim_lava *lava = etna(&model, (surfsim_precision)precision, false);
         assert_ok(surfsim_lava_advance(lava, INFINITY));
         const surfsim_lava_info info = info_of(lava);
         double *thickness = read_field(lava, "thickness"), run_out = 0;
@@ -176,6 +191,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(double_precision_agrees_cell_by_cell),
         cmocka_unit_test(so_do_the_parameters_of_2015),
+        cmocka_unit_test(whole_space_gives_the_same_bits),
         cmocka_unit_test(both_precisions_end_alike),
     };
     return cmocka_run_group_tests(tests, test_setup, test_teardown);

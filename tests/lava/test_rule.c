@@ -1,6 +1,8 @@
 /* The automaton against hand calculations and its plain version. */
 #include "lava/flow.h"
 
+#include <stdlib.h>
+
 static void one_step_by_hand(void **state)
 {
     (void)state;
@@ -49,26 +51,6 @@ static void a_still_cell_freezes_on_time(void **state)
     surfsim_lava_destroy(lava);
 }
 
-static void compare_with_plain(surfsim_lava *lava, const plain_flow *plain)
-{
-    double *liquid = read_field(lava, "liquid"), *solid = read_field(lava, "solid");
-    double *temperature = read_field(lava, "temperature"), *arrival = read_field(lava, "arrival");
-    double *ground = read_field(lava, "ground");
-    for (int64_t n = 0; n < plain->terrain.columns * plain->terrain.rows; n++) {
-        assert_near(liquid[n], plain->liquid[n], 1e-9);
-        assert_near(solid[n], plain->solid[n], 1e-9);
-        assert_true(isnan(ground[n]) ? isnan(plain->ground[n])
-                                     : fabs(ground[n] - plain->ground[n]) < 1e-9);
-        assert_true(isnan(arrival[n]) ? plain->arrival[n] == 0 : arrival[n] == plain->arrival[n]);
-        if (liquid[n] + solid[n] > 0)
-            assert_near(temperature[n], plain->temperature[n], 1e-7);
-    }
-    assert_near(info_of(lava).lost_m3, plain->lost_m3, 1e-6);
-    double *fields[] = {liquid, solid, temperature, arrival, ground};
-    for (size_t f = 0; f < 5; f++)
-        test_free(fields[f]);
-}
-
 static void seeded_flows_agree_with_the_plain_version(void **state)
 {
     (void)state;
@@ -96,7 +78,7 @@ static void seeded_flows_agree_with_the_plain_version(void **state)
             plain_step(&plain);
             if (step % (steps / 2) == 0) {
                 assert_ok(surfsim_lava_advance(lava, 120 * step));
-                compare_with_plain(lava, &plain);
+                assert_like_plain(lava, &plain);
             }
         }
         assert_true(mass_error(lava) < 1e-13);
@@ -136,6 +118,47 @@ static void whole_space_gives_the_same_bits(void **state)
     }
 }
 
+/* The authors' octagonal pyramid: faces of 5 degrees, 1 m³/s for two days, and no cooling. */
+static void the_isotropic_rule_spreads_evenly(void **state)
+{
+    (void)state;
+    if (test_is_simulated())
+        skip();
+    enum {
+        SIDE = 203,
+        MIDDLE = SIDE / 2
+    };
+    const surfsim_terrain terrain = sloping_terrain(SIDE, SIDE, 0);
+    for (int row = 0; row < SIDE; row++)
+        for (int column = 0; column < SIDE; column++) {
+            const double x = abs(column - MIDDLE), y = abs(row - MIDDLE);
+            ((double *)terrain.height_m)[row * SIDE + column] -=
+                10 * tan(5 * atan(1) / 45) * fmax(fmax(x, y), (x + y) / sqrt(2));
+        }
+    surfsim_lava_model model = default_model();
+    model.cooling = 0;
+    const double expected_m[2][2] = {{610, 226}, {510, 537}};
+    for (int rule = 0; rule < 2; rule++) {
+        surfsim_lava_params params = lava_params(terrain, &model);
+        params.rule = rule;
+        surfsim_lava *lava = make_lava(params);
+        add_vent(lava, &terrain, MIDDLE, MIDDLE, 1, 1440 * 120);
+        assert_ok(surfsim_lava_advance(lava, 1440 * 120));
+        double *thickness = read_field(lava, "thickness");
+        for (int diagonal = 0; diagonal < 2; diagonal++) {
+            int reach = MIDDLE;
+            while (thickness[(MIDDLE + diagonal * reach) * SIDE + MIDDLE + reach] == 0)
+                reach--;
+            const double reach_m = 10 * hypot(reach, diagonal * reach);
+            print_message("    rule %d, diagonal %d: %.0f m\n", rule, diagonal, reach_m);
+            assert_near(reach_m, expected_m[rule][diagonal], 15); /* a cell's diagonal */
+        }
+        test_free(thickness);
+        surfsim_lava_destroy(lava);
+    }
+    test_free((void *)terrain.height_m);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +166,7 @@ int main(void)
         cmocka_unit_test(a_still_cell_freezes_on_time),
         cmocka_unit_test(seeded_flows_agree_with_the_plain_version),
         cmocka_unit_test(whole_space_gives_the_same_bits),
+        cmocka_unit_test(the_isotropic_rule_spreads_evenly),
     };
     return cmocka_run_group_tests(tests, test_setup, test_teardown);
 }

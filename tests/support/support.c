@@ -77,3 +77,22 @@ double test_random(uint64_t *seed)
     *seed = *seed * 6364136223846793005ULL + 1442695040888963407ULL;
     return (double)(*seed >> 11) * 0x1p-53;
 }
+
+bool test_append(void *user, const void *data, size_t bytes)
+{
+    saved *state = user;
+    state->bytes = test_realloc(state->bytes, state->size + bytes);
+    memcpy(state->bytes + state->size, data, bytes);
+    state->size += bytes;
+    return true;
+}
+
+bool test_take(void *user, void *data, size_t bytes)
+{
+    saved *state = user;
+    if (bytes > state->size - state->read)
+        return false;
+    memcpy(data, state->bytes + state->read, bytes);
+    state->read += bytes;
+    return true;
+}

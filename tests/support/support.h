@@ -26,6 +26,14 @@ bool test_is_simulated(void);
 /* Uniform in [0, 1). */
 double test_random(uint64_t *seed);
 
+/* A state saved in memory, and the callbacks that write and read it. Release with test_free. */
+typedef struct saved {
+    unsigned char *bytes;
+    size_t size, read;
+} saved;
+bool test_append(void *user, const void *data, size_t bytes);
+bool test_take(void *user, void *data, size_t bytes);
+
 #define assert_ok(call)                                                                            \
     do {                                                                                           \
         const surfsim_status status_ = (call);                                                     \

@@ -155,36 +155,17 @@ double height_difference(surfsim_wafer *one, surfsim_wafer *other)
     return most;
 }
 
-static bool append(void *user, const void *data, size_t bytes)
-{
-    saved *state = user;
-    state->bytes = test_realloc(state->bytes, state->size + bytes);
-    memcpy(state->bytes + state->size, data, bytes);
-    state->size += bytes;
-    return true;
-}
-
-static bool take(void *user, void *data, size_t bytes)
-{
-    saved *state = user;
-    if (bytes > state->size - state->read)
-        return false;
-    memcpy(data, state->bytes + state->read, bytes);
-    state->read += bytes;
-    return true;
-}
-
 saved save_wafer(surfsim_wafer *wafer)
 {
     saved state = {0};
-    assert_ok(surfsim_wafer_save(wafer, append, &state));
+    assert_ok(surfsim_wafer_save(wafer, test_append, &state));
     return state;
 }
 
 surfsim_status load_wafer(saved *state, surfsim_wafer **out)
 {
     state->read = 0;
-    return surfsim_wafer_load(ctx, take, state, out);
+    return surfsim_wafer_load(ctx, test_take, state, out);
 }
 
 void assert_same_bits(surfsim_wafer *one, surfsim_wafer *other)
