@@ -1,4 +1,4 @@
-/* libsurfsim-io: recipes, mask files and result files. Every file appears whole or not at all. */
+/* libsurfsim-io: recipes, masks, meshes and results. Every file appears whole or not at all. */
 #ifndef SURFSIM_IO_H
 #define SURFSIM_IO_H
 
@@ -102,7 +102,50 @@ SURFSIM_API surfsim_status surfsim_layout_read(surfsim_context *ctx, const char 
 SURFSIM_API surfsim_polygons surfsim_layout_polygons(const surfsim_layout *layout);
 SURFSIM_API void surfsim_layout_destroy(surfsim_layout *layout);
 
-/* Result files. `ctx` is the context of the wafer or the mesh. */
+/* Mesh and point files. */
+
+typedef struct surfsim_mesh_file surfsim_mesh_file;
+
+/** Reads PLY, STL, OBJ or a text table of points (XYZ, CSV). Polygons become triangles. Points
+ * that are not finite are dropped, with their triangles and a warning. A file with no point is an
+ * error. */
+SURFSIM_API surfsim_status surfsim_mesh_file_read(surfsim_context *ctx, const char *path,
+                                                  surfsim_mesh_file **out);
+/** It has no triangles if the file holds only points, and lives as long as `file`. */
+SURFSIM_API const surfsim_mesh *surfsim_mesh_file_mesh(const surfsim_mesh_file *file);
+/** x, y, z for each vertex, as the file gives them: of any length, and perhaps zero or not finite.
+ * NULL if the file has none. */
+SURFSIM_API const double *surfsim_mesh_file_normals(const surfsim_mesh_file *file);
+/** How many points were dropped. */
+SURFSIM_API size_t surfsim_mesh_file_dropped(const surfsim_mesh_file *file);
+SURFSIM_API void surfsim_mesh_file_destroy(surfsim_mesh_file *file);
+
+/** A number for each vertex, stored as float32. This struct never grows. */
+typedef struct surfsim_vertex_values {
+    const char *name; /**< ASCII letters, digits and _ */
+    const double *values;
+} surfsim_vertex_values;
+
+typedef struct surfsim_mesh_write_params {
+    size_t size;
+    const surfsim_vertex_values *values; /**< default none; STL cannot hold them */
+    size_t value_count;
+    const uint8_t *colours; /**< red, green, blue of each vertex; default none; not for STL */
+    const char *comment;    /**< for the file's header, such as the unit; default none */
+} surfsim_mesh_write_params;
+
+SURFSIM_API void surfsim_mesh_write_params_init(surfsim_mesh_write_params *params, size_t size);
+
+/** Binary PLY or STL, as `path` ends in ".ply" or ".stl". Coordinates are float32, but a PLY file
+ * gets float64 where that is too coarse, as for map coordinates. `params` may be NULL. */
+SURFSIM_API surfsim_status surfsim_mesh_write_with(surfsim_context *ctx, const surfsim_mesh *mesh,
+                                                   const char *path,
+                                                   const surfsim_mesh_write_params *params);
+/** The same with no parameters. */
+SURFSIM_API surfsim_status surfsim_mesh_write(surfsim_context *ctx, const surfsim_mesh *mesh,
+                                              const char *path);
+
+/* Result files. `ctx` is the context of the wafer. */
 
 typedef struct surfsim_picture_params {
     size_t size;
@@ -120,9 +163,6 @@ SURFSIM_API surfsim_status surfsim_wafer_write_height(surfsim_context *ctx, surf
 SURFSIM_API surfsim_status surfsim_wafer_write_picture(surfsim_context *ctx, surfsim_wafer *wafer,
                                                        const char *path,
                                                        const surfsim_picture_params *params);
-/** Binary PLY or STL, as `path` ends in ".ply" or ".stl". */
-SURFSIM_API surfsim_status surfsim_mesh_write(surfsim_context *ctx, const surfsim_mesh *mesh,
-                                              const char *path);
 
 #ifdef __cplusplus
 }
