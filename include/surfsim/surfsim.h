@@ -9,6 +9,7 @@
 #include <surfsim/lava.h>
 #include <surfsim/mesh.h>
 #include <surfsim/profile.h>
+#include <surfsim/render.h>
 #include <surfsim/wafer.h>
 
 #endif
