@@ -146,8 +146,7 @@ INLINE void send(const eruption *lava, site at, tile_list next, SHARED uint *nex
 }
 
 /* What is rare: lava that comes to a dry cell, freezes, or leaves the map. */
-OUT_OF_LINE void change_phase(const eruption *lava, site at, uint wetted, uint frozen, uint step,
-                              SHARED ss_eruption_control *control)
+OUT_OF_LINE void change_phase(const eruption *lava, site at, uint wetted, uint frozen, uint step)
 {
     const uint border = lava->links[at.tile].border;
     const cell_mask is_wetted = (CELL_BITS(at) & (cell_mask)(wetted & ~border)) != 0;
@@ -160,9 +159,6 @@ OUT_OF_LINE void change_phase(const eruption *lava, site at, uint wetted, uint f
     AT(lava, at, PLANE_LIQUID) = is_gone ? (cells)0 : liquid;
     AT(lava, at, PLANE_CHILL) = is_gone ? (cells)1 : AT(lava, at, PLANE_CHILL);
     AT(lava, at, PLANE_COOLING) = is_gone ? (cells)0 : AT(lava, at, PLANE_COOLING);
-    GROUP_ADD(&control->liquid_cells, popcount(wetted & ~border) - popcount(frozen & ~border));
-    if (wetted & ~border && FIRST_TO_SET(&lava->links[at.tile].surrounded))
-        lava->pending[GROUP_INC(&control->pending_count)] = at.tile;
 }
 
 /* Mixes in what the neighbours send, in their fixed order, and cools. */
@@ -208,6 +204,10 @@ INLINE void receive(const eruption *lava, site at, uint step, tile_list next,
     /* A cell that has drained wholly is dry again, which is freezing with nothing to freeze. */
     const uint was_wet = bits_of(before > 0, at), is_wet = bits_of(liquid > 0, at);
     const uint frozen = bits_of(cold, at) | (was_wet & ~is_wet);
-    change_phase(lava, at, is_wet & ~was_wet, frozen, step, control);
+    const uint wetted = is_wet & ~was_wet, inland = ~lava->links[at.tile].border;
+    change_phase(lava, at, wetted, frozen, step);
+    GROUP_ADD(&control->liquid_cells, popcount(wetted & inland) - popcount(frozen & inland));
+    if (wetted & inland && FIRST_TO_SET(&lava->links[at.tile].surrounded))
+        lava->pending[GROUP_INC(&control->pending_count)] = at.tile;
     wake_round(lava, next, next_count, round, frozen);
 }
