@@ -219,7 +219,7 @@ static void too_many_rays_for_the_device_lose_nothing(void **state)
 
 static surfsim_wafer *through_a_file(surfsim_wafer *wafer)
 {
-    saved state = save_wafer(wafer);
+    saved_state state = save_wafer(wafer);
     surfsim_wafer_destroy(wafer);
     assert_ok(load_wafer(&state, &wafer));
     test_free(state.bytes);

@@ -32,7 +32,7 @@ static void slice_is_two_cells_across_at_any_resolution(void **state)
             etch(wafer, 4 / R100, TOP);
         }
         check_figure("floor", -summarise_heights(wafer, "height").lowest, 12, 1.25);
-        saved bytes = save_wafer(wafer);
+        saved_state bytes = save_wafer(wafer);
         assert_ok(load_wafer(&bytes, &loaded));
         assert_two_cells_about(loaded, axis, 10);
         test_free(bytes.bytes);

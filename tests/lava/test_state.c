@@ -25,21 +25,21 @@ static surfsim_lava *erupting_lava(int precision, double until_s)
     return lava;
 }
 
-static saved save_lava(surfsim_lava *lava)
+static saved_state save_lava(surfsim_lava *lava)
 {
-    saved state = {0};
+    saved_state state = {0};
     assert_ok(surfsim_lava_save(lava, test_append, &state));
     return state;
 }
 
-static surfsim_status load_lava(saved state, surfsim_lava **out)
+static surfsim_status load_lava(saved_state state, surfsim_lava **out)
 {
     return surfsim_lava_load(ctx, test_take, &state, out);
 }
 
 static surfsim_lava *reloaded(surfsim_lava *lava)
 {
-    const saved state = save_lava(lava);
+    const saved_state state = save_lava(lava);
     surfsim_lava_destroy(lava);
     assert_ok(load_lava(state, &lava));
     test_free(state.bytes);
@@ -89,7 +89,7 @@ static void a_damaged_state_is_refused(void **state)
     (void)state;
     surfsim_lava *lava = erupting_lava(0, 5e4), *loaded;
     assert_ok(surfsim_lava_advance(lava, 6000));
-    const saved good = save_lava(lava);
+    const saved_state good = save_lava(lava);
     uint64_t seed = 5;
     for (size_t trial = 0; trial < 400; trial++) {
         const size_t at = trial < 250 ? trial : (size_t)(test_random(&seed) * (double)good.size);
@@ -98,7 +98,7 @@ static void a_damaged_state_is_refused(void **state)
         assert_int_equal(load_lava(good, &loaded), SURFSIM_ERR_ARGUMENT);
         assert_null(loaded);
         good.bytes[at] ^= bit;
-        assert_fails(load_lava((saved){good.bytes, at, 0}, &loaded), SURFSIM_ERR_ARGUMENT,
+        assert_fails(load_lava((saved_state){good.bytes, at, 0}, &loaded), SURFSIM_ERR_ARGUMENT,
                      "cut off");
     }
     test_free(good.bytes);

@@ -80,7 +80,7 @@ double test_random(uint64_t *seed)
 
 bool test_append(void *user, const void *data, size_t bytes)
 {
-    saved *state = user;
+    saved_state *state = user;
     state->bytes = test_realloc(state->bytes, state->size + bytes);
     memcpy(state->bytes + state->size, data, bytes);
     state->size += bytes;
@@ -89,7 +89,7 @@ bool test_append(void *user, const void *data, size_t bytes)
 
 bool test_take(void *user, void *data, size_t bytes)
 {
-    saved *state = user;
+    saved_state *state = user;
     if (bytes > state->size - state->read)
         return false;
     memcpy(data, state->bytes + state->read, bytes);

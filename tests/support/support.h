@@ -27,10 +27,10 @@ bool test_is_simulated(void);
 double test_random(uint64_t *seed);
 
 /* A state saved in memory, and the callbacks that write and read it. Release with test_free. */
-typedef struct saved {
+typedef struct saved_state {
     unsigned char *bytes;
     size_t size, read;
-} saved;
+} saved_state;
 bool test_append(void *user, const void *data, size_t bytes);
 bool test_take(void *user, void *data, size_t bytes);
 

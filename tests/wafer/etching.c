@@ -155,14 +155,14 @@ double height_difference(surfsim_wafer *one, surfsim_wafer *other)
     return most;
 }
 
-saved save_wafer(surfsim_wafer *wafer)
+saved_state save_wafer(surfsim_wafer *wafer)
 {
-    saved state = {0};
+    saved_state state = {0};
     assert_ok(surfsim_wafer_save(wafer, test_append, &state));
     return state;
 }
 
-surfsim_status load_wafer(saved *state, surfsim_wafer **out)
+surfsim_status load_wafer(saved_state *state, surfsim_wafer **out)
 {
     state->read = 0;
     return surfsim_wafer_load(ctx, test_take, state, out);
@@ -170,7 +170,7 @@ surfsim_status load_wafer(saved *state, surfsim_wafer **out)
 
 void assert_same_bits(surfsim_wafer *one, surfsim_wafer *other)
 {
-    const saved a = save_wafer(one), b = save_wafer(other);
+    const saved_state a = save_wafer(one), b = save_wafer(other);
     assert_int_equal(a.size, b.size);
     assert_true(memcmp(a.bytes, b.bytes, a.size) == 0);
     test_free(a.bytes);

@@ -51,8 +51,8 @@ float *read_voxels(const ss_distance *field, int k_low, int k_high);
 void check_figure(const char *name, double value, double expected, double allowance);
 
 /* A saved wafer, which holds every bit of its state. */
-saved save_wafer(surfsim_wafer *wafer);
-surfsim_status load_wafer(saved *state, surfsim_wafer **out);
+saved_state save_wafer(surfsim_wafer *wafer);
+surfsim_status load_wafer(saved_state *state, surfsim_wafer **out);
 void assert_same_bits(surfsim_wafer *one, surfsim_wafer *other);
 
 #endif

@@ -37,7 +37,7 @@ static void random_mask(surfsim_wafer *wafer, uint64_t *seed)
 /* Silicon only goes, and a twin that is paused and reloaded ends the same. */
 static void random_etch(surfsim_wafer *wafer, uint64_t *seed)
 {
-    saved start = save_wafer(wafer);
+    saved_state start = save_wafer(wafer);
     surfsim_wafer *twin;
     assert_ok(load_wafer(&start, &twin));
     test_free(start.bytes);

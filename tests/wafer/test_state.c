@@ -15,7 +15,7 @@ static surfsim_wafer *prepared_wafer(void)
 
 static surfsim_wafer *reloaded(surfsim_wafer *wafer)
 {
-    saved state = save_wafer(wafer);
+    saved_state state = save_wafer(wafer);
     surfsim_wafer_destroy(wafer);
     assert_ok(load_wafer(&state, &wafer));
     assert_int_equal(state.read, state.size);
@@ -96,7 +96,7 @@ static void damaged_state_is_refused(void **state)
     surfsim_wet_etch_params params = etch_params(10, SURFSIM_SIDE_TOP);
     params.pause_every_s = 60;
     assert_int_equal(surfsim_wafer_wet_etch(wafer, &params), SURFSIM_PAUSED);
-    saved good = save_wafer(wafer);
+    saved_state good = save_wafer(wafer);
     uint64_t seed = 11;
     for (size_t trial = 0; trial < 700; trial++) {
         const size_t at = trial < 600 ? trial : (size_t)(test_random(&seed) * (double)good.size);
@@ -105,7 +105,7 @@ static void damaged_state_is_refused(void **state)
         assert_int_equal(load_wafer(&good, &loaded), SURFSIM_ERR_ARGUMENT);
         assert_null(loaded);
         good.bytes[at] ^= bit;
-        assert_fails(load_wafer(&(saved){good.bytes, at, 0}, &loaded), SURFSIM_ERR_ARGUMENT,
+        assert_fails(load_wafer(&(saved_state){good.bytes, at, 0}, &loaded), SURFSIM_ERR_ARGUMENT,
                      "cut off");
     }
     good.bytes[8] = 9;
