@@ -1,5 +1,5 @@
 /* Fitting numbers of a recipe to measurements. These calls are in libsurfsim-io.
- * docs/fitting.md and docs/lava-fitting.md say what each model is fitted to. */
+ * docs/fitting.md says what each model is fitted to. */
 #ifndef SURFSIM_FIT_H
 #define SURFSIM_FIT_H
 

@@ -6,9 +6,8 @@
 #include <surfsim/fit.h>
 
 static const char help[] =
-    "Usage: surfsim fit FILE --to DATA --out DIR [--vary KEY[=LOW..HIGH]]... [--runs N] [--seed "
-    "N]\n"
-    "                   [--device NAME] [--set KEY=VALUE]... [--resume]\n\n"
+    "Usage: surfsim fit FILE --to DATA --out DIR [--vary KEY[=LOW..HIGH]]... [--runs N]\n"
+    "                   [--seed N] [--device NAME] [--set KEY=VALUE]... [--resume]\n\n"
     "Fits numbers of the recipe FILE to measurements, prints measured against simulated, and\n"
     "writes fitted.yaml, picture.png and summary.json.\n\n"
     "  --to DATA        for a wafer, a CSV file with the columns width and depth (µm), and if\n"
@@ -16,7 +15,7 @@ static const char help[] =
     "                   for lava, a mapped flow as a raster or GeoJSON, by default the recipe's\n"
     "  --vary KEY       a number to fit, as in --vary steps.2.sticking=0.05..0.5; by default\n"
     "                   the bosch step's depth per cycle and its sticking, or the lava's\n"
-    "                   relaxations, critical heights, cooling and solid temperature\n"
+    "                   relaxations, critical heights and cooling\n"
     "  --runs N         for lava, how many eruptions the search takes; default 500\n"
     "  --seed N         for lava, the seed of the search; default 0\n" RECIPE_FLAGS_HELP;
 

@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-static const double FIRST_SPREAD = 0.2; /* of the box */
+static const double FIRST_SPREAD = 0.15; /* of the box */
 /* Keeps the covariance positive through rounding. */
 static const double LEAST_VARIANCE = 1e-14;
 

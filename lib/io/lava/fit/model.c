@@ -12,9 +12,10 @@ static const double WIDEST_FACTOR = 10, WIDEST_TEMPERATURE_FACTOR = 1.15;
 /* Of the gap between the two temperatures, what each leaves by default. */
 static const double LEAST_GAP_SHARE = 0.25;
 
-static const char *const default_keys[] = {
-    "solid_relaxation",     "vent_relaxation", "solid_critical_height",
-    "vent_critical_height", "cooling",         "solid_temperature"};
+/* An outline cannot tell the two temperatures from the cooling, so they stay as they are. */
+static const char *const default_keys[] = {"solid_relaxation", "vent_relaxation",
+                                           "solid_critical_height", "vent_critical_height",
+                                           "cooling"};
 
 const ssio_lava_parameter *ssio_flow_fit_parameter(const char *key)
 {
