@@ -63,7 +63,6 @@ static surfsim_status fail_if(const ssio_job *job, const campaign *work, mishap 
 
 static surfsim_status run_rounds(ssio_job *job, campaign *work, ssio_runner **runner)
 {
-    static const char *const devices[] = {"", ""};
     const ssio_jobs jobs = {"jobs",
                             work->fingerprint,
                             do_jobs,
@@ -72,8 +71,7 @@ static surfsim_status run_rounds(ssio_job *job, campaign *work, ssio_runner **ru
                             work->shares_records,
                             work->has_totals ? &work->totals : NULL,
                             sizeof work->totals,
-                            devices,
-                            work->workers ? work->workers : 1};
+                            work->workers};
     SSIO_TRY(fail_if(job, work, FAILS_AT_ONCE));
     SSIO_TRY(ssio_runner_open(job, &jobs, runner));
     for (size_t round = 0; round < rounds_of(work); round++) {
@@ -100,6 +98,7 @@ void run_campaign(campaign *work)
 {
     ssio_job job = {.folder = work->folder,
                     .host = {sizeof job.host, NULL, goes_on, count_warning, work},
+                    .names_device = true,
                     .resume = work->resume,
                     .cluster = work->cluster};
     ssio_runner *runner = NULL;

@@ -185,12 +185,15 @@ static void a_failure_on_one_rank_ends_all(void **state)
     assert_all_end(ranks, SURFSIM_ERR_ARGUMENT, "rank 1 has not the same recipe");
 }
 
+/* The sign before a device's number stands for its driver. */
 static void assert_share(const char *machine, int32_t rank, int32_t rank_count, const char *wanted)
 {
     surfsim_device_info devices[8] = {{0}};
     size_t count = 0;
-    for (; 6 * count < strlen(machine); count++)
+    for (; 6 * count < strlen(machine); count++) {
         memcpy(devices[count].id, machine + 6 * count, 5);
+        devices[count].platform[0] = machine[6 * count + 3];
+    }
     const surfsim_cluster cluster = {.local_rank = rank, .local_rank_count = rank_count};
     count = ssio_share_devices(devices, count, &cluster);
     assert_int_equal(6 * count, strlen(wanted) + 1);
@@ -201,10 +204,10 @@ static void assert_share(const char *machine, int32_t rank, int32_t rank_count, 
 static void devices_are_dealt_out(void **state)
 {
     (void)state;
-    assert_share("gpu:0 gpu:1 cpu:0 cpu:1", 0, 0, "gpu:0 gpu:1 cpu:0");
+    assert_share("gpu:0 gpu/1 cpu:0 cpu/1 cpu:2", 0, 0, "gpu:0 gpu/1 cpu:0 cpu:2");
     assert_share("gpu:0 gpu:1 gpu:2 cpu:0", 0, 2, "gpu:0 gpu:2 cpu:0");
     assert_share("gpu:0 gpu:1 gpu:2 cpu:0", 1, 2, "gpu:1 cpu:0");
-    assert_share("gpu:0 cpu:0 cpu:1", 2, 3, "cpu:0");
+    assert_share("gpu:0 cpu:0 cpu/1", 2, 3, "cpu:0");
     assert_share("gpu:0 gpu:1", 3, 4, "gpu:1");
 }
 
@@ -231,6 +234,8 @@ static void a_fingerprint_follows_values_and_files(void **state)
 
 int main(void)
 {
+    /* A CPU gets no more workers than it has cores. */
+    setenv("POCL_MAX_PTHREAD_COUNT", "2", 1);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_workers_do_each_job_once),
         cmocka_unit_test(a_journal_cut_at_any_byte_resumes),

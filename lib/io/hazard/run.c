@@ -50,7 +50,7 @@ static surfsim_status run_eruptions(ssio_worker *worker, const void *user)
     params.done = finish_eruption;
     params.user = &work;
     params.batch = (uint32_t)work.plan->batch;
-    params.expected_count = ssio_hazard_eruption_count(work.plan);
+    params.expected_count = ssio_worker_share(worker);
     surfsim_lava *lava = NULL;
     surfsim_status status = ssio_lava_create(ctx, &work.plan->setting, NULL, &lava);
     if (status == SURFSIM_OK)

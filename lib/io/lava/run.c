@@ -130,5 +130,6 @@ static surfsim_status run_plan(ssio_job *job, const void *plan)
 const ssio_model ssio_lava_model = {.name = "lava",
                                     .read = ssio_lava_plan_read,
                                     .run = run_plan,
+                                    .uses_one_core = true,
                                     .destroy = ssio_lava_plan_destroy,
                                     .fit = &ssio_lava_fit};

@@ -52,6 +52,7 @@ typedef struct ssio_model {
     void (*destroy)(void *plan);
     const struct ssio_fit_model *fit; /* NULL if there is none */
     bool uses_runner;                 /* if not, `run` is called on rank 0 alone */
+    bool uses_one_core;               /* so that a sweep runs cases side by side on a CPU */
 } ssio_model;
 
 extern const ssio_model ssio_wafer_model;

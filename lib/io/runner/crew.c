@@ -14,6 +14,7 @@ struct ssio_worker {
     surfsim_context_params params;
     surfsim_context *ctx;
     surfsim_counters other; /* of a context that its work made */
+    uint64_t finished;      /* jobs, in all rounds */
     pthread_t thread;
     bool has_thread;
     /* Under the crew's lock. */
@@ -27,6 +28,7 @@ struct ssio_crew {
     const ssio_jobs *jobs;
     ssio_worker *workers;
     size_t count;
+    uint64_t share; /* of the round's jobs, for each worker */
     atomic_bool is_stopping;
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -60,7 +62,13 @@ static surfsim_status post(ssio_worker *worker, ssio_message_head head, const vo
 surfsim_status ssio_worker_finish(ssio_worker *worker, uint64_t index, const void *record,
                                   size_t bytes)
 {
+    worker->finished++;
     return post(worker, (ssio_message_head){SSIO_MESSAGE_RECORD, .number = index}, record, bytes);
+}
+
+uint64_t ssio_worker_share(const ssio_worker *worker)
+{
+    return worker->crew->share;
 }
 
 bool ssio_worker_next(ssio_worker *worker, uint64_t *index)
@@ -104,45 +112,42 @@ static void post_warning(void *user, const char *text)
     post(user, (ssio_message_head){.kind = SSIO_MESSAGE_WARNING}, text, strlen(text));
 }
 
-static surfsim_status hire(ssio_crew *crew, ssio_worker *worker, const char *device)
+static surfsim_status hire(ssio_crew *crew, ssio_worker *worker, const surfsim_device_info *device)
 {
-    *worker = (ssio_worker){.crew = crew, .device = {.size = sizeof worker->device}};
-    worker->params =
-        (surfsim_context_params){sizeof worker->params, device, may_go_on, post_warning, worker};
-    surfsim_status status = surfsim_context_create(&worker->params, &worker->ctx);
-    if (status == SURFSIM_OK)
-        status = surfsim_context_device(worker->ctx, &worker->device);
-    worker->params.device = worker->device.id;
+    *worker = (ssio_worker){.crew = crew, .device = *device};
+    worker->params = (surfsim_context_params){sizeof worker->params, worker->device.id, may_go_on,
+                                              post_warning, worker};
+    const surfsim_status status = surfsim_context_create(&worker->params, &worker->ctx);
     if (status != SURFSIM_OK)
         ssio_set_message(crew->job->ctx, "%s", surfsim_context_message(worker->ctx));
     return status;
 }
 
-/* By their names, or if that is NULL, as they are described. */
-static surfsim_status hire_all(ssio_crew *crew, const char *const *names,
-                               const surfsim_device_info *described, size_t count)
+static size_t workers_on(const ssio_crew *crew, const surfsim_device_info *device)
 {
-    SSIO_TRY(SSIO_ALLOC(crew->job->ctx, crew->workers, count));
+    const size_t most = crew->jobs->most_cpu_workers, cores = (size_t)device->compute_units;
+    return most == 0 || ssio_is_gpu(device) ? 1 : most < cores ? most : cores;
+}
+
+static surfsim_status hire_all(ssio_crew *crew, const surfsim_device_info *devices, size_t count)
+{
+    size_t total = 0;
     for (size_t i = 0; i < count; i++)
-        SSIO_TRY(hire(crew, &crew->workers[crew->count++], names ? names[i] : described[i].id));
+        total += workers_on(crew, &devices[i]);
+    SSIO_TRY(SSIO_ALLOC(crew->job->ctx, crew->workers, total));
+    for (size_t i = 0; i < count; i++)
+        for (size_t n = workers_on(crew, &devices[i]); n > 0; n--)
+            SSIO_TRY(hire(crew, &crew->workers[crew->count++], &devices[i]));
     return SURFSIM_OK;
 }
 
 static surfsim_status hire_for_devices(ssio_crew *crew)
 {
-    ssio_job *job = crew->job;
-    if (crew->jobs->device_count > 0)
-        return hire_all(crew, crew->jobs->devices, NULL, crew->jobs->device_count);
-    surfsim_device_info chosen = {.size = sizeof chosen};
-    if (job->names_device) {
-        SSIO_TRY(surfsim_context_device(job->ctx, &chosen));
-        return hire_all(crew, NULL, &chosen, 1);
-    }
     surfsim_device_info *devices = NULL;
     size_t count = 0;
-    surfsim_status status = ssio_find_devices(job->ctx, &job->cluster, &devices, &count);
+    surfsim_status status = ssio_find_devices(crew->job, &devices, &count);
     if (status == SURFSIM_OK)
-        status = hire_all(crew, NULL, devices, count);
+        status = hire_all(crew, devices, count);
     free(devices);
     return status;
 }
@@ -202,8 +207,10 @@ static void *work(void *user)
     return NULL;
 }
 
-surfsim_status ssio_crew_start(ssio_crew *crew)
+surfsim_status ssio_crew_start(ssio_crew *crew, uint64_t job_count)
 {
+    const uint64_t everyone = crew->count * ssio_rank_count(crew->job);
+    crew->share = (job_count + everyone - 1) / everyone;
     crew->is_stopping = false;
     pthread_mutex_lock(&crew->lock);
     for (size_t i = 0; i < crew->count; i++) {
@@ -283,8 +290,18 @@ void ssio_crew_stop(ssio_crew *crew)
 
 void ssio_crew_describe(const ssio_crew *crew, ssio_json *json)
 {
-    ssio_json_open(json, "devices", '[');
-    for (size_t i = 0; i < crew->count; i++)
-        ssio_json_text(json, NULL, crew->workers[i].device.name);
+    ssio_json_open(json, "by_device", '[');
+    for (size_t first = 0, end = 0; first < crew->count; first = end) {
+        const surfsim_device_info *device = &crew->workers[first].device;
+        uint64_t finished = 0;
+        for (; end < crew->count && strcmp(crew->workers[end].device.id, device->id) == 0; end++)
+            finished += crew->workers[end].finished;
+        ssio_json_open(json, NULL, '{');
+        ssio_json_text(json, "id", device->id);
+        ssio_json_text(json, "name", device->name);
+        ssio_json_count(json, "workers", end - first);
+        ssio_json_count(json, "jobs", finished);
+        ssio_json_close(json, '}');
+    }
     ssio_json_close(json, ']');
 }

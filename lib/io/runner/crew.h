@@ -11,8 +11,8 @@ typedef struct ssio_crew ssio_crew;
 surfsim_status ssio_crew_create(ssio_job *job, const ssio_jobs *jobs, ssio_crew **out);
 void ssio_crew_destroy(ssio_crew *crew);
 
-/* Starts a round, which is to be joined even if this fails. */
-surfsim_status ssio_crew_start(ssio_crew *crew);
+/* Starts a round of so many jobs, which is to be joined even if this fails. */
+surfsim_status ssio_crew_start(ssio_crew *crew, uint64_t job_count);
 /* Notes the workers' failures at the meeting, and their counters in the job. */
 void ssio_crew_join(ssio_crew *crew, ssio_meeting *meeting);
 
@@ -29,7 +29,7 @@ void ssio_crew_answer(ssio_worker *asker, uint64_t index);
 /* Cancels what the workers are doing. */
 void ssio_crew_stop(ssio_crew *crew);
 
-/* Adds the list "devices". */
+/* Adds the list "by_device". */
 void ssio_crew_describe(const ssio_crew *crew, ssio_json *json);
 
 #endif

@@ -85,7 +85,7 @@ static surfsim_status receive(ssio_job *job, ssio_message **out)
     if (!cluster->probe(cluster->user, &from, &bytes))
         return SURFSIM_OK;
     const ssio_message_head blank = {0};
-    ssio_message *message = bytes < sizeof blank
+    ssio_message *message = bytes < sizeof blank || from < 0 || from >= cluster->rank_count
                                 ? NULL
                                 : ssio_message_create(job->ctx, blank, NULL, bytes - sizeof blank);
     if (!message || !cluster->receive(cluster->user, from,

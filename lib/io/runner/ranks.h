@@ -9,6 +9,11 @@
 
 #define SSIO_NO_JOB UINT64_MAX
 
+static inline size_t ssio_rank_count(const ssio_job *job)
+{
+    return job->cluster.rank_count > 1 ? (size_t)job->cluster.rank_count : 1;
+}
+
 typedef enum ssio_message_kind {
     SSIO_MESSAGE_RECORD,  /* of job `number` */
     SSIO_MESSAGE_WARNING, /* a text */

@@ -24,6 +24,7 @@ struct ssio_runner {
     ssio_ledger ledger; /* on rank 0 */
     ssio_meeting round;
     uint64_t total;
+    uint64_t *by_rank;                /* on rank 0: how many records each has given */
     uint64_t warnings[MOST_WARNINGS]; /* the digests of those given */
     size_t warning_count;
 };
@@ -35,6 +36,7 @@ static surfsim_status prepare(ssio_job *job, const ssio_jobs *jobs, ssio_runner 
     runner->job = job;
     runner->jobs = *jobs;
     ssio_fingerprint_text(&runner->jobs.fingerprint, surfsim_version());
+    SSIO_TRY(SSIO_ALLOC(job->ctx, runner->by_rank, ssio_rank_count(job)));
     return ssio_crew_create(job, &runner->jobs, &runner->crew);
 }
 
@@ -71,6 +73,7 @@ static surfsim_status deliver(ssio_runner *runner, const ssio_message *message)
         warn_once(runner, message->data);
         return SURFSIM_OK;
     }
+    runner->by_rank[message->from]++;
     const ssio_journal_entry record = {message->head.number, message->data, message->bytes};
     return ssio_ledger_enter(&runner->ledger, &record);
 }
@@ -136,10 +139,10 @@ static bool attend_to_crew(ssio_runner *runner)
     return news.has_ended;
 }
 
-static void work_round(ssio_runner *runner)
+static void work_round(ssio_runner *runner, uint64_t count)
 {
     ssio_meeting *round = &runner->round;
-    ssio_meeting_note(round, ssio_crew_start(runner->crew));
+    ssio_meeting_note(round, ssio_crew_start(runner->crew, count));
     double next_tick_s = ssio_clock_s() + tick_s;
     for (bool has_ended = false; !has_ended || !ssio_meeting_is_full(round);) {
         has_ended = attend_to_crew(runner);
@@ -197,7 +200,7 @@ surfsim_status ssio_runner_run(ssio_runner *runner, uint64_t count)
         SSIO_TRY(ssio_ledger_begin_round(&runner->ledger, count));
     const double compile_s = job->workers.compile_s;
     ssio_job_start_clock(job);
-    work_round(runner);
+    work_round(runner, count);
     ssio_job_stop_clock(job);
     job->simulation.total_s -= job->workers.compile_s - compile_s;
     if (job->simulation.total_s < 0)
@@ -212,11 +215,13 @@ surfsim_status ssio_runner_run(ssio_runner *runner, uint64_t count)
 
 static void describe(const ssio_runner *runner, ssio_json *json)
 {
-    const int32_t ranks = runner->job->cluster.rank_count;
     ssio_json_open(json, "jobs", '{');
     ssio_json_count(json, "total", runner->total);
     ssio_json_count(json, "resumed", runner->ledger.resumed);
-    ssio_json_count(json, "ranks", ranks > 1 ? (uint64_t)ranks : 1);
+    ssio_json_open(json, "by_rank", '[');
+    for (size_t rank = 0; rank < ssio_rank_count(runner->job); rank++)
+        ssio_json_count(json, NULL, runner->by_rank[rank]);
+    ssio_json_close(json, ']');
     ssio_crew_describe(runner->crew, json);
     ssio_json_close(json, '}');
 }
@@ -231,6 +236,7 @@ surfsim_status ssio_runner_close(ssio_runner *runner, surfsim_status status)
     }
     ssio_ledger_release(&runner->ledger);
     ssio_crew_destroy(runner->crew);
+    free(runner->by_rank);
     free(runner);
     return status;
 }

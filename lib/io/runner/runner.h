@@ -43,9 +43,9 @@ typedef struct ssio_jobs {
      * holds all that `gather` has made of them. A long journal is replaced by a copy of it. */
     void *totals;
     size_t totals_bytes;
-    /* Optional: the devices to use, in place of the host's choice. */
-    const char *const *devices;
-    size_t device_count;
+    /* For work that keeps just one core busy: a CPU gets a worker for each core, up to this many.
+     * With 0, and on a GPU, a device has one worker. */
+    size_t most_cpu_workers;
 } ssio_jobs;
 
 /* Prepares the folder and the journal. `*out` is to be closed even if this fails. */
@@ -61,6 +61,8 @@ surfsim_status ssio_runner_close(ssio_runner *runner, surfsim_status status);
 
 /* False if the round has no more jobs, or the run is stopping. */
 bool ssio_worker_next(ssio_worker *worker, uint64_t *index);
+/* An even share of the round's jobs. A worker that takes no more at once leaves none idle. */
+uint64_t ssio_worker_share(const ssio_worker *worker);
 /* Copies the record. */
 surfsim_status ssio_worker_finish(ssio_worker *worker, uint64_t index, const void *record,
                                   size_t bytes);

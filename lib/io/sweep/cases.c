@@ -1,5 +1,7 @@
 #include "io/sweep/cases.h"
 
+#include "io/runner/ranks.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,7 +72,7 @@ static surfsim_status check_share(bench *own)
 {
     const ssio_job *job = &own->sweep->recipe->job;
     const size_t count = own->sweep->table.axes.case_count;
-    const size_t ranks = job->cluster.rank_count > 1 ? (size_t)job->cluster.rank_count : 1;
+    const size_t ranks = ssio_rank_count(job);
     for (size_t index = (size_t)job->cluster.rank; index < count; index += ranks) {
         if (job->host.progress &&
             !job->host.progress(job->host.user, (double)index / (double)count))

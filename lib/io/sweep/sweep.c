@@ -119,6 +119,7 @@ static surfsim_status run_sweep(surfsim_recipe *recipe, void *user)
                       .shares_records = true};
     SSIO_TRY(prepare(sweep, call->params));
     SSIO_TRY(take_fingerprint(sweep, &jobs.fingerprint));
+    jobs.most_cpu_workers = recipe->model->uses_one_core ? sweep->table.axes.case_count : 0;
     ssio_runner *runner;
     surfsim_status status = ssio_runner_open(&recipe->job, &jobs, &runner);
     if (status == SURFSIM_OK)

@@ -46,6 +46,9 @@ static surfsim_status add_column(column_list *columns, const char *name)
 static surfsim_status place_figure(void *user, const char *name, const char *value, size_t length)
 {
     column_list *columns = user;
+    /* How a hazard map's work was shared out is no result, and differs from run to run. */
+    if (strncmp(name, "jobs.", strlen("jobs.")) == 0)
+        return SURFSIM_OK;
     column *const *found = tfind(&(column){.name = name}, &columns->index, compare_names);
     if (found)
         columns->latest = *found;

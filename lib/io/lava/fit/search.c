@@ -75,6 +75,7 @@ static surfsim_status work_in_batch(ssio_worker *worker, const void *search)
     params.next = next_eruption;
     params.done = take_footprint;
     params.user = &own;
+    params.expected_count = ssio_worker_share(worker);
     surfsim_lava *lava = NULL;
     surfsim_status status = ssio_lava_create(ssio_worker_context(worker),
                                              &own.search->data->plan->setting, NULL, &lava);
@@ -267,9 +268,11 @@ static surfsim_status search_and_write(flow_search *search, ssio_runner **runner
     ssio_job *job = search->fit->job;
     ssio_jobs jobs = {
         .noun = "eruptions", .gather = gather, .user = search, .shares_records = true};
-    jobs.work = ssio_lava_is_one_eruption(search->data->plan) ? work_in_batch : work_singly;
     size_t count;
     SSIO_TRY(prepare(search));
+    const bool suits_batch = ssio_lava_is_one_eruption(search->data->plan);
+    jobs.work = suits_batch ? work_in_batch : work_singly;
+    jobs.most_cpu_workers = suits_batch ? 0 : search->outcome.population;
     SSIO_TRY(take_fingerprint(search, &jobs.fingerprint));
     SSIO_TRY(draw_generation(search, &count));
     SSIO_TRY(ssio_runner_open(job, &jobs, runner));
