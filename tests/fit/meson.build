@@ -17,3 +17,13 @@ test(
   suite: 'host',
   timeout: 600,
 )
+
+test(
+  'tool-fit-lava',
+  python,
+  args: ['-B', files('test_lava.py'), 'Planted', 'BadInput', 'Etna', rank_cases],
+  env: runner_test_environment,
+  depends: surfsim_tool,
+  suite: 'host',
+  timeout: 600,
+)

@@ -9,10 +9,10 @@ import struct
 import subprocess
 import time
 import unittest
-from pathlib import Path
 
 from geotiff import read_grid
 from harness import EXAMPLES, SURFSIM, ToolCase
+from ranks import mpirun
 
 RESULTS = ["probability.tif", "arrival.tif", "eruptions.csv", "picture.png"]
 SMALL = {"volume": 3000, "duration": "2 h", "peak": 0.3}
@@ -68,10 +68,10 @@ class HazardCase(ToolCase):
         self.write(grid_text([[1, 2, 3, 4], [5, 6, 7, 8]], 100, (50, 100)), "density.asc")
         return self.recipe(name, vents=[{"grid": "density.asc", "spacing": 50}])
 
-    def make(self, recipe, *arguments, out=None):
+    def make(self, recipe, *arguments, out=None, env=None):
         self.run_count += 1
         folder = self.folder / (out or f"out{self.run_count}")
-        done = self.surfsim("run", recipe, "--out", folder, *arguments)
+        done = self.surfsim("run", recipe, "--out", folder, *arguments, env=env)
         self.assertEqual(done.returncode, 0, done.stderr)
         return folder
 
@@ -89,13 +89,19 @@ class HazardCase(ToolCase):
         """Gives the number of eruptions that were finished."""
         command = [SURFSIM, "run", recipe, "--out", folder, "--set=batch=1", "--resume"]
         journal = folder / "journal.bin"
+        before = journal.read_bytes() if journal.exists() else b""
         wanted = count_entries(journal) + 3
-        with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as process:
-            while count_entries(journal) < wanted and process.poll() is None:
-                time.sleep(0.001)
-            process.kill()
-        self.assertEqual(process.returncode, -signal.SIGKILL)
-        return count_entries(journal)
+        # On a busy machine the run may be over before the kill comes.
+        for _ in range(10):
+            with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL) as process:
+                while count_entries(journal) < wanted and process.poll() is None:
+                    time.sleep(0.002)
+                process.kill()
+            self.assertIn(process.returncode, (0, -signal.SIGKILL))
+            if count_entries(journal) < 40:
+                return count_entries(journal)
+            journal.write_bytes(before)
+        self.fail("no run was killed in time")
 
 
 class Maps(HazardCase):
@@ -149,6 +155,22 @@ class Maps(HazardCase):
         for batch in (1, 2, 5, 64):
             self.assert_same(first, self.make(recipe, f"--set=batch={batch}"))
 
+    def test_every_device_works_and_changes_no_bit(self):
+        recipe, env = self.many_eruptions(), {"POCL_DEVICES": "pthread pthread"}
+        listed = self.surfsim("devices", env=env).stdout
+        if "gpu:" in listed or listed.count("Portable Computing") != listed.count("cpu:"):
+            self.skipTest("the devices are not all PoCL's")
+        both = self.make(recipe, "--set=batch=2", env=env)
+        one = self.make(recipe, "--device=cpu:1", env=env)
+        done = [
+            {device["id"]: device["jobs"] for device in self.summary(folder)["jobs"]["by_device"]}
+            for folder in (both, one)
+        ]
+        self.assertEqual((list(done[0]), done[1]), (["cpu:0", "cpu:1"], {"cpu:1": 64}))
+        self.assertEqual(sum(done[0].values()), 64)
+        self.assertGreater(min(done[0].values()), 0)
+        self.assert_same(both, one)
+
     def test_vents_from_geojson_equal_the_list(self):
         points = [("Point", at, {"Probability": i + 1}) for i, at in enumerate(VENTS)]
         self.write(geojson(*points, ("Point", [300, 100], {"Probability": 0})), "vents.geojson")
@@ -174,7 +196,7 @@ class Maps(HazardCase):
 
     def test_the_example(self):
         summary = self.summary(self.make(EXAMPLES / "lava/hazard.yaml"))
-        self.assertEqual((summary["eruptions"], summary["warnings"]), (12, []))
+        self.assertEqual((summary["eruptions"], summary["warnings"]), (50, []))
         self.assertGreaterEqual(summary["highest_probability"], 0.4)
 
 
@@ -208,17 +230,8 @@ class Resuming(HazardCase):
 
 
 class Ranks(HazardCase):
-    def mpirun(self, *ranks):
-        """Each rank is its working folder, and then its arguments."""
-        command = ["mpirun", "--allow-run-as-root", "--oversubscribe", "--mca", "btl", "self,vader"]
-        for folder, *arguments in ranks:
-            command += ["-np", "1", "--wdir", self.folder / folder, SURFSIM, "run", *arguments, ":"]
-        # All ranks use the kernels that a run of one process has compiled.
-        caches = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
-        env = {"POCL_CACHE_DIR": str(caches / "pocl/kcache"), **os.environ}
-        return subprocess.run(
-            command[:-1], env=env, capture_output=True, text=True, timeout=300, check=False
-        )
+    def mpirun(self, folders, *arguments):
+        return mpirun(*([self.folder / folder, "run", *arguments] for folder in folders))
 
     def copy_input(self):
         for name in ("map.yaml", "slope.asc", "density.asc"):
@@ -231,11 +244,13 @@ class Ranks(HazardCase):
         finished = self.kill_midway(recipe, self.folder / "killed")
         for out, resumed in [("fresh", 0), ("killed", finished)]:
             arguments = [recipe, "--out", out, "--resume", "--set=batch=2"]
-            done = self.mpirun([".", *arguments], ["far", *arguments], ["far", *arguments])
+            done = self.mpirun([".", "far", "far"], *arguments)
             self.assertEqual(done.returncode, 0, done.stderr)
             self.assertEqual(done.stdout.count("The results are in"), 1)
             jobs = self.summary(self.folder / out)["jobs"]
-            self.assertEqual((jobs["ranks"], jobs["resumed"]), (3, resumed))
+            self.assertEqual((len(jobs["by_rank"]), jobs["resumed"]), (3, resumed))
+            self.assertEqual(sum(jobs["by_rank"]), 64 - resumed)
+            self.assertGreater(sum(jobs["by_rank"][1:]), 0)
             self.assertEqual(count_entries(self.folder / out / "journal.bin"), 64 + 1)
             self.assert_same(alone, self.folder / out)
             self.assertFalse((self.folder / "far" / out).exists())
@@ -245,7 +260,7 @@ class Ranks(HazardCase):
         self.copy_input()
         self.write(grid_text([[1]], 100, (50, 100)), "far/density.asc")
         for message in ["rank 1 has not the same recipe", "on rank 1: "]:
-            done = self.mpirun([".", *arguments], ["far", *arguments])
+            done = self.mpirun([".", "far"], *arguments)
             self.assertEqual(done.returncode, 2, done.stderr)
             self.assertEqual(done.stderr.count(message), 1, done.stderr)
             (self.folder / "far/density.asc").unlink(missing_ok=True)

@@ -9,8 +9,8 @@ host_tests += {
 test(
   'tool-sweep',
   python,
-  args: ['-B', files('test_command.py')],
-  env: {'SURFSIM': surfsim_tool.full_path(), 'PYTHONPATH': meson.current_source_dir() / '../io'},
+  args: ['-B', files('test_command.py'), 'Wafer', 'Lava', rank_cases],
+  env: runner_test_environment,
   depends: surfsim_tool,
   suite: 'host',
   timeout: 600,

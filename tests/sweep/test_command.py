@@ -4,22 +4,27 @@ import csv
 import json
 import unittest
 
-from harness import PIT, ToolCase
+from harness import EXAMPLES, PIT, ToolCase
+from ranks import mpirun
 
 COARSE = "wafer.resolution=2"
 TIMES = "--vary=steps.2.time=4..8:4min"
+DAM = [EXAMPLES / "lava/diversion.yaml", "--set=end=1d"]
+HEIGHTS = "--vary=barriers.1.height=0..20:4"
 
 
-class Sweep(ToolCase):
-    def sweep(self, *options, recipe=None, status=0):
+class SweepCase(ToolCase):
+    def sweep(self, *options, recipe=None, status=0, env=None):
         recipe = recipe or [self.write(PIT), "--set", COARSE]
-        done = self.surfsim("sweep", *recipe, "--out=swept", *options)
+        done = self.surfsim("sweep", *recipe, "--out=swept", *options, env=env)
         self.assertEqual(done.returncode, status, done.stderr)
         self.stderr, self.out = done.stderr, self.folder / "swept"
         self.summary = json.loads((self.out / "summary.json").read_text(encoding="utf-8"))
         with (self.out / "results.csv").open(encoding="utf-8", newline="") as table:
             return list(csv.DictReader(table))
 
+
+class Wafer(SweepCase):
     def test_each_row_is_what_a_run_gives(self):
         rows = self.sweep(TIMES, "--vary=wafer.orientation=[1,0,0],[1,1,0]")
         self.assertEqual(
@@ -75,6 +80,37 @@ class Sweep(ToolCase):
         self.assertEqual(self.summary["jobs"]["resumed"], 2)
         other = ["--set", COARSE, "--vary=steps.2.time=4min,9min", "--resume", "--out=swept"]
         self.assert_refused(["sweep", "pit.yaml", *other], ["journal.bin"])
+
+
+class Lava(SweepCase):
+    def test_flows_run_side_by_side_and_each_is_what_a_run_gives(self):
+        threads = dict.fromkeys(["POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"], "3")
+        rows = self.sweep(HEIGHTS, "--device=Portable Computing", recipe=DAM, env=threads)
+        (device,) = self.summary["jobs"]["by_device"]
+        self.assertEqual((device["workers"], device["jobs"]), (3, 6))
+        self.assertNotEqual(rows[0]["run_out_m"], rows[5]["run_out_m"])
+        self.surfsim("run", *DAM, "--device=Portable Computing", "--out=one")
+        run = json.loads((self.folder / "one/summary.json").read_bytes())
+        for figure in ("steps", "cells", "run_out_m", "max_thickness_m"):
+            self.assertEqual(float(rows[5][figure]), run[figure])
+
+    def test_hazard_maps_keep_their_files(self):
+        recipe = [EXAMPLES / "lava/hazard.yaml", "--set=vents.1=", "--set=classes.2="]
+        rows = self.sweep("--vary=classes.1.rate.volume=0.01Mm3,0.03Mm3", recipe=recipe)
+        self.assertLess(*(float(row["expected_area_m2"]) for row in rows))
+        self.assertEqual([name for name in rows[0] if name.startswith("jobs")], [])
+        self.assertTrue((self.out / "cases/2/probability.tif").exists())
+
+
+class Ranks(SweepCase):
+    def test_three_ranks_write_the_table_of_one(self):
+        self.sweep(HEIGHTS, recipe=DAM)
+        done = mpirun(*[[self.folder, "sweep", *DAM, HEIGHTS, "--out=ranks"]] * 3)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        alone, shared = (self.folder / out / "results.csv" for out in ("swept", "ranks"))
+        self.assertEqual(alone.read_bytes(), shared.read_bytes())
+        jobs = json.loads((self.folder / "ranks/summary.json").read_bytes())["jobs"]
+        self.assertGreater(sum(jobs["by_rank"][1:]), 0)
 
 
 if __name__ == "__main__":
