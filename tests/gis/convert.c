@@ -35,10 +35,19 @@ static surfsim_status convert(surfsim_context *ctx, char **paths, ssio_raster *r
                : ssio_geojson_write_outline(ctx, paths[1], raster, layer);
 }
 
+static void print_warning(void *user, const char *text)
+{
+    (void)user;
+    printf("%s\n", text);
+}
+
 int main(int argc, char **argv)
 {
     surfsim_context *ctx = NULL;
-    if (argc < 3 || surfsim_context_create(NULL, &ctx) != SURFSIM_OK)
+    surfsim_context_params params;
+    surfsim_context_params_init(&params, sizeof params);
+    params.warning = print_warning;
+    if (argc < 3 || surfsim_context_create(&params, &ctx) != SURFSIM_OK)
         return 1;
     ssio_raster raster;
     const surfsim_status status = convert(ctx, argv + 1, &raster);

@@ -8,6 +8,9 @@ foreach name : ['ascii_grid', 'geojson', 'map_picture']
   }
 endforeach
 
+if not libtiff.found()
+  subdir_done()
+endif
 gis_convert = executable('convert', 'convert.c', dependencies: surfsim_io_internal_dep)
 test(
   'gis-gdal',

@@ -185,9 +185,14 @@ class Rasters(GdalCase):
         self.assert_mended(self.with_transform([WEST, 8, 6, NORTH, 6, -8]), ["rotated"])
 
     def test_feet_are_refused(self):
-        for options, name in [("", "a.asc"), ("", "b.tif"), ("-co GEOTIFF_VERSION=1.1", "c.tif")]:
-            self.translate(f"-a_srs EPSG:2227 {options}", name)
+        for code, name in [("2227", "a.asc"), ("2227", "b.tif"), ("2227+6360", "c.tif")]:
+            self.translate(f"-a_srs EPSG:{code}", name)
             self.assertIn("coordinates in feet", self.convert(name, "out.tif", status=2))
+
+    def test_a_bare_code_gets_a_warning_whose_command_shows_the_feet(self):
+        name = self.translate("-a_srs EPSG:2227 -co GEOTIFF_VERSION=1.1")
+        self.gdal(self.convert(name, "out.tif").rsplit(": ", 1)[1])
+        self.assertIn("coordinates in feet", self.convert("stated.tif", "out.tif", status=2))
 
     def test_a_cut_off_file_is_refused_in_silence(self):
         whole = (self.folder / self.translate(f"{UTM} -co COMPRESS=LZW")).read_bytes()

@@ -30,11 +30,11 @@ static patch find_colour(ssio_colour colour)
 
 static ssio_classes classes_of(ssio_map_scale scale, double least, double most)
 {
-    const double values[] = {0, least, NAN, most};
-    const ssio_map_picture picture = {.terrain = &(ssio_raster){.grid = {NULL, 4, 1, {0, 0}, 1}},
+    const double values[] = {0, NAN, most, least, least, least, least, least};
+    const ssio_map_picture picture = {.terrain = &(ssio_raster){.grid = {NULL, 8, 1, {0, 0}, 1}},
                                       .layer = {values, SURFSIM_FLOAT64},
                                       .scale = scale};
-    return ssio_choose_classes(&picture, (ssio_cell_bounds){.end = {4, 1}});
+    return ssio_choose_classes(&picture, (ssio_cell_bounds){.end = {8, 1}});
 }
 
 static void classes_are_round_and_reach_the_greatest_value(void **state)
@@ -45,6 +45,7 @@ static void classes_are_round_and_reach_the_greatest_value(void **state)
         int count;
         double least, most, first_top, last_top;
     } cases[] = {{SSIO_MAP_THICKNESS, 7, 1e-9, 11.5, 0.2, 20},
+                 {SSIO_MAP_THICKNESS, 6, 3, 11.5, 2, 12},
                  {SSIO_MAP_PROBABILITY, 10, 0.25, 1 + 1e-12, 0.1, 1},
                  {SSIO_MAP_PROBABILITY, 7, 0.004, 0.3, 0.005, 0.5},
                  {SSIO_MAP_PROBABILITY, 6, 1e-200, 1, 1e-5, 1}};
@@ -95,7 +96,8 @@ static void the_map_is_cropped_with_north_up_and_loses_no_cell(void **state)
 static void marks_and_voids_land_in_their_places(void **state)
 {
     (void)state;
-    const double ground[3][3] = {{NAN}}, lava[3][3] = {{0}}, mapped[3][3] = {[2] = {[2] = 1}};
+    const double ground[3][3] = {{NAN}}, lava[3][3] = {{0}};
+    const unsigned char mapped[3][3] = {[2] = {[2] = 1}};
     const double vent[] = {15, 15}, wall[] = {-1e300, 2, 1e9, 2, 1e9, 1e9};
     const ssio_map_picture picture = {.terrain =
                                           &(ssio_raster){.grid = {ground[0], 3, 3, {0, 0}, 10}},

@@ -105,6 +105,27 @@ surfsim_status ssio_features_place(surfsim_context *ctx, const char *path, const
     return SURFSIM_OK;
 }
 
+static double length_m(const ssio_feature *line)
+{
+    double sum_m = 0;
+    for (const double *xy = line->xy_m; xy + 2 < line->xy_m + 2 * line->point_count; xy += 2)
+        sum_m += hypot(xy[2] - xy[0], xy[3] - xy[1]);
+    return sum_m;
+}
+
+void ssio_features_share_out(ssio_features *features)
+{
+    ssio_feature *items = features->items;
+    for (size_t first = 0, end = 0; first < features->count; first = end) {
+        double whole_m = 0;
+        for (; end < features->count && items[end].number == items[first].number; end++)
+            whole_m += items[end].kind == SSIO_FEATURE_LINE ? length_m(&items[end]) : NAN;
+        for (size_t i = first; i < end; i++)
+            items[i].share =
+                whole_m > 0 ? length_m(&items[i]) / whole_m : 1 / (double)(end - first);
+    }
+}
+
 /* The first cell whose centre is at or past a position in cells, from 0 to `count`. */
 static int64_t next_centre(double position, int64_t count)
 {

@@ -47,6 +47,13 @@ static surfsim_status check_degrees(const ssio_raster_source *source, const ssio
 
 static surfsim_status check_unit(const ssio_raster_source *source, const ssio_crs *crs)
 {
+    /* GeoTIFF 1.1 may give a bare code, whose unit only EPSG's database knows. */
+    if (crs->unit_m == 0 && crs->epsg && !crs->text[0] && !ssio_is_utm(crs->epsg) &&
+        source->kind == SSIO_RASTER_TERRAIN)
+        ssio_warn(source->ctx,
+                  "%s does not state the unit of EPSG:%d, which is taken to be the metre. Put it "
+                  "in with: gdal_translate -co GEOTIFF_VERSION=1.0 %s stated.tif",
+                  source->path, crs->epsg, source->word);
     if (crs->unit_m == 0 || fabs(crs->unit_m - 1) < 1e-4)
         return SURFSIM_OK;
     return ssio_fail(source->ctx, SURFSIM_ERR_ARGUMENT,

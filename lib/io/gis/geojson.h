@@ -20,6 +20,7 @@ typedef struct ssio_property {
 typedef struct ssio_feature {
     ssio_feature_kind kind;
     size_t number; /* in the file, from 1 */
+    double share;  /* of the whole: by length if all its parts are lines, and otherwise equal */
     /* In the terrain's coordinates. A polygon's outer ring, whose last point repeats the first. */
     double *xy_m;
     size_t point_count;
@@ -36,6 +37,10 @@ typedef struct ssio_features {
     ssio_property *properties; /* which the items point into */
     size_t property_count;
 } ssio_features;
+
+/* By the name's ending: GeoJSON, or another format of shapes, which the reader below refuses with
+ * the command that converts it. */
+bool ssio_names_shapes(const char *path);
 
 /* Longitude and latitude are converted if the terrain is in UTM, and refused otherwise. After a
  * failure `*features` is zeroed. */

@@ -1,6 +1,7 @@
 /* The features of a GeoJSON file (RFC 7946, and the "crs" member that GDAL and QGIS add). */
 #include "io/c_locale.h"
 #include "io/file.h"
+#include "io/gis/formats.h"
 #include "io/gis/placing.h"
 #include "io/report.h"
 #include "io/words.h"
@@ -196,14 +197,38 @@ static surfsim_status read_root(surfsim_context *ctx, const char *path, json_t *
     SSIO_TRY(SSIO_ALLOC(ctx, features->properties, counted.property_count));
     SSIO_TRY(add_features((walk){.ctx = ctx, .path = path, .features = features}, root));
     const json_t *system = json_object_get(json_object_get(root, "crs"), "properties");
-    return ssio_features_place(ctx, path, json_string_value(json_object_get(system, "name")),
-                               terrain, features);
+    SSIO_TRY(ssio_features_place(ctx, path, json_string_value(json_object_get(system, "name")),
+                                 terrain, features));
+    ssio_features_share_out(features);
+    return SURFSIM_OK;
+}
+
+static bool names_other_format(const char *path)
+{
+    static const char *const endings[] = {".shp", ".gpkg", ".kml", ".kmz", ".gml", ".gpx", ".fgb"};
+    for (size_t i = 0; i < SSIO_COUNT(endings); i++)
+        if (ssio_has_suffix(path, endings[i]))
+            return true;
+    return false;
+}
+
+bool ssio_names_shapes(const char *path)
+{
+    return ssio_has_suffix(path, ".geojson") || ssio_has_suffix(path, ".json") ||
+           names_other_format(path);
 }
 
 surfsim_status ssio_geojson_read(surfsim_context *ctx, const char *path, const ssio_raster *terrain,
                                  ssio_features *features)
 {
     *features = (ssio_features){.items = NULL};
+    if (names_other_format(path)) {
+        char word[SSIO_SHELL_WORD_BYTES];
+        ssio_shell_word(path, word);
+        return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                         "%s is not GeoJSON. Convert it with: ogr2ogr converted.geojson %s", path,
+                         word);
+    }
     char *text;
     SSIO_TRY(ssio_read_text(ctx, path, MOST_FILE_BYTES, &text));
     json_error_t error;

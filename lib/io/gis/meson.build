@@ -4,8 +4,6 @@ io_sources += files(
   'features.c',
   'frame.c',
   'geojson_read.c',
-  'geotiff_read.c',
-  'geotiff_tags.c',
   'geotiff_write.c',
   'outline.c',
   'prj.c',
@@ -14,8 +12,10 @@ io_sources += files(
   'utm.c',
 )
 # libtiff 4.5 is the first whose complaints can be caught without a global handler.
-gis_dependencies = [
-  dependency('libtiff-4', version: '>=4.5'),
-  dependency('jansson'),
-  dependency('zlib'),
-]
+libtiff = dependency('libtiff-4', version: '>=4.5', required: get_option('tiff'))
+if libtiff.found()
+  io_sources += files('geotiff_read.c', 'geotiff_tags.c')
+else
+  io_sources += files('geotiff_absent.c')
+endif
+gis_dependencies = [libtiff, dependency('jansson'), dependency('zlib')]

@@ -1,6 +1,5 @@
 /* A flow that was mapped in the field, and how well a simulated one matches it. */
 #include "io/lava/keys.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,7 +7,7 @@
 static surfsim_status read_mask(surfsim_context *ctx, const char *path, const ssio_raster *terrain,
                                 ssio_raster *mask)
 {
-    if (!ssio_has_suffix(path, ".geojson") && !ssio_has_suffix(path, ".json")) {
+    if (!ssio_names_shapes(path)) {
         SSIO_TRY(ssio_raster_read(ctx, path, SSIO_RASTER_AMOUNTS, mask));
         return ssio_raster_check_grid(ctx, path, mask, terrain);
     }

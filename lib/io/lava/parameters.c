@@ -164,7 +164,8 @@ surfsim_status ssio_lava_read_parameters(ssio_job *job, const ssio_node *map,
         ssio_lava_warn(job, map,
                        "the parameters were calibrated for cells of %g m, and the terrain's are "
                        "%g m. Resample the terrain or fit them again; as a first guess, the "
-                       "calibrated cooling should be multiplied by %.3g",
+                       "calibrated cooling should be multiplied by %.3g. If they do suit this "
+                       "terrain, say so with \"calibrated_for\"",
                        made_for.cell_m, cell_m, ratio * ratio);
     if (differs(made_for.time_step_s, model->time_step_s))
         ssio_lava_warn(job, ssio_node_find(map, "time_step"),

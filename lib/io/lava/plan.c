@@ -76,6 +76,7 @@ static surfsim_status read_new_terrain(ssio_job *job, const ssio_lava_plan *plan
     /* Its corner may be a little off, which the simulator would refuse. */
     out->terrain.grid = old->grid;
     out->terrain.grid.height_m = out->terrain.values;
+    out->terrain.crs = old->crs;
     return SURFSIM_OK;
 }
 
@@ -166,6 +167,17 @@ void ssio_lava_plan_destroy(void *any_plan)
     free(plan->new_terrains);
     ssio_mapped_flow_release(&plan->mapped);
     free(plan);
+}
+
+const ssio_lava_new_terrain *ssio_lava_terrain_at(const ssio_lava_plan *plan, double time_s)
+{
+    const ssio_lava_new_terrain *latest = NULL;
+    for (size_t i = 0; i < plan->new_terrain_count; i++) {
+        const ssio_lava_new_terrain *next = &plan->new_terrains[i];
+        if (next->start_s <= time_s && (!latest || next->start_s >= latest->start_s))
+            latest = next;
+    }
+    return latest;
 }
 
 bool ssio_lava_is_one_eruption(const ssio_lava_plan *plan)

@@ -117,6 +117,9 @@ typedef struct ssio_lava_plan {
     ssio_mapped_flow mapped;
 } ssio_lava_plan;
 
+/* The new terrain that holds at `time_s`, or NULL if the first still does. */
+const ssio_lava_new_terrain *ssio_lava_terrain_at(const ssio_lava_plan *plan, double time_s);
+
 /* Its plan is an ssio_lava_plan. */
 extern const ssio_model ssio_lava_model;
 

@@ -2,6 +2,7 @@
 #include "io/file.h"
 #include "io/lava/keys.h"
 #include "io/table/cells.h"
+#include "io/table/date.h"
 #include "io/table/header.h"
 #include "io/words.h"
 
@@ -116,37 +117,6 @@ static surfsim_status read_units(reader *r)
     return SURFSIM_OK;
 }
 
-/* Takes a number of exactly `digits`, and then one of `ends` if it is there. -1 if it fails. */
-static int take_part(const char **at, size_t digits, const char *ends)
-{
-    if (strspn(*at, DIGITS) != digits)
-        return -1;
-    int value = 0;
-    while (digits-- > 0)
-        value = 10 * value + *(*at)++ - '0';
-    *at += **at && strchr(ends, **at);
-    return value;
-}
-
-/* Seconds from a fixed day, for 2006-07-14, 2006-07-14 23:30 or 2006-07-14T23:30:00Z; or NaN. */
-static double parse_date_s(const char *at)
-{
-    static const int month_days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
-    const int year = take_part(&at, 4, "-/"), month = take_part(&at, 2, "-/");
-    const int day = take_part(&at, 2, " T"), hour = *at ? take_part(&at, 2, ":") : 0;
-    const int minute = *at ? take_part(&at, 2, ":Z") : 0, second = *at ? take_part(&at, 2, "Z") : 0;
-    const bool is_leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
-    if (*at || year < 1 || month < 1 || month > 12 || day < 1 ||
-        day > month_days[month - 1] + (month == 2 && is_leap) || hour < 0 || hour > 24 ||
-        minute < 0 || minute > 59 || second < 0 || second > 60)
-        return NAN;
-    const int past = year - 1;
-    int days = 365 * past + past / 4 - past / 100 + past / 400 + day + (month > 2 && is_leap);
-    for (int i = 0; i < month - 1; i++)
-        days += month_days[i];
-    return 86400.0 * days + 3600 * hour + 60 * minute + second;
-}
-
 static surfsim_status read_number(const reader *r, int which, double *value)
 {
     const char *text = ssio_csv_cell(&r->row, r->columns[which]);
@@ -176,7 +146,7 @@ static surfsim_status read_number(const reader *r, int which, double *value)
 static surfsim_status read_time(reader *r, double *time_s)
 {
     const char *text = ssio_csv_cell(&r->row, r->columns[TIME]);
-    const double date_s = parse_date_s(text);
+    const double date_s = ssio_parse_date_s(text);
     if (r->rates->count == 0)
         r->first_date_s = date_s;
     if (isnan(r->first_date_s))

@@ -28,9 +28,7 @@ surfsim_status ssio_lava_draw(surfsim_context *ctx, const char *path, const ssio
                               double time_s, ssio_map_picture picture)
 {
     const ssio_lava_setting *setting = &plan->setting;
-    const size_t cells = (size_t)(setting->terrain.grid.columns * setting->terrain.grid.rows);
     ssio_map_mark *marks;
-    double *mapped = NULL;
     SSIO_TRY(SSIO_ALLOC(ctx, marks, plan->vent_count + setting->barrier_count));
     size_t count = 0;
     for (size_t i = 0; i < plan->vent_count; i++)
@@ -46,16 +44,10 @@ surfsim_status ssio_lava_draw(surfsim_context *ctx, const char *path, const ssio
     }
     picture.barriers = marks + picture.vent_count;
     picture.barrier_count = count - picture.vent_count;
-    picture.terrain = &setting->terrain;
-
-    surfsim_status status = plan->mapped.covered ? SSIO_ALLOC(ctx, mapped, cells) : SURFSIM_OK;
-    for (size_t cell = 0; mapped && cell < cells; cell++)
-        if (plan->mapped.covered[cell])
-            mapped[cell] = 1;
-    picture.mapped = mapped;
-    if (status == SURFSIM_OK)
-        status = ssio_write_map_picture(ctx, path, &picture);
-    free(mapped);
+    const ssio_lava_new_terrain *later = ssio_lava_terrain_at(plan, time_s);
+    picture.terrain = later ? &later->terrain : &setting->terrain;
+    picture.mapped = plan->mapped.covered;
+    const surfsim_status status = ssio_write_map_picture(ctx, path, &picture);
     free(marks);
     return status;
 }
@@ -67,12 +59,16 @@ static surfsim_status write_picture(surfsim_context *ctx, const char *path, cons
     const surfsim_lava_info *info = &run->info;
     const double cell_m = run->plan->setting.terrain.grid.cell_m;
     const bool in_days = info->time_s >= 2 * 86400;
-    char fitness[32] = "", subtitle[160];
+    const double volume_m3 = info->liquid_m3 + info->solid_m3;
+    char volume[32], fitness[32] = "", subtitle[160];
+    if (volume_m3 < 1e6)
+        ssio_format(volume, sizeof volume, "%.0f", volume_m3);
+    else
+        ssio_format(volume, sizeof volume, "%.4g million", volume_m3 / 1e6);
     if (file->fitness >= 0)
         ssio_format(fitness, sizeof fitness, "; fitness %.3f", file->fitness);
-    ssio_format(subtitle, sizeof subtitle, "After %.3g %s: %.3g million m³ on %.3g km²%s",
-                info->time_s / (in_days ? 86400 : 3600), in_days ? "days" : "h",
-                (info->liquid_m3 + info->solid_m3) / 1e6,
+    ssio_format(subtitle, sizeof subtitle, "After %.3g %s: %s m³ on %.3g km²%s",
+                info->time_s / (in_days ? 86400 : 3600), in_days ? "days" : "h", volume,
                 (double)info->covered_cells * cell_m * cell_m / 1e6, fitness);
     const char *slash = strrchr(run->job->path, '/');
     const ssio_map_picture picture = {
@@ -100,16 +96,21 @@ static surfsim_status write_field(field_file file, const char *field, const outp
 
 surfsim_status ssio_lava_write_snapshot(const ssio_lava_run *run, size_t number)
 {
-    char picture[64], thickness[64];
+    char picture[64], thickness[64], temperature[64];
     ssio_format(picture, sizeof picture, "snapshots/%04zu.png", number);
-    ssio_format(thickness, sizeof thickness, "snapshots/%04zu.tif", number);
-    const output outputs[] = {{picture, write_picture}, {thickness, write_raster}, {NULL, NULL}};
-    SSIO_TRY(write_field((field_file){.run = run, .fitness = -1}, "thickness", outputs));
+    ssio_format(thickness, sizeof thickness, "snapshots/%04zu-thickness.tif", number);
+    ssio_format(temperature, sizeof temperature, "snapshots/%04zu-temperature.tif", number);
+    const output of_thickness[] = {{picture, write_picture}, {thickness, write_raster}, {0}};
+    const output of_temperature[] = {{temperature, write_raster}, {0}};
+    const field_file file = {.run = run, .fitness = -1};
+    SSIO_TRY(write_field(file, "thickness", of_thickness));
+    SSIO_TRY(write_field(file, "temperature", of_temperature));
     ssio_json *json = &run->job->results;
     ssio_json_open(json, NULL, '{');
     ssio_json_number(json, "time_s", run->info.time_s);
     ssio_json_text(json, "picture", picture);
     ssio_json_text(json, "thickness", thickness);
+    ssio_json_text(json, "temperature", temperature);
     ssio_json_close(json, '}');
     return SURFSIM_OK;
 }

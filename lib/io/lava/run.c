@@ -33,20 +33,19 @@ static double next_change_s(const ssio_lava_plan *plan, double after_s)
     return next_s;
 }
 
-/* A new terrain comes first, since it takes the barriers away. */
+/* A new terrain takes the barriers away, so those that stood are built on it again. */
 static surfsim_status change_ground(const ssio_lava_run *run, double now_s)
 {
     const ssio_lava_plan *plan = run->plan;
     surfsim_context *ctx = run->job->ctx;
-    for (size_t i = 0; i < plan->new_terrain_count; i++) {
-        const ssio_lava_new_terrain *next = &plan->new_terrains[i];
-        if (next->start_s == now_s)
-            SSIO_TRY(ssio_lava_blame(ctx, next->node,
-                                     surfsim_lava_set_terrain(run->lava, &next->terrain.grid)));
-    }
+    const ssio_lava_new_terrain *ground = ssio_lava_terrain_at(plan, now_s);
+    const bool is_new = ground && ground->start_s == now_s;
+    if (is_new)
+        SSIO_TRY(ssio_lava_blame(ctx, ground->node,
+                                 surfsim_lava_set_terrain(run->lava, &ground->terrain.grid)));
     for (size_t i = 0; i < plan->setting.barrier_count; i++) {
         const ssio_lava_barrier *next = &plan->setting.barriers[i];
-        if (next->start_s == now_s)
+        if (next->start_s == now_s || (is_new && next->start_s < now_s))
             SSIO_TRY(ssio_lava_blame(ctx, next->node,
                                      surfsim_lava_add_barrier(run->lava, &next->shape)));
     }

@@ -133,6 +133,11 @@ static surfsim_status read_pair(surfsim_context *ctx, words *text, ssio_node *ma
         return ssio_node_fail(ctx, &text->place, "%s has no value", keys[i].name);
     if (keys[i].parameter)
         return add_parameter(ctx, text, i, map, model);
+    if (strncmp(keys[i].name, "maximum_steps", 13) == 0 && strpbrk(text->word, "123456789"))
+        ssio_warn(ctx,
+                  "%s:%zu: the maximum of %.20s steps is ignored, as in SCIARA-fv2; use --set "
+                  "steps=N",
+                  text->place.origin, text->place.line, text->word);
     if (strcmp(keys[i].name, "algorithm") != 0 || ssio_same_word(text->word, "MIN"))
         return SURFSIM_OK;
     if (!ssio_same_word(text->word, "PROP"))
@@ -279,8 +284,22 @@ static surfsim_status add_vents(const project *p)
     return status;
 }
 
+/* SCIARA saves its state as a project whose name ends in the step's number, in 12 digits. */
+static void warn_of_saved_state(const project *p)
+{
+    const char *mark = strrchr(p->sibling + p->folder_bytes, '_');
+    const bool is_numbered = mark && strspn(mark + 1, "0123456789") == 12 && !mark[13];
+    const long long step = is_numbered ? strtoll(mark + 1, NULL, 10) : 0;
+    if (step > 0)
+        ssio_warn(p->ctx,
+                  "%s was saved at step %lld, but the rates start from their beginning unless you "
+                  "add --set parameters.clock_offset_steps=%lld",
+                  p->root->origin, step, step + 1);
+}
+
 static surfsim_status build(const project *p, words text)
 {
+    warn_of_saved_state(p);
     SSIO_TRY(add_text(p->ctx, p->root, "model", "lava", p->root));
     find_grid(p, "Morphology");
     SSIO_TRY(add_sibling(p, p->root, "terrain"));

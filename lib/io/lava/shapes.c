@@ -32,11 +32,12 @@ static surfsim_status take_typed(surfsim_context *ctx, const ssio_node *place, s
     if (strcmp(place->key, "at") == 0) {
         double xy_m[2];
         SSIO_TRY(read_point(ctx, place, "at", xy_m));
-        const ssio_feature point = {.kind = SSIO_FEATURE_POINT, .xy_m = xy_m, .point_count = 1};
+        const ssio_feature point = {
+            .kind = SSIO_FEATURE_POINT, .share = 1, .xy_m = xy_m, .point_count = 1};
         return ssio_lava_blame(ctx, place, take(user, &point));
     }
     const bool is_line = strcmp(place->key, "line") == 0;
-    ssio_feature shape = {.kind = is_line ? SSIO_FEATURE_LINE : SSIO_FEATURE_POLYGON};
+    ssio_feature shape = {.kind = is_line ? SSIO_FEATURE_LINE : SSIO_FEATURE_POLYGON, .share = 1};
     surfsim_status status = read_points(ctx, place, &shape);
     if (status == SURFSIM_OK)
         status = ssio_lava_blame(ctx, place, take(user, &shape));

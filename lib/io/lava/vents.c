@@ -4,10 +4,17 @@
 #include <stdlib.h>
 #include <string.h>
 
+typedef struct id_cell {
+    int64_t column, row;
+    double id;
+    bool has_rates;
+} id_cell;
+
 /* A raster of ids is read once, however many vents name it. */
 typedef struct id_grid {
     const ssio_node *node; /* the first that names it */
-    ssio_raster ids;
+    id_cell *cells;        /* those above 0 */
+    size_t count;
 } id_grid;
 
 typedef struct vent_reader {
@@ -37,13 +44,17 @@ static surfsim_status check_point(surfsim_context *ctx, const ssio_raster *terra
 {
     const surfsim_terrain *grid = &terrain->grid;
     const int64_t cell = ssio_raster_cell_at(terrain, xy_m[0], xy_m[1]);
+    const bool may_be_degrees = fabs(xy_m[0]) <= 180 && fabs(xy_m[1]) <= 90 &&
+                                hypot(grid->corner_m[0], grid->corner_m[1]) > 1e4;
     if (cell < 0)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
                          "the vent at %.10g, %.10g lies outside the map, which has x from %.10g to "
-                         "%.10g and y from %.10g to %.10g",
+                         "%.10g and y from %.10g to %.10g%s",
                          xy_m[0], xy_m[1], grid->corner_m[0],
                          grid->corner_m[0] + (double)grid->columns * grid->cell_m,
-                         grid->corner_m[1], grid->corner_m[1] + (double)grid->rows * grid->cell_m);
+                         grid->corner_m[1], ssio_raster_north_m(terrain),
+                         may_be_degrees ? "; longitude and latitude can be given only in GeoJSON"
+                                        : "");
     if (!is_border(grid, cell))
         return SURFSIM_OK;
     return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "the vent at %.10g, %.10g lies %s", xy_m[0],
@@ -105,11 +116,26 @@ static surfsim_status add_vent(void *user, const ssio_feature *shape)
     double *times_s = xy_m + 2 * shape->point_count, *rates_m3_per_s = times_s + count;
     for (size_t i = 0; i < count; i++) {
         times_s[i] = start_s + reader->rates.times_s[i];
-        rates_m3_per_s[i] = scale * reader->rates.rates_m3_per_s[i];
+        rates_m3_per_s[i] = shape->share * scale * reader->rates.rates_m3_per_s[i];
     }
     plan->vent_nodes[plan->vent_count] = reader->item;
     plan->vents[plan->vent_count++] =
         (surfsim_vent){xy_m, shape->point_count, times_s, rates_m3_per_s, count};
+    return SURFSIM_OK;
+}
+
+static surfsim_status list_ids(surfsim_context *ctx, const ssio_raster *ids, id_grid *grid)
+{
+    const int64_t columns = ids->grid.columns;
+    for (int64_t cell = 0; cell < columns * ids->grid.rows; cell++) {
+        if (ids->values[cell] <= 0)
+            continue;
+        id_cell *cells = ssio_lava_grow(ctx, grid->cells, grid->count, sizeof *cells);
+        if (!cells)
+            return SURFSIM_ERR_MEMORY;
+        grid->cells = cells;
+        cells[grid->count++] = (id_cell){cell % columns, cell / columns, ids->values[cell], false};
+    }
     return SURFSIM_OK;
 }
 
@@ -120,8 +146,13 @@ static surfsim_status find_grid(vent_reader *reader, const ssio_node *node, id_g
             return SURFSIM_OK;
     (*found)->node = node;
     reader->grid_count++;
-    return ssio_lava_read_raster(reader->job, node, SSIO_RASTER_AMOUNTS,
-                                 &reader->plan->setting.terrain, &(*found)->ids);
+    ssio_raster ids = {0};
+    surfsim_status status = ssio_lava_read_raster(reader->job, node, SSIO_RASTER_AMOUNTS,
+                                                  &reader->plan->setting.terrain, &ids);
+    if (status == SURFSIM_OK)
+        status = list_ids(reader->job->ctx, &ids, *found);
+    ssio_raster_release(&ids);
+    return status;
 }
 
 /* Each cell with the id is a vent of its own. */
@@ -134,13 +165,15 @@ static surfsim_status add_cells(vent_reader *reader, const ssio_node *node, int3
     id_grid *grid;
     SSIO_TRY(find_grid(reader, node, &grid));
     const size_t earlier = reader->plan->vent_count;
-    for (int64_t cell = 0; cell < map->columns * map->rows; cell++) {
-        if (grid->ids.values[cell] != id)
+    for (size_t i = 0; i < grid->count; i++) {
+        id_cell *cell = &grid->cells[i];
+        if (cell->id != id)
             continue;
-        const int64_t column = cell % map->columns, rows_up = map->rows - 1 - cell / map->columns;
-        double xy_m[2] = {map->corner_m[0] + ((double)column + 0.5) * map->cell_m,
-                          map->corner_m[1] + ((double)rows_up + 0.5) * map->cell_m};
-        const ssio_feature point = {.kind = SSIO_FEATURE_POINT, .xy_m = xy_m, .point_count = 1};
+        cell->has_rates = true;
+        double xy_m[2] = {map->corner_m[0] + ((double)cell->column + 0.5) * map->cell_m,
+                          map->corner_m[1] + ((double)(map->rows - cell->row) - 0.5) * map->cell_m};
+        const ssio_feature point = {
+            .kind = SSIO_FEATURE_POINT, .share = 1, .xy_m = xy_m, .point_count = 1};
         SSIO_TRY(ssio_lava_blame(ctx, node, add_vent(reader, &point)));
     }
     if (reader->plan->vent_count == earlier)
@@ -179,27 +212,14 @@ static surfsim_status read_item(vent_reader *reader)
                                  add_vent, reader);
 }
 
-static bool has_vent(const ssio_node *list, const id_grid *grid, double id)
+static surfsim_status check_ids(surfsim_context *ctx, const id_grid *grid)
 {
-    for (const ssio_node *item = list->first; item; item = item->next) {
-        const ssio_node *file = ssio_node_find(item, "grid"), *given = ssio_node_find(item, "id");
-        double value;
-        if (file && file->text && given && strcmp(file->text, grid->node->text) == 0 &&
-            ssio_parse_quantity(given->text, SSIO_PLAIN_NUMBER, &value) && value == id)
-            return true;
-    }
-    return false;
-}
-
-static surfsim_status check_ids(surfsim_context *ctx, const ssio_node *list, const id_grid *grid)
-{
-    const int64_t columns = grid->ids.grid.columns;
-    for (int64_t cell = 0; cell < columns * grid->ids.grid.rows; cell++) {
-        const double id = grid->ids.values[cell];
-        if (id > 0 && !has_vent(list, grid, id))
+    for (size_t i = 0; i < grid->count; i++) {
+        const id_cell *cell = &grid->cells[i];
+        if (!cell->has_rates)
             return ssio_node_fail(
-                ctx, grid->node, "vent %g has no rates; %s has it in row %lld, column %lld", id,
-                grid->node->text, (long long)(cell / columns + 1), (long long)(cell % columns + 1));
+                ctx, grid->node, "vent %g has no rates; %s has it in row %lld, column %lld",
+                cell->id, grid->node->text, (long long)cell->row + 1, (long long)cell->column + 1);
     }
     return SURFSIM_OK;
 }
@@ -214,8 +234,8 @@ surfsim_status ssio_lava_read_vents(ssio_job *job, const ssio_node *list, ssio_l
         status = read_item(&reader);
     for (size_t i = 0; i < reader.grid_count; i++) {
         if (status == SURFSIM_OK)
-            status = check_ids(job->ctx, list, &reader.grids[i]);
-        ssio_raster_release(&reader.grids[i].ids);
+            status = check_ids(job->ctx, &reader.grids[i]);
+        free(reader.grids[i].cells);
     }
     free(reader.grids);
     ssio_lava_rates_release(&reader.rates);

@@ -39,15 +39,25 @@ static ssio_classes climb(const ladder *steps, double most, int count)
     return classes;
 }
 
+static ssio_classes even_classes(double most)
+{
+    const double step = rung_value(ladders, rung_above(ladders, most / SSIO_MOST_CLASSES));
+    ssio_classes classes = {.count = (int)fmin(ceil(most / step - 1e-5), SSIO_MOST_CLASSES)};
+    for (int i = 0; i < classes.count; i++)
+        classes.tops[i] = (i + 1) * step;
+    return classes;
+}
+
+/* One deep pond would put all the rest of a flow into the lowest of even classes. */
+static ssio_classes thickness_classes(double mean, double most)
+{
+    return most <= 5 * mean ? even_classes(most) : climb(ladders, most, THICKNESS_CLASSES);
+}
+
 static ssio_classes probability_classes(double least, double most)
 {
-    if (most <= 20 * least) {
-        const double step = rung_value(ladders, rung_above(ladders, most / SSIO_MOST_CLASSES));
-        ssio_classes classes = {.count = (int)fmin(ceil(most / step - 1e-5), SSIO_MOST_CLASSES)};
-        for (int i = 0; i < classes.count; i++)
-            classes.tops[i] = (i + 1) * step;
-        return classes;
-    }
+    if (most <= 20 * least)
+        return even_classes(most);
     /* The faintest chances share a class, or they would leave no colours for those that matter. */
     least = fmax(least, most * 1e-5);
     const ladder *steps = ladders;
@@ -60,20 +70,22 @@ static ssio_classes probability_classes(double least, double most)
 ssio_classes ssio_choose_classes(const ssio_map_picture *picture, ssio_cell_bounds bounds)
 {
     const int64_t columns = picture->terrain->grid.columns;
-    double least = INFINITY, most = 0;
+    double least = INFINITY, most = 0, sum = 0, count = 0;
     for (int64_t row = bounds.first[1]; row < bounds.end[1]; row++)
         for (int64_t column = bounds.first[0]; column < bounds.end[0]; column++) {
             const double value = ssio_layer_at(picture->layer, (size_t)(row * columns + column));
             if (value > 0) {
                 least = fmin(least, value);
                 most = fmax(most, value);
+                sum += value;
+                count++;
             }
         }
     if (most == 0)
         return (ssio_classes){.count = 0};
     most = fmin(fmax(most, 1e-30), 1e30);
     return picture->scale == SSIO_MAP_PROBABILITY ? probability_classes(least, most)
-                                                  : climb(ladders, most, THICKNESS_CLASSES);
+                                                  : thickness_classes(sum / count, most);
 }
 
 ssio_colour ssio_class_colour(const ssio_classes *classes, int index)

@@ -41,14 +41,10 @@ static void add_marks(ssio_cell_bounds *bounds, const ssio_raster *terrain,
 static ssio_cell_bounds bound_all(const ssio_map_picture *picture, ssio_cell_bounds bounds)
 {
     const ssio_raster *terrain = picture->terrain;
-    if (picture->mapped) {
-        const ssio_cell_bounds mapped =
-            ssio_layer_bounds(&terrain->grid, (ssio_layer){picture->mapped, SURFSIM_FLOAT64});
-        if (mapped.end[0] > 0) {
-            ssio_bounds_add(&bounds, mapped.first[0], mapped.first[1]);
-            ssio_bounds_add(&bounds, mapped.end[0] - 1, mapped.end[1] - 1);
-        }
-    }
+    const int64_t columns = terrain->grid.columns;
+    for (int64_t cell = 0; picture->mapped && cell < columns * terrain->grid.rows; cell++)
+        if (picture->mapped[cell])
+            ssio_bounds_add(&bounds, cell % columns, cell / columns);
     add_marks(&bounds, terrain, picture->vents, picture->vent_count);
     add_marks(&bounds, terrain, picture->barriers, picture->barrier_count);
     const ssio_cell_bounds whole = {.end = {terrain->grid.columns, terrain->grid.rows}};

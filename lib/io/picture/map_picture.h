@@ -24,7 +24,7 @@ typedef struct ssio_map_picture {
     ssio_map_scale scale;
     const ssio_map_mark *vents, *barriers;
     size_t vent_count, barrier_count;
-    const double *mapped; /* a mapped flow on the terrain's grid, outlined where it is above 0 */
+    const unsigned char *mapped; /* a mapped flow on the terrain's grid, outlined where it is 1 */
 } ssio_map_picture;
 
 /* A PNG of the part of the map that holds the layer, the marks and the mapped flow. */

@@ -63,7 +63,7 @@ static block sum_up_block(const ssio_map_scene *scene, int64_t column, int64_t r
             const size_t cell = (size_t)(j * grid->columns + i);
             const double value = ssio_layer_at(picture->layer, cell);
             most = value > most ? value : most;
-            sum.is_mapped |= picture->mapped && picture->mapped[cell] > 0;
+            sum.is_mapped |= picture->mapped && picture->mapped[cell];
         }
     if (most > 0)
         sum.class_index = class_of(&scene->classes, most);

@@ -1,1 +1,1 @@
-io_sources += files('cells.c', 'csv.c', 'header.c')
+io_sources += files('cells.c', 'csv.c', 'date.c', 'header.c')
