@@ -33,6 +33,7 @@ typedef struct reader {
     int columns[COLUMNS];
     double units[COLUMNS]; /* in s, 0 if it is not known; and in m³/s */
     double first_date_s;   /* NaN unless the times are dates */
+    ssio_date_order date_order;
     bool has_decimal_comma;
 } reader;
 
@@ -146,7 +147,13 @@ static surfsim_status read_number(const reader *r, int which, double *value)
 static surfsim_status read_time(reader *r, double *time_s)
 {
     const char *text = ssio_csv_cell(&r->row, r->columns[TIME]);
-    const double date_s = ssio_parse_date_s(text);
+    const double date_s = ssio_parse_date_s(text, r->date_order);
+    if (isnan(date_s) && r->date_order == SSIO_EITHER_FIRST &&
+        !isnan(ssio_parse_date_s(text, SSIO_DAY_FIRST)))
+        return refuse(r,
+                      "the dates do not show whether %.80s has the day or the month first; "
+                      "write them as in 2006-07-14",
+                      text);
     if (r->rates->count == 0)
         r->first_date_s = date_s;
     if (isnan(r->first_date_s))
@@ -222,6 +229,7 @@ static surfsim_status read_table(reader *r, const char *text, const char *column
     SSIO_TRY(read_units(r));
     r->has_decimal_comma = ssio_has_decimal_comma(body, r->columns[TIME]) ||
                            ssio_has_decimal_comma(body, r->columns[RATE]);
+    r->date_order = ssio_find_date_order(body, r->columns[TIME]);
     while (ssio_csv_next(&body, &r->row))
         SSIO_TRY(read_row(r));
     if (r->rates->count < 2)
