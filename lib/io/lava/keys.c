@@ -38,7 +38,7 @@ surfsim_status ssio_lava_read_raster(ssio_job *job, const ssio_node *node, ssio_
 
 surfsim_status ssio_lava_blame(surfsim_context *ctx, const ssio_node *node, surfsim_status status)
 {
-    if (status == SURFSIM_ERR_ARGUMENT)
+    if (status == SURFSIM_ERR_ARGUMENT || status == SURFSIM_ERR_TOO_LARGE)
         ssio_node_set_message(ctx, node, "%s", surfsim_context_message(ctx));
     return status;
 }

@@ -111,6 +111,13 @@ static surfsim_status read_end(ssio_job *job, const ssio_node *root, int32_t ste
         SSIO_TRY(ssio_read_one_of(job->ctx, root, keys, &given));
     if (by_steps && given == by_steps)
         plan->end_s = steps * time_step_s;
+    if (plan->end_s < time_step_s)
+        return ssio_node_fail(job->ctx, ssio_node_find(root, "end"),
+                              "end must be a time step, %g s, or more", time_step_s);
+    if (isinf(plan->end_s) && plan->setting.model.cooling * plan->setting.model.emissivity == 0)
+        return ssio_node_fail(
+            job->ctx, ssio_node_find(root, "parameters"),
+            "lava that does not cool may creep for ever; give \"end\" or \"steps\"");
     const ssio_node *every = ssio_node_find(root, "snapshots");
     if (every && plan->snapshot_every_s < time_step_s)
         return ssio_node_fail(job->ctx, every, "snapshots must be a time step, %g s, or more apart",

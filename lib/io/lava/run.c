@@ -34,11 +34,12 @@ static double next_change_s(const ssio_lava_plan *plan, double after_s)
 }
 
 /* A new terrain takes the barriers away, so those that stood are built on it again. */
-static surfsim_status change_ground(const ssio_lava_run *run, double now_s)
+static surfsim_status change_ground(ssio_lava_run *run, double now_s)
 {
     const ssio_lava_plan *plan = run->plan;
     surfsim_context *ctx = run->job->ctx;
     const ssio_lava_new_terrain *ground = ssio_lava_terrain_at(plan, now_s);
+    run->changed_s = now_s;
     const bool is_new = ground && ground->start_s == now_s;
     if (is_new)
         SSIO_TRY(ssio_lava_blame(ctx, ground->node,
@@ -101,6 +102,21 @@ surfsim_status ssio_lava_simulate(ssio_job *job, const ssio_lava_plan *plan, sur
     return status;
 }
 
+static void warn_of_late_events(const ssio_lava_run *run)
+{
+    const ssio_lava_plan *plan = run->plan;
+    const ssio_node *late = NULL;
+    for (size_t i = 0; !late && i < plan->vent_count; i++)
+        late = plan->vents[i].times_s[0] >= plan->end_s ? plan->vent_nodes[i] : NULL;
+    const ssio_lava_barrier *barriers = plan->setting.barriers;
+    for (size_t i = 0; !late && i < plan->setting.barrier_count; i++)
+        late = barriers[i].start_s > run->changed_s ? barriers[i].node : NULL;
+    for (size_t i = 0; !late && i < plan->new_terrain_count; i++)
+        late = plan->new_terrains[i].start_s > run->changed_s ? plan->new_terrains[i].node : NULL;
+    if (late)
+        ssio_lava_warn(run->job, late, "this starts after the run has ended, and has no effect");
+}
+
 static surfsim_status run_and_write(ssio_lava_run *run)
 {
     ssio_job *job = run->job;
@@ -113,6 +129,7 @@ static surfsim_status run_and_write(ssio_lava_run *run)
     SSIO_TRY(flow(run, every_s));
     if (every_s > 0)
         ssio_json_close(&job->results, ']');
+    warn_of_late_events(run);
     job->steps = run->info.steps;
     SSIO_TRY(ssio_job_stage(job, "writing"));
     return ssio_lava_write_results(run);

@@ -87,9 +87,11 @@ static void add_volumes(const ssio_lava_run *run)
     ssio_json_exact(json, "liquid", info->liquid_m3);
     ssio_json_exact(json, "solid", info->solid_m3);
     ssio_json_close(json, '}');
+    if (info->emitted_m3 == 0)
+        ssio_warn(run->job->ctx, "no lava was emitted; check the rates and their times");
     if (info->lost_m3 > 0)
         ssio_warn(run->job->ctx,
-                  "%.4g m³ of lava, %.3g %% of all, left the map at its edge or at NODATA; a "
+                  "%.0f m³ of lava, %.3g %% of all, left the map at its edge or at NODATA; a "
                   "larger terrain would show where it goes",
                   info->lost_m3, 100 * info->lost_m3 / info->emitted_m3);
 }
