@@ -1,4 +1,5 @@
 /* Lava flows. A work-group takes an eruption through many steps, on its lists of awake tiles. */
+/* Also built with -DDOUBLE=0 -DISOTROPIC=1 */
 #include "lava/rule.h"
 
 #define ERUPTION_PARAMETERS                                                                        \

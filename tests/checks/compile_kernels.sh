@@ -34,7 +34,9 @@ esac
 
 status=0
 for program in cl/**/*.cl; do
-    echo "$program"
-    "$clang" "${flags[@]}" "$program" -o - >/dev/null || status=1
+    while read -ra options; do
+        echo "$program" "${options[@]}"
+        "$clang" "${flags[@]}" "${options[@]}" "$program" -o - >/dev/null || status=1
+    done < <(echo && sed -n 's|^/\* Also built with \(.*\) \*/$|\1|p' "$program")
 done
 exit $status
