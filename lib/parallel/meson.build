@@ -1,2 +1,6 @@
-sources += files('parallel.c')
-programs += files('../../cl/parallel/parallel.cl')
+sources += files('parallel.c', 'segments.c', 'sort.c')
+programs += files(
+  '../../cl/parallel/parallel.cl',
+  '../../cl/parallel/segments.cl',
+  '../../cl/parallel/sort.cl',
+)
