@@ -81,16 +81,24 @@ typedef struct output {
     ssio_result_fn *write;
 } output;
 
-/* Maps the field once for all of `outputs`, which end with a NULL name. */
-static surfsim_status write_field(field_file file, const char *field, const output *outputs)
+/* `outputs` end with a NULL name. */
+static surfsim_status write_outputs(const field_file *file, const output *outputs)
 {
+    for (; outputs->name; outputs++)
+        SSIO_TRY(ssio_job_write(file->run->job, outputs->name, outputs->write, file));
+    return SURFSIM_OK;
+}
+
+static surfsim_status write_field(const ssio_lava_run *run, const char *field,
+                                  const output *outputs)
+{
+    if (run->job->wants_figures_only)
+        return SURFSIM_OK;
     surfsim_view view = {.size = sizeof view};
-    SSIO_TRY(surfsim_lava_map(file.run->lava, field, &view));
-    file.layer = (ssio_layer){view.data, view.type};
-    surfsim_status status = SURFSIM_OK;
-    for (; outputs->name && status == SURFSIM_OK; outputs++)
-        status = ssio_job_write(file.run->job, outputs->name, outputs->write, &file);
-    surfsim_lava_unmap(file.run->lava, &view);
+    SSIO_TRY(surfsim_lava_map(run->lava, field, &view));
+    const surfsim_status status =
+        write_outputs(&(field_file){run, {view.data, view.type}, -1}, outputs);
+    surfsim_lava_unmap(run->lava, &view);
     return status;
 }
 
@@ -102,9 +110,8 @@ surfsim_status ssio_lava_write_snapshot(const ssio_lava_run *run, size_t number)
     ssio_format(temperature, sizeof temperature, "snapshots/%04zu-temperature.tif", number);
     const output of_thickness[] = {{picture, write_picture}, {thickness, write_raster}, {0}};
     const output of_temperature[] = {{temperature, write_raster}, {0}};
-    const field_file file = {.run = run, .fitness = -1};
-    SSIO_TRY(write_field(file, "thickness", of_thickness));
-    SSIO_TRY(write_field(file, "temperature", of_temperature));
+    SSIO_TRY(write_field(run, "thickness", of_thickness));
+    SSIO_TRY(write_field(run, "temperature", of_temperature));
     ssio_json *json = &run->job->results;
     ssio_json_open(json, NULL, '{');
     ssio_json_number(json, "time_s", run->info.time_s);
@@ -115,18 +122,25 @@ surfsim_status ssio_lava_write_snapshot(const ssio_lava_run *run, size_t number)
     return SURFSIM_OK;
 }
 
+static surfsim_status describe_cover(const ssio_lava_run *run, const surfsim_view *thickness)
+{
+    static const output outputs[] = {{"thickness.tif", write_raster},
+                                     {"outline.geojson", write_outline},
+                                     {"picture.png", write_picture},
+                                     {0}};
+    ssio_lava_overlap overlap = {.fitness = -1};
+    SSIO_TRY(ssio_lava_summarise(run, thickness, &overlap));
+    return write_outputs(&(field_file){run, {thickness->data, thickness->type}, overlap.fitness},
+                         outputs);
+}
+
 surfsim_status ssio_lava_write_results(const ssio_lava_run *run)
 {
-    static const output of_thickness[] = {{"thickness.tif", write_raster},
-                                          {"outline.geojson", write_outline},
-                                          {"picture.png", write_picture},
-                                          {NULL, NULL}};
-    static const output of_temperature[] = {{"temperature.tif", write_raster}, {NULL, NULL}};
-    static const output of_arrival[] = {{"arrival.tif", write_raster}, {NULL, NULL}};
-    ssio_lava_overlap overlap = {.fitness = -1};
-    SSIO_TRY(ssio_lava_summarise(run, &overlap));
-    const field_file file = {.run = run, .fitness = overlap.fitness};
-    SSIO_TRY(write_field(file, "thickness", of_thickness));
-    SSIO_TRY(write_field(file, "temperature", of_temperature));
-    return write_field(file, "arrival", of_arrival);
+    surfsim_view thickness = {.size = sizeof thickness};
+    SSIO_TRY(surfsim_lava_map(run->lava, "thickness", &thickness));
+    const surfsim_status status = describe_cover(run, &thickness);
+    surfsim_lava_unmap(run->lava, &thickness);
+    SSIO_TRY(status);
+    SSIO_TRY(write_field(run, "temperature", (output[]){{"temperature.tif", write_raster}, {0}}));
+    return write_field(run, "arrival", (output[]){{"arrival.tif", write_raster}, {0}});
 }

@@ -14,6 +14,7 @@ typedef struct ssio_lava_run {
 
 surfsim_status ssio_lava_write_snapshot(const ssio_lava_run *run, size_t number);
 surfsim_status ssio_lava_write_results(const ssio_lava_run *run);
-surfsim_status ssio_lava_summarise(const ssio_lava_run *run, ssio_lava_overlap *overlap);
+surfsim_status ssio_lava_summarise(const ssio_lava_run *run, const surfsim_view *thickness,
+                                   ssio_lava_overlap *overlap);
 
 #endif

@@ -11,34 +11,36 @@ typedef struct cover {
     double thickest_m;
 } cover;
 
-static surfsim_status find_cover(surfsim_context *ctx, surfsim_lava *lava, cover *out)
+static surfsim_status find_cover(surfsim_context *ctx, const surfsim_lava_info *info,
+                                 const surfsim_view *thickness, cover *out)
 {
-    surfsim_lava_info info = {.size = sizeof info};
-    surfsim_view view = {.size = sizeof view};
-    SSIO_TRY(surfsim_lava_describe(lava, &info));
-    SSIO_TRY(SSIO_ALLOC(ctx, out->cells, info.covered_cells));
-    SSIO_TRY(surfsim_lava_map(lava, "thickness", &view));
-    for (int64_t row = info.bounds[1]; row < info.bounds[3]; row++) {
-        for (int64_t column = info.bounds[0]; column < info.bounds[2]; column++) {
-            const size_t cell = (size_t)(row * view.shape[0] + column);
-            const double thickness_m = ssio_layer_at((ssio_layer){view.data, view.type}, cell);
-            if (thickness_m > 0 && out->count < info.covered_cells)
+    const ssio_layer layer = {thickness->data, thickness->type};
+    SSIO_TRY(SSIO_ALLOC(ctx, out->cells, info->covered_cells));
+    for (int64_t row = info->bounds[1]; row < info->bounds[3]; row++) {
+        for (int64_t column = info->bounds[0]; column < info->bounds[2]; column++) {
+            const size_t cell = (size_t)(row * thickness->shape[0] + column);
+            const double thickness_m = ssio_layer_at(layer, cell);
+            if (thickness_m > 0 && out->count < info->covered_cells)
                 out->cells[out->count++] = cell;
             out->thickest_m = fmax(out->thickest_m, thickness_m);
         }
     }
-    surfsim_lava_unmap(lava, &view);
     return SURFSIM_OK;
 }
 
 surfsim_status ssio_lava_covered_cells(surfsim_context *ctx, surfsim_lava *lava, uint64_t **cells,
                                        size_t *count)
 {
+    surfsim_lava_info info = {.size = sizeof info};
+    surfsim_view view = {.size = sizeof view};
+    *cells = NULL;
+    *count = 0;
+    SSIO_TRY(surfsim_lava_describe(lava, &info));
+    SSIO_TRY(surfsim_lava_map(lava, "thickness", &view));
     cover found = {0};
-    const surfsim_status status = find_cover(ctx, lava, &found);
-    if (status != SURFSIM_OK)
-        free(found.cells);
-    *cells = status == SURFSIM_OK ? found.cells : NULL;
+    const surfsim_status status = find_cover(ctx, &info, &view, &found);
+    surfsim_lava_unmap(lava, &view);
+    *cells = found.cells;
     *count = found.count;
     return status;
 }
@@ -96,17 +98,14 @@ static void add_volumes(const ssio_lava_run *run)
                   info->lost_m3, 100 * info->lost_m3 / info->emitted_m3);
 }
 
-surfsim_status ssio_lava_summarise(const ssio_lava_run *run, ssio_lava_overlap *overlap)
+surfsim_status ssio_lava_summarise(const ssio_lava_run *run, const surfsim_view *thickness,
+                                   ssio_lava_overlap *overlap)
 {
     const ssio_lava_plan *plan = run->plan;
     const double cell_m = plan->setting.terrain.grid.cell_m;
     ssio_json *json = &run->job->results;
     cover flow = {0};
-    const surfsim_status status = find_cover(run->job->ctx, run->lava, &flow);
-    if (status != SURFSIM_OK) {
-        free(flow.cells);
-        return status;
-    }
+    SSIO_TRY(find_cover(run->job->ctx, &run->info, thickness, &flow));
     ssio_json_text(json, "precision", ssio_choice_name(ssio_lava_precisions, run->info.precision));
     ssio_json_number(json, "time_s", run->info.time_s);
     ssio_json_flag(json, "finished", run->info.finished);
