@@ -19,6 +19,7 @@ subdir('parallel')
 subdir('geometry')
 subdir('wafer')
 subdir('lava')
+subdir('tectonics')
 
 foreach program : programs
   sources += embed.process(program)

@@ -36,7 +36,8 @@ typedef enum surfsim_status {
     SURFSIM_ERR_BUSY = -4,      /**< a field is still mapped */
     SURFSIM_ERR_IO = -5,        /**< a write failed */
     SURFSIM_ERR_NO_DEVICE = -6, /**< no OpenCL driver, or no device of the name given */
-    SURFSIM_ERR_TOO_LARGE = -7  /**< refused before allocating; the message says what it needs */
+    SURFSIM_ERR_TOO_LARGE = -7, /**< refused before allocating; the message says what it needs */
+    SURFSIM_ERR_DIVERGED = -8   /**< a run became unstable; it stands at its last good step */
 } surfsim_status;
 
 /** Runs on the calling thread during long calls; `fraction` is 0 to 1. Return false to cancel. */

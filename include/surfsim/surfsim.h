@@ -10,6 +10,7 @@
 #include <surfsim/mesh.h>
 #include <surfsim/profile.h>
 #include <surfsim/render.h>
+#include <surfsim/tectonics.h>
 #include <surfsim/tree.h>
 #include <surfsim/wafer.h>
 

@@ -1,0 +1,4 @@
+sources += files(
+  'grid.c',
+  'snapshot.c',
+)
