@@ -128,9 +128,9 @@ typedef struct surfsim_vertex_values {
 
 typedef struct surfsim_mesh_write_params {
     size_t size;
-    const surfsim_vertex_values *values; /**< default none; STL cannot hold them */
+    const surfsim_vertex_values *values; /**< default none; STL leaves them out */
     size_t value_count;
-    const uint8_t *colours; /**< red, green, blue of each vertex; default none; not for STL */
+    const uint8_t *colours; /**< red, green, blue of each vertex; default none; likewise */
     const char *comment;    /**< for the file's header, such as the unit; default none */
 } surfsim_mesh_write_params;
 

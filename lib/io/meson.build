@@ -1,5 +1,5 @@
 io_sources = files('file.c', 'report.c', 'text.c')
-io_sources += files('mesh_file.c')
+io_sources += files('decimal.c')
 io_sources += files('png_mask.c', 'shapes.c')
 io_sources += files(
   'gds/cells.c',
@@ -17,6 +17,7 @@ io_sources += files('json.c', 'layout.c', 'results.c', 'tiff.c', 'words.c')
 subdir('fit')
 subdir('gis')
 subdir('lava')
+subdir('mesh')
 subdir('picture')
 subdir('recipe')
 subdir('runner')

@@ -75,6 +75,29 @@ surfsim_status ssio_read_text(surfsim_context *ctx, const char *path, size_t lim
     return SURFSIM_OK;
 }
 
+bool ssio_make_text(unsigned char **data, size_t size)
+{
+    const char *encoding = guess_encoding(*data, size);
+    if (strcmp(encoding, "UTF-8") != 0) {
+        char *decoded = calloc(size + 1, UTF8_GROWTH);
+        if (!decoded || !decode(encoding, *data, size, decoded)) {
+            free(decoded);
+            return false;
+        }
+        free(*data);
+        *data = (unsigned char *)decoded;
+        size = strlen(decoded);
+    }
+    char *text = (char *)*data;
+    while (size > 0 && !text[size - 1])
+        size--;
+    if (strlen(text) < size)
+        return false;
+    if (size > 0 && (text[0] == '\xEF' || text[size - 1] == '\x1A' || strchr(text, '\r')))
+        normalise(text);
+    return true;
+}
+
 bool ssio_parse_number(const char *text, const char **end, double *value)
 {
     char *stop;

@@ -64,7 +64,10 @@ static surfsim_status list_materials(const surfsim_wafer *wafer, const surfsim_w
 
 static surfsim_status write_mesh(surfsim_context *ctx, const char *path, const void *content)
 {
-    return surfsim_mesh_write(ctx, content, path);
+    surfsim_mesh_write_params params;
+    surfsim_mesh_write_params_init(&params, sizeof params);
+    params.comment = "lengths in micrometres";
+    return surfsim_mesh_write_with(ctx, content, path, &params);
 }
 
 static surfsim_status write_files(ssio_wafer_run *run, const char *stem, const surfsim_mesh *mesh)
