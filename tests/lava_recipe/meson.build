@@ -6,6 +6,7 @@ foreach name : ['bad_input', 'events', 'examples', 'results', 'sciara']
     env: {
       'SURFSIM': surfsim_tool.full_path(),
       'LAVA_FLOW': lava_flow_example.full_path(),
+      'READS_TIFF': libtiff.found().to_string(),
       'PYTHONPATH': [meson.current_source_dir() / '../io', meson.current_source_dir() / '../hazard'],
     },
     depends: [surfsim_tool, lava_flow_example],

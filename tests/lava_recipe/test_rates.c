@@ -14,8 +14,7 @@ static void every_spelling_gives_one_table(void **state)
     const char *const texts[] = {
         "time (h),rate (m3/s)\n0,1.5\n36,2\n",
         "0 d,1.5\n1.5 d,2",
-        "\xEF\xBB\xBF"
-        "Etna 2006;;\r\nTADR [m³/s];Days;Note\r\n1,5;0;start\r\n;;\r\n2;1,5;\r\n",
+        "\uFEFFEtna 2006;;\r\nTADR [m³/s];Days;Note\r\n1,5;0;start\r\n;;\r\n2;1,5;\r\n",
         "# from MODIS\ntime\trate\nmin\tm3/h\n0\t5400\n2160\t7200\nTotal\t12600\n",
         "date,rate\n2004-02-28 12:00,1.5\n2004-03-01,2\n",
         "time,rate\n2006-12-31T12:00:00.000Z,1.5\n2007-01-02T01:30:00+01:30,2\n",

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import unittest
 
 from harness import count_colour, read_picture
@@ -55,6 +56,7 @@ class Results(ValleyCase):
         self.assertFalse(stopped.summary["finished"])
         self.assertEqual(flow.grid(), self.flow(steps=150).grid())
 
+    @unittest.skipIf(os.environ.get("READS_TIFF") == "false", "built without libtiff")
     def test_gdal_finds_every_result_in_the_terrains_system(self):
         self.gdal("gdal_translate -a_srs EPSG:32633 -co COMPRESS=LZW valley.asc valley.tif")
         flow = self.flow(terrain="valley.tif")
