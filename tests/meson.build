@@ -33,6 +33,7 @@ oclgrind_tests = {}
 subdir('core')
 subdir('parallel')
 subdir('geometry')
+subdir('tree')
 subdir('etchant')
 subdir('masks')
 subdir('meshes')

@@ -10,7 +10,7 @@ INCLUDE = re.compile(r'#include "(.+)"')
 def expand(root: Path, path: Path, seen: list[Path]) -> list[str]:
     """The lines of `path`, with each include replaced by its text the first time it is met."""
     seen.append(path)
-    name = path.relative_to(root).as_posix()
+    name = path.relative_to(root).as_posix() if path.is_relative_to(root) else path.name
     lines = [f'#line 1 "{name}"']
     for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
         include = INCLUDE.match(line)

@@ -3,6 +3,7 @@
  * what each run holds of the segment that goes on past it; `fold_runs` starts from those tails. */
 #include "core/lanes.h"
 #include "parallel/fold.h"
+#include "parallel/segment_of.h"
 
 INLINE uint identity(uint operation)
 {
@@ -17,20 +18,6 @@ INLINE uint combine(uint a, uint b, uint operation)
 INLINE uint run_start(uint length, uint runs, uint run)
 {
     return (uint)((ulong)length * run / runs);
-}
-
-/* The segment that holds a row. */
-INLINE uint segment_of(global const uint *starts, uint segments, uint row)
-{
-    uint low = 0, high = segments;
-    while (high - low > 1) {
-        const uint middle = low + (high - low) / 2;
-        if (starts[middle] <= row)
-            low = middle;
-        else
-            high = middle;
-    }
-    return low;
 }
 
 KERNEL fold_tails(uint count, uint runs, uint columns, global const uint *starts, uint segments,

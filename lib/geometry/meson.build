@@ -12,3 +12,4 @@ sources += files(
   'triangle_tree.c',
   'weld.c',
 )
+subdir('tree')

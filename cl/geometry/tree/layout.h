@@ -19,4 +19,19 @@ typedef struct kd_box {
     float low[3], high[3];
 } kd_box;
 
+/* A node is two words. The first has an axis or KD_LEAF in its low two bits.
+ *
+ *   inner   (first of two adjacent children) << 2 | axis      the plane, a float
+ *   leaf    references << 3 | KD_ALIKE | KD_LEAF              its first reference
+ *
+ * A leaf of n references is KD_ROWS rows of n words, so that a CPU tests several at once: x, y, z
+ * of a point, of a triangle's three corners, or of the low and high ends of a tetrahedron's box,
+ * and last the indices, which rise. */
+#define KD_LEAF 3u
+/* The leaf's points coincide. */
+#define KD_ALIKE 4u
+#define KD_ROWS(kind) ((kind) == KD_POINTS ? 4u : (kind) == KD_TRIANGLES ? 10u : 7u)
+/* Words after the last leaf, for loads that reach past it. */
+#define KD_PADDING 8
+
 #endif

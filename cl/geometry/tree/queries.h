@@ -80,4 +80,9 @@ INLINE float kd_side(const kd_tree *tree, float3 p, const kd_place *closest);
 /* Tetrahedra: the one that holds `p`, with a distance of 0, or else the closest point of any. */
 INLINE kd_place kd_locate(const kd_tree *tree, float3 p);
 
+#include "geometry/tree/closest.h"
+#include "geometry/tree/locate.h"
+#include "geometry/tree/neighbours.h"
+#include "geometry/tree/rays.h"
+
 #endif

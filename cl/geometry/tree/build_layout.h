@@ -1,0 +1,46 @@
+/* What the host and the kernels tell each other while they build a kd-tree. Follows layout.h. */
+#ifndef SS_CL_TREE_BUILD_LAYOUT_H
+#define SS_CL_TREE_BUILD_LAYOUT_H
+
+/* A node of at most this many references is small: one work-item builds its whole subtree. Points
+ * are split by one rule in both stages, so a CPU can take as many as its nearest cache holds. */
+#define KD_SMALL 64u
+#define KD_SMALL_POINTS_ON_CPU 2048u
+/* The most nodes in a small subtree of boxes. */
+#define KD_SMALL_NODES 63u
+/* How many references of a large node one work-item takes. */
+#define KD_CHUNK_ON_CPU 1024u
+#define KD_CHUNK_ON_GPU 32u
+/* Words for each chunk and each node: its bounds, then its counts to the left and to the right. */
+#define KD_COLUMNS 8u
+
+/* A node that waits to be split or finished. */
+typedef struct kd_task {
+    kd_box cell; /* the kernels cut empty space off it */
+    unsigned first, count;
+    unsigned depth;  /* becomes that of its children, or of its deepest leaf */
+    float allowance; /* by what factor its references may still multiply */
+    unsigned draft;  /* where its subtree is drafted, in pairs of words */
+    /* From the kernels. */
+    float planes[3];
+    unsigned axis; /* KD_LEAF once it is finished */
+    union {
+        struct {
+            unsigned left, right;
+        } split;
+        struct {
+            unsigned nodes, references;
+        } subtree;
+    } size;
+    /* From the host: where its children's references go, or the words of its subtree. */
+    unsigned target;
+} kd_task;
+
+/* A finished subtree: its nodes at `source`, numbered from its own root, then its indices. */
+typedef struct kd_subtree {
+    unsigned source, nodes;
+    /* Where it goes in the tree. */
+    unsigned root, second_node, first_reference;
+} kd_subtree;
+
+#endif

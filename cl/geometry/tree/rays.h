@@ -1,0 +1,168 @@
+/* Rays against triangles, with the watertight test of Woop, Benthin and Wald (2013). queries.h
+ * describes the searches. */
+#ifndef SS_CL_TREE_RAYS_H
+#define SS_CL_TREE_RAYS_H
+
+#include "geometry/tree/walk.h"
+
+/* The ray's own axes, of which z is its longest component, and the shear that makes it that axis.
+ */
+typedef struct kd_ray {
+    uint x, y, z;
+    float3 origin;
+    float shear_x, shear_y, scale_z;
+} kd_ray;
+
+/* A corner of the triangles from `column` on. It comes out the same in every triangle that has it.
+ */
+INLINE kd_triple kd_sheared(const kd_ray *ray, const kd_leaf *leaf, size_t corner, size_t column)
+{
+    const size_t count = leaf->count;
+    global const float *rows = leaf->rows + 3 * corner * count + column;
+    const kd_floats z = KD_LOAD(rows + ray->z * count) - ray->origin.z;
+    return (kd_triple){KD_LOAD(rows + ray->x * count) - ray->origin.x - ray->shear_x * z,
+                       KD_LOAD(rows + ray->y * count) - ray->origin.y - ray->shear_y * z, z};
+}
+
+/* Twice the area between the ray and an edge. Rounding can make it 0, but not change its sign. */
+#define KD_EDGE(a, b) ((a).x * (b).y - (a).y * (b).x)
+
+/* The same with the products' rounding errors, which give the exact sign where that gave 0. */
+INLINE kd_floats kd_exact_edge(const kd_triple *a, const kd_triple *b)
+{
+    const kd_floats plus = a->x * b->y, minus = a->y * b->x;
+    return plus != minus ? plus - minus : fma(a->x, b->y, -plus) - fma(a->y, b->x, -minus);
+}
+
+INLINE kd_flags kd_same_sign(kd_floats u, kd_floats v, kd_floats w)
+{
+    return (LESSER(LESSER(u, v), w) >= 0) | (GREATER(GREATER(u, v), w) <= 0);
+}
+
+/* Improves on `hit`, whose t is the farthest that is still wanted. */
+INLINE void kd_meet_leaf(const kd_ray *ray, const kd_leaf *leaf, float t_min, kd_hit *hit)
+{
+    for (uint column = 0; column < leaf->count; column += KD_WIDTH) {
+        const kd_triple a = kd_sheared(ray, leaf, 0, column), b = kd_sheared(ray, leaf, 1, column);
+        const kd_triple c = kd_sheared(ray, leaf, 2, column);
+        kd_floats u = KD_EDGE(b, c), v = KD_EDGE(c, a), w = KD_EDGE(a, b);
+        uint bits = kd_bits_within(kd_same_sign(u, v, w), column, leaf->count);
+        if (!bits)
+            continue;
+        if (bits & KD_BITS((u == 0) | (v == 0) | (w == 0))) {
+            u = kd_exact_edge(&b, &c), v = kd_exact_edge(&c, &a), w = kd_exact_edge(&a, &b);
+            bits &= KD_BITS(kd_same_sign(u, v, w));
+        }
+        /* A triangle seen edge on gives NaN, which is no hit. */
+        const kd_floats share = 1 / (u + v + w);
+        const kd_floats t = (u * a.z + v * b.z + w * c.z) * ray->scale_z * share;
+        float each[4][KD_WIDTH];
+        KD_STORE(t, each[0]);
+        KD_STORE(u * share, each[1]);
+        KD_STORE(v * share, each[2]);
+        KD_STORE(w * share, each[3]);
+        for (bits &= KD_BITS((t >= t_min) & (t <= hit->t)); bits;) {
+            const uint bit = kd_take_bit(&bits);
+            const uint triangle = kd_index(leaf, KD_TRIANGLES, column + bit);
+            if (each[0][bit] < hit->t || (each[0][bit] == hit->t && triangle < hit->triangle))
+                *hit = (kd_hit){triangle, each[0][bit],
+                                (float3)(each[1][bit], each[2][bit], each[3][bit])};
+        }
+    }
+}
+
+INLINE kd_ray kd_ray_of(float3 origin, float3 direction)
+{
+    const float3 size = fabs(direction);
+    const uint z = size.x >= size.y && size.x >= size.z ? 0 : size.y >= size.z ? 1 : 2;
+    const float3 d = z == 0 ? direction.yzx : z == 1 ? direction.zxy : direction;
+    const float3 o = z == 0 ? origin.yzx : z == 1 ? origin.zxy : origin;
+    return (kd_ray){z == 2 ? 0 : z + 1, z == 0 ? 2 : z - 1, z, o, d.x / d.z, d.y / d.z, 1 / d.z};
+}
+
+/* How the ray crosses the planes of one axis. The triangle test rounds, so it may find a hit just
+ * beside the ray: each plane is a slab, entered before it and left after it. */
+typedef struct kd_crossing {
+    float enter_from, leave_from, inverse;
+    uint backwards;
+} kd_crossing;
+
+typedef struct kd_stretch {
+    uint node;
+    float from, to;
+} kd_stretch;
+
+/* Fills `axes`, and narrows the stretch to the tree's bounds. */
+INLINE void kd_enter(const kd_tree *tree, float3 origin, float3 direction, float longest,
+                     kd_crossing *axes, kd_stretch *stretch)
+{
+    const float3 low = vload3(0, tree->bounds.low), high = vload3(0, tree->bounds.high);
+    const float3 reach = fabs(origin) + GREATER(fabs(low), fabs(high));
+    const float slab = 0x1p-21f * GREATER(GREATER(reach.x, reach.y), reach.z);
+    /* A component of 0 becomes one too small to carry the ray out of a slab. */
+    const float3 least = (float3)(0x1p-40f * longest);
+    const float3 inverse = 1 / (fabs(direction) < least ? least : direction);
+    const int3 backwards = inverse < 0;
+    const float3 ahead = backwards ? (float3)(-slab) : (float3)(slab);
+    const float3 enter_from = origin + ahead, leave_from = origin - ahead;
+    axes[0] = (kd_crossing){enter_from.x, leave_from.x, inverse.x, -backwards.x};
+    axes[1] = (kd_crossing){enter_from.y, leave_from.y, inverse.y, -backwards.y};
+    axes[2] = (kd_crossing){enter_from.z, leave_from.z, inverse.z, -backwards.z};
+    const float3 enter = ((backwards ? high : low) - enter_from) * inverse;
+    const float3 leave = ((backwards ? low : high) - leave_from) * inverse;
+    stretch->from = GREATER(GREATER(enter.x, enter.y), GREATER(enter.z, stretch->from));
+    stretch->to = LESSER(LESSER(leave.x, leave.y), LESSER(leave.z, stretch->to));
+}
+
+INLINE kd_hit kd_trace(const kd_tree *tree, float3 origin, float3 direction, float t_min,
+                       float t_max, bool any_will_do)
+{
+    const kd_ray ray = kd_ray_of(origin, direction);
+    kd_hit hit = {KD_NONE, LESSER(t_max, FLT_MAX), (float3)(0)};
+    kd_crossing axes[3];
+    kd_stretch stack[KD_MAX_DEPTH + 1];
+    stack[0] = (kd_stretch){0, t_min, t_max};
+    const float3 size = fabs(direction);
+    kd_enter(tree, origin, direction, GREATER(GREATER(size.x, size.y), size.z), axes, stack);
+    for (size_t waiting = stack[0].from <= stack[0].to; waiting > 0;) {
+        float from = stack[--waiting].from, to = LESSER(stack[waiting].to, hit.t);
+        if (from > to)
+            continue;
+        uint2 node = tree->nodes[stack[waiting].node];
+        while ((node.x & 3) != KD_LEAF) {
+            const kd_crossing *axis = axes + (node.x & 3);
+            const uint near = (node.x >> 2) + axis->backwards;
+            const uint far = (node.x >> 2) + 1 - axis->backwards;
+            const float enter = (as_float(node.y) - axis->enter_from) * axis->inverse;
+            const float leave = (as_float(node.y) - axis->leave_from) * axis->inverse;
+            if (leave < from) {
+                node = tree->nodes[far];
+                continue;
+            }
+            stack[waiting] = (kd_stretch){far, GREATER(enter, from), to};
+            waiting += enter <= to;
+            to = LESSER(leave, to);
+            node = tree->nodes[near];
+        }
+        const kd_leaf leaf = kd_leaf_of(tree, KD_TRIANGLES, node);
+        kd_meet_leaf(&ray, &leaf, t_min, &hit);
+        if (any_will_do && hit.triangle != KD_NONE)
+            break;
+    }
+    hit.t = hit.triangle == KD_NONE ? INFINITY : hit.t;
+    return hit;
+}
+
+INLINE kd_hit kd_cast(const kd_tree *tree, float3 origin, float3 direction, float t_min,
+                      float t_max)
+{
+    return kd_trace(tree, origin, direction, t_min, t_max, false);
+}
+
+INLINE bool kd_blocked(const kd_tree *tree, float3 origin, float3 direction, float t_min,
+                       float t_max)
+{
+    return kd_trace(tree, origin, direction, t_min, t_max, true).triangle != KD_NONE;
+}
+
+#endif
