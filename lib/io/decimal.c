@@ -23,9 +23,10 @@ static bool is_digit(char character)
 static const char *scan_void(const char *text, double *value)
 {
     /* A word comes before any that it starts with. */
-    static const char *const voids[] = {"nan(ind)", "nan(snan)", "nan",      "na",  "n/a",
-                                        "#n/a",     "null",      "infinity", "inf", "1.#qnan",
-                                        "1.#snan",  "1.#ind",    "1.#inf"};
+    static const char *const voids[] = {"nan(ind)", "nan(snan)", "nan",  "na",      "n/a",
+                                        "null",     "infinity",  "inf",  "1.#qnan", "1.#snan",
+                                        "1.#ind",   "1.#inf",    "#n/a", "#div/0!", "#value!",
+                                        "#num!",    "#ref!"};
     for (size_t i = 0; i < SSIO_COUNT(voids); i++) {
         size_t at = 0;
         while (voids[i][at] && text[at] && (text[at] | ' ') == voids[i][at])

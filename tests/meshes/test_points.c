@@ -38,6 +38,7 @@ static void every_dialect_gives_the_same_points(void **state)
         "5.5 -6",
         "sep=;\nid;Z;x error;Y;X;remark\nP1;3.25;9;-2;1.5;a b\nP2;-6;9;5.5;4\n",
         ",x,y,z\n0,1.5,-2,3.25\n1,4,5.5,-6\n",
+        "Origin,0,0,0\nPixel,0.5,0.5\nX,Y,Z\n1.5,-2,3.25\n4,5.5,-6\n",
         "x y z\n1.5,-2,3.25\n4,5.5,-6\n",
         "x,y,z\n1.5,-2,3.25\nx,y,z\n4,5.5,-6\n",
         "# x y z in metres\n1.5 -2 3.25\n4 5.5 -6\n",
@@ -129,6 +130,9 @@ static void void_points_are_dropped_and_counted(void **state)
     assert_contains(test_take_warnings(), "dropped 6 of its 8 points");
     assert_ok(read_text("a.csv", "9;9;\n1.5;-2;3.25\n4;5.5;-6\n"));
     assert_int_equal(got.dropped, 1);
+    assert_ok(read_text("a.csv", ",9,9,9,\n1.5,-2,3.25,7,7\n#DIV/0!,9,9,7,7\n4,5.5,-6,7,7\n"));
+    assert_triples(got.xyz, POINTS);
+    assert_int_equal(got.dropped, 2);
 }
 
 static void bad_tables_name_the_line_and_the_cause(void **state)
@@ -143,6 +147,7 @@ static void bad_tables_name_the_line_and_the_cause(void **state)
         {"1 2 3\n\n4 5 6 7\n", "a.xyz:3: this row has 4 cells"},
         {"1 2 3\n4 5 six\n", "a.xyz:2: \"six\" in column 3 is not a number"},
         {"1 2 3x\n4 5 6\n", "a.xyz:1: \"3x\""},
+        {"l,2,3,4\n5,6,7,8\n", "a.xyz:1: \"l\" in column 1"},
         {"x,y,z\n1,5,2,5,3,5\n", "a.xyz:2: this row has 6 cells, but the header on line 1 names 3"},
         {"1.5;2;3\n4,200;5;6\n", "a.xyz:2: \"4,200\" has another decimal mark"},
         {"1;2;3\n4.200,5;5;6\n", "\"4.200,5\" in column 1 is not a number"},

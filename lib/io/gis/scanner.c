@@ -1,11 +1,11 @@
 #include "io/gis/scanner.h"
 
+#include "io/decimal.h"
 #include "io/file.h"
 #include "io/report.h"
 #include "io/words.h"
 
 #include <errno.h>
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,66 +120,12 @@ surfsim_status ssio_scan_word(ssio_scanner *scanner)
     return SURFSIM_OK;
 }
 
-/* Digits with at most one decimal mark, several times faster than strtod. False for anything else,
- * and where the rounding is in doubt. */
-static bool parse_plain_decimal(const char *text, double *value)
-{
-    static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                  1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                  1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    const uint64_t full = UINT64_C(1000000000000000000);
-    const char *start = text;
-    uint64_t digits = 0;
-    size_t decimals = 0;
-    for (; *text >= '0' && *text <= '9' && digits < full; text++)
-        digits = digits * 10 + (uint64_t)(*text - '0');
-    if (text == start)
-        return false;
-    if (*text == '.' || *text == ',')
-        for (text++; *text >= '0' && *text <= '9'; text++)
-            if (digits < full) {
-                digits = digits * 10 + (uint64_t)(*text - '0');
-                decimals++;
-            }
-    if (*text || decimals >= SSIO_COUNT(tens))
-        return false;
-    if (digits < UINT64_C(1) << DBL_MANT_DIG) {
-        *value = (double)digits / tens[decimals];
-        return true;
-    }
-    /* GDAL prints 20 digits. The doubt covers those that were dropped, and the division. */
-    const long double quotient = (long double)digits / tens[decimals];
-    const long double doubt = quotient * (1.0L / full + 4 * LDBL_EPSILON);
-    *value = (double)(quotient - doubt);
-    return *value == (double)(quotient + doubt);
-}
-
-static bool parse_any_decimal(const char *word, double *value)
-{
-    char text[MOST_WORD_BYTES];
-    const size_t length = strlen(word);
-    if (length >= sizeof text)
-        return false;
-    memcpy(text, word, length + 1);
-    char *comma = strchr(text, ',');
-    if (comma)
-        *comma = '.';
-    return ssio_parse_number(text, NULL, value);
-}
-
 bool ssio_parse_grid_value(const char *word, double *value)
 {
-    static const char *const voids[] = {"nan",      "na",       "null",    "*",      "inf",
-                                        "infinity", "nan(ind)", "1.#QNAN", "1.#IND", "1.#INF"};
-    const char *magnitude = word + (*word == '-' || *word == '+');
-    if (parse_plain_decimal(magnitude, value)) {
-        *value = *word == '-' ? -*value : *value;
+    const char *end = ssio_scan_decimal(word, ',', value);
+    if (end && !*end && !isinf(*value))
         return true;
-    }
     *value = NAN;
-    for (size_t i = 0; i < SSIO_COUNT(voids); i++)
-        if (ssio_same_word(magnitude, voids[i]))
-            return true;
     /* The lowest double, rounded to fewer digits, overflows. */
-    return parse_any_decimal(word, value) || ssio_has_suffix(word, "e+308");
+    return strcmp(word, "*") == 0 || ssio_has_suffix(word, "e+308");
 }

@@ -49,9 +49,9 @@ static surfsim_status refuse_other_formats(const ssio_soup *soup, const char *da
         const size_t length = strlen(formats[i][0]);
         const bool is_off = strcmp(formats[i][1], "OFF") == 0;
         if (strncmp(data, formats[i][0], length) == 0 && (!is_off || ssio_ends_word(data[length])))
-            return ssio_soup_fail(soup, 0,
-                                  "this is a %s file; convert it to PLY, STL, OBJ or XYZ text",
-                                  formats[i][1]);
+            return ssio_soup_fail(
+                soup, 0, "its format, %s, is not read; convert it to PLY, STL, OBJ or XYZ text",
+                formats[i][1]);
     }
     return SURFSIM_OK;
 }

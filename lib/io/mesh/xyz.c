@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    MOST_TITLE_LINES = 1000
+    MOST_TITLE_LINES = 1000,
+    CONSULTED_ROWS = 20
 };
 
 /* In the order in which they are tried: where blanks part numbers, a comma is a decimal mark. */
@@ -74,6 +75,24 @@ static bool fits_header(const xyz_reader *reader, const ssio_xyz_row *row)
              (layout->delimiter == ' ' || row->filled <= layout->cell_count)));
 }
 
+/* The first row may lack a value or have a slip, which must not shift the columns. */
+static void consult_next_rows(ssio_cursor cursor, int cell_count, ssio_xyz_layout *layout)
+{
+    int first = layout->columns[0];
+    for (int rows = 0; rows < CONSULTED_ROWS && *cursor.at; rows++) {
+        ssio_skip_line(&cursor);
+        ssio_xyz_row row;
+        ssio_xyz_split(cursor.at, layout->delimiter, &row);
+        if (row.count != cell_count)
+            continue;
+        while (first > 0 && !isnan(row.cells[first - 1].value))
+            first--;
+        layout->cell_count = row.filled > layout->cell_count ? row.filled : layout->cell_count;
+    }
+    for (int axis = 0; axis < 3; axis++)
+        layout->columns[axis] = first + axis;
+}
+
 /* Sets the layout if this line is the first point. */
 static surfsim_status try_first_row(xyz_reader *reader, const char *line)
 {
@@ -100,6 +119,7 @@ static surfsim_status try_first_row(xyz_reader *reader, const char *line)
                                   row.filled, reader->header_line, layout->cell_count);
         *layout = (ssio_xyz_layout){
             *delimiter, row.filled, {first, first + 1, first + 2, -1, -1, -1}, {1, 1, 1}, false};
+        consult_next_rows(reader->cursor, row.count, layout);
         reader->first_line = reader->cursor.line;
         break;
     }
@@ -131,6 +151,26 @@ static bool seems_a_point(const char *line)
             return true;
     }
     return false;
+}
+
+/* An instrument's settings, above the header, may look like labelled points. */
+static void skip_to_header(xyz_reader *reader)
+{
+    ssio_cursor cursor = reader->cursor;
+    for (; *cursor.at && cursor.line <= MOST_TITLE_LINES; ssio_skip_line(&cursor)) {
+        if (ssio_xyz_comment_sign(first_word(cursor.at)))
+            continue;
+        for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
+            ssio_xyz_row row;
+            ssio_xyz_split(cursor.at, *delimiter, &row);
+            if (find_numbers(&row) == 0)
+                return;
+            if (ssio_xyz_name_columns(cursor.at, *delimiter, &(ssio_xyz_layout){0})) {
+                reader->cursor = cursor;
+                return;
+            }
+        }
+    }
 }
 
 /* Passes over titles, comments, a count and a header. `*body` is the first line that is or seems a
@@ -253,6 +293,7 @@ surfsim_status ssio_read_xyz(ssio_soup *soup, const char *text)
 {
     xyz_reader reader = {.soup = soup, .cursor = {text, 1}};
     ssio_cursor body = {0};
+    skip_to_header(&reader);
     SSIO_TRY(find_first_row(&reader, &body));
     const ssio_xyz_layout *layout = &reader.layout;
     if (reader.degrees_line && !layout->is_named)

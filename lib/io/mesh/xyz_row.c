@@ -7,8 +7,9 @@
 
 size_t ssio_xyz_comment_sign(const char *line)
 {
+    /* A spreadsheet's errors, such as #N/A, stand where data should be. */
     if (line[0] == '#')
-        return strncmp(line, "#N/A", 4) == 0 ? 0 : strspn(line, "#");
+        return ssio_scan_decimal(line, '.', &(double){0}) ? 0 : strspn(line, "#");
     if (line[0] == '/' && line[1] == '/')
         return 2;
     return line[0] == '%' || line[0] == '!';
