@@ -14,40 +14,50 @@ static bool read_count(const char *text, uint64_t *count)
     return digits > 0 && digits <= 15 && !text[digits];
 }
 
-/* Gives EXIT_SUCCESS if the command can go on. */
+/* Both give EXIT_SUCCESS if the command can go on. */
+static int read_flag(const char *name, int flag, char **argv, recipe_options *options)
+{
+    if (flag == 'n')
+        return read_count(optarg, &options->runs) && options->runs > 0
+                   ? EXIT_SUCCESS
+                   : refuse_usage(name, "--runs needs a whole number from 2, not \"%s\"", optarg);
+    if (flag == 'e')
+        return read_count(optarg, &options->seed)
+                   ? EXIT_SUCCESS
+                   : refuse_usage(name, "--seed needs up to 15 digits, not \"%s\"", optarg);
+    if (flag == 'o')
+        options->folder = optarg;
+    else if (flag == 'd')
+        options->device = optarg;
+    else if (flag == 's')
+        options->overrides[options->override_count++] = optarg;
+    else if (flag == 't')
+        options->measurements = optarg;
+    else if (flag == 'v')
+        options->varied[options->varied_count++] = optarg;
+    else if (flag == 'r')
+        options->resumes = true;
+    else if (flag == 'k')
+        options->keeps_files = true;
+    else if (flag == 'h')
+        options->wants_help = true;
+    else if (flag == ':')
+        return refuse_usage(name, "%s needs a value", argv[optind - 1]);
+    else if (optopt)
+        return refuse_usage(name, "there is no option -%c", optopt);
+    else
+        return refuse_usage(name, "there is no option %s", argv[optind - 1]);
+    return EXIT_SUCCESS;
+}
+
 static int read_options(const recipe_command *command, int argc, char **argv,
                         recipe_options *options)
 {
     const char *name = command->name;
     for (int flag; (flag = getopt_long(argc, argv, ":h", command->flags, NULL)) != -1;) {
-        if (flag == 'n' && !(read_count(optarg, &options->runs) && options->runs > 0))
-            return refuse_usage(name, "--runs needs a whole number from 2, not \"%s\"", optarg);
-        if (flag == 'e' && !read_count(optarg, &options->seed))
-            return refuse_usage(name, "--seed needs up to 15 digits, not \"%s\"", optarg);
-        if (flag == 'n' || flag == 'e')
-            continue;
-        if (flag == 'o')
-            options->folder = optarg;
-        else if (flag == 'd')
-            options->device = optarg;
-        else if (flag == 's')
-            options->overrides[options->override_count++] = optarg;
-        else if (flag == 't')
-            options->measurements = optarg;
-        else if (flag == 'v')
-            options->varied[options->varied_count++] = optarg;
-        else if (flag == 'r')
-            options->resumes = true;
-        else if (flag == 'k')
-            options->keeps_files = true;
-        else if (flag == 'h')
-            options->wants_help = true;
-        else if (flag == ':')
-            return refuse_usage(name, "%s needs a value", argv[optind - 1]);
-        else if (optopt)
-            return refuse_usage(name, "there is no option -%c", optopt);
-        else
-            return refuse_usage(name, "there is no option %s", argv[optind - 1]);
+        const int exit_status = read_flag(name, flag, argv, options);
+        if (exit_status != EXIT_SUCCESS)
+            return exit_status;
     }
     if (options->wants_help)
         return EXIT_SUCCESS;
