@@ -138,7 +138,7 @@ class BadInput(FitCase):
             ([to, "--vary=vents.1.rate.peak"], "surfsim sweep"),
             ([to, f"--vary={COOLING}=5..2"], "LOW < HIGH"),
             ([to, f"--vary={COOLING}", f"--vary={COOLING}=1..2"], "already varied"),
-            ([to, f"--vary={COOLING}", f"--set={COOLING}=0"], "a start above 0"),
+            ([to, f"--vary={COOLING}", f"--set={COOLING}=0", "--set=end=1d"], "a start above 0"),
             ([to, "--vary=parameters.vent_relaxation=2..3"], "between 0 and 1"),
             ([to, f"{heights}=50..60"], "stiffens as it cools"),
         ]:

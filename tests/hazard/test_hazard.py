@@ -304,6 +304,8 @@ class BadInput(HazardCase):
             ({"classes": [{"rate": {"constant": -1, "duration": "1 h"}}]}, "constant"),
             ({"classes": [{"rate": SMALL}, {"rate": LARGE, "frequency": 2}]}, "only some"),
             ({"within": {"years": 50}}, "eruptions_per_year"),
+            ({"end": "1 s"}, "a time step, 120 s"),
+            ({"parameters": {"cooling": 0}}, "creep for ever"),
             ({"batch": 0}, "above 0"),
             ({"batch": 10**6}, "at most"),
             ({"barriers": [late_wall]}, '"start"'),

@@ -83,6 +83,19 @@ static surfsim_status check_barriers(surfsim_context *ctx, const ssio_lava_setti
     return SURFSIM_OK;
 }
 
+static surfsim_status check_end(surfsim_context *ctx, const ssio_node *root,
+                                const ssio_hazard_plan *plan)
+{
+    const surfsim_lava_model *model = &plan->setting.model;
+    if (plan->end_s < model->time_step_s)
+        return ssio_node_fail(ctx, ssio_node_find(root, "end"),
+                              "end must be a time step, %g s, or more", model->time_step_s);
+    if (isinf(plan->end_s) && model->cooling * model->emissivity == 0)
+        return ssio_node_fail(ctx, ssio_node_find(root, "parameters"),
+                              "lava that does not cool may creep for ever; give \"end\"");
+    return SURFSIM_OK;
+}
+
 /* The keys that change no eruption are left out, so that a run may resume with others. */
 static surfsim_status take_fingerprint(const ssio_job *job, const ssio_node *root, uint64_t *digest)
 {
@@ -106,6 +119,7 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_hazar
     if (plan->batch > MOST_BATCH)
         return ssio_node_fail(job->ctx, ssio_node_find(root, "batch"),
                               "batch is %d; it must be at most %d", plan->batch, MOST_BATCH);
+    SSIO_TRY(check_end(job->ctx, root, plan));
     SSIO_TRY(check_barriers(job->ctx, &plan->setting));
     SSIO_TRY(ssio_hazard_read_vents(job, vents, &plan->setting.terrain, &plan->vents));
     SSIO_TRY(read_classes(job, classes, plan));
