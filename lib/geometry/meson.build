@@ -13,3 +13,4 @@ sources += files(
   'weld.c',
 )
 subdir('tree')
+subdir('render')
