@@ -27,6 +27,8 @@ endif
 host_tests = {}
 # Run in the CPU form and in the GPU form.
 kernel_tests = {}
+# Long runs against known answers. Their GPU form is left to `--setup thorough`.
+accuracy_tests = {}
 # Run in both forms under Oclgrind too, where test_is_simulated() tells them to stay tiny.
 oclgrind_tests = {}
 
@@ -54,11 +56,11 @@ foreach name, program : host_tests
   test(name, program, suite: 'host', env: test_environment, depends: test_locale, timeout: 300)
 endforeach
 foreach form : ['cpu', 'gpu']
-  foreach name, program : kernel_tests + oclgrind_tests
+  foreach name, program : kernel_tests + oclgrind_tests + accuracy_tests
     test(
       name,
       program,
-      suite: form + '-form',
+      suite: form == 'gpu' and name in accuracy_tests ? 'slow' : form + '-form',
       env: test_environment + {'SURFSIM_KERNELS': form},
       depends: test_locale,
       timeout: 600,
@@ -67,3 +69,6 @@ foreach form : ['cpu', 'gpu']
 endforeach
 
 subdir('checks')
+
+add_test_setup('usual', exclude_suites: 'slow', is_default: true)
+add_test_setup('thorough')

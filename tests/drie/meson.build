@@ -12,7 +12,12 @@ plasma = declare_dependency(
   compile_args: partial_structs,
 )
 
-foreach name : ['flux', 'kernels', 'motion', 'steps']
+foreach name : ['flux', 'motion']
+  accuracy_tests += {
+    'drie-' + name: executable('test_' + name, 'test_' + name + '.c', dependencies: plasma),
+  }
+endforeach
+foreach name : ['kernels', 'steps']
   kernel_tests += {
     'drie-' + name: executable('test_' + name, 'test_' + name + '.c', dependencies: plasma),
   }

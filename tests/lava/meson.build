@@ -10,6 +10,8 @@ kernel_tests += {
 }
 host_tests += {
   'lava-input': executable('test_input', 'test_input.c', dependencies: lava_flow),
+}
+accuracy_tests += {
   'lava-etna': executable(
     'test_etna',
     'test_etna.c',

@@ -3,7 +3,12 @@ etching = declare_dependency(
   dependencies: test_support,
 )
 
-foreach name : ['automaton', 'flows', 'known_shapes', 'plane_rates', 'random_flows', 'state']
+foreach name : ['flows', 'known_shapes', 'plane_rates']
+  accuracy_tests += {
+    'wafer-' + name: executable('test_' + name, 'test_' + name + '.c', dependencies: etching),
+  }
+endforeach
+foreach name : ['automaton', 'random_flows', 'state']
   kernel_tests += {
     'wafer-' + name: executable('test_' + name, 'test_' + name + '.c', dependencies: etching),
   }
