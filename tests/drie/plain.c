@@ -113,17 +113,21 @@ static void add_element(const ss_extent *extent, const ss_element *element, cons
     }
     const double over = dx * element->normal_x + dy * element->normal_y + dz * element->normal_z;
     const double aside = sqrt(fmax(dx * dx + dy * dy + dz * dz - over * over, 0));
-    const double beyond = fmax(aside - (stroke->interior == 2 ? 0.71 : element->radius), 0);
+    const double radius = stroke->interior == 2 ? 0.71 : element->radius;
+    const double beyond = fmax(aside - radius, 0);
     const double distance = hypot(over, beyond);
     sum->nearest = fmin(sum->nearest, distance);
-    sum->receded = fmin(sum->receded, distance + length);
+    const bool is_cut = element->radius != 0.52f;
+    const double column = is_cut ? fmin(radius, 0.75) : 0.75;
+    sum->receded =
+        fmin(sum->receded, distance + (is_cut && aside >= radius ? stroke->swell : length));
     if (length == 0)
         return;
     sum->depth = fmax(
         sum->depth, stroke->swell - hypot(over > 0 ? over : fmax(-over - stroke->push, 0), beyond));
-    if (over <= 0 && aside < 0.75)
+    if (over <= 0 && aside < column)
         sum->depth =
-            fmax(sum->depth, fmin(length - distance, stroke->interior ? far : 0.75 - aside));
+            fmax(sum->depth, fmin(length - distance, stroke->interior ? far : column - aside));
 }
 
 static double other_layers(const dense *layers, size_t count, size_t layer, const int voxel[3],

@@ -141,13 +141,16 @@ OUT_OF_LINE ss_element element_among_layers(const layer_table *layers, ulong nea
 
     float3 slope;
     point = into_cell(mean_crossing(value, foreign, &slope));
+    normal = unit_or_up(slope);
+    /* Level with the disc, the other layer's edge is rounded. */
+    const float3 in_front = into_cell(point + 0.5f * normal);
     float radius = 0.9f;
     for (ulong left = near & ~(1UL << chosen); left; left &= left - 1) {
         layer_corners(layers, first_layer(left), cell, own);
         if (negative_corners(own) & foreign)
-            radius = min(radius, trilinear(own, point).w);
+            radius = min(radius, trilinear(own, in_front).w);
     }
-    return element_of(cell, point, unit_or_up(slope), max(radius, 0.1f), chosen);
+    return element_of(cell, point, normal, max(radius, 0.1f), chosen);
 }
 
 #endif

@@ -185,6 +185,9 @@ INLINE void sweep(const ss_element *element, float3 point, const ss_stroke *stro
     const float8 along_x = dx * element->normal_x, dx_squared = dx * dx, zero = 0;
     const float length = stroke->swell + stroke->push;
     const float radius = stroke->interior == INTERIOR_FLAT ? FLAT_RADIUS : element->radius;
+    /* A push must not reach under the other layer that ends a disc. */
+    const bool is_cut = element->radius != DISC_RADIUS;
+    const float column = is_cut ? min(radius, COLUMN_RADIUS) : COLUMN_RADIUS;
     FOR_ROWS_IN (row, low, high) {
         const float dy = (float)(row & 7) + 0.5f - point.y, dz = (float)(row >> 3) + 0.5f - point.z;
         const float8 over = along_x + (dy * element->normal_y + dz * element->normal_z);
@@ -200,13 +203,14 @@ INLINE void sweep(const ss_element *element, float3 point, const ss_stroke *stro
         const float8 distance = sqrt(squared), past = -over - stroke->push;
         const float8 gap = over > 0 ? over : GREATER(past, zero);
         const float8 in_sphere = stroke->swell - sqrt(gap * gap + beyond * beyond);
-        const float8 to_edge = stroke->interior ? (float8)FAR : COLUMN_RADIUS - aside;
+        const float8 to_edge = stroke->interior ? (float8)FAR : column - aside;
         const float8 in_column = LESSER(length - distance, to_edge);
-        const float8 depth = ((over <= 0) & (aside < COLUMN_RADIUS) & (in_column > in_sphere))
-                                 ? in_column
-                                 : in_sphere;
+        const float8 depth =
+            ((over <= 0) & (aside < column) & (in_column > in_sphere)) ? in_column : in_sphere;
         tally->nearest = LESSER(distance, tally->nearest);
-        tally->receded = LESSER(distance + length, tally->receded);
+        const float8 motion =
+            aside < (is_cut ? radius : FAR) ? (float8)length : (float8)stroke->swell;
+        tally->receded = LESSER(distance + motion, tally->receded);
         tally->depth = GREATER(depth, tally->depth);
     }
 }

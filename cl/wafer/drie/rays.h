@@ -3,6 +3,9 @@
 
 /* Rays start this far in front of their cell's plane, which is rounded to about a third of it. */
 #define RAY_LIFT 0.03f
+/* For `from_rim`. With less, walls move out; with more, a floor's corners lag. */
+#define RIM_UPHILL 0.35f
+#define RIM_RISE 0.52f
 #define RAY_SKY (-1)
 #define RAY_LOST (-2) /* out through the far face */
 /* A window of at most this many voxels across is a slice of something endless. */
@@ -91,14 +94,20 @@ typedef struct ray_start {
     int address;
 } ray_start;
 
+/* With `from_rim` rays start over the disc's upper rim, above its cell. */
 INLINE ray_start start_of(const listed_shape *shape, const ray_space *space,
-                          const ss_element *element)
+                          const ss_element *element, bool from_rim)
 {
     const int3 cell = cell_of(point_of(element));
     const uint address = cell_address(shape, cell);
     const int word = address == NO_ELEMENT ? WORD_SOLID : shape->words[address];
     float3 within = point_of(element) - convert_float3(cell) + 0.5f;
-    if (word >= 0) {
+    if (from_rim) {
+        const float up = (float)shape->slab.up;
+        const float3 normal = normal_of(element);
+        within.xy += (RAY_LIFT - RIM_UPHILL * up * normal.z) * normal.xy;
+        within.z = 0.5f + up * (0.5f + RIM_RISE);
+    } else if (word >= 0) {
         /* An element beside another layer can lie behind its cell's plane. */
         const float over = PLANE_HEIGHT((float), word, within.x, within.y, within.z);
         within += convert_float3((int3)(word << 24, word << 16, word << 8) >> 24) *
@@ -211,7 +220,7 @@ INLINE void cast_neutrals_from(const listed_shape *shape, const ray_space *space
         open[e] = 1;
         return;
     }
-    const ray_start start = start_of(shape, space, &element);
+    const ray_start start = start_of(shape, space, &element, false);
     const float2 shift = shifts_of(&element, seed);
     /* Duff et al. (2017), Building an orthonormal basis, revisited. */
     const float3 n = normal_of(&element);
@@ -255,7 +264,7 @@ WIDE_KERNEL cast_neutrals(uint count, SHAPE_PARAMETERS(shape), global const int 
  * `batches` batches of rays, and the rest fewer. */
 WIDE_KERNEL cast_ions(uint count, SHAPE_PARAMETERS(shape), global const int *peak,
                       global const ss_material *materials, global const float *tangents,
-                      uint batches, uint seed, global float *flux)
+                      uint batches, uint seed, uint from_rim, global float *flux)
 {
     LISTED_SHAPE(shape);
     const ray_space space = ray_space_of(&shape.slab, count ? *peak : 0);
@@ -266,7 +275,7 @@ WIDE_KERNEL cast_ions(uint count, SHAPE_PARAMETERS(shape), global const int *pea
             flux[e] = 1;
             continue;
         }
-        const ray_start start = start_of(&shape, &space, &element);
+        const ray_start start = start_of(&shape, &space, &element, from_rim);
         float2 shift = shifts_of(&element, ~seed);
         float lit = 0;
         bool shadowed = false;

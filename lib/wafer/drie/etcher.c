@@ -34,6 +34,15 @@ static surfsim_status follow_surface(ss_etcher *etcher)
     return SURFSIM_OK;
 }
 
+static bool has_ions_alone(const ss_dry_plan *plan)
+{
+    for (size_t end = 0; end < 2; end++)
+        for (size_t row = 0; row <= SS_FILM_ROW; row++)
+            if (plan->phases->ends[end].rates[row].neutral_um_per_s > 0)
+                return false;
+    return plan->phase_count == 1;
+}
+
 surfsim_status ss_etcher_create(const surfsim_wafer *wafer, const ss_distance *const *fields,
                                 const ss_dry_plan *plan, const ss_dry_state *state, ss_etcher *out)
 {
@@ -42,7 +51,9 @@ surfsim_status ss_etcher_create(const surfsim_wafer *wafer, const ss_distance *c
                        .wafer = wafer,
                        .plan = plan,
                        .cursor = state->cursor,
-                       .flux = {.rays = plan->rays, .transport = plan->transport},
+                       .flux = {.rays = plan->rays,
+                                .transport = plan->transport,
+                                .from_rim = has_ions_alone(plan)},
                        .erosion = {.whole_spheres = plan->whole_spheres}};
     for (size_t l = 0; l < wafer->layer_count; l++)
         out->fields[l] = fields[l];

@@ -29,7 +29,7 @@ surfsim_status ss_flux_cast_ions(surfsim_context *ctx, ss_flux *flux, const ss_s
     SS_TRY(ss_buffer_reserve(ctx, &flux->ions, shape->element_count * sizeof(float)));
     return SS_RUN(ctx, &ss_program_drie, "cast_ions", shape->element_count, SS_SHAPE(*shape),
                   SS_BUFFER(shape->peak), SS_BUFFER(layers->materials), SS_BUFFER(flux->tangents),
-                  SS_UINT(batches), SS_UINT(seed), SS_BUFFER(flux->ions));
+                  SS_UINT(batches), SS_UINT(seed), SS_UINT(flux->from_rim), SS_BUFFER(flux->ions));
 }
 
 surfsim_status ss_flux_cast_neutrals(surfsim_context *ctx, ss_flux *flux, const ss_shape *shape,

@@ -20,6 +20,9 @@ enum {
 /* A zeroed struct with `rays` and `transport` set is ready for use. */
 typedef struct ss_flux {
     uint32_t rays, transport;
+    /* An element gets ions only if its upper rim does. Where ions do all the work, a tilted disc in
+     * a corner would otherwise cut into the shadow. */
+    bool from_rim;
     ss_buffer open, hits; /* of the latest cast of neutrals */
     ss_buffer ions;
     ss_buffer tangents;
