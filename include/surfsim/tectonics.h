@@ -170,7 +170,7 @@ typedef struct surfsim_rock_layer {
 } surfsim_rock_layer;
 
 typedef enum surfsim_geotherm_kind {
-    SURFSIM_GEOTHERM_HALF_SPACE = 0, /**< cooled from the top for `age_s` */
+    SURFSIM_GEOTHERM_HALF_SPACE = 0, /**< the deepest rock, cooled from the top for `age_s` */
     SURFSIM_GEOTHERM_CONTINENT = 1   /**< steady, in radioactive layers, above an adiabat */
 } surfsim_geotherm_kind;
 

@@ -40,7 +40,7 @@ surfsim_status ss_loan_lend(surfsim_context *ctx, ss_loan *loan, surfsim_status 
         return status;
     }
     view.data = loan->data = data;
-    view.components = 1;
+    view.components = SS_MAX(view.components, 1);
     ss_struct_write(caller, caller->size, &view, sizeof view);
     return SURFSIM_OK;
 }

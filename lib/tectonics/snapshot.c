@@ -29,7 +29,8 @@ void ss_snapshot_release(ss_snapshot *snapshot)
         snapshot->boundary,         snapshot->corners,          snapshot->stress_pa,
         snapshot->strain,           snapshot->plastic_strain,   snapshot->heat_w_per_kg,
         snapshot->dilation,         snapshot->markers,          snapshot->home_m,
-        snapshot->surface_change_m, snapshot->deposit_m3};
+        snapshot->surface_change_m, snapshot->deposit_m3,       snapshot->travel_m,
+        snapshot->integrals};
     for (size_t array = 0; array < SS_COUNT(arrays); array++)
         free(arrays[array]);
     *snapshot = (ss_snapshot){0};

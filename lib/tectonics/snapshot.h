@@ -11,7 +11,8 @@ typedef struct ss_marker {
 
 typedef struct ss_tectonic_clock {
     uint64_t steps, remeshes, element_steps;
-    double time_s;
+    uint64_t checked_steps; /* when the mesh was last tested */
+    double time_s, means_from_s;
     double step_s; /* of the next step; 0 has it found from the mesh, as a new mesh needs */
     /* Stress and strain have yet to turn with the last step's spin, for this long: the next step
      * does that. A remesh passes it on. */
@@ -36,14 +37,22 @@ typedef struct ss_snapshot {
 
     /* A new mesh leaves these as ss_snapshot_create made them. */
     double (*home_m)[3];      /* the nodes when the mesh was new, which fix the order of sums */
-    double *surface_change_m; /* by node: what diffusion has added since the last check */
+    double *surface_change_m; /* by node: what diffusion has added since markers followed */
     double *deposit_m3;       /* by element: sediment that has no marker yet */
+    /* With means, since `means_from_s`: each node's travel, and each element's time integral of
+     * stress and gain of plastic strain. NULL stands for 0. */
+    double (*travel_m)[3], (*integrals)[7];
 } ss_snapshot;
 
-/* Zeroed arrays, but for `home_m` and `markers`, which are NULL. */
+/* Zeroed arrays, but for `home_m`, `markers` and the means, which are NULL. */
 surfsim_status ss_snapshot_create(surfsim_context *ctx, uint32_t node_count, uint32_t element_count,
                                   ss_snapshot *out);
 void ss_snapshot_release(ss_snapshot *snapshot);
+/* Refuses what the solver cannot run, and names it. */
+surfsim_status ss_snapshot_check(surfsim_context *ctx, const ss_snapshot *snapshot,
+                                 uint32_t rock_count);
+/* The part of that which concerns nodes and corners alone. */
+surfsim_status ss_snapshot_check_mesh(surfsim_context *ctx, const ss_snapshot *snapshot);
 
 /* Gives the volume, which is negative if the element is inverted. `gradients` may be NULL; it gets
  * those of the four shape functions, in 1/m. */

@@ -1,0 +1,206 @@
+/* Surface diffusion moves the top's nodes through the rock. So markers stay behind: those that end
+ * above the surface are dropped, and sediment gets new ones. */
+#include "tectonics/faces.h"
+#include "tectonics/state.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Markers wait until the surface has changed by this many resolutions somewhere. */
+static const double WORTH_MOVING = 0.01;
+
+typedef struct surface {
+    const ss_tectonic_setting *setting;
+    ss_snapshot *state;
+    uint32_t *starts, *round; /* the elements round each of the top's nodes */
+    uint32_t *counts;         /* of each element's markers */
+    uint32_t *last_rock;      /* that each element held */
+} surface;
+
+static surfsim_status find_neighbours(surfsim_context *ctx, surface *top)
+{
+    const ss_snapshot *state = top->state;
+    const uint32_t *corners = state->corners[0];
+    const size_t corner_count = 4 * (size_t)state->element_count;
+    SS_TRY(SS_ALLOC(ctx, top->starts, state->node_count + 2));
+    for (size_t at = 0; at < corner_count; at++)
+        top->starts[corners[at] + 2] += (state->boundary[corners[at]] & SS_ON_TOP) != 0;
+    for (uint32_t node = 0; node < state->node_count; node++)
+        top->starts[node + 2] += top->starts[node + 1];
+    SS_TRY(SS_ALLOC(ctx, top->round, top->starts[state->node_count + 1]));
+    for (size_t at = 0; at < corner_count; at++)
+        if (state->boundary[corners[at]] & SS_ON_TOP)
+            top->round[top->starts[corners[at] + 1]++] = (uint32_t)(at / 4);
+    return SURFSIM_OK;
+}
+
+/* Gives the least of the point's four weights in the element, which is negative outside. */
+static double weigh(const ss_snapshot *state, uint32_t element, const double point_m[3],
+                    float weights[3])
+{
+    double gradients[4][3], rest = 1, least = INFINITY;
+    ss_element_shape(state, element, gradients);
+    const double *first = state->position_m[state->corners[element][0]];
+    for (int k = 0; k < 3; k++) {
+        double weight = 0;
+        for (int i = 0; i < 3; i++)
+            weight += gradients[k + 1][i] * (point_m[i] - first[i]);
+        weights[k] = (float)weight;
+        rest -= weight;
+        least = fmin(least, weight);
+    }
+    return fmin(least, rest);
+}
+
+/* Undoes the lift that diffusion gave the marker. False if that leaves it in the air. */
+static bool leave_behind(const surface *top, ss_marker *marker)
+{
+    const ss_snapshot *state = top->state;
+    const uint32_t *corners = state->corners[marker->element];
+    const double first_m = state->surface_change_m[corners[0]];
+    double lift_m = first_m, point_m[3], best = -INFINITY;
+    for (int k = 0; k < 3; k++)
+        lift_m += marker->weights[k] * (state->surface_change_m[corners[k + 1]] - first_m);
+    if (lift_m == 0)
+        return true;
+    ss_marker_position(state, marker, point_m);
+    point_m[2] -= lift_m;
+    ss_marker moved = *marker, found = *marker;
+    for (int k = 0; k < 4 && best < 0; k++) {
+        for (uint32_t at = top->starts[corners[k]]; at < top->starts[corners[k] + 1]; at++) {
+            moved.element = top->round[at];
+            const double inside = weigh(state, moved.element, point_m, moved.weights);
+            found = inside > best ? moved : found;
+            best = fmax(best, inside);
+        }
+    }
+    if (best >= -1e-6)
+        *marker = found;
+    return best >= -1e-6 || lift_m > 0;
+}
+
+static void move_markers(const surface *top)
+{
+    ss_snapshot *state = top->state;
+    size_t kept = 0;
+    for (size_t at = 0; at < state->marker_count; at++) {
+        ss_marker marker = state->markers[at];
+        top->last_rock[marker.element] = marker.rock;
+        if (leave_behind(top, &marker)) {
+            top->counts[marker.element]++;
+            state->markers[kept++] = marker;
+        }
+    }
+    state->marker_count = kept;
+}
+
+/* The top's face of an element, or -1. */
+static int top_face(const ss_snapshot *state, uint32_t element, uint32_t nodes[3])
+{
+    for (int face = 0; face < 4; face++) {
+        ss_face_nodes(state, element, face, nodes);
+        if (state->boundary[nodes[0]] & state->boundary[nodes[1]] & state->boundary[nodes[2]] &
+            SS_ON_TOP)
+            return face;
+    }
+    return -1;
+}
+
+static ss_marker new_marker(const surface *top, uint32_t element, uint32_t rock)
+{
+    const uint64_t seed = top->state->clock.steps << 32 ^ top->setting->seed;
+    return ss_random_marker(element, rock, seed, (uint64_t)element << 16 | top->counts[element]++);
+}
+
+/* True if the element has earned a marker of sediment, which `out` then gets. */
+static bool settle(const surface *top, uint32_t element, ss_marker *out)
+{
+    ss_snapshot *state = top->state;
+    uint32_t nodes[3];
+    const int face = top_face(state, element, nodes);
+    if (face < 0)
+        return false;
+    double gradients[4][3], *deposit_m3 = &state->deposit_m3[element];
+    const double volume_m3 = ss_element_shape(state, element, gradients);
+    const double third_of_area_m2 = volume_m3 * fabs(gradients[face][2]);
+    for (int k = 0; k < 3; k++)
+        *deposit_m3 += third_of_area_m2 * state->surface_change_m[nodes[k]];
+    *deposit_m3 = fmax(*deposit_m3, 0);
+    const double share = 1.0 / SS_MAX(top->counts[element], 1);
+    if (*deposit_m3 < share * volume_m3)
+        return false;
+    *deposit_m3 -= share * volume_m3;
+    /* Under the middle of the face, half way down the deposit. */
+    *out = new_marker(top, element, (uint32_t)top->setting->model.sediment_rock);
+    for (int k = 0; k < 3; k++)
+        out->weights[k] = (float)(k + 1 == face ? share / 6 : (1 - share / 6) / 3);
+    return true;
+}
+
+static surfsim_status add_markers(surfsim_context *ctx, const surface *top)
+{
+    ss_snapshot *state = top->state;
+    const ss_tectonic_setting *setting = top->setting;
+    const uint32_t least =
+        SS_MAX(1, SS_MIN(setting->remeshing.min_markers, setting->markers_per_element));
+    size_t room = state->marker_count + top->starts[state->node_count];
+    for (uint32_t element = 0; element < state->element_count; element++)
+        room += least - SS_MIN(least, top->counts[element]);
+    ss_marker *markers = ss_realloc(ctx, state->markers, room, sizeof *markers);
+    if (!markers)
+        return SURFSIM_ERR_MEMORY;
+    state->markers = markers;
+    for (uint32_t element = 0; element < state->element_count; element++) {
+        state->marker_count += settle(top, element, &markers[state->marker_count]);
+        while (top->counts[element] < least)
+            markers[state->marker_count++] = new_marker(top, element, top->last_rock[element]);
+    }
+    return SURFSIM_OK;
+}
+
+static surfsim_status follow_surface(surfsim_context *ctx, surface *top)
+{
+    SS_TRY(SS_ALLOC(ctx, top->counts, top->state->element_count));
+    SS_TRY(SS_ALLOC(ctx, top->last_rock, top->state->element_count));
+    SS_TRY(find_neighbours(ctx, top));
+    move_markers(top);
+    return add_markers(ctx, top);
+}
+
+static surfsim_status find_largest_change(const ss_engine *engine, double *largest_m)
+{
+    const size_t slots = engine->slot_count;
+    double *changes_m;
+    SS_TRY(SS_ALLOC(engine->ctx, changes_m, slots));
+    const surfsim_status status = ss_buffer_read(engine->ctx, &engine->buffers[BUFFER_NODES],
+                                                 AT_SURFACE_CHANGE * slots * sizeof(double),
+                                                 slots * sizeof(double), changes_m);
+    for (size_t slot = 0; slot < slots; slot++)
+        *largest_m = SS_MAX(*largest_m, fabs(changes_m[slot]));
+    free(changes_m);
+    return status;
+}
+
+surfsim_status ss_update_surface_markers(surfsim_tectonics *tectonics)
+{
+    const ss_tectonic_setting *setting = &tectonics->setting;
+    double largest_m = 0;
+    if (tectonics->engine.diffuses_surface && setting->rock_count > 1)
+        SS_TRY(find_largest_change(&tectonics->engine, &largest_m));
+    if (largest_m < WORTH_MOVING * setting->remeshing.resolution_m)
+        return SURFSIM_OK;
+    ss_snapshot state;
+    SS_TRY(ss_tectonics_take(tectonics, &state));
+    surface top = {.setting = setting, .state = &state};
+    surfsim_status status = follow_surface(tectonics->ctx, &top);
+    memset(state.surface_change_m, 0, state.node_count * sizeof *state.surface_change_m);
+    if (status == SURFSIM_OK)
+        status = ss_tectonics_put(tectonics, &state);
+    ss_snapshot_release(&state);
+    free(top.starts);
+    free(top.round);
+    free(top.counts);
+    free(top.last_rock);
+    return status;
+}
