@@ -2,6 +2,7 @@
 #ifndef SURFSIM_IO_H
 #define SURFSIM_IO_H
 
+#include <surfsim/compare.h>
 #include <surfsim/mesh.h>
 #include <surfsim/wafer.h>
 
@@ -144,6 +145,24 @@ SURFSIM_API surfsim_status surfsim_mesh_write_with(surfsim_context *ctx, const s
 /** The same with no parameters. */
 SURFSIM_API surfsim_status surfsim_mesh_write(surfsim_context *ctx, const surfsim_mesh *mesh,
                                               const char *path);
+
+typedef struct surfsim_deviation_map_params {
+    size_t size;
+    double range; /**< the colours run from minus this distance to plus; default 0: chosen */
+    /* The rest is for the picture, which shows this view and the opposite one. */
+    double azimuth_deg, elevation_deg; /**< as in surfsim_render_params; default 30 and 50 */
+    const char *title, *unit;          /**< optional; ASCII, µ and ° are drawn */
+} surfsim_deviation_map_params;
+
+SURFSIM_API void surfsim_deviation_map_params_init(surfsim_deviation_map_params *params,
+                                                   size_t size);
+
+/** The deviation's map, blue inside and red outside: a ".ply" with colours and the value
+ * "distance", or a ".png" with a legend. `params` may be NULL. */
+SURFSIM_API surfsim_status surfsim_deviation_write_map(surfsim_context *ctx,
+                                                       const surfsim_deviation *deviation,
+                                                       const char *path,
+                                                       const surfsim_deviation_map_params *params);
 
 /* Result files. `ctx` is the context of the wafer. */
 

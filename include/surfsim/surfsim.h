@@ -2,6 +2,7 @@
 #ifndef SURFSIM_SURFSIM_H
 #define SURFSIM_SURFSIM_H
 
+#include <surfsim/compare.h>
 #include <surfsim/context.h>
 #include <surfsim/dry_etch.h>
 #include <surfsim/etchant.h>

@@ -1,3 +1,4 @@
+subdir('compare')
 sources += files(
   'cube_cases.c',
   'decimate.c',

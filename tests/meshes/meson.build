@@ -7,3 +7,17 @@ foreach name : ['formats', 'points']
     ),
   }
 endforeach
+
+oclgrind_tests += {
+  'deviation': executable('test_deviation', 'test_deviation.c', dependencies: mesh_support),
+}
+
+test(
+  'tool-compare',
+  python,
+  args: ['-B', files('test_command.py')],
+  env: {'SURFSIM': surfsim_tool.full_path(), 'PYTHONPATH': meson.project_source_root() / 'tests/io'},
+  depends: surfsim_tool,
+  suite: 'host',
+  timeout: 300,
+)

@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <surfsim/calibration.h>
-#include <sys/stat.h>
 
 static const char USAGE[] =
     "Usage: surfsim calibrate RATES.csv --out ETCHANT.yaml\n"
@@ -23,13 +22,6 @@ static bool refuse(const char *problem, const char *argument)
 {
     refuse_usage("calibrate", "%s%s", problem, argument);
     return false;
-}
-
-static bool is_same_file(const char *a, const char *b)
-{
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
-           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 static bool parse(int argc, char **argv, arguments *given)

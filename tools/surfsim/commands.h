@@ -9,6 +9,7 @@ enum {
 };
 
 int command_calibrate(int argc, char **argv);
+int command_compare(int argc, char **argv);
 int command_devices(int argc, char **argv);
 int command_fit(int argc, char **argv);
 int command_run(int argc, char **argv);
@@ -22,6 +23,10 @@ int finish(surfsim_status status, const char *message);
 __attribute__((format(printf, 2, 3))) int refuse_usage(const char *command, const char *format,
                                                        ...);
 
+/* The same for getopt_long's ':' or '?'. */
+int refuse_option(const char *command, int flag, char **argv);
+
 bool is_help_flag(const char *argument);
+bool is_same_file(const char *a, const char *b);
 
 #endif

@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 static const struct {
     const char *name, *purpose;
@@ -13,6 +15,7 @@ static const struct {
     {"sweep", "run a recipe over lists of values, into one table", command_sweep},
     {"fit", "fit numbers of a recipe to measurements", command_fit},
     {"calibrate", "fit an etchant to measured plane rates", command_calibrate},
+    {"compare", "measure the distance between two surfaces, and map it", command_compare},
     {"devices", "list the OpenCL devices", command_devices},
 };
 
@@ -47,9 +50,25 @@ int refuse_usage(const char *command, const char *format, ...)
     return EXIT_BAD_INPUT;
 }
 
+int refuse_option(const char *command, int flag, char **argv)
+{
+    if (flag == ':')
+        return refuse_usage(command, "%s needs a value", argv[optind - 1]);
+    if (optopt)
+        return refuse_usage(command, "there is no option -%c", optopt);
+    return refuse_usage(command, "there is no option %s", argv[optind - 1]);
+}
+
 bool is_help_flag(const char *argument)
 {
     return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
+}
+
+bool is_same_file(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && S_ISREG(first.st_mode) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 static void print_help(FILE *stream)

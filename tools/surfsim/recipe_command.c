@@ -41,12 +41,8 @@ static int read_flag(const char *name, int flag, char **argv, recipe_options *op
         options->keeps_files = true;
     else if (flag == 'h')
         options->wants_help = true;
-    else if (flag == ':')
-        return refuse_usage(name, "%s needs a value", argv[optind - 1]);
-    else if (optopt)
-        return refuse_usage(name, "there is no option -%c", optopt);
     else
-        return refuse_usage(name, "there is no option %s", argv[optind - 1]);
+        return refuse_option(name, flag, argv);
     return EXIT_SUCCESS;
 }
 

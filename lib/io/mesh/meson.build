@@ -1,5 +1,7 @@
 io_sources += files(
   'cursor.c',
+  'deviation_map.c',
+  'deviation_picture.c',
   'obj.c',
   'ply.c',
   'ply_header.c',
