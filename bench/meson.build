@@ -2,3 +2,8 @@ executable('mesh', 'mesh.c', dependencies: surfsim_dep)
 foreach name : ['dry_etch', 'wet_etch']
   executable('bench_' + name, name + '.c', 'harness.c', dependencies: surfsim_internal_dep)
 endforeach
+executable(
+  'bench_tree',
+  ['tree/main.c', 'tree/scenes.c', 'harness.c'],
+  dependencies: [surfsim_internal_dep, dependency('dl')],
+)
