@@ -107,7 +107,6 @@ void thin_triangles_get_small_leaves(void **state)
     model rod = rod_model(1000);
     for (int turn = 0; turn < 2; turn++) {
         surfsim_tree *tree = model_tree(&rod);
-        print_message("crowding %g refs %u\n", crowding(tree), ss_kd_of(tree)->reference_count);
         assert_true(crowding(tree) < rod.count / 20.0);
         surfsim_tree_destroy(tree);
         model_turn(&rod);

@@ -71,6 +71,11 @@ OUT_OF_LINE float4 kd_to_one_triangle(float3 a, float3 b, float3 c)
     return (float4)(KD_FIRST(foot.a), KD_FIRST(foot.b), KD_FIRST(foot.c), KD_FIRST(foot.distance2));
 }
 
+/* A floor under the squared distance to corners whose least product with `towards` is `ahead`.
+ * Taken towards their middle it is cheap, and nearly the distance itself from afar. */
+#define KD_AT_LEAST2(ahead, towards)                                                               \
+    ((ahead) > 0 ? 0.99999f * (ahead) * ((ahead) / KD_DOT(towards, towards)) : 0)
+
 INLINE bool kd_is_closer(const kd_place *best, float distance2, uint element)
 {
     return distance2 < best->distance2 || (distance2 == best->distance2 && element < best->element);
@@ -84,10 +89,18 @@ INLINE kd_place kd_closest(const kd_tree *tree, float3 p, float limit2)
     kd_walk_start(tree, p, &walk);
     while (kd_walk_next(tree, KD_TRIANGLES, &walk, best.distance2, &leaf)) {
         for (uint column = 0; column < leaf.count; column += KD_WIDTH) {
-            const kd_floats gap2 =
-                kd_to_triangle(kd_rows_from(&leaf, 0, column, p), kd_rows_from(&leaf, 3, column, p),
-                               kd_rows_from(&leaf, 6, column, p))
-                    .distance2;
+            const kd_triple a = kd_rows_from(&leaf, 0, column, p);
+            const kd_triple b = kd_rows_from(&leaf, 3, column, p);
+            const kd_triple c = kd_rows_from(&leaf, 6, column, p);
+            const kd_triple towards = kd_plus(kd_plus(a, b, 1), c, 1);
+            const kd_floats ahead = LESSER(KD_DOT(a, towards), KD_DOT(b, towards));
+            const kd_floats least2 = KD_AT_LEAST2(LESSER(ahead, KD_DOT(c, towards)), towards);
+            if (!kd_bits_within(least2 <= best.distance2, column, leaf.count))
+                continue;
+            /* So that the answer is the same whether or not the others in a row were passed over.
+             */
+            kd_floats gap2 = kd_to_triangle(a, b, c).distance2;
+            gap2 = GREATER(least2, gap2);
             float each[KD_WIDTH];
             KD_STORE(gap2, each);
             for (uint bits = kd_bits_within(gap2 <= best.distance2, column, leaf.count); bits;) {

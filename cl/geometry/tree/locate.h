@@ -29,7 +29,15 @@ INLINE void kd_try_element(const kd_tree *tree, float3 p, uint element, bool fac
     float4 weights;
     if (!faces && kd_encloses(corners, &weights))
         *best = (kd_place){element, 0, p, weights};
-    for (uint face = 0; face < (faces ? 4 : 0); face++) {
+    if (!faces)
+        return;
+    const float3 towards = corners[0] + corners[1] + corners[2] + corners[3];
+    float ahead = INFINITY;
+    for (uint corner = 0; corner < 4; corner++)
+        ahead = LESSER(KD_DOT(corners[corner], towards), ahead);
+    if (KD_AT_LEAST2(ahead, towards) > best->distance2)
+        return;
+    for (uint face = 0; face < 4; face++) {
         const float3 a = corners[face], b = corners[(face + 1) % 4], c = corners[(face + 2) % 4];
         const float4 foot = kd_to_one_triangle(a, b, c), w = (float4)(foot.xyz, 0);
         if (kd_is_closer(best, foot.w, element))
@@ -57,11 +65,14 @@ INLINE kd_place kd_locate(const kd_tree *tree, float3 p)
                 const kd_triple gap = {GREATER(GREATER(low.x, -high.x), none),
                                        GREATER(GREATER(low.y, -high.y), none),
                                        GREATER(GREATER(low.z, -high.z), none)};
-                const kd_flags near = KD_DOT(gap, gap) <= best.distance2;
-                for (uint bits = kd_bits_within(near, column, leaf.count); bits;) {
-                    const uint element =
-                        kd_index(&leaf, KD_TETRAHEDRA, column + kd_take_bit(&bits));
-                    if (faces || element < best.element)
+                const kd_floats gap2 = KD_DOT(gap, gap);
+                float each[KD_WIDTH];
+                KD_STORE(gap2, each);
+                for (uint bits = kd_bits_within(gap2 <= best.distance2, column, leaf.count);
+                     bits;) {
+                    const uint bit = kd_take_bit(&bits);
+                    const uint element = kd_index(&leaf, KD_TETRAHEDRA, column + bit);
+                    if (kd_is_closer(&best, each[bit], element))
                         kd_try_element(tree, p, element, faces, &best);
                 }
             }

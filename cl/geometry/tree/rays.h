@@ -80,10 +80,12 @@ INLINE kd_ray kd_ray_of(float3 origin, float3 direction)
     return (kd_ray){z == 2 ? 0 : z + 1, z == 0 ? 2 : z - 1, z, o, d.x / d.z, d.y / d.z, 1 / d.z};
 }
 
-/* How the ray crosses the planes of one axis. The triangle test rounds, so it may find a hit just
+/* How the ray crosses the planes of each axis. The triangle test rounds, so it may find a hit just
  * beside the ray: each plane is a slab, entered before it and left after it. */
 typedef struct kd_crossing {
-    float enter_from, leave_from, inverse;
+    float enter_from[4], leave_from[4], inverse[4];
+    /* Every fourth bit from bit `axis` on tells that the ray runs down that axis, so a node's first
+     * word can shift it as it is. The walk waits on each step from one node to the next. */
     uint backwards;
 } kd_crossing;
 
@@ -92,22 +94,23 @@ typedef struct kd_stretch {
     float from, to;
 } kd_stretch;
 
-/* Fills `axes`, and narrows the stretch to the tree's bounds. */
-INLINE void kd_enter(const kd_tree *tree, float3 origin, float3 direction, float longest,
-                     kd_crossing *axes, kd_stretch *stretch)
+/* Fills `crossing`, and narrows the stretch to the tree's bounds. */
+INLINE void kd_enter(const kd_tree *tree, float3 origin, float3 direction, kd_crossing *crossing,
+                     kd_stretch *stretch)
 {
     const float3 low = vload3(0, tree->bounds.low), high = vload3(0, tree->bounds.high);
-    const float3 reach = fabs(origin) + GREATER(fabs(low), fabs(high));
+    const float3 reach = fabs(origin) + GREATER(fabs(low), fabs(high)), size = fabs(direction);
     const float slab = 0x1p-21f * GREATER(GREATER(reach.x, reach.y), reach.z);
     /* A component of 0 becomes one too small to carry the ray out of a slab. */
-    const float3 least = (float3)(0x1p-40f * longest);
-    const float3 inverse = 1 / (fabs(direction) < least ? least : direction);
-    const int3 backwards = inverse < 0;
+    const float3 least = (float3)(0x1p-40f * GREATER(GREATER(size.x, size.y), size.z));
+    const float3 inverse = 1 / (size < least ? least : direction);
+    const int3 backwards = inverse < 0, bits = backwards & (int3)(1, 2, 4);
     const float3 ahead = backwards ? (float3)(-slab) : (float3)(slab);
     const float3 enter_from = origin + ahead, leave_from = origin - ahead;
-    axes[0] = (kd_crossing){enter_from.x, leave_from.x, inverse.x, -backwards.x};
-    axes[1] = (kd_crossing){enter_from.y, leave_from.y, inverse.y, -backwards.y};
-    axes[2] = (kd_crossing){enter_from.z, leave_from.z, inverse.z, -backwards.z};
+    vstore4(enter_from.xyzz, 0, crossing->enter_from);
+    vstore4(leave_from.xyzz, 0, crossing->leave_from);
+    vstore4(inverse.xyzz, 0, crossing->inverse);
+    crossing->backwards = (uint)(bits.x | bits.y | bits.z) * 0x11111111u;
     const float3 enter = ((backwards ? high : low) - enter_from) * inverse;
     const float3 leave = ((backwards ? low : high) - leave_from) * inverse;
     stretch->from = GREATER(GREATER(enter.x, enter.y), GREATER(enter.z, stretch->from));
@@ -119,32 +122,32 @@ INLINE kd_hit kd_trace(const kd_tree *tree, float3 origin, float3 direction, flo
 {
     const kd_ray ray = kd_ray_of(origin, direction);
     kd_hit hit = {KD_NONE, LESSER(t_max, FLT_MAX), (float3)(0)};
-    kd_crossing axes[3];
+    kd_crossing crossing;
     kd_stretch stack[KD_MAX_DEPTH + 1];
     stack[0] = (kd_stretch){0, t_min, t_max};
-    const float3 size = fabs(direction);
-    kd_enter(tree, origin, direction, GREATER(GREATER(size.x, size.y), size.z), axes, stack);
+    kd_enter(tree, origin, direction, &crossing, stack);
+    global const uint *words = (global const uint *)tree->nodes;
     for (size_t waiting = stack[0].from <= stack[0].to; waiting > 0;) {
         float from = stack[--waiting].from, to = LESSER(stack[waiting].to, hit.t);
         if (from > to)
             continue;
-        uint2 node = tree->nodes[stack[waiting].node];
-        while ((node.x & 3) != KD_LEAF) {
-            const kd_crossing *axis = axes + (node.x & 3);
-            const uint near = (node.x >> 2) + axis->backwards;
-            const uint far = (node.x >> 2) + 1 - axis->backwards;
-            const float enter = (as_float(node.y) - axis->enter_from) * axis->inverse;
-            const float leave = (as_float(node.y) - axis->leave_from) * axis->inverse;
-            if (leave < from) {
-                node = tree->nodes[far];
+        size_t node = stack[waiting].node;
+        for (uint word; ((word = words[2 * node]) & 3) != KD_LEAF;) {
+            const size_t axis = word & 3, backwards = crossing.backwards >> word & 1;
+            const size_t near = (word >> 2) + backwards, far = (word >> 2) + 1 - backwards;
+            const float plane = as_float(words[2 * node + 1]);
+            const float enter = (plane - crossing.enter_from[axis]) * crossing.inverse[axis];
+            const float leave = (plane - crossing.leave_from[axis]) * crossing.inverse[axis];
+            node = far;
+            if (leave < from)
                 continue;
-            }
-            stack[waiting] = (kd_stretch){far, GREATER(enter, from), to};
-            waiting += enter <= to;
+            node = near;
+            if (enter > to)
+                continue;
+            stack[waiting++] = (kd_stretch){(uint)far, GREATER(enter, from), to};
             to = LESSER(leave, to);
-            node = tree->nodes[near];
         }
-        const kd_leaf leaf = kd_leaf_of(tree, KD_TRIANGLES, node);
+        const kd_leaf leaf = kd_leaf_of(tree, KD_TRIANGLES, tree->nodes[node]);
         kd_meet_leaf(&ray, &leaf, t_min, &hit);
         if (any_will_do && hit.triangle != KD_NONE)
             break;

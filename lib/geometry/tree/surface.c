@@ -24,16 +24,30 @@ static surfsim_status deliver_hits(const ss_kd_search *search, const ss_kd_batch
     return SURFSIM_OK;
 }
 
+static surfsim_status require_directions(surfsim_context *ctx, const double *xyz, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const double size =
+            xyz ? fabs(xyz[3 * i]) + fabs(xyz[3 * i + 1]) + fabs(xyz[3 * i + 2]) : 0;
+        if (size > 0 && size < INFINITY)
+            continue;
+        /* The sum of finite components may overflow. */
+        if (size > 0 && isfinite(xyz[3 * i]) && isfinite(xyz[3 * i + 1]) &&
+            isfinite(xyz[3 * i + 2]))
+            continue;
+        SS_TRY(ss_require_points(ctx, "direction", xyz, xyz ? i + 1 : count));
+        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                       "direction %zu is (0, 0, 0); it must have a length", i);
+    }
+    return SURFSIM_OK;
+}
+
 surfsim_status surfsim_tree_cast(surfsim_tree *tree, const double *origins,
                                  const double *directions, size_t count, uint32_t *triangles,
                                  double *distances, double *weights)
 {
     SS_TRY(ss_kd_require_kind(tree, __func__, 1 << KD_TRIANGLES));
-    SS_TRY(ss_require_points(tree->ctx, "direction", directions, count));
-    for (size_t i = 0; i < count; i++)
-        if (directions[3 * i] == 0 && directions[3 * i + 1] == 0 && directions[3 * i + 2] == 0)
-            return ss_fail(tree->ctx, SURFSIM_ERR_ARGUMENT,
-                           "direction %zu is (0, 0, 0); it must have a length", i);
+    SS_TRY(require_directions(tree->ctx, directions, count));
     return ss_kd_run(&(ss_kd_search){
         .tree = tree,
         .xyz = origins,
