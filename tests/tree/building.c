@@ -20,7 +20,7 @@ static surfsim_status build_within(const model *shape, uint64_t budget, uint64_t
     if (status == SURFSIM_OK) {
         surfsim_tree_info info = {.size = sizeof info};
         surfsim_tree_describe(tree, &info);
-        assert_true(peak <= info.peak_bytes && info.peak_bytes <= budget);
+        assert_int_equal(info.peak_bytes, peak);
         assert_int_equal(info.bytes, ctx->counters.device_bytes - before.device_bytes);
         *digest = tree_digest(tree);
     }

@@ -1,4 +1,5 @@
 /* Trees of points against brute force. */
+#include "geometry/tree/state.h"
 #include "tree/cases.h"
 
 #include <stdlib.h>
@@ -146,6 +147,10 @@ void many_queries_go_in_batches_that_can_be_cancelled(void **state)
     test_cancel_after(1);
     assert_int_equal(surfsim_tree_nearest(tree, xyz, shape.count, 1, indices, NULL),
                      SURFSIM_CANCELLED);
+    test_cancel_after(1);
+    double *normals = calloc(shape.count, 3 * sizeof *normals);
+    assert_int_equal(surfsim_tree_normals(tree, 3, normals), SURFSIM_CANCELLED);
+    free(normals);
     test_cancel_after(0);
     assert_ok(surfsim_tree_nearest(tree, xyz, shape.count, 1, indices, NULL));
     assert_ok(
@@ -156,6 +161,26 @@ void many_queries_go_in_batches_that_can_be_cancelled(void **state)
     free(indices);
     free(starts);
     model_free(&shape);
+}
+
+void a_batch_is_put_in_order_of_place(void **state)
+{
+    (void)state;
+    model queries = point_model(RANDOM, 2053, 8);
+    const ss_kd_tree tree = {.count = queries.count, .bounds = {{-0.9F, -1, -1}, {1, 1, 0.9F}}};
+    ss_kd_batch batch = {.count = queries.count, .stride = 3};
+    assert_ok(ss_kd_upload(ctx, &(ss_kd_frame){.unit = 1}, &queries.points->x, batch.count,
+                           &batch.queries));
+    assert_ok(ss_kd_order(ctx, &tree, &batch));
+    uint32_t order[2053];
+    assert_ok(ss_buffer_read(ctx, &batch.order, 0, sizeof order, order));
+    double path = 0;
+    for (size_t i = 1; i < SS_COUNT(order); i++)
+        path += distance_between(queries.points[order[i - 1]], queries.points[order[i]]);
+    /* In the given order a step is 1.3 long; the points' spacing is 0.16. */
+    assert_true(path / batch.count < 2 * 0.16);
+    ss_kd_batch_release(ctx, &batch);
+    model_free(&queries);
 }
 
 /* Frees the points. */

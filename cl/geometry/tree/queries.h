@@ -51,7 +51,7 @@ INLINE void kd_ball_start(const kd_tree *tree, float3 p, float radius2, kd_ball 
 INLINE bool kd_ball_next(const kd_tree *tree, kd_ball *ball, uint *index, float *distance2);
 
 typedef struct kd_hit {
-    uint triangle;  /* KD_NONE for a miss */
+    uint triangle;  /* KD_NONE for a miss, whose t is INFINITY */
     float t;        /* the hit is at origin + t * direction */
     float3 weights; /* of the triangle's corners */
 } kd_hit;

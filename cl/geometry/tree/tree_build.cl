@@ -1,5 +1,6 @@
 /* Builds a kd-tree breadth first, after Zhou, Hou, Wang and Guo (2008), over points or, with BOXES,
  * over the boxes of triangles or tetrahedra. A node's fate depends on that node alone. */
+/* Also built with -DBOXES=0 */
 #ifndef BOXES
 #define BOXES 1
 #endif

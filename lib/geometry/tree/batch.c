@@ -11,7 +11,7 @@ enum {
     BATCH_QUERIES = 1 << 18,
     BATCH_ANSWER_BYTES = 1 << 25,
     /* Keeps a launch short, and still fills a large GPU. */
-    LAUNCH_QUERIES = 1 << 18,
+    LAUNCH_QUERIES = 1 << 16,
     /* A smaller tree stays in the cache, and a smaller batch finds little there to share. */
     LEAST_TO_ORDER = 2048,
     KEY_BITS_PER_AXIS = 7
@@ -49,9 +49,15 @@ surfsim_status ss_kd_search_batch(surfsim_context *ctx, const ss_kd_tree *tree,
     memcpy(all + SS_COUNT(common), own, own_count * sizeof *own);
     const ss_program *program =
         tree->kind == KD_POINTS ? &ss_program_tree_points : &ss_program_tree_meshes;
-    for (; first < batch->count; first += LAUNCH_QUERIES)
+    for (; first < batch->count; first += LAUNCH_QUERIES) {
+        if (batch->with_progress && first > 0) {
+            /* The read waits for the last launch. */
+            SS_TRY(ss_buffer_read(ctx, &tree->nodes, 0, sizeof(uint32_t), &(uint32_t){0}));
+            SS_TRY(ss_progress(ctx, (double)first / batch->count));
+        }
         SS_TRY(ss_run(ctx, program, name, SS_MIN(batch->count - first, LAUNCH_QUERIES), all,
                       SS_COUNT(common) + own_count));
+    }
     return SURFSIM_OK;
 }
 

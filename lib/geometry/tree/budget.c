@@ -47,6 +47,8 @@ surfsim_status ss_kd_take(ss_kd_builder *builder, size_t bytes, ss_buffer *out)
         if (builder->counted - builder->dropped > builder->budget)
             return fail_with_floor(builder->ctx, builder->budget, builder->peak);
     }
+    builder->tree->peak_bytes =
+        SS_MAX(builder->tree->peak_bytes, builder->counted - builder->dropped);
     return out ? ss_buffer_create(builder->ctx, bytes, out) : SURFSIM_OK;
 }
 
@@ -60,7 +62,7 @@ surfsim_status ss_kd_require_room(ss_kd_builder *builder, uint64_t bytes)
 {
     builder->peak = SS_MAX(builder->peak, builder->counted + bytes);
     if (builder->peak <= builder->budget)
-        return SURFSIM_OK;
+        return ss_kd_take(builder, bytes, NULL);
     builder->over_budget = true;
     return ss_fail(builder->ctx, SURFSIM_ERR_TOO_LARGE,
                    "max_bytes is %" PRIu64 ", but this tree needs %" PRIu64 " bytes",

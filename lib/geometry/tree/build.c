@@ -123,8 +123,6 @@ static surfsim_status attempt(surfsim_context *ctx, ss_kd_tree *tree, uint64_t m
     free(builder.top);
     free(builder.subtrees);
     free(builder.pieces);
-    /* An attempt that fails is refused its last buffer, and has held no more than the budget. */
-    tree->peak_bytes = SS_MAX(tree->peak_bytes, SS_MIN(builder.peak, max_bytes));
     *over_budget = builder.over_budget;
     return status;
 }

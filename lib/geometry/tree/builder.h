@@ -71,7 +71,7 @@ size_t ss_kd_reference_bytes(enum kd_kind kind);
 /* Counts bytes against the budget, and creates the buffer unless `out` is NULL. */
 surfsim_status ss_kd_take(ss_kd_builder *builder, size_t bytes, ss_buffer *out);
 void ss_kd_give_back(ss_kd_builder *builder, ss_buffer *buffer);
-/* Likewise for the buffers of the finished tree. Fails with the exact need if they do not fit. */
+/* Counts the buffers of the finished tree. Fails with the exact need if they do not fit. */
 surfsim_status ss_kd_require_room(ss_kd_builder *builder, uint64_t bytes);
 
 surfsim_status ss_kd_launch(const ss_kd_builder *builder, const char *name, uint32_t count,

@@ -75,7 +75,8 @@ static surfsim_status list_points(const ss_kd_search *search, const ss_kd_batch 
     SS_TRY(ss_buffer_create(ctx, bytes, &list->indices));
     SS_TRY(ss_buffer_create(ctx, bytes, &list->owners));
     /* The counts are still mapped, so the kernel must not be given them. */
-    const ss_kd_batch again = {batch->queries, batch->order, {0}, batch->count, batch->stride};
+    ss_kd_batch again = *batch;
+    again.answers = (ss_buffer){0};
     SS_TRY(ss_kd_search_batch(ctx, &search->tree->device, &again, search->kernel,
                               SS_ARGUMENTS(search->own[0], SS_BUFFER(list->start_buffer),
                                            SS_BUFFER(list->indices), SS_BUFFER(list->owners))));
@@ -144,10 +145,11 @@ static surfsim_status fit_normals(surfsim_context *ctx, const ss_kd_tree *tree, 
                               SS_ARGUMENTS(SS_UINT(k), SS_BUFFER(*reaches2)));
 }
 
-surfsim_status ss_kd_normals(surfsim_context *ctx, const ss_kd_tree *tree, uint32_t k,
-                             ss_buffer *normals, ss_buffer *reaches2)
+static surfsim_status create_normals(surfsim_context *ctx, const ss_kd_tree *tree, uint32_t k,
+                                     bool with_progress, ss_buffer *normals, ss_buffer *reaches2)
 {
-    ss_kd_batch batch = {.queries = tree->points, .count = tree->count, .stride = 3};
+    ss_kd_batch batch = {
+        .queries = tree->points, .count = tree->count, .stride = 3, .with_progress = with_progress};
     *reaches2 = (ss_buffer){0};
     const surfsim_status status = fit_normals(ctx, tree, k, &batch, reaches2);
     ss_buffer_release(ctx, &batch.order);
@@ -159,6 +161,12 @@ surfsim_status ss_kd_normals(surfsim_context *ctx, const ss_kd_tree *tree, uint3
     return status;
 }
 
+surfsim_status ss_kd_normals(surfsim_context *ctx, const ss_kd_tree *tree, uint32_t k,
+                             ss_buffer *normals, ss_buffer *reaches2)
+{
+    return create_normals(ctx, tree, k, false, normals, reaches2);
+}
+
 surfsim_status surfsim_tree_normals(surfsim_tree *tree, size_t k, double *normals)
 {
     SS_TRY(ss_kd_require_kind(tree, __func__, 1 << KD_POINTS));
@@ -166,7 +174,7 @@ surfsim_status surfsim_tree_normals(surfsim_tree *tree, size_t k, double *normal
     if (!normals)
         return SURFSIM_OK;
     ss_buffer fitted, reaches2;
-    SS_TRY(ss_kd_normals(tree->ctx, &tree->device, (uint32_t)k, &fitted, &reaches2));
+    SS_TRY(create_normals(tree->ctx, &tree->device, (uint32_t)k, true, &fitted, &reaches2));
     ss_buffer_release(tree->ctx, &reaches2);
     void *floats = NULL;
     const surfsim_status status = ss_buffer_map(tree->ctx, &fitted, SS_READ, &floats);

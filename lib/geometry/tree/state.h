@@ -58,6 +58,7 @@ static inline double ss_kd_head_start(ss_vec3 origin, ss_vec3 direction)
 typedef struct ss_kd_batch {
     ss_buffer queries, order, answers;
     uint32_t count, stride;
+    bool with_progress;
 } ss_kd_batch;
 
 /* Creates `order`, unless the batch is too small to gain by it. */
