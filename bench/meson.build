@@ -6,4 +6,9 @@ executable(
   'bench_tree',
   ['tree/main.c', 'tree/scenes.c', 'harness.c'],
   dependencies: [surfsim_internal_dep, dependency('dl')],
+  'bench_tectonics',
+  'tectonics.c',
+  'harness.c',
+  '../tests/tectonics/models.c',
+  dependencies: surfsim_internal_dep,
 )

@@ -11,6 +11,13 @@ INLINE tensor relaxed(tensor old_deviator, tensor shear_rate, pack shear_step, p
     return combined(2 * shear_step * kept, shear_rate, scaled((1 - a) * kept, old_deviator));
 }
 
+/* In a run's first step, creep and plasticity both give a pure pressure, and the rounding of this
+ * mean chooses between them. A true division makes the choice that DynEarthSol makes. */
+INLINE pack stress_invariant(tensor stress)
+{
+    return invariant(plus_diagonal(stress, -trace(stress) / 3));
+}
+
 /* Turns the last step's stress and strain, strains them, and hands over the change of pressure. */
 INLINE void stress_pass(const state *s, size_t e)
 {
@@ -41,13 +48,13 @@ INLINE void stress_pass(const state *s, size_t e)
         if (rheology == VISCOUS) {
             stress = plus_diagonal(scaled(2 / fluidity, shear_rate), rock.bulk * trace(strain));
         } else {
-            const tensor creeping = relaxed(deviator(old), shear_rate, shear_step, fluidity);
             const pack dilation = s->rules->moves_mesh ? SCALAR(s, AT_DILATION, e) : swelling;
-            const pack rival = rheology == MAXWELL ? (pack)INFINITY : invariant(deviator(stress));
-            const pack_mask creeps = invariant(creeping) < rival;
-            stress = chosen(creeps,
-                            plus_diagonal(creeping, MAD(rock.bulk, dilation, old_trace * (1.0 / 3))),
-                            stress);
+            const tensor creeping =
+                plus_diagonal(relaxed(deviator(old), shear_rate, shear_step, fluidity),
+                              MAD(rock.bulk, dilation, old_trace * (1.0 / 3)));
+            const pack rival = rheology == MAXWELL ? (pack)INFINITY : stress_invariant(stress);
+            const pack_mask creeps = stress_invariant(creeping) < rival;
+            stress = chosen(creeps, creeping, stress);
             gain = creeps ? (pack)0 : gain;
         }
     }
