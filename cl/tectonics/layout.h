@@ -11,6 +11,7 @@
 #define SS_CL_TECTONICS_LAYOUT_H
 
 #define BLOCK 8
+#define CPU_PACK 4
 #define MAX_ROCKS 32
 #define LITHOSTAT_ROWS 21
 #define STEPS_PER_TICK 10
@@ -46,7 +47,7 @@
 #define KIND_FILLER 64u
 #define KIND_BITS 7
 
-/* A block hands over its shares corner by corner, in this order. */
+/* Each CPU_PACK elements hand over their shares corner by corner, in this order. */
 #define CORNER_IN_TURN(turn) (((turn) + 1) % 4)
 /* In the gather form, marks the first share from each chunk. */
 #define NEW_CHUNK 0x80000000u

@@ -1,4 +1,4 @@
-/* A pack has a value for each of PACK elements: a block in the CPU form, and one element in the GPU
+/* A pack has a value for each of PACK elements: four in the CPU form, and one in the GPU
  * form. Both do the same operations on each element, and so give the same bits. */
 #ifndef SS_CL_TECTONICS_PACK_H
 #define SS_CL_TECTONICS_PACK_H
@@ -6,34 +6,29 @@
 #include "core/wide.h"
 #include "tectonics/layout.h"
 
+#if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__AVX__)
+#define IS_POCL_AVX
+#endif
+
 #if LANES == 1
 
-#ifdef P4
-#define PACK 4
+#define PACK CPU_PACK
 typedef double4 pack;
 typedef long4 pack_mask;
 typedef float4 float_pack;
 #define AS_PACK(x) as_double4(x)
 #define AS_BITS(x) as_ulong4(x)
 #define TO_PACK(x) convert_double4(x)
-#define LANE_OF(values, lane) ((values)[lane])
-INLINE bool any_of(pack_mask mask) { return __builtin_ia32_movmskpd256(as_double4(mask)); }
-#else
-#define PACK BLOCK
-typedef double8 pack;
-typedef long8 pack_mask;
-typedef float8 float_pack;
-#define AS_PACK(x) as_double8(x)
-#define AS_BITS(x) as_ulong8(x)
-#define TO_PACK(x) convert_double8(x)
 
 INLINE bool any_of(pack_mask mask)
 {
-    const long4 four = mask.lo | mask.hi;
-    const long2 two = four.lo | four.hi;
+#ifdef IS_POCL_AVX
+    return __builtin_ia32_movmskpd256(as_double4(mask));
+#else
+    const long2 two = mask.lo | mask.hi;
     return (two.x | two.y) < 0;
-}
 #endif
+}
 
 #else
 
@@ -91,38 +86,39 @@ INLINE triple cross_of(triple a, triple b)
 
 #if PACK > 1
 
-INLINE void transpose(double4 a, double4 b, double4 c, double4 d, double4 out[4])
+/* LLVM would take a transposition apart into single values, at twice the cost. */
+INLINE double4 whole(double4 x)
 {
-    const double4 ac_low = (double4)(a.lo, c.lo), bd_low = (double4)(b.lo, d.lo);
-    const double4 ac_high = (double4)(a.hi, c.hi), bd_high = (double4)(b.hi, d.hi);
-    out[0] = (double4)(ac_low.x, bd_low.x, ac_low.z, bd_low.z);
-    out[1] = (double4)(ac_low.y, bd_low.y, ac_low.w, bd_low.w);
-    out[2] = (double4)(ac_high.x, bd_high.x, ac_high.z, bd_high.z);
-    out[3] = (double4)(ac_high.y, bd_high.y, ac_high.w, bd_high.w);
+#ifdef IS_POCL_AVX
+    __asm__("" : "+x"(x));
+#endif
+    return x;
 }
+
+#define EVENS(a, b) whole((double4)((a).x, (b).x, (a).z, (b).z))
+#define ODDS(a, b) whole((double4)((a).y, (b).y, (a).w, (b).w))
 
 /* `slots` points at one corner of the pack's first element. */
 INLINE quad gather(global const double4 *nodes, global const uint *slots)
 {
-    double4 a[4];
-    transpose(nodes[slots[0]], nodes[slots[4]], nodes[slots[8]], nodes[slots[12]], a);
-#ifdef P4
-    return (quad){{a[0], a[1], a[2]}, a[3]};
-#else
-    double4 b[4];
-    transpose(nodes[slots[16]], nodes[slots[20]], nodes[slots[24]], nodes[slots[28]], b);
-    return (quad){{(pack)(a[0], b[0]), (pack)(a[1], b[1]), (pack)(a[2], b[2])}, (pack)(a[3], b[3])};
-#endif
+    global const double2 *a = (global const double2 *)(nodes + slots[0]);
+    global const double2 *b = (global const double2 *)(nodes + slots[4]);
+    global const double2 *c = (global const double2 *)(nodes + slots[8]);
+    global const double2 *d = (global const double2 *)(nodes + slots[12]);
+    const double4 ac_low = whole((double4)(a[0], c[0])), bd_low = whole((double4)(b[0], d[0]));
+    const double4 ac_high = whole((double4)(a[1], c[1])), bd_high = whole((double4)(b[1], d[1]));
+    return (quad){{EVENS(ac_low, bd_low), ODDS(ac_low, bd_low), EVENS(ac_high, bd_high)},
+                  ODDS(ac_high, bd_high)};
 }
 
 INLINE void unpack(quad values, double4 rows[PACK])
 {
-#ifdef P4
-    transpose(values.v.x, values.v.y, values.v.z, values.w, rows);
-#else
-    transpose(values.v.x.lo, values.v.y.lo, values.v.z.lo, values.w.lo, rows);
-    transpose(values.v.x.hi, values.v.y.hi, values.v.z.hi, values.w.hi, rows + 4);
-#endif
+    const double4 xy_even = EVENS(values.v.x, values.v.y), xy_odd = ODDS(values.v.x, values.v.y);
+    const double4 zw_even = EVENS(values.v.z, values.w), zw_odd = ODDS(values.v.z, values.w);
+    rows[0] = (double4)(xy_even.lo, zw_even.lo);
+    rows[1] = (double4)(xy_odd.lo, zw_odd.lo);
+    rows[2] = (double4)(xy_even.hi, zw_even.hi);
+    rows[3] = (double4)(xy_odd.hi, zw_odd.hi);
 }
 
 #else

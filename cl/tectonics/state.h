@@ -63,7 +63,7 @@ INLINE state open_state(BUFFERS, ulong step)
 /* Where the first component of element `e` lies in a field of that many components. */
 INLINE size_t in_blocks(size_t e, size_t components)
 {
-    return PACK == BLOCK ? e * components : e / BLOCK * BLOCK * components + e % BLOCK;
+    return e / BLOCK * BLOCK * components + e % BLOCK;
 }
 
 #define SCALAR(s, at, e) (*(global pack *)((s)->elements + (at) * (s)->padded_count + (e)))

@@ -46,7 +46,7 @@ KERNEL foresee_top(uint count, BUFFERS, ulong step, uint top_count)
                 i##_end = lists[rules->chunks + 3 * chunk + 3 + part];                             \
          i < i##_end; i += stride)
 
-WIDE_KERNEL stress_elements(uint count, BUFFERS, ulong step)
+KERNEL stress_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     FOR_ITEMS (chunk, count) {
@@ -57,7 +57,7 @@ WIDE_KERNEL stress_elements(uint count, BUFFERS, ulong step)
     }
 }
 
-WIDE_KERNEL force_elements(uint count, BUFFERS, ulong step)
+KERNEL force_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     FOR_ITEMS (chunk, count) {
@@ -70,7 +70,7 @@ WIDE_KERNEL force_elements(uint count, BUFFERS, ulong step)
     }
 }
 
-WIDE_KERNEL shape_elements(uint count, BUFFERS, ulong step)
+KERNEL shape_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     findings found = {0, 0, UINT_MAX};
@@ -95,7 +95,7 @@ KERNEL stress_nodes(uint count, BUFFERS, ulong step)
         before_stress(&s, slot);
 }
 
-WIDE_KERNEL stress_elements(uint count, BUFFERS, ulong step)
+KERNEL stress_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     FOR_ITEMS (item, count)
@@ -109,7 +109,7 @@ KERNEL force_nodes(uint count, BUFFERS, ulong step)
         before_force(&s, slot);
 }
 
-WIDE_KERNEL force_elements(uint count, BUFFERS, ulong step)
+KERNEL force_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     FOR_ITEMS (item, count)
@@ -125,7 +125,7 @@ KERNEL shape_nodes(uint count, BUFFERS, ulong step)
         move_node(&s, slot);
 }
 
-WIDE_KERNEL shape_elements(uint count, BUFFERS, ulong step)
+KERNEL shape_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     findings found = {0, 0, UINT_MAX};

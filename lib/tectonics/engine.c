@@ -33,7 +33,7 @@ surfsim_status ss_engine_launch(const ss_engine *engine, const char *name, uint3
 
 uint32_t ss_engine_packs(const ss_engine *engine)
 {
-    return engine->padded_count / (ss_device_of(engine->ctx)->lanes == 1 ? BLOCK : 1);
+    return engine->padded_count / (ss_device_of(engine->ctx)->lanes == 1 ? CPU_PACK : 1);
 }
 
 static uint32_t pass_items(const ss_engine *engine)

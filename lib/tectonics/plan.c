@@ -217,8 +217,8 @@ static void list_element_shares(const planner *p)
     for (uint32_t chunk = 0; chunk < plan->chunk_count; chunk++) {
         const uint32_t *first = chunk_entry(p, chunk), *end = chunk_entry(p, chunk + 1);
         for (uint32_t at = 4 * first[0]; at < 4 * end[0]; at++) {
-            const uint32_t corner = CORNER_IN_TURN(at / BLOCK);
-            const uint32_t e = at / (4 * BLOCK) * BLOCK + at % BLOCK;
+            const uint32_t corner = CORNER_IN_TURN(at / CPU_PACK);
+            const uint32_t e = at / (4 * CPU_PACK) * CPU_PACK + at % CPU_PACK;
             file_share(p, chunk, plan->corners.items[4 * e + corner],
                        corner * plan->padded_count + e);
         }
