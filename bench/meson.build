@@ -6,6 +6,8 @@ executable(
   'bench_tree',
   ['tree/main.c', 'tree/scenes.c', 'harness.c'],
   dependencies: [surfsim_internal_dep, dependency('dl')],
+)
+executable(
   'bench_tectonics',
   'tectonics.c',
   'harness.c',
