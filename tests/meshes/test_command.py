@@ -60,6 +60,12 @@ class Compare(ToolCase):
         self.assertAlmostEqual(inside[6], -0.4, 6)
         self.assertTrue(outside[3] > outside[5] and inside[3] < inside[5])
 
+    def test_the_noise_of_a_dense_scan_is_not_drawn_as_an_offset(self):
+        places = [(i / 50 - 0.4, j / 50 - 0.4) for i in range(40) for j in range(40)]
+        self.write("".join(f"{x} {y} {z}\n" for x, y in places for z in (0.499, 0.501)), "a.xyz")
+        self.compare("a.xyz", "inner.obj", "--map=map.png", "--view=0,90")
+        self.assertEqual(count_hues(read_picture(self.folder / "map.png")[132:692]), (0, 0))
+
     def test_the_picture_shows_the_middle_of_a_broad_facet(self):
         # All its corners are outside the cube, and the middle of each broad face is inside.
         self.write(box(1.6, 1.6, 0.4), "slab.obj")

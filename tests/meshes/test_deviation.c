@@ -29,8 +29,7 @@ static int reset(void **state)
     first.mesh = (surfsim_mesh){first.points, first.corners, 0, 0};
     second.mesh = (surfsim_mesh){second.points, second.corners, 0, 0};
     surfsim_deviation_params_init(&params, sizeof params);
-    params.samples = test_is_simulated() ? 65 : 70001;
-    params.tolerance = test_is_simulated() ? 0.1 : params.tolerance;
+    params.samples = 70001;
     surfsim_deviation_destroy(deviation);
     deviation = NULL;
     return 0;
@@ -154,7 +153,7 @@ static void a_cube_in_a_cube_anywhere(void **state)
 {
     const double t = 0.1;
     const ss_vec3 centres[] = {{500000.3, 4200000.7, 3000}, {0, 0, 0}};
-    for (size_t c = 0; c < (test_is_simulated() ? 1 : 2); c++) {
+    for (size_t c = 0; c < 2; c++) {
         reset(state);
         add_cube(&first, centres[c], 1, 1);
         add_cube(&second, centres[c], 1 + 2 * t, 1);
@@ -172,28 +171,25 @@ static void a_cube_in_a_cube_anywhere(void **state)
         for (size_t v = 0; v < second.mesh.point_count; v++)
             assert_near(distances[v], t * sqrt(3), 1e-6);
         /* The square of the distance is t², plus that of the overhang along each of two axes. */
-        if (!test_is_simulated())
-            assert_near(info.rms, sqrt(t * t + 4 * t * t * t / 3 / (1 + 2 * t)), 2e-5);
+        assert_near(info.rms, sqrt(t * t + 4 * t * t * t / 3 / (1 + 2 * t)), 2e-5);
     }
 }
 
 static void random_triangles_agree_with_brute_force(void **state)
 {
     uint64_t seed = 5;
-    for (int trial = 0; trial < (test_is_simulated() ? 2 : 6); trial++) {
+    for (int trial = 0; trial < 6; trial++) {
         reset(state);
         add_random(&first, 1 + 2 * trial, 1, &seed);
-        add_random(&second, test_is_simulated() ? 7 : 1 + 16 * trial, 0.6, &seed);
+        add_random(&second, 1 + 16 * trial, 0.6, &seed);
         second.mesh.triangle_count = trial % 3 == 1 ? 0 : second.mesh.triangle_count;
         assert_ok(measure(&first, &second));
         for (size_t v = 0; v < first.mesh.point_count; v++)
             assert_near(fabs(distances[v]), plain_distance(first.points[v], &second.mesh), 1e-6);
         const surfsim_deviation_info plain = plain_deviation(&first.mesh, &second.mesh, 40);
         assert_near(info.area, plain.area, 1e-9);
-        if (!test_is_simulated()) {
-            assert_near(info.mean / plain.mean, 1, 1e-3);
-            assert_near(info.rms / plain.rms, 1, 1e-3);
-        }
+        assert_near(info.mean / plain.mean, 1, 1e-3);
+        assert_near(info.rms / plain.rms, 1, 1e-3);
 
         /* With one sample, the search alone must find the farthest point. */
         params.samples = 1;
@@ -225,9 +221,9 @@ static void the_farthest_point_may_be_far_from_any_vertex(void **state)
 /* The search must cover the whole face to come upon it. */
 static void one_missing_triangle_is_found(void **state)
 {
-    const int n = test_is_simulated() ? 2 : 12;
+    const int n = 12;
     uint64_t seed = 7;
-    for (int trial = 0; trial < (test_is_simulated() ? 1 : 12); trial++) {
+    for (int trial = 0; trial < 12; trial++) {
         reset(state);
         add_cube(&first, (ss_vec3){0}, 1, 1 + trial % 3 * 4);
         add_cube(&second, (ss_vec3){0}, 1, n + 1);
@@ -245,10 +241,10 @@ static void one_missing_triangle_is_found(void **state)
 static void one_shape_cut_two_ways_has_no_distance(void **state)
 {
     (void)state;
-    add_cube(&first, (ss_vec3){100, 0, 0}, 200, test_is_simulated() ? 1 : 3);
-    add_cube(&second, (ss_vec3){100, 0, 0}, 200, test_is_simulated() ? 2 : 13);
+    add_cube(&first, (ss_vec3){100, 0, 0}, 200, 3);
+    add_cube(&second, (ss_vec3){100, 0, 0}, 200, 13);
     const soup *const pairs[][2] = {{&first, &first}, {&first, &second}, {&second, &first}};
-    for (size_t p = 0; p < SS_COUNT(pairs) - test_is_simulated(); p++) {
+    for (size_t p = 0; p < SS_COUNT(pairs); p++) {
         assert_ok(measure(pairs[p][0], pairs[p][1]));
         assert_near(info.rms, 0, 0);
         assert_near(info.max, 0, 0);
@@ -261,7 +257,7 @@ static void points_are_measured_one_by_one(void **state)
 {
     uint64_t seed = 6;
     const size_t counts[] = {1, 63, 65, 1009};
-    for (size_t c = 0; c < SS_COUNT(counts) - test_is_simulated(); c++) {
+    for (size_t c = 0; c < SS_COUNT(counts); c++) {
         reset(state);
         add_cube(&second, (ss_vec3){0}, 1, 1);
         double sum = 0, max = 0;
@@ -292,7 +288,7 @@ static void the_map_is_finer_and_still_closed(void **state)
     memcpy(first.corners, corners, sizeof corners);
     first.mesh.point_count = first.mesh.triangle_count = 4;
     add_sheet(&second, (ss_vec3){-1, -1, 0.25}, (ss_vec3){20, 0, 0}, (ss_vec3){0, 20, 0}, 1);
-    params.map_triangles = test_is_simulated() ? 60 : 3000;
+    params.map_triangles = 3000;
     assert_ok(measure(&first, &second));
     assert_in_range(map->triangle_count, params.map_triangles / 2, params.map_triangles + 4);
     assert_memory_equal(map->points, points, sizeof points);
@@ -316,7 +312,7 @@ static void degenerate_meshes_work_or_are_refused(void **state)
     assert_near(info.max, 1, 1e-6);
     add_triangle(&second, origin, ss_scale(y, 0.5), y);
     assert_ok(measure(&first, &second));
-    assert_near(info.mean, 1.0 / 3, test_is_simulated() ? 0.02 : 1e-4);
+    assert_near(info.mean, 1.0 / 3, 1e-4);
 
     add_point(&first, (ss_vec3){0, 0, -3.4e38});
     assert_fails(measure(&first, &second), SURFSIM_ERR_ARGUMENT, "missing data");
@@ -344,6 +340,23 @@ static void every_stage_can_be_cancelled(void **state)
     assert_true(calls > 3);
 }
 
+/* All that Oclgrind runs: it takes a second to build even a small tree. */
+static void a_few_items_pass_through_every_kernel(void **state)
+{
+    (void)state;
+    const ss_vec3 x = {1, 0, 0}, y = {0, 1, 0};
+    add_triangle(&first, (ss_vec3){0, 0, -0.01}, (ss_vec3){1, 0.5, -0.01}, (ss_vec3){0, 1, -0.01});
+    add_sheet(&second, (ss_vec3){0}, x, y, 2);
+    params.samples = 65;
+    params.tolerance = 0.05;
+    assert_ok(measure(&first, &second));
+    assert_near(info.signed_mean, -0.01, 1e-6);
+    assert_near(info.max, 0.01, 1e-6);
+    second.mesh.triangle_count = 0;
+    assert_ok(measure(&first, &second));
+    assert_true(info.max < hypot(sqrt(0.125), 0.01) + 1e-6 && info.max_bound > sqrt(0.125));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -358,5 +371,13 @@ int main(void)
         cmocka_unit_test_setup_teardown(degenerate_meshes_work_or_are_refused, reset, reset),
         cmocka_unit_test_setup_teardown(every_stage_can_be_cancelled, reset, reset),
     };
+    const struct CMUnitTest small[] = {
+        cmocka_unit_test_setup_teardown(a_few_items_pass_through_every_kernel, reset, reset),
+    };
+    test_setup(NULL);
+    const bool is_simulated = test_is_simulated();
+    test_teardown(NULL);
+    if (is_simulated)
+        return cmocka_run_group_tests(small, test_setup, test_teardown);
     return cmocka_run_group_tests(tests, test_setup, test_teardown);
 }

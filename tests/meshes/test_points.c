@@ -34,8 +34,8 @@ static void every_dialect_gives_the_same_points(void **state)
         "\"1,5\",-2,\"3,25\"\n4,\"5,5\",\"-6\"\n",
         "1.5|-2|3.25\n4|5.5|-6\n",
         "# by hand\n1.5 -2 3.25 # first\n// more\n% and more\n4 5.5 -6\n",
-        "Scan of wafer 7\nDate: 2024-05-01\n\nX (\xB5m) Y (\xB5m) Z (\xC2\xB5m)\n1.5 -2 3.25\n4 "
-        "5.5 -6",
+        ("Scan of wafer 7\nDate: 2024-05-01\n\nX (\xB5m) Y (\xB5m) Z (\xC2\xB5m)\n1.5 -2 3.25\n4 "
+         "5.5 -6"),
         "sep=;\nid;Z;x error;Y;X;remark\nP1;3.25;9;-2;1.5;a b\nP2;-6;9;5.5;4\n",
         ",x,y,z\n0,1.5,-2,3.25\n1,4,5.5,-6\n",
         "Origin,0,0,0\nPixel,0.5,0.5\nX,Y,Z\n1.5,-2,3.25\n4,5.5,-6\n",

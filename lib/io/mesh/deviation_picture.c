@@ -3,8 +3,10 @@
 #include "io/picture/chart.h"
 #include "io/report.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <surfsim/render.h>
 
 enum {
@@ -17,7 +19,8 @@ enum {
     LEGEND_HEIGHT = 18,
     WIDTH = 2 * VIEW_WIDTH + 3 * MARGIN,
     HEIGHT = LEGEND_TOP + 70,
-    RAMP_COLOURS = 61
+    RAMP_COLOURS = 61,
+    LAYER_PIXELS = 20
 };
 
 typedef struct picture {
@@ -29,6 +32,10 @@ typedef struct picture {
     surfsim_scene *scene; /* NULL for points, which rays would miss */
     ssio_canvas canvas;
 } picture;
+
+typedef struct spot {
+    double nearness, sum, count;
+} spot;
 
 /* Where a point lies to the right, upwards and towards the eye. */
 static void project(const surfsim_render_params *view, const double *xyz, double seen[3])
@@ -42,10 +49,11 @@ static void project(const surfsim_render_params *view, const double *xyz, double
     seen[2] = z * sin(e) - away * cos(e);
 }
 
-/* Sets the pixel's size, and gives where the middle of the points is seen. */
+/* Sets the pixel's size, with a margin wider than a disc, and gives where the middle is seen. */
 static void frame_points(const double *xyz, size_t count, surfsim_render_params *view,
                          double middle[2])
 {
+    memcpy(view->centre, xyz, sizeof view->centre);
     double low[2] = {INFINITY, INFINITY}, high[2] = {-INFINITY, -INFINITY};
     for (size_t p = 0; p < count; p++) {
         double seen[3];
@@ -58,36 +66,56 @@ static void frame_points(const double *xyz, size_t count, surfsim_render_params 
     for (int axis = 0; axis < 2; axis++)
         middle[axis] = (low[axis] + high[axis]) / 2;
     const double size = fmax((high[0] - low[0]) / view->width, (high[1] - low[1]) / view->height);
-    view->pixel_size = size > 0 ? 1.06 * size : 1;
+    view->pixel_size = size >= DBL_MIN ? 1.06 * size : 1;
 }
 
-/* Discs, larger where there are few, on a ground that shows the pale ones. */
+/* Finds each pixel's nearest disc or, with a `layer`, sums the discs that near behind it. */
+static void splat(const picture *out, const surfsim_render_params *view, const double middle[2],
+                  double layer, spot *spots)
+{
+    size_t count;
+    const double *xyz = surfsim_mesh_vertices(out->mesh, &count);
+    const int radius = (int)fmin(5, ceil(0.6 * view->width / sqrt((double)count)));
+    for (size_t p = 0; p < count; p++) {
+        double seen[3];
+        project(view, xyz + 3 * p, seen);
+        const int column = (int)(view->width / 2.0 + (seen[0] - middle[0]) / view->pixel_size);
+        const int row = (int)(view->height / 2.0 - (seen[1] - middle[1]) / view->pixel_size);
+        for (int y = -radius; y <= radius; y++)
+            for (int x = -radius; x <= radius; x++) {
+                spot *at = &spots[(row + y) * view->width + column + x];
+                if (x * x + y * y > radius * (radius + 1))
+                    continue;
+                at->nearness = seen[2] > at->nearness ? seen[2] : at->nearness;
+                if (layer > 0 && at->nearness - seen[2] <= layer) {
+                    at->sum += out->distances[p];
+                    at->count++;
+                }
+            }
+    }
+}
+
+/* Discs, larger where there are few, on a ground that shows the pale ones. A pixel gets the mean of
+ * the front layer: the nearest point alone would show a scan's noise as an offset. */
 static surfsim_status draw_points(picture *out, surfsim_render_params *view, ssio_box box)
 {
     size_t count;
     const double *xyz = surfsim_mesh_vertices(out->mesh, &count);
-    double middle[2], *nearness;
+    double middle[2];
     frame_points(xyz, count, view, middle);
-    SSIO_TRY(SSIO_ALLOC(out->ctx, nearness, (size_t)box.width * box.height));
+    spot *spots;
+    SSIO_TRY(SSIO_ALLOC(out->ctx, spots, (size_t)box.width * box.height));
     for (int pixel = 0; pixel < box.width * box.height; pixel++)
-        nearness[pixel] = -INFINITY;
+        spots[pixel].nearness = -INFINITY;
+    splat(out, view, middle, 0, spots);
+    splat(out, view, middle, LAYER_PIXELS * view->pixel_size, spots);
     ssio_canvas_fill(&out->canvas, box, (ssio_colour){150, 155, 162}, 1);
-    const int radius = (int)fmin(5, ceil(0.6 * box.width / sqrt((double)count)));
-    for (size_t p = 0; p < count; p++) {
-        double seen[3];
-        project(view, xyz + 3 * p, seen);
-        const int column = (int)(box.width / 2.0 + (seen[0] - middle[0]) / view->pixel_size);
-        const int row = (int)(box.height / 2.0 - (seen[1] - middle[1]) / view->pixel_size);
-        const ssio_colour colour = ssio_diverging_ramp(out->distances[p] / out->params->range);
-        for (int y = row - radius; y <= row + radius; y++)
-            for (int x = column - radius; x <= column + radius; x++)
-                if ((x - column) * (x - column) + (y - row) * (y - row) <= radius * (radius + 1) &&
-                    seen[2] > nearness[y * box.width + x]) {
-                    nearness[y * box.width + x] = seen[2];
-                    ssio_canvas_blend(&out->canvas, box.x + x, box.y + y, colour, 1);
-                }
-    }
-    free(nearness);
+    for (int pixel = 0; pixel < box.width * box.height; pixel++)
+        if (spots[pixel].count > 0)
+            ssio_canvas_blend(
+                &out->canvas, box.x + pixel % box.width, box.y + pixel / box.width,
+                ssio_diverging_ramp(spots[pixel].sum / spots[pixel].count / out->params->range), 1);
+    free(spots);
     return SURFSIM_OK;
 }
 

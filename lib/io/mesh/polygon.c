@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A few seconds' worth. Each ear is tested against every corner that is not convex. */
-static const double MOST_EAR_TESTS = 5e8;
+static const uint64_t MOST_EAR_TESTS = 500000000;
 
 typedef struct corner {
     double u, v;
@@ -71,7 +71,7 @@ static bool coincide(const corner *a, const corner *b)
     return a->u == b->u && a->v == b->v;
 }
 
-static bool is_ear(const corner *ring, uint32_t at, uint32_t dent, double *tests)
+static bool is_ear(const corner *ring, uint32_t at, uint32_t dent, uint64_t *tests)
 {
     const corner *a = &ring[ring[at].before], *b = &ring[at], *c = &ring[b->after];
     ++*tests;
@@ -94,7 +94,7 @@ static surfsim_status cut(const ssio_soup *soup, uint32_t *triangles, uint32_t c
         project(soup, triangles, count, ring) ? chain_dents(ring, count) : UINT32_MAX;
     if (dents == UINT32_MAX)
         return SURFSIM_OK;
-    double tests = 0;
+    uint64_t tests = 0;
     for (uint32_t at = 0, left = count; left >= 3; left--, triangles += 3) {
         /* A polygon that crosses itself may have no ear; then any corner must do. */
         for (uint32_t tried = 0; tried < left && !is_ear(ring, at, dents, &tests); tried++)
