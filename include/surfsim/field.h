@@ -8,7 +8,13 @@ typedef enum surfsim_type {
     SURFSIM_FLOAT32 = 1,
     SURFSIM_INT16 = 2,
     SURFSIM_UINT32 = 3,
-    SURFSIM_FLOAT64 = 4
+    SURFSIM_FLOAT64 = 4,
+    SURFSIM_INT32 = 5,
+    SURFSIM_INT8 = 6,
+    SURFSIM_UINT8 = 7,
+    SURFSIM_UINT16 = 8,
+    SURFSIM_INT64 = 9,
+    SURFSIM_UINT64 = 10
 } surfsim_type;
 
 typedef struct surfsim_field_info {

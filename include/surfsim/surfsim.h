@@ -9,6 +9,7 @@
 #include <surfsim/field.h>
 #include <surfsim/lava.h>
 #include <surfsim/mesh.h>
+#include <surfsim/pass.h>
 #include <surfsim/profile.h>
 #include <surfsim/render.h>
 #include <surfsim/tectonics.h>
