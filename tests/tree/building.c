@@ -32,7 +32,7 @@ static surfsim_status build_within(const model *shape, uint64_t budget, uint64_t
 /* Raises the budget as the refusals say, from none, until it suffices. Frees the model. */
 static void check_budgets(model shape)
 {
-    uint64_t free_digest, free_launches, digest, launches, least = 0;
+    uint64_t free_digest = 0, free_launches, digest = 1, launches, least = 0;
     assert_ok(build_within(&shape, SS_KD_NO_BUDGET, &free_digest, &free_launches));
     assert_fails(build_within(&shape, 0, &digest, &launches), SURFSIM_ERR_TOO_LARGE,
                  "max_bytes is 0, but this tree needs at least ");
@@ -58,7 +58,7 @@ static void check_exact_need(model shape)
     surfsim_tree *tree = model_tree(&shape);
     surfsim_tree_info info = {.size = sizeof info};
     surfsim_tree_describe(tree, &info);
-    uint64_t digest, launches;
+    uint64_t digest = 0, launches;
     assert_fails(build_within(&shape, info.bytes, &digest, &launches), SURFSIM_ERR_TOO_LARGE,
                  "needs ");
     const uint64_t need = strtoull(strstr(surfsim_context_message(ctx), "needs ") + 6, NULL, 10);
@@ -206,6 +206,8 @@ void bad_input_is_refused_by_name(void **state)
     size_t starts[2];
     uint32_t indices[2];
     assert_refused(surfsim_tree_nearest(points, xyz, 4, 1, NULL, NULL), "query 3 is");
+    assert_refused(surfsim_tree_nearest(points, NULL, 1, 1, NULL, NULL), "array is NULL");
+    assert_refused(surfsim_tree_cast(mesh, xyz, NULL, 1, NULL, NULL, NULL), "array is NULL");
     assert_refused(surfsim_tree_nearest(points, remote, 1, 1, NULL, NULL), "must lie within");
     assert_refused(surfsim_tree_nearest(points, xyz, 1, 65, NULL, NULL), "from 1 to 64");
     assert_refused(surfsim_tree_normals(points, 2, NULL), "k is 2; it must be from 3");

@@ -36,9 +36,13 @@ typedef struct kd_task {
     unsigned target;
 } kd_task;
 
-/* A finished subtree: its nodes at `source`, numbered from its own root, then its indices. */
+/* What a finished subtree keeps of a reference: an element's index, but a point whole, since points
+ * come in any order and fetching them again would miss the cache each time. */
+#define KD_KEPT_WORDS(of_points) ((of_points) ? 4u : 1u)
+
+/* A finished subtree: its nodes at `source`, numbered from its own root, then its references. */
 typedef struct kd_subtree {
-    unsigned source, nodes;
+    unsigned source, nodes, references;
     /* Where it goes in the tree. */
     unsigned root, second_node, first_reference;
 } kd_subtree;

@@ -77,6 +77,17 @@ KERNEL decide(uint count, global kd_task *tasks, global reference *references,
     }
 }
 
+#define KEPT_WORDS KD_KEPT_WORDS(!BOXES)
+
+INLINE void keep(reference item, global uint *words)
+{
+#if BOXES
+    *words = item.s3;
+#else
+    vstore4(item, 0, words);
+#endif
+}
+
 /* Packs the finished subtrees, after which their references are not needed. */
 KERNEL keep_subtrees(uint count, global const kd_task *tasks, global const reference *references,
                      global const uint2 *drafts, global uint *restrict kept)
@@ -85,8 +96,7 @@ KERNEL keep_subtrees(uint count, global const kd_task *tasks, global const refer
         global const kd_task *task = tasks + number;
         if (task->axis != KD_LEAF)
             continue;
-        global const uint *indices = (global const uint *)(references + task->first) + 3;
-        const size_t stride = sizeof(reference) / sizeof(uint);
+        global const reference *own = references + task->first;
         global const uint2 *draft = drafts + task->draft;
         global uint *nodes = kept + task->target, *out = nodes + 2 * task->size.subtree.nodes;
         const bool masked = BOXES && task->count <= SMALL;
@@ -96,34 +106,36 @@ KERNEL keep_subtrees(uint count, global const kd_task *tasks, global const refer
             if (masked && (draft[n].x & 3) == KD_LEAF) {
                 global uint *next = out + draft[n].y;
                 for (ulong rest = as_ulong(draft[n + KD_SMALL_NODES]); rest; rest &= rest - 1)
-                    *next++ = indices[lowest_bit(rest) * stride];
+                    keep(own[lowest_bit(rest)], next++);
             }
 #endif
         }
         FOR_LANES (i, masked ? 0 : task->count)
-            out[i] = indices[i * stride];
+            keep(own[i], out + (size_t)i * KEPT_WORDS);
     }
 }
 
-/* One column of a leaf whose rows are `count` long. */
-INLINE void fill_column(global float *restrict column, size_t count, uint index, uint kind,
+/* One column of a leaf whose rows are `count` long, from what was kept of its reference. */
+INLINE void fill_column(global float *restrict column, size_t count,
+                        global const uint *restrict kept, uint kind,
                         global const float *restrict points, global const uint *restrict corners)
 {
-    if (BOXES && kind == KD_TETRAHEDRA) {
+    const size_t index = kept[KEPT_WORDS - 1];
+    if (!BOXES) {
+#pragma unroll
+        for (size_t axis = 0; axis < 3; axis++)
+            column[axis * count] = float_of_key(kept[axis]);
+    } else if (kind == KD_TETRAHEDRA) {
         float3 low, high;
-        bound_element(points, corners + 4 * (size_t)index, kind, &low, &high);
+        bound_element(points, corners + 4 * index, kind, &low, &high);
         column[0] = low.x, column[count] = low.y, column[2 * count] = low.z;
         column[3 * count] = high.x, column[4 * count] = high.y, column[5 * count] = high.z;
     } else {
 #pragma unroll
-        for (size_t corner = 0; corner < (BOXES ? 3 : 1); corner++) {
-            const size_t vertex = BOXES ? corners[3 * (size_t)index + corner] : index;
-#pragma unroll
-            for (size_t axis = 0; axis < 3; axis++)
-                column[(3 * corner + axis) * count] = points[3 * vertex + axis];
-        }
+        for (size_t row = 0; row < 9; row++)
+            column[row * count] = points[3 * (size_t)corners[3 * index + row / 3] + row % 3];
     }
-    ((global uint *)column)[(KD_ROWS(kind) - 1) * count] = index;
+    ((global uint *)column)[(KD_ROWS(kind) - 1) * count] = (uint)index;
 }
 
 /* Moves subtrees to their places in the tree, and fills their leaves. */
@@ -133,7 +145,7 @@ KERNEL place_subtrees(uint count, global const kd_subtree *subtrees, uint first_
 {
     FOR_GROUP_ITEMS (number, count) {
         const kd_subtree subtree = subtrees[first_subtree + number];
-        global const uint *source = kept + subtree.source, *indices = source + 2 * subtree.nodes;
+        global const uint *source = kept + subtree.source, *items = source + 2 * subtree.nodes;
         /* A lone leaf may be huge, so the lanes share it; otherwise each takes whole leaves. */
         const bool lone = subtree.nodes == 1;
         for (uint n = lone ? 0 : LANE; n < subtree.nodes; n += LANES) {
@@ -143,7 +155,8 @@ KERNEL place_subtrees(uint count, global const kd_subtree *subtrees, uint first_
                 node.y += subtree.first_reference;
                 global float *rows = leaves + (size_t)node.y * KD_ROWS(kind);
                 for (uint i = lone ? LANE : 0; i < length; i += lone ? LANES : 1)
-                    fill_column(rows + i, length, indices[first + i], kind, points, corners);
+                    fill_column(rows + i, length, items + (size_t)(first + i) * KEPT_WORDS, kind,
+                                points, corners);
             } else {
                 node.x += (subtree.second_node - 1) << 2;
             }

@@ -64,7 +64,7 @@ void ss_kd_note_subtree(ss_kd_builder *builder, uint32_t slot, const kd_task *ta
     builder->subtrees[builder->subtree_count++] = (kd_subtree){
         .source = task->target,
         .nodes = task->size.subtree.nodes,
-        .first_reference = task->size.subtree.references,
+        .references = task->size.subtree.references,
     };
     builder->node_count += task->size.subtree.nodes - 1;
     builder->reference_count += task->size.subtree.references;
@@ -88,11 +88,11 @@ static void order_nodes(ss_kd_builder *builder, ss_kd_node *ordered)
             next_top += 2;
         } else if (ordered[slot].value) {
             kd_subtree *subtree = &builder->subtrees[number];
-            const uint32_t references = subtree->first_reference;
-            *subtree =
-                (kd_subtree){subtree->source, subtree->nodes, slot, next_node, next_reference};
+            subtree->root = slot;
+            subtree->second_node = next_node;
+            subtree->first_reference = next_reference;
             next_node += subtree->nodes - 1;
-            next_reference += references;
+            next_reference += subtree->references;
         }
     }
 }

@@ -85,7 +85,7 @@ surfsim_status ss_kd_require_kind(const surfsim_tree *tree, const char *function
 static surfsim_status refuse_query(const ss_kd_search *search, const char *item, size_t index)
 {
     const surfsim_tree *tree = search->tree;
-    SS_TRY(ss_require_points(tree->ctx, item, search->xyz, search->count));
+    SS_TRY(ss_require_points(tree->ctx, item, search->xyz, index + 1));
     const ss_vec3 p = ss_kd_point(search->xyz, index);
     return ss_fail(tree->ctx, SURFSIM_ERR_ARGUMENT,
                    "%s %zu is (%g, %g, %g); it must lie within %g of the tree", item, index, p.x,
@@ -96,9 +96,11 @@ static surfsim_status require_queries(const ss_kd_search *search)
 {
     const char *item = search->directions ? "origin" : "query";
     const ss_kd_frame frame = search->tree->frame;
+    if (!search->xyz)
+        return ss_require_points(search->tree->ctx, item, NULL, search->count);
     for (size_t i = 0; i < search->count; i++)
-        if (!search->xyz || !(ss_norm2(ss_kd_into(&frame, ss_kd_point(search->xyz, i))) <=
-                              FARTHEST_QUERY * FARTHEST_QUERY))
+        if (!(ss_norm2(ss_kd_into(&frame, ss_kd_point(search->xyz, i))) <=
+              FARTHEST_QUERY * FARTHEST_QUERY))
             return refuse_query(search, item, i);
     return SURFSIM_OK;
 }

@@ -49,7 +49,7 @@ typedef struct ss_kd_builder {
     uint32_t level_count;
 
     ss_kd_node *top;
-    kd_subtree *subtrees; /* until they are placed, first_reference holds their references */
+    kd_subtree *subtrees;
     ss_kd_piece *pieces;
     size_t top_count, top_room, subtree_count, subtree_room, piece_count, piece_room;
     uint64_t node_count, reference_count; /* in the subtrees, but for their roots */

@@ -127,6 +127,7 @@ static surfsim_status note_decisions(ss_kd_builder *builder, step *s)
 {
     SS_TRY(ss_kd_make_room(builder, s->chunks.count));
     SS_TRY(SS_ALLOC(builder->ctx, s->children.nodes, 2 * (size_t)s->chunks.count));
+    const uint64_t kept_words = KD_KEPT_WORDS(builder->tree->kind == KD_POINTS);
     s->piece.first_subtree = (uint32_t)builder->subtree_count;
     for (uint32_t n = 0; n < s->chunks.count; n++) {
         kd_task *task = &s->tasks[n];
@@ -134,7 +135,7 @@ static surfsim_status note_decisions(ss_kd_builder *builder, step *s)
         if (task->axis == KD_LEAF) {
             task->target = (uint32_t)s->piece_words;
             s->piece_words +=
-                2 * (uint64_t)task->size.subtree.nodes + task->size.subtree.references;
+                2 * (uint64_t)task->size.subtree.nodes + kept_words * task->size.subtree.references;
             s->piece.subtree_count++;
             builder->done += s->nodes[n].share;
             ss_kd_note_subtree(builder, slot, task);

@@ -26,16 +26,14 @@ static surfsim_status deliver_hits(const ss_kd_search *search, const ss_kd_batch
 
 static surfsim_status require_directions(surfsim_context *ctx, const double *xyz, size_t count)
 {
+    if (!xyz)
+        return ss_require_points(ctx, "direction", NULL, count);
     for (size_t i = 0; i < count; i++) {
-        const double size =
-            xyz ? fabs(xyz[3 * i]) + fabs(xyz[3 * i + 1]) + fabs(xyz[3 * i + 2]) : 0;
-        if (size > 0 && size < INFINITY)
+        const ss_vec3 d = ss_kd_point(xyz, i);
+        if (isfinite(d.x) && isfinite(d.y) && isfinite(d.z) &&
+            fabs(d.x) + fabs(d.y) + fabs(d.z) > 0)
             continue;
-        /* The sum of finite components may overflow. */
-        if (size > 0 && isfinite(xyz[3 * i]) && isfinite(xyz[3 * i + 1]) &&
-            isfinite(xyz[3 * i + 2]))
-            continue;
-        SS_TRY(ss_require_points(ctx, "direction", xyz, xyz ? i + 1 : count));
+        SS_TRY(ss_require_points(ctx, "direction", xyz, i + 1));
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
                        "direction %zu is (0, 0, 0); it must have a length", i);
     }
