@@ -11,6 +11,7 @@
 #include <surfsim/mesh.h>
 #include <surfsim/pass.h>
 #include <surfsim/profile.h>
+#include <surfsim/reconstruct.h>
 #include <surfsim/render.h>
 #include <surfsim/tectonics.h>
 #include <surfsim/tree.h>

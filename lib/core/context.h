@@ -18,6 +18,7 @@ struct surfsim_context {
     char message[SS_MESSAGE_BYTES];
     locale_t c_locale;
     surfsim_progress_fn *progress;
+    double before_stage, after_stage; /* shares of the call; see ss_progress_stage */
     surfsim_warning_fn *warning;
     void *user;
     char wanted_device[256];

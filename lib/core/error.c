@@ -42,9 +42,16 @@ void ss_warn(surfsim_context *ctx, const char *format, ...)
 
 surfsim_status ss_progress(surfsim_context *ctx, double fraction)
 {
-    if (ctx->progress && !ctx->progress(ctx->user, fraction))
+    const double stage = 1 - ctx->before_stage - ctx->after_stage;
+    if (ctx->progress && !ctx->progress(ctx->user, ctx->before_stage + stage * fraction))
         return ss_fail(ctx, SURFSIM_CANCELLED, "cancelled");
     return SURFSIM_OK;
+}
+
+void ss_progress_stage(surfsim_context *ctx, double from, double to)
+{
+    ctx->before_stage = from;
+    ctx->after_stage = 1 - to;
 }
 
 surfsim_status ss_require_positive(surfsim_context *ctx, const char *name, double value)

@@ -25,6 +25,9 @@ __attribute__((format(printf, 2, 3))) void ss_warn(surfsim_context *ctx, const c
 
 /* Calls the host's callback; SURFSIM_CANCELLED if it asks to stop. */
 surfsim_status ss_progress(surfsim_context *ctx, double fraction);
+/* From here on, a fraction is of the stage that lies between these fractions of the whole call. So
+ * a call can make others that report their own progress. It must restore 0 and 1 when it ends. */
+void ss_progress_stage(surfsim_context *ctx, double from, double to);
 
 /* Both refuse NaN and infinity, and name the value in the message. */
 surfsim_status ss_require_positive(surfsim_context *ctx, const char *name, double value);

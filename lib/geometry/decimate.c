@@ -207,3 +207,25 @@ surfsim_status ss_decimate(surfsim_context *ctx, const ss_decimation *wanted, su
     free(state.next_cost);
     return status;
 }
+
+surfsim_status ss_decimate_within(surfsim_context *ctx, const surfsim_mesh_params *params,
+                                  ss_box walls, double cell, const char *unit, surfsim_mesh *mesh)
+{
+    const ss_decimation wanted = {.tolerance = params->tolerance_cells,
+                                  .max_triangles = params->max_triangles,
+                                  .walls = walls};
+    double error_cells;
+    SS_TRY(ss_decimate(ctx, &wanted, mesh, &error_cells));
+    if (mesh->triangle_count > params->max_triangles)
+        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                       "a budget of %zu triangles is too small: with all its holes and pieces the "
+                       "surface could not be brought below %u",
+                       params->max_triangles, mesh->triangle_count);
+    if (error_cells > params->tolerance_cells)
+        ss_warn(ctx,
+                "to fit a budget of %zu triangles the mesh strays from the surface by up to %.3g "
+                "cells (%.3g%s), where the tolerance is %g; raise the budget for a closer fit",
+                params->max_triangles, error_cells, error_cells * cell, unit,
+                params->tolerance_cells);
+    return SURFSIM_OK;
+}

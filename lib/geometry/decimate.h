@@ -18,4 +18,9 @@ typedef struct ss_decimation {
 surfsim_status ss_decimate(surfsim_context *ctx, const ss_decimation *wanted, surfsim_mesh *mesh,
                            double *error);
 
+/* The same for a user: a budget that cannot be met is an error, and one that overrides the
+ * tolerance a warning. That gives the error by `cell` too, followed by `unit`. */
+surfsim_status ss_decimate_within(surfsim_context *ctx, const surfsim_mesh_params *params,
+                                  ss_box walls, double cell, const char *unit, surfsim_mesh *mesh);
+
 #endif

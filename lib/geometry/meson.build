@@ -15,3 +15,4 @@ sources += files(
 )
 subdir('tree')
 subdir('render')
+subdir('poisson')

@@ -206,7 +206,8 @@ static surfsim_status weld_all(welder *weld)
     return SURFSIM_OK;
 }
 
-surfsim_status ss_weld(surfsim_context *ctx, const ss_iso_blocks *blocks, surfsim_mesh *mesh)
+static surfsim_status weld_mapped(surfsim_context *ctx, const ss_iso_blocks *blocks,
+                                  surfsim_mesh *mesh)
 {
     welder weld = {.ctx = ctx, .blocks = blocks, .mesh = mesh, .first_point = mesh->point_count};
     const surfsim_status status = weld_all(&weld);
@@ -214,5 +215,30 @@ surfsim_status ss_weld(surfsim_context *ctx, const ss_iso_blocks *blocks, surfsi
     free(weld.keys);
     free(weld.table);
     free(weld.coarse);
+    return status;
+}
+
+static surfsim_status map_words(surfsim_context *ctx, const ss_buffer *buffer, const uint32_t **out)
+{
+    void *data;
+    SS_TRY(ss_buffer_map(ctx, buffer, SS_READ, &data));
+    *out = data;
+    return SURFSIM_OK;
+}
+
+surfsim_status ss_weld(surfsim_context *ctx, ss_iso_blocks blocks, const ss_buffer *numbers,
+                       const ss_buffer *first_triangles, const ss_buffer *corners,
+                       surfsim_mesh *mesh)
+{
+    surfsim_status status = map_words(ctx, numbers, &blocks.numbers);
+    if (status == SURFSIM_OK)
+        status = map_words(ctx, first_triangles, &blocks.first_triangles);
+    if (status == SURFSIM_OK)
+        status = map_words(ctx, corners, &blocks.corners);
+    if (status == SURFSIM_OK)
+        status = weld_mapped(ctx, &blocks, mesh);
+    ss_buffer_unmap(ctx, numbers, blocks.numbers);
+    ss_buffer_unmap(ctx, first_triangles, blocks.first_triangles);
+    ss_buffer_unmap(ctx, corners, blocks.corners);
     return status;
 }

@@ -61,14 +61,6 @@ static surfsim_status march_blocks(surfsim_context *ctx, const ss_distance *body
                   SS_BUFFER(work->first_triangles), SS_BUFFER(work->corners));
 }
 
-static surfsim_status map_words(surfsim_context *ctx, const ss_buffer *buffer, const uint32_t **out)
-{
-    void *data;
-    SS_TRY(ss_buffer_map(ctx, buffer, SS_READ, &data));
-    *out = data;
-    return SURFSIM_OK;
-}
-
 static surfsim_status extract(surfsim_context *ctx, const ss_distance *body, extraction *work,
                               surfsim_mesh *mesh)
 {
@@ -76,19 +68,13 @@ static surfsim_status extract(surfsim_context *ctx, const ss_distance *body, ext
     if (work->blocks.count == 0)
         return SURFSIM_OK;
     SS_TRY(march_blocks(ctx, body, work));
-    SS_TRY(map_words(ctx, &work->numbers, &work->blocks.numbers));
-    SS_TRY(map_words(ctx, &work->first_triangles, &work->blocks.first_triangles));
-    SS_TRY(map_words(ctx, &work->corners, &work->blocks.corners));
-    return ss_weld(ctx, &work->blocks, mesh);
+    return ss_weld(ctx, work->blocks, &work->numbers, &work->first_triangles, &work->corners, mesh);
 }
 
 surfsim_status ss_surface_extract(surfsim_context *ctx, const ss_distance *body, surfsim_mesh *mesh)
 {
     extraction work = {0};
     const surfsim_status status = extract(ctx, body, &work, mesh);
-    ss_buffer_unmap(ctx, &work.numbers, work.blocks.numbers);
-    ss_buffer_unmap(ctx, &work.first_triangles, work.blocks.first_triangles);
-    ss_buffer_unmap(ctx, &work.corners, work.blocks.corners);
     ss_buffer_release(ctx, &work.flags);
     ss_buffer_release(ctx, &work.numbers);
     ss_buffer_release(ctx, &work.cases);
@@ -103,22 +89,8 @@ static surfsim_status fill_mesh(surfsim_context *ctx, const ss_grid *grid,
 {
     for (size_t b = 0; b < body_count; b++)
         SS_TRY(ss_surface_extract(ctx, bodies[b], mesh));
-    const ss_decimation wanted = {.tolerance = params->tolerance_cells,
-                                  .max_triangles = params->max_triangles,
-                                  .walls = window_cells(grid->nx, grid->ny)};
-    double error_cells;
-    SS_TRY(ss_decimate(ctx, &wanted, mesh, &error_cells));
-    if (mesh->triangle_count > params->max_triangles)
-        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
-                       "a budget of %zu triangles is too small: with all its holes and pieces the "
-                       "surface could not be brought below %u",
-                       params->max_triangles, mesh->triangle_count);
-    if (error_cells > params->tolerance_cells)
-        ss_warn(ctx,
-                "to fit a budget of %zu triangles the mesh strays from the surface by up to %.3g "
-                "cells (%.3g µm), where the tolerance is %g; raise the budget for a closer fit",
-                params->max_triangles, error_cells, error_cells * grid->cell_um,
-                params->tolerance_cells);
+    SS_TRY(ss_decimate_within(ctx, params, window_cells(grid->nx, grid->ny), grid->cell_um, " µm",
+                              mesh));
 
     const ss_vec3 corner_um = {grid->x0_um, grid->y0_um, 0};
     for (uint32_t p = 0; p < mesh->point_count; p++)

@@ -16,6 +16,7 @@ static const struct {
     {"fit", "fit numbers of a recipe to measurements", command_fit},
     {"calibrate", "fit an etchant to measured plane rates", command_calibrate},
     {"compare", "measure the distance between two surfaces, and map it", command_compare},
+    {"reconstruct", "make a watertight mesh from scanned points", command_reconstruct},
     {"devices", "list the OpenCL devices", command_devices},
 };
 

@@ -1,4 +1,5 @@
 tool_sources = files('calibrate.c', 'devices.c', 'fit.c', 'main.c', 'progress.c', 'recipe_command.c', 'run.c')
+tool_sources += files('reconstruct.c', 'reconstruct_options.c')
 tool_sources += files('cluster.c', 'sweep.c')
 tool_sources += files('compare.c')
 
