@@ -118,6 +118,23 @@ static void map_coordinates_lose_nothing(void **state)
     assert_near(rms_error(&made, to_sphere), near_error, 1e-4);
 }
 
+static double to_far_balls(ss_vec3 p)
+{
+    return fmin(to_sphere(p), to_sphere(ss_sub(p, (ss_vec3){300, 200, -300})));
+}
+
+static void small_things_far_apart_reach_the_last_depth(void **state)
+{
+    (void)state;
+    cloud *balls = sample_shape(to_sphere, 10000);
+    for (size_t i = 0; i < balls->count; i += 2)
+        balls->points[i] = ss_add(balls->points[i], (ss_vec3){300, 200, -300});
+    const outcome made = reconstructed(balls, false, at_depth(0));
+    assert_int_equal(made.info.depth, 12);
+    assert_int_equal(euler_characteristic(made.mesh), 4);
+    assert_near(rms_error(&made, to_far_balls), 0, 0.03);
+}
+
 static void it_can_be_cancelled_at_every_report(void **state)
 {
     (void)state;
@@ -171,6 +188,7 @@ int main(void)
         cmocka_unit_test(a_depth_that_cannot_fit_is_refused_at_once),
         cmocka_unit_test_teardown(bad_normals_are_left_out_or_replaced, release_outcome),
         cmocka_unit_test_teardown(map_coordinates_lose_nothing, release_outcome),
+        cmocka_unit_test_teardown(small_things_far_apart_reach_the_last_depth, release_outcome),
         cmocka_unit_test(it_can_be_cancelled_at_every_report),
         cmocka_unit_test(progress_only_rises),
     };
