@@ -231,6 +231,14 @@ static void every_orientation_gives_the_solid(void **state)
                  2, to_sphere, 0.05);
     assert_contains(test_take_warnings(), "the normals point inwards");
 
+    cloud *plate = sample_shape(to_plate, 9000);
+    for (size_t i = 0; i < plate->count; i++) {
+        plate->points[i] = ss_sub(plate->points[i], ss_scale(plate->normals[i], 0.02));
+        plate->normals[i] = ss_scale(plate->normals[i], -1);
+    }
+    assert_int_equal(euler_characteristic(reconstructed(plate, true, at_depth(7)).mesh), 2);
+    assert_contains(test_take_warnings(), "the normals point inwards");
+
     cloud *pit = scan_pit(64, 64);
     for (size_t i = 0; i < pit->count; i++)
         pit->normals[i] = ss_scale(pit->normals[i], -1e-200);

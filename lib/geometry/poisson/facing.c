@@ -6,12 +6,37 @@
 #define SCAN_SHARE_OF_VIEWS 0.7
 /* It is closed enough to have an inside if its vector area is less than this share of its area. */
 #define CLOSED_SHARE 0.25
+/* The volume tells inside from outside if three times it, over the area, is this many sides of the
+ * cube. Below that it may be lost in the errors of the areas. */
+#define CLEAR_THICKNESS 0.05
 
 typedef struct totals {
     double area, views; /* `views` is the area seen along z, from both ends */
     ss_vec3 vector_area, moment;
     double flux; /* of the position: three times the volume, if the surface is closed */
+    double reach[6], facing[6]; /* of the outermost patch along +x, -x, +y and so on, that way */
 } totals;
+
+static void note_outermost(const poisson_patch *patch, totals *sum)
+{
+    for (int way = 0; way < 6; way++) {
+        const double along = patch->centre[way / 2], reach = way % 2 ? 1 - along : along;
+        if (reach > sum->reach[way]) {
+            sum->reach[way] = reach;
+            sum->facing[way] = way % 2 ? -patch->normal[way / 2] : patch->normal[way / 2];
+        }
+    }
+}
+
+static bool is_inside_out(const totals *sum)
+{
+    if (sum->flux >= 0 || sqrt(ss_norm2(sum->vector_area)) > CLOSED_SHARE * sum->area)
+        return false;
+    double facing = 0;
+    for (int way = 0; way < 6; way++)
+        facing += sum->facing[way];
+    return facing < 0 || sum->flux < -CLEAR_THICKNESS * sum->area;
+}
 
 /* Adds the surface that is resolved at this depth and, unless it is the last, no deeper. */
 static surfsim_status add_up(surfsim_context *ctx, const ss_patches *level, bool is_last,
@@ -32,6 +57,8 @@ static surfsim_status add_up(surfsim_context *ctx, const ss_patches *level, bool
         sum->vector_area = ss_add(sum->vector_area, ss_scale(normal, area));
         sum->moment = ss_add(sum->moment, ss_scale(centre, area));
         sum->flux += area * (ss_dot(normal, centre) + patch->offset);
+        if (is_last)
+            note_outermost(patch, sum);
     }
     ss_buffer_unmap(ctx, &level->patches, mapped_patches);
     ss_buffer_unmap(ctx, &level->weights, mapped_weights);
@@ -55,6 +82,6 @@ surfsim_status ss_survey_facing(surfsim_context *ctx, const ss_patches *by_depth
     if (*shape == SURFSIM_SHAPE_SCAN)
         *point_inwards = upwards < -SCAN_SHARE_OF_VIEWS * sum.views;
     else
-        *point_inwards = sum.flux < 0 && sqrt(ss_norm2(sum.vector_area)) < CLOSED_SHARE * sum.area;
+        *point_inwards = is_inside_out(&sum);
     return SURFSIM_OK;
 }

@@ -13,8 +13,6 @@
 /* The default floor lies this share of the cube's side below the lowest point. */
 #define FLOOR_MARGIN 0.04
 #define LEAST_SCAN_CELLS 3
-/* Fine enough to tell a plate's two faces apart, and few enough patches for the host. */
-#define SURVEY_DEPTH 7
 
 /* The first depth is solved from nothing. Later ones have errors a few cells long to remove. */
 static const ss_relaxation FIRST_DEPTH = {160, 0.002}, LATER_DEPTHS = {12, 0.06};
@@ -107,7 +105,7 @@ static surfsim_status place_walls(job *work)
 
 static surfsim_status pose_problem(job *work)
 {
-    const uint32_t depth = SS_MIN(work->problem.depth, SURVEY_DEPTH);
+    const uint32_t depth = work->problem.depth;
     bool point_inwards;
     SS_TRY(ss_survey_facing(work->ctx, work->patches, depth, &work->info->shape, &point_inwards));
     const bool is_scan = work->info->shape == SURFSIM_SHAPE_SCAN;
