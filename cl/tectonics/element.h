@@ -173,18 +173,24 @@ INLINE blend blend_of(const state *s, size_t e, pack temperature)
     return sum;
 }
 
+/* ln J2 of the rate. */
+INLINE pack log_rate_of(tensor shear_rate)
+{
+    const pack rate2 = invariant(shear_rate);
+    return log_of(GREATER(rate2, (pack)1e-60));
+}
+
 /* 1 / viscosity, by the creep law of Chen and Morgan (1990). */
-INLINE pack fluidity_of(const state *s, size_t e, tensor shear_rate, pack stress_trace,
+INLINE pack fluidity_of(const state *s, size_t e, pack log_rate, pack stress_trace,
                         pack temperature)
 {
-    const pack rate2 = invariant(shear_rate), log_rate2 = log_of(GREATER(rate2, (pack)1e-60));
     const pack coldness = 1 / temperature;
     const bool is_one = is_one_rock(s, e);
     pack sum = 0;
     FOR_ROCKS (r, s, e) {
         global const ss_rock_rule *rock = s->rules->rocks + r;
         const pack power = MAD(MAD(rock->volume, stress_trace, rock->energy), coldness,
-                               MAD(rock->rate_power, log_rate2, rock->log_viscosity));
+                               MAD(rock->rate_power, log_rate, rock->log_viscosity));
         const pack capped = LESSER(power, (pack)600);
         const pack fluidity = exp_of(-GREATER(capped, (pack)-600));
         sum = is_one ? fluidity : MAD(fraction_of(s, e, r), fluidity, sum);

@@ -66,7 +66,7 @@ INLINE tensor value_of(const state *s, size_t e, uint field, double elapsed)
         value.xx = *(global pack *)(s->means + 6 * s->padded_count + e) / elapsed;
         break;
     case PAINT_VISCOSITY:
-        value.xx = 1 / fluidity_of(s, e, deviator(now.rate), trace(value), mean_of(&motions));
+        value.xx = 1 / fluidity_of(s, e, log_rate_of(deviator(now.rate)), trace(value), mean_of(&motions));
         break;
     case PAINT_DENSITY:
         value.xx = blend_of(s, e, mean_of(&motions)).density;

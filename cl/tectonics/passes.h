@@ -1,73 +1,8 @@
-/* What the three passes of a step do to a pack of elements. Each ends by handing shares to nodes. */
+/* The force pass and the shape pass, on a pack of elements. */
 #ifndef SS_CL_TECTONICS_PASSES_H
 #define SS_CL_TECTONICS_PASSES_H
 
-#include "tectonics/plastic.h"
-
-/* Maxwell's deviator, by the trapezium rule. */
-INLINE tensor relaxed(tensor old_deviator, tensor shear_rate, pack shear_step, pack fluidity)
-{
-    const pack a = 0.5 * shear_step * fluidity, kept = 1 / (1 + a);
-    return combined(2 * shear_step * kept, shear_rate, scaled((1 - a) * kept, old_deviator));
-}
-
-/* In a run's first step, creep and plasticity both give a pure pressure, and the rounding of this
- * mean chooses between them. A true division makes the choice that DynEarthSol makes. */
-INLINE pack stress_invariant(tensor stress)
-{
-    return invariant(plus_diagonal(stress, -trace(stress) / 3));
-}
-
-/* Turns the last step's stress and strain, strains them, and hands over the change of pressure. */
-INLINE void stress_pass(const state *s, size_t e)
-{
-    const uint rheology = s->rules->rheology;
-    const spread places = spread_of(s, s->places, e);
-    const shape form = shape_of(&places);
-    const spread motions = spread_of(s, s->motions, e);
-    const flow now = flow_of(&form, &motions, rheology == VISCOUS ? 0 : s->unturned);
-    /* Nodal mixed discretisation: the volume changes at the rate that the nodes have averaged. */
-    const tensor shear_rate = deviator(now.rate);
-    const pack swelling = mean_of(&places) * s->step, temperature = mean_of(&motions);
-
-    const tensor strain = plus_diagonal(
-        combined(s->step, shear_rate, turned(load_tensor(TENSOR_AT(s, AT_STRAIN, e)), now.turn)),
-        swelling * (1.0 / 3));
-    store_tensor(TENSOR_AT(s, AT_STRAIN, e), strain);
-
-    const blend rock = blend_of(s, e, temperature);
-    SCALAR(s, AT_DENSITY, e) = rock.density;
-    const tensor old = turned(load_tensor(TENSOR_AT(s, AT_STRESS, e)), now.turn);
-    const pack old_trace = trace(old), shear_step = rock.shear * s->step;
-    tensor stress = plus_diagonal(combined(2 * shear_step, shear_rate, old), rock.bulk * swelling);
-    pack gain = 0;
-    if (rheology >= ELASTO_PLASTIC)
-        gain = yield(s, e, rock.bulk, rock.shear, &stress);
-    if (rheology != ELASTIC && rheology != ELASTO_PLASTIC) {
-        const pack fluidity = fluidity_of(s, e, shear_rate, old_trace, temperature);
-        if (rheology == VISCOUS) {
-            stress = plus_diagonal(scaled(2 / fluidity, shear_rate), rock.bulk * trace(strain));
-        } else {
-            const pack dilation = s->rules->moves_mesh ? SCALAR(s, AT_DILATION, e) : swelling;
-            const tensor creeping =
-                plus_diagonal(relaxed(deviator(old), shear_rate, shear_step, fluidity),
-                              MAD(rock.bulk, dilation, old_trace * (1.0 / 3)));
-            const pack rival = rheology == MAXWELL ? (pack)INFINITY : stress_invariant(stress);
-            const pack_mask creeps = stress_invariant(creeping) < rival;
-            stress = chosen(creeps, creeping, stress);
-            gain = creeps ? (pack)0 : gain;
-        }
-    }
-    if (any_of(gain > 0)) {
-        SCALAR(s, AT_PLASTIC, e) += gain;
-        if (s->rules->keeps_means)
-            *(global pack *)(s->means + 6 * s->padded_count + e) += gain;
-    }
-    /* The next pass puts the averaged change in the place of the element's own. */
-    const pack change = s->rules->smooths_pressure ? (trace(stress) - old_trace) * (1.0 / 3) : 0;
-    store_tensor(TENSOR_AT(s, AT_STRESS, e), plus_diagonal(stress, -change));
-    hand_over_pressure(s, e, form.size * change);
-}
+#include "tectonics/element.h"
 
 /* Finishes the stress, and hands over force and mass. */
 INLINE void force_pass(const state *s, size_t e)

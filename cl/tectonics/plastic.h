@@ -36,6 +36,18 @@ INLINE strength strength_of(const state *s, size_t e, pack plastic)
     return sum;
 }
 
+/* The yield surface: least - root_n^2 greatest + unconfined = 0, in principal stresses. */
+typedef struct envelope {
+    pack root_n, unconfined, half_dilation, hardening;
+} envelope;
+
+INLINE envelope envelope_of(const state *s, size_t e)
+{
+    const strength rock = strength_of(s, e, SCALAR(s, AT_PLASTIC, e));
+    const pack root_n = tangent_beyond_45(rock.half_friction);
+    return (envelope){root_n, 2 * rock.cohesion * root_n, rock.half_dilation, rock.hardening};
+}
+
 /* A deviator whose J2 is 3/4 has the principal values `lone` and -lone / 2 ± `gap`. The first lies
  * well apart from the others, so nothing here loses digits when those two are equal. */
 typedef struct axes {
@@ -90,11 +102,10 @@ INLINE tensor changed_on_axes(tensor stress, axes frame, triple change)
 }
 
 /* Returns the trial `stress` to the yield surface, and gives the gain of plastic strain. */
-INLINE pack yield(const state *s, size_t e, pack bulk, pack shear, tensor *stress)
+INLINE pack yield(const state *s, const envelope *rock, pack bulk, pack shear, tensor *stress)
 {
-    const strength rock = strength_of(s, e, SCALAR(s, AT_PLASTIC, e));
-    const pack root_n = tangent_beyond_45(rock.half_friction), n = root_n * root_n;
-    const pack unconfined = 2 * rock.cohesion * root_n, max_tension = s->rules->max_tension;
+    const pack root_n = rock->root_n, n = root_n * root_n;
+    const pack unconfined = rock->unconfined, max_tension = s->rules->max_tension;
 
     /* The small term gives axes to a stress that has none, and vanishes beside any other. */
     const pack mean = trace(*stress) * (1.0 / 3);
@@ -121,10 +132,10 @@ INLINE pack yield(const state *s, size_t e, pack bulk, pack shear, tensor *stres
     if (!any_of(yields))
         return 0;
 
-    const pack root_m = tangent_beyond_45(rock.half_dilation), m = root_m * root_m;
+    const pack root_m = tangent_beyond_45(rock->half_dilation), m = root_m * root_m;
     const pack axial = MAD(4.0 / 3, shear, bulk), lateral = MAD(-2.0 / 3, shear, bulk);
     triple way = {MAD(-lateral, m, axial), MAD(-lateral, m, lateral), MAD(-axial, m, lateral)};
-    pack amount = -margin / MAD(2 * root_n, rock.hardening, MAD(-n, way.z, way.x));
+    pack amount = -margin / MAD(2 * root_n, rock->hardening, MAD(-n, way.z, way.x));
     pack gain2 = MAD(MAD(7.0 / 18, m, 4.0 / 18), m, 7.0 / 18);
     if (any_of(is_pulled)) {
         const pack apex = unconfined / (n - 1), limit = LESSER(apex, max_tension);

@@ -8,6 +8,7 @@
 #include "tectonics/nodes.h"
 #include "tectonics/paint.h"
 #include "tectonics/passes.h"
+#include "tectonics/stress.h"
 
 /* `step` counts from 1. Step 0 moves nothing: it makes the sums of a state that was just put. */
 #define BEGIN_STEP()                                                                               \
@@ -52,8 +53,8 @@ KERNEL stress_elements(uint count, BUFFERS, ulong step)
     FOR_ITEMS (chunk, count) {
         FOR_PART (slot, 1, 1)
             before_stress(&s, slot);
-        FOR_PART (e, 0, PACK)
-            stress_pass(&s, e);
+        FOR_PART (e, 0, RUN * PACK)
+            stress_pass(&s, e, min((e_end - e) / PACK, (size_t)RUN));
     }
 }
 
@@ -99,7 +100,7 @@ KERNEL stress_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     FOR_ITEMS (item, count)
-        stress_pass(&s, (size_t)item * PACK);
+        stress_pass(&s, (size_t)item * PACK, 1);
 }
 
 KERNEL force_nodes(uint count, BUFFERS, ulong step)
