@@ -7,3 +7,8 @@ executable(
   ['tree/main.c', 'tree/scenes.c', 'harness.c'],
   dependencies: [surfsim_internal_dep, dependency('dl')],
 )
+executable(
+  'bench_tectonics',
+  ['tectonics.c', 'harness.c', '../tests/tectonics/models.c'],
+  dependencies: surfsim_internal_dep,
+)

@@ -9,9 +9,9 @@ INLINE ss_report folded(global const ss_report *reports, uint first, uint end, u
     ss_report all = {0, 0, NO_FAILURE};
     for (uint at = first; at < end; at += stride) {
         const ss_report one = reports[at];
-        all = (ss_report){GREATER(one.steepest, all.steepest),
-                          GREATER(one.surface_move, all.surface_move),
-                          min(one.failure, all.failure)};
+        all =
+            (ss_report){GREATER(one.steepest, all.steepest),
+                        GREATER(one.surface_move, all.surface_move), min(one.failure, all.failure)};
     }
     return all;
 }
@@ -29,7 +29,8 @@ INLINE double stable_step(global const ss_tectonic_rules *rules, ss_report found
     double speed = rules->speed;
     if (rules->speed_follows_surface && last_step > 0)
         speed = fmax(speed, 0.5 * found.surface_move / last_step);
-    const double wave = rules->mass_per_bulk > 0 ? rules->inertial_scaling * speed : rules->wave_speed;
+    const double wave =
+        rules->mass_per_bulk > 0 ? rules->inertial_scaling * speed : rules->wave_speed;
     double step = fmin(0.5 * height / fmax(wave, speed), rules->longest_step);
     if (rules->conducts_heat)
         step = fmin(step, 0.5 * height * height / rules->heat_diffusivity);

@@ -127,8 +127,8 @@ INLINE flow flow_of(const shape *form, const spread *motions, double duration)
 
 /* Loops over the rocks in the block of `e`. */
 #define FOR_ROCKS(r, s, e)                                                                         \
-    for (uint r##_left = (s)->present[(e) / BLOCK], r;                                             \
-         r##_left && (r = 31 - clz(r##_left), true); r##_left ^= 1u << r)
+    for (uint r##_left = (s)->present[(e) / BLOCK], r; r##_left && (r = 31 - clz(r##_left), true); \
+         r##_left ^= 1u << r)
 
 INLINE pack fraction_of(const state *s, size_t e, uint rock)
 {

@@ -80,8 +80,8 @@ INLINE double lithostat(global const ss_tectonic_rules *rules, double depth)
     int row = 1;
     while (row < LITHOSTAT_ROWS - 1 && depths[row] < depth)
         row++;
-    return pressures[row - 1] + (pressures[row] - pressures[row - 1]) *
-                                    (depth - depths[row - 1]) / (depths[row] - depths[row - 1]);
+    return pressures[row - 1] + (pressures[row] - pressures[row - 1]) * (depth - depths[row - 1]) /
+                                    (depths[row] - depths[row - 1]);
 }
 
 INLINE void load_face(const state *s, size_t number)

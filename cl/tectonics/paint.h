@@ -40,7 +40,8 @@ KERNEL paint_rocks(uint count, BUFFERS, uint field, global double *out)
 INLINE void paint(const state *s, size_t e, pack values, uint components, global double *out)
 {
     const lanes each = {values};
-    _Pragma("nounroll") for (uint lane = 0; lane < PACK && e + lane < s->rules->element_count; lane++)
+    _Pragma("nounroll") for (uint lane = 0; lane < PACK && e + lane < s->rules->element_count;
+                             lane++)
         out[(size_t)s->lists[s->rules->element_at + e + lane] * components] = each.one[lane];
 }
 
@@ -49,7 +50,8 @@ INLINE tensor value_of(const state *s, size_t e, uint field, double elapsed)
 {
     const spread places = spread_of(s, s->places, e);
     const shape form = shape_of(&places);
-    const spread motions = spread_of(s, field == PAINT_MEAN_STRAIN_RATE ? s->travel : s->motions, e);
+    const spread motions =
+        spread_of(s, field == PAINT_MEAN_STRAIN_RATE ? s->travel : s->motions, e);
     const flow now = flow_of(&form, &motions, s->rules->rheology == VISCOUS ? 0 : s->unturned);
     tensor value = load_tensor(TENSOR_AT(s, field == PAINT_STRAIN ? AT_STRAIN : AT_STRESS, e));
     switch (field) {
@@ -66,7 +68,8 @@ INLINE tensor value_of(const state *s, size_t e, uint field, double elapsed)
         value.xx = *(global pack *)(s->means + 6 * s->padded_count + e) / elapsed;
         break;
     case PAINT_VISCOSITY:
-        value.xx = 1 / fluidity_of(s, e, log_rate_of(deviator(now.rate)), trace(value), mean_of(&motions));
+        value.xx =
+            1 / fluidity_of(s, e, log_rate_of(deviator(now.rate)), trace(value), mean_of(&motions));
         break;
     case PAINT_DENSITY:
         value.xx = blend_of(s, e, mean_of(&motions)).density;

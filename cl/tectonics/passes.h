@@ -109,7 +109,8 @@ INLINE void shape_pass(const state *s, size_t e, bool has_moved, bool measures, 
         alarm = capacity > 0 ? alarm + first : (pack)INFINITY;
     } else {
         UNROLLED (int turn = 0; turn < 4; turn++)
-            hand_over(s, s->shape_sums, e, CORNER_IN_TURN(turn), (quad){{form.size, swelling, 0}, 0});
+            hand_over(s, s->shape_sums, e, CORNER_IN_TURN(turn),
+                      (quad){{form.size, swelling, 0}, 0});
     }
 
     const pack_mask fails = !((form.size > s->rules->least_size) & (fabs(alarm) < 1e300));

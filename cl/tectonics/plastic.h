@@ -61,7 +61,8 @@ INLINE axes axes_of(tensor n)
     const triple x = {n.xx, n.xy, n.xz}, y = {n.xy, n.yy, n.yz}, z = {n.xz, n.yz, n.zz};
     /* Solves 4 c^3 - 3 c = a, from a fit that is within 2e-8, by one step of Newton's. */
     const pack signed_a = 4 * dot_of(x, cross_of(y, z)), a = fabs(signed_a), a2 = a * a;
-    const pack even = MAD(MAD(MAD(-0.002922831, a2, -0.014289565), a2, -0.04807735), a2, 0.866025416);
+    const pack even =
+        MAD(MAD(MAD(-0.002922831, a2, -0.014289565), a2, -0.04807735), a2, 0.866025416);
     const pack odd = MAD(MAD(MAD(0.000542608, a2, 0.007664302), a2, 0.024392384), a2, 0.166665043);
     const pack c = MAD(odd, a, even);
     const pack c2 = c * c, root = MAD(8 * c, c2, a) / MAD(12.0, c2, -3.0);
@@ -123,7 +124,8 @@ INLINE pack yield(const state *s, const envelope *rock, pack bulk, pack shear, t
 
     const pack radius = sqrt(radius2);
     const axes frame = axes_of(scaled(1 / radius, d));
-    const pack lowest = MAD(-0.5, frame.lone, -frame.gap), highest = MAD(-0.5, frame.lone, frame.gap);
+    const pack lowest = MAD(-0.5, frame.lone, -frame.gap),
+               highest = MAD(-0.5, frame.lone, frame.gap);
     const pack least = MAD(radius, LESSER(frame.lone, lowest), mean);
     const pack greatest = MAD(radius, GREATER(frame.lone, highest), mean);
     const pack margin = MAD(-n, greatest, least + unconfined);
@@ -140,9 +142,8 @@ INLINE pack yield(const state *s, const envelope *rock, pack bulk, pack shear, t
     if (any_of(is_pulled)) {
         const pack apex = unconfined / (n - 1), limit = LESSER(apex, max_tension);
         const pack excess = greatest - limit;
-        const pack_mask tears =
-            is_pulled &
-            (MAD(sqrt(MAD(n, n, 1.0)) + n, MAD(-n, limit, least + unconfined), excess) >= 0);
+        const pack_mask tears = is_pulled & (MAD(sqrt(MAD(n, n, 1.0)) + n,
+                                                 MAD(-n, limit, least + unconfined), excess) >= 0);
         way = (triple){tears ? lateral : way.x, tears ? lateral : way.y, tears ? axial : way.z};
         amount = tears ? -excess / axial : amount;
         gain2 = tears ? (pack)(7.0 / 18) : gain2;

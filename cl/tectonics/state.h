@@ -130,8 +130,8 @@ INLINE void hand_over_pressure(const state *s, size_t e, pack share)
     {                                                                                              \
         uint at = s->share_starts[slot];                                                           \
         type total = s->sums[s->shares[at]];                                                       \
-        _Pragma("nounroll") while (++at < s->share_starts[slot + 1])                               \
-            total += s->sums[s->shares[at]];                                                       \
+        _Pragma("nounroll") while (++at < s->share_starts[slot + 1]) total +=                      \
+            s->sums[s->shares[at]];                                                                \
         return total;                                                                              \
     }
 #else

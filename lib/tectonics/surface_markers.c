@@ -11,8 +11,10 @@
 static const double WORTH_MOVING = 0.01;
 
 typedef struct surface {
+    surfsim_context *ctx;
     const ss_tectonic_setting *setting;
     ss_snapshot *state;
+    size_t room;              /* for markers */
     uint32_t *starts, *round; /* the elements round each of the top's nodes */
     uint32_t *counts;         /* of each element's markers */
     uint32_t *last_rock;      /* that each element held */
@@ -53,31 +55,36 @@ static double weigh(const ss_snapshot *state, uint32_t element, const double poi
     return fmin(least, rest);
 }
 
+/* Moves a marker down among the elements round its own. False, and no move, if it would leave them.
+ */
+static bool lower(const surface *top, ss_marker *marker, double by_m)
+{
+    const uint32_t *corners = top->state->corners[marker->element];
+    double point_m[3];
+    ss_marker_position(top->state, marker, point_m);
+    point_m[2] -= by_m;
+    ss_marker moved = *marker;
+    for (int k = 0; k < 4; k++) {
+        for (uint32_t at = top->starts[corners[k]]; at < top->starts[corners[k] + 1]; at++) {
+            moved.element = top->round[at];
+            if (weigh(top->state, moved.element, point_m, moved.weights) >= -1e-6) {
+                *marker = moved;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* Undoes the lift that diffusion gave the marker. False if that leaves it in the air. */
 static bool leave_behind(const surface *top, ss_marker *marker)
 {
-    const ss_snapshot *state = top->state;
-    const uint32_t *corners = state->corners[marker->element];
-    const double first_m = state->surface_change_m[corners[0]];
-    double lift_m = first_m, point_m[3], best = -INFINITY;
+    const double *change_m = top->state->surface_change_m;
+    const uint32_t *corners = top->state->corners[marker->element];
+    double lift_m = change_m[corners[0]];
     for (int k = 0; k < 3; k++)
-        lift_m += marker->weights[k] * (state->surface_change_m[corners[k + 1]] - first_m);
-    if (lift_m == 0)
-        return true;
-    ss_marker_position(state, marker, point_m);
-    point_m[2] -= lift_m;
-    ss_marker moved = *marker, found = *marker;
-    for (int k = 0; k < 4 && best < 0; k++) {
-        for (uint32_t at = top->starts[corners[k]]; at < top->starts[corners[k] + 1]; at++) {
-            moved.element = top->round[at];
-            const double inside = weigh(state, moved.element, point_m, moved.weights);
-            found = inside > best ? moved : found;
-            best = fmax(best, inside);
-        }
-    }
-    if (best >= -1e-6)
-        *marker = found;
-    return best >= -1e-6 || lift_m > 0;
+        lift_m += marker->weights[k] * (change_m[corners[k + 1]] - change_m[corners[0]]);
+    return lift_m == 0 || lower(top, marker, lift_m) || lift_m > 0;
 }
 
 static void move_markers(const surface *top)
@@ -110,62 +117,75 @@ static int top_face(const ss_snapshot *state, uint32_t element, uint32_t nodes[3
 static ss_marker new_marker(const surface *top, uint32_t element, uint32_t rock)
 {
     const uint64_t seed = top->state->clock.steps << 32 ^ top->setting->seed;
-    return ss_random_marker(element, rock, seed, (uint64_t)element << 16 | top->counts[element]++);
+    return ss_random_marker(element, rock, seed, top->state->marker_count);
 }
 
-/* True if the element has earned a marker of sediment, which `out` then gets. */
-static bool settle(const surface *top, uint32_t element, ss_marker *out)
+static surfsim_status add_marker(surface *top, ss_marker marker)
+{
+    ss_snapshot *state = top->state;
+    if (state->marker_count == top->room) {
+        top->room += top->room / 16 + 64;
+        ss_marker *markers = ss_realloc(top->ctx, state->markers, top->room, sizeof *markers);
+        if (!markers)
+            return SURFSIM_ERR_MEMORY;
+        state->markers = markers;
+    }
+    state->markers[state->marker_count++] = marker;
+    top->counts[marker.element]++;
+    return SURFSIM_OK;
+}
+
+/* At a random place in a layer of that thickness under the face. */
+static ss_marker sediment_marker(const surface *top, uint32_t element, int face, double thickness_m)
+{
+    ss_marker marker = new_marker(top, element, (uint32_t)top->setting->model.sediment_rock);
+    float *weights = marker.weights;
+    const float off_face = face ? weights[face - 1] : 1 - weights[0] - weights[1] - weights[2];
+    for (int k = 0; k < 3; k++)
+        weights[k] = k + 1 == face ? 0 : weights[k] / (1 - off_face);
+    /* The cube of the other three weights' sum is uniform. */
+    lower(top, &marker, thickness_m * pow(1 - off_face, 3));
+    return marker;
+}
+
+/* A deposit earns a marker each time that it reaches a marker's share of the element. */
+static surfsim_status settle(surface *top, uint32_t element)
 {
     ss_snapshot *state = top->state;
     uint32_t nodes[3];
     const int face = top_face(state, element, nodes);
     if (face < 0)
-        return false;
-    double gradients[4][3], *deposit_m3 = &state->deposit_m3[element];
+        return SURFSIM_OK;
+    double gradients[4][3], deposit_m3 = state->deposit_m3[element];
     const double volume_m3 = ss_element_shape(state, element, gradients);
-    const double third_of_area_m2 = volume_m3 * fabs(gradients[face][2]);
+    const double area_m2 = 3 * volume_m3 * fabs(gradients[face][2]);
     for (int k = 0; k < 3; k++)
-        *deposit_m3 += third_of_area_m2 * state->surface_change_m[nodes[k]];
-    *deposit_m3 = fmax(*deposit_m3, 0);
-    const double share = 1.0 / SS_MAX(top->counts[element], 1);
-    if (*deposit_m3 < share * volume_m3)
-        return false;
-    *deposit_m3 -= share * volume_m3;
-    /* Under the middle of the face, half way down the deposit. */
-    *out = new_marker(top, element, (uint32_t)top->setting->model.sediment_rock);
-    for (int k = 0; k < 3; k++)
-        out->weights[k] = (float)(k + 1 == face ? share / 6 : (1 - share / 6) / 3);
-    return true;
-}
-
-static surfsim_status add_markers(surfsim_context *ctx, const surface *top)
-{
-    ss_snapshot *state = top->state;
-    const ss_tectonic_setting *setting = top->setting;
-    const uint32_t least =
-        SS_MAX(1, SS_MIN(setting->remeshing.min_markers, setting->markers_per_element));
-    size_t room = state->marker_count + top->starts[state->node_count];
-    for (uint32_t element = 0; element < state->element_count; element++)
-        room += least - SS_MIN(least, top->counts[element]);
-    ss_marker *markers = ss_realloc(ctx, state->markers, room, sizeof *markers);
-    if (!markers)
-        return SURFSIM_ERR_MEMORY;
-    state->markers = markers;
-    for (uint32_t element = 0; element < state->element_count; element++) {
-        state->marker_count += settle(top, element, &markers[state->marker_count]);
-        while (top->counts[element] < least)
-            markers[state->marker_count++] = new_marker(top, element, top->last_rock[element]);
-    }
+        deposit_m3 += area_m2 * state->surface_change_m[nodes[k]] / 3;
+    deposit_m3 = fmin(fmax(deposit_m3, 0), 3 * volume_m3);
+    const double each_m3 = volume_m3 / top->setting->markers_per_element;
+    const int earned = (int)(deposit_m3 / each_m3);
+    for (int marker = 0; marker < earned; marker++)
+        SS_TRY(add_marker(top, sediment_marker(top, element, face, deposit_m3 / area_m2)));
+    state->deposit_m3[element] = deposit_m3 - earned * each_m3;
     return SURFSIM_OK;
 }
 
-static surfsim_status follow_surface(surfsim_context *ctx, surface *top)
+static surfsim_status follow_surface(surface *top)
 {
-    SS_TRY(SS_ALLOC(ctx, top->counts, top->state->element_count));
-    SS_TRY(SS_ALLOC(ctx, top->last_rock, top->state->element_count));
-    SS_TRY(find_neighbours(ctx, top));
+    const ss_tectonic_setting *setting = top->setting;
+    const uint32_t elements = top->state->element_count;
+    SS_TRY(SS_ALLOC(top->ctx, top->counts, elements));
+    SS_TRY(SS_ALLOC(top->ctx, top->last_rock, elements));
+    SS_TRY(find_neighbours(top->ctx, top));
     move_markers(top);
-    return add_markers(ctx, top);
+    for (uint32_t element = 0; element < elements; element++)
+        SS_TRY(settle(top, element));
+    const uint32_t least =
+        SS_MAX(1, SS_MIN(setting->remeshing.min_markers, setting->markers_per_element));
+    for (uint32_t element = 0; element < elements; element++)
+        while (top->counts[element] < least)
+            SS_TRY(add_marker(top, new_marker(top, element, top->last_rock[element])));
+    return SURFSIM_OK;
 }
 
 static surfsim_status find_largest_change(const ss_engine *engine, double *largest_m)
@@ -192,8 +212,9 @@ surfsim_status ss_update_surface_markers(surfsim_tectonics *tectonics)
         return SURFSIM_OK;
     ss_snapshot state;
     SS_TRY(ss_tectonics_take(tectonics, &state));
-    surface top = {.setting = setting, .state = &state};
-    surfsim_status status = follow_surface(tectonics->ctx, &top);
+    surface top = {
+        .ctx = tectonics->ctx, .setting = setting, .state = &state, .room = state.marker_count};
+    surfsim_status status = follow_surface(&top);
     memset(state.surface_change_m, 0, state.node_count * sizeof *state.surface_change_m);
     if (status == SURFSIM_OK)
         status = ss_tectonics_put(tectonics, &state);

@@ -1,9 +1,21 @@
 tectonic_runs = declare_dependency(
-  link_with: static_library('test-tectonics', 'models.c', 'running.c', dependencies: test_support),
+  link_with: static_library(
+    'test-tectonics',
+    ['models.c', 'plain.c', 'plain_stress.c', 'rough.c', 'running.c'],
+    dependencies: test_support,
+  ),
   dependencies: test_support,
 )
 
+oclgrind_tests += {
+  'tectonics-kernels': executable('test_kernels', 'test_kernels.c', dependencies: tectonic_runs),
+}
+kernel_tests += {
+  'tectonics-state': executable('test_state', 'test_state.c', dependencies: tectonic_runs),
+}
 host_tests += {
+  'tectonics-analytic': executable('test_analytic', 'test_analytic.c', dependencies: tectonic_runs),
+  'tectonics-input': executable('test_input', 'test_input.c', dependencies: tectonic_runs),
   'tectonics-reference': executable(
     'test_reference',
     'test_reference.c',
@@ -11,3 +23,10 @@ host_tests += {
     dependencies: tectonic_runs,
   ),
 }
+test(
+  'tectonics',
+  find_program('../tree/same_digest.sh'),
+  args: executable('tectonic_digest', 'digest.c', dependencies: tectonic_runs),
+  suite: 'same-bits',
+  timeout: 600,
+)
