@@ -5,10 +5,10 @@
 build_packages=(
     gcc libc6-dev meson ninja-build pkgconf python3
     ocl-icd-opencl-dev pocl-opencl-icd libyaml-dev libpng-dev libcminpack-dev
-    libtiff-dev libjansson-dev zlib1g-dev
+    libtiff-dev libjansson-dev zlib1g-dev libexpat1-dev liblz4-dev liblzma-dev
 )
 check_packages=(
-    libcmocka-dev g++ locales gmsh gdal-bin oclgrind clang-14 libclc-14
+    libcmocka-dev g++ locales gmsh tetgen python3-meshio gdal-bin oclgrind clang-14 libclc-14
     clang-format-14 clang-tidy-14 shellcheck python3-venv
     libopenmpi-dev openmpi-bin
 )

@@ -23,11 +23,12 @@ subdir('recipe')
 subdir('runner')
 subdir('hazard')
 subdir('sweep')
+subdir('tetrahedra')
 subdir('wafer')
 
 io_dependencies = [dependency('yaml-0.1'), dependency('libpng'), dependency('cminpack'), libm]
 io_dependencies += dependency('threads')
-io_dependencies += gis_dependencies
+io_dependencies += gis_dependencies + vtu_dependencies
 # Sources here see the public headers and "io/...", and must include nothing else under lib/.
 io_include = [public_include, include_directories('..')]
 
