@@ -46,8 +46,9 @@ typedef struct surfsim_recipe_params {
     const char *const *overrides;          /**< each like "steps.2.time=30min"; applied in order */
     size_t override_count;
     const surfsim_cluster *cluster; /**< default NULL: this process works alone */
-    /** Nonzero goes on from the journal that a hazard map, a sweep or a lava fit left in the
-     * folder. With the default, 0, a folder that holds an unfinished one is refused. */
+    /** Nonzero goes on from the journal of a hazard map, a sweep or a lava fit in the folder, or
+     * from a tectonic model's checkpoint. With the default, 0, a folder that holds an unfinished
+     * one is refused. */
     int32_t resume;
     int32_t reserved; /**< 0 */
 } surfsim_recipe_params;

@@ -23,6 +23,7 @@ subdir('recipe')
 subdir('runner')
 subdir('hazard')
 subdir('sweep')
+subdir('tectonics')
 subdir('tetrahedra')
 subdir('wafer')
 

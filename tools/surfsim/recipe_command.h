@@ -17,7 +17,7 @@
 #define RECIPE_FLAGS_HELP                                                                          \
     "  --out DIR        the folder for the results; it is made if need be\n"                       \
     "  --device NAME    cpu, gpu, gpu:1 or part of a name from 'surfsim devices'\n"                \
-    "  --resume         goes on with work of many runs that was stopped, from DIR/journal.bin\n"   \
+    "  --resume         goes on with work that was stopped, from DIR's journal or checkpoint\n"    \
     "  --set KEY=VALUE  changes the recipe, as in --set steps.2.time=30min; lists count from 1"
 
 typedef struct recipe_options {

@@ -81,25 +81,6 @@ bool ssio_is_sciara(const char *text)
     return false;
 }
 
-/* Appends a node that was written where `place` was. `key` is NULL in a list. */
-static surfsim_status add_node(surfsim_context *ctx, ssio_node *parent, const char *key,
-                               ssio_node_kind kind, const ssio_node *place, ssio_node **out)
-{
-    SSIO_TRY(SSIO_ALLOC(ctx, *out, 1));
-    **out = (ssio_node){.kind = kind, .origin = place->origin, .line = place->line};
-    ssio_node_append(parent, *out);
-    (*out)->key = key ? ssio_copy_text(ctx, key, strlen(key)) : NULL;
-    return key && !(*out)->key ? SURFSIM_ERR_MEMORY : SURFSIM_OK;
-}
-
-static surfsim_status add_text(surfsim_context *ctx, ssio_node *parent, const char *key,
-                               const char *text, const ssio_node *place)
-{
-    ssio_node *node;
-    SSIO_TRY(add_node(ctx, parent, key, SSIO_NODE_SCALAR, place, &node));
-    return ssio_node_set_text(ctx, node, text);
-}
-
 static surfsim_status add_parameter(surfsim_context *ctx, const words *text, size_t index,
                                     ssio_node *map, surfsim_lava_model *model)
 {
@@ -114,7 +95,7 @@ static surfsim_status add_parameter(surfsim_context *ctx, const words *text, siz
                               keys[index].name, text->word);
     ssio_format(value, sizeof value, "%s%s%s", text->word, *parameter->unit ? " " : "",
                 parameter->unit);
-    return add_text(ctx, map, parameter->key, value, &text->place);
+    return ssio_node_add_text(ctx, map, parameter->key, value, &text->place);
 }
 
 static surfsim_status read_pair(surfsim_context *ctx, words *text, ssio_node *map,
@@ -154,23 +135,24 @@ static surfsim_status add_calibration(surfsim_context *ctx, ssio_node *map,
 {
     const char *preset = ssio_lava_preset_of(model);
     if (preset)
-        return add_text(ctx, map, "preset", preset, map);
+        return ssio_node_add_text(ctx, map, "preset", preset, map);
     ssio_node *made_for;
-    SSIO_TRY(add_node(ctx, map, "calibrated_for", SSIO_NODE_MAP, map, &made_for));
-    return add_text(ctx, made_for, "time_step", ssio_node_find(map, "time_step")->text, map);
+    SSIO_TRY(ssio_node_add(ctx, map, "calibrated_for", SSIO_NODE_MAP, map, &made_for));
+    return ssio_node_add_text(ctx, made_for, "time_step", ssio_node_find(map, "time_step")->text,
+                              map);
 }
 
 static surfsim_status read_parameters(const project *p, words text)
 {
     ssio_node *map;
     surfsim_lava_model model = {0};
-    SSIO_TRY(add_node(p->ctx, p->root, "parameters", SSIO_NODE_MAP, p->root, &map));
+    SSIO_TRY(ssio_node_add(p->ctx, p->root, "parameters", SSIO_NODE_MAP, p->root, &map));
     while (*next_word(&text))
         SSIO_TRY(read_pair(p->ctx, &text, map, &model));
     for (size_t i = 0; keys[i].parameter; i++)
         if (!ssio_node_find(map, keys[i].parameter))
             return ssio_node_fail(p->ctx, &text.place, "the file ends without %s", keys[i].name);
-    SSIO_TRY(add_text(p->ctx, map, "clock_offset_steps", "1", map));
+    SSIO_TRY(ssio_node_add_text(p->ctx, map, "clock_offset_steps", "1", map));
     return add_calibration(p->ctx, map, &model);
 }
 
@@ -188,7 +170,7 @@ static bool find_grid(const project *p, const char *name)
 
 static surfsim_status add_sibling(const project *p, ssio_node *map, const char *key)
 {
-    return add_text(p->ctx, map, key, p->sibling + p->folder_bytes, map);
+    return ssio_node_add_text(p->ctx, map, key, p->sibling + p->folder_bytes, map);
 }
 
 static surfsim_status add_optional_grids(const project *p)
@@ -201,7 +183,7 @@ static surfsim_status add_optional_grids(const project *p)
         if (!find_grid(p, grids[i][0]))
             continue;
         if (!initial)
-            SSIO_TRY(add_node(p->ctx, p->root, "initial", SSIO_NODE_MAP, p->root, &initial));
+            SSIO_TRY(ssio_node_add(p->ctx, p->root, "initial", SSIO_NODE_MAP, p->root, &initial));
         SSIO_TRY(add_sibling(p, initial, grids[i][1]));
     }
     return find_grid(p, "RealEvent") ? add_sibling(p, p->root, "mapped_flow") : SURFSIM_OK;
@@ -238,15 +220,15 @@ static surfsim_status read_vent(const project *p, words *text, const char *every
     ssio_node *vent, *rate, *steps;
     char id[16];
     SSIO_TRY(read_id(p, text, vents, id));
-    SSIO_TRY(add_node(ctx, vents, NULL, SSIO_NODE_MAP, &text->place, &vent));
+    SSIO_TRY(ssio_node_add(ctx, vents, NULL, SSIO_NODE_MAP, &text->place, &vent));
     SSIO_TRY(add_sibling(p, vent, "grid"));
-    SSIO_TRY(add_text(ctx, vent, "id", id, vent));
-    SSIO_TRY(add_node(ctx, vent, "rate", SSIO_NODE_MAP, vent, &rate));
-    SSIO_TRY(add_text(ctx, rate, "every", every, vent));
-    SSIO_TRY(add_node(ctx, rate, "steps", SSIO_NODE_LIST, vent, &steps));
+    SSIO_TRY(ssio_node_add_text(ctx, vent, "id", id, vent));
+    SSIO_TRY(ssio_node_add(ctx, vent, "rate", SSIO_NODE_MAP, vent, &rate));
+    SSIO_TRY(ssio_node_add_text(ctx, rate, "every", every, vent));
+    SSIO_TRY(ssio_node_add(ctx, rate, "steps", SSIO_NODE_LIST, vent, &steps));
     if (ssio_same_word(next_word(text), "[EMISSION_RATE]"))
         while (*next_word(text) && text->word[0] != '[')
-            SSIO_TRY(add_text(ctx, steps, NULL, text->word, &text->place));
+            SSIO_TRY(ssio_node_add_text(ctx, steps, NULL, text->word, &text->place));
     if (steps->count == 0)
         return ssio_node_fail(ctx, vent, "vent %s has no rates; they follow [EMISSION_RATE]", id);
     return SURFSIM_OK;
@@ -262,7 +244,7 @@ static surfsim_status read_rates(const project *p, words text)
     SSIO_TRY(expect(ctx, &text, is_time, "the seconds that each rate lasts"));
     ssio_format(every, sizeof every, "%.17g s", every_s);
     ssio_node *vents;
-    SSIO_TRY(add_node(ctx, p->root, "vents", SSIO_NODE_LIST, &text.place, &vents));
+    SSIO_TRY(ssio_node_add(ctx, p->root, "vents", SSIO_NODE_LIST, &text.place, &vents));
     find_grid(p, "Vents");
     next_word(&text);
     while (ssio_same_word(text.word, "[VENT_ID]"))
@@ -300,7 +282,7 @@ static void warn_of_saved_state(const project *p)
 static surfsim_status build(const project *p, words text)
 {
     warn_of_saved_state(p);
-    SSIO_TRY(add_text(p->ctx, p->root, "model", "lava", p->root));
+    SSIO_TRY(ssio_node_add_text(p->ctx, p->root, "model", "lava", p->root));
     find_grid(p, "Morphology");
     SSIO_TRY(add_sibling(p, p->root, "terrain"));
     SSIO_TRY(read_parameters(p, text));

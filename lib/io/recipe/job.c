@@ -63,7 +63,7 @@ surfsim_status ssio_job_prepare_folder(ssio_job *job)
     return SURFSIM_OK;
 }
 
-static char *path_in_folder(const ssio_job *job, const char *name)
+char *ssio_job_path(const ssio_job *job, const char *name)
 {
     const size_t capacity = strlen(job->folder) + strlen(name) + 2;
     char *path = ssio_alloc(job->ctx, capacity, 1);
@@ -72,15 +72,12 @@ static char *path_in_folder(const ssio_job *job, const char *name)
     return path;
 }
 
-/* An earlier run's summary must not outlive the files that it describes. */
-static surfsim_status remove_old_summary(const ssio_job *job)
+bool ssio_job_remove(const ssio_job *job, const char *name)
 {
-    char *path = path_in_folder(job, SSIO_SUMMARY_NAME);
-    if (!path)
-        return SURFSIM_ERR_MEMORY;
-    unlink(path);
+    char *path = ssio_job_path(job, name);
+    const bool removed = path && unlink(path) == 0;
     free(path);
-    return SURFSIM_OK;
+    return removed;
 }
 
 surfsim_status ssio_job_write(ssio_job *job, const char *name, ssio_result_fn *write,
@@ -88,9 +85,10 @@ surfsim_status ssio_job_write(ssio_job *job, const char *name, ssio_result_fn *w
 {
     if (!ssio_job_is_first_rank(job) || job->wants_figures_only)
         return SURFSIM_OK;
+    /* An earlier run's summary must not outlive the files that it describes. */
     if (job->files.length == 0)
-        SSIO_TRY(remove_old_summary(job));
-    char *path = path_in_folder(job, name);
+        ssio_job_remove(job, SSIO_SUMMARY_NAME);
+    char *path = ssio_job_path(job, name);
     if (!path)
         return SURFSIM_ERR_MEMORY;
     char *last_slash = strrchr(path, '/');

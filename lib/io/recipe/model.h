@@ -29,6 +29,7 @@ typedef struct ssio_job {
 
     const char *folder;
     bool wants_figures_only; /* no files are written, as for a case of a sweep */
+    bool is_sweep_case;      /* so it is run again whole if the sweep is stopped */
     ssio_stopwatch simulation;
     uint64_t steps;    /* done so far; what a step is depends on the model */
     ssio_json results; /* the model's own members of summary.json */
@@ -53,6 +54,7 @@ typedef struct ssio_model {
     const struct ssio_fit_model *fit; /* NULL if there is none */
     bool uses_runner;                 /* if not, `run` is called on rank 0 alone */
     bool uses_one_core;               /* so that a sweep runs cases side by side on a CPU */
+    bool keeps_checkpoints;           /* so that it can resume without the runner */
 } ssio_model;
 
 extern const ssio_model ssio_wafer_model;
@@ -73,6 +75,11 @@ void ssio_job_stop_clock(ssio_job *job);
 
 /* Makes the folder for the results and checks that it can be written to. */
 surfsim_status ssio_job_prepare_folder(ssio_job *job);
+
+/* Of `name` in the folder. free() releases it; NULL if memory ran out. */
+char *ssio_job_path(const ssio_job *job, const char *name);
+/* Removes what an earlier run left, and says whether there was such a file. */
+bool ssio_job_remove(const ssio_job *job, const char *name);
 
 typedef surfsim_status ssio_result_fn(surfsim_context *ctx, const char *path, const void *content);
 /* Has `write` make the file `name` in the folder, and lists it in the summary. Like the

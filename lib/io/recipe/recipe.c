@@ -8,10 +8,12 @@
 #include "io/params.h"
 #include "io/recipe/fields.h"
 #include "io/runner/ranks.h"
+#include "io/tectonics/plan.h"
 
 #include <stdlib.h>
 
-static const ssio_model *const models[] = {&ssio_wafer_model, &ssio_lava_model, &ssio_hazard_model};
+static const ssio_model *const models[] = {&ssio_wafer_model, &ssio_lava_model, &ssio_hazard_model,
+                                           &ssio_tectonics_model};
 
 static const surfsim_recipe_params defaults = {.size = sizeof defaults};
 
@@ -263,7 +265,7 @@ static surfsim_status run_model(surfsim_recipe *recipe, void *user)
     const ssio_model *model = recipe->model;
     if (model->uses_runner)
         return model->run(job, recipe->plan);
-    if (job->resume)
+    if (job->resume && !model->keeps_checkpoints)
         ssio_warn(job->ctx, "a %s recipe keeps no journal to resume, and runs from the start",
                   model->name);
     if (job->cluster.rank_count > 1)

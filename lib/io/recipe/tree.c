@@ -47,6 +47,24 @@ surfsim_status ssio_node_set_text(surfsim_context *ctx, ssio_node *scalar, const
     return SURFSIM_OK;
 }
 
+surfsim_status ssio_node_add(surfsim_context *ctx, ssio_node *parent, const char *key,
+                             ssio_node_kind kind, const ssio_node *place, ssio_node **out)
+{
+    SSIO_TRY(SSIO_ALLOC(ctx, *out, 1));
+    **out = (ssio_node){.kind = kind, .origin = place->origin, .line = place->line};
+    ssio_node_append(parent, *out);
+    (*out)->key = key ? ssio_copy_text(ctx, key, strlen(key)) : NULL;
+    return key && !(*out)->key ? SURFSIM_ERR_MEMORY : SURFSIM_OK;
+}
+
+surfsim_status ssio_node_add_text(surfsim_context *ctx, ssio_node *parent, const char *key,
+                                  const char *text, const ssio_node *place)
+{
+    ssio_node *node;
+    SSIO_TRY(ssio_node_add(ctx, parent, key, SSIO_NODE_SCALAR, place, &node));
+    return ssio_node_set_text(ctx, node, text);
+}
+
 surfsim_status ssio_tree_copy(surfsim_context *ctx, const ssio_node *root, ssio_node **copy)
 {
     SSIO_TRY(SSIO_ALLOC(ctx, *copy, 1));

@@ -52,6 +52,11 @@ ssio_node *ssio_tree_find(ssio_node *root, const char *path);
 ssio_node *ssio_node_find(const ssio_node *map, const char *key);
 void ssio_node_append(ssio_node *parent, ssio_node *child);
 surfsim_status ssio_node_set_text(surfsim_context *ctx, ssio_node *scalar, const char *text);
+/* These append a node that was written where `place` was. `key` is NULL in a list. */
+surfsim_status ssio_node_add(surfsim_context *ctx, ssio_node *parent, const char *key,
+                             ssio_node_kind kind, const ssio_node *place, ssio_node **out);
+surfsim_status ssio_node_add_text(surfsim_context *ctx, ssio_node *parent, const char *key,
+                                  const char *text, const ssio_node *place);
 
 /* "pit.yaml:7" or "--set steps.2.time=5min". */
 void ssio_node_place(const ssio_node *node, char *text, size_t capacity);

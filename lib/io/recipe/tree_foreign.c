@@ -2,6 +2,7 @@
 #include "io/file.h"
 #include "io/lava/sciara.h"
 #include "io/recipe/tree.h"
+#include "io/tectonics/cfg.h"
 #include "io/words.h"
 
 #include <stdlib.h>
@@ -19,10 +20,13 @@ surfsim_status ssio_tree_read_recipe(surfsim_context *ctx, const char *path, ssi
     surfsim_status status;
     if (ssio_is_sciara(text))
         status = ssio_sciara_read(ctx, path, text, root);
+    else if (ssio_is_dynearthsol(text))
+        status = ssio_cfg_parse(ctx, path, text, root);
     else
         status = ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
                            "%s:1: this is not a SCIARA project, which has lines such as "
-                           "\"Pclock 120\"; a YAML recipe's name must not end in .cfg",
+                           "\"Pclock 120\", nor a DynEarthSol model, which has sections such as "
+                           "[sim]; a YAML recipe's name must not end in .cfg",
                            path);
     free(text);
     return status;

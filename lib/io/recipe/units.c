@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <string.h>
+#include <surfsim/tectonics.h>
 
 enum {
     MAX_QUANTITY_BYTES = 128
@@ -33,6 +34,7 @@ static const unit units[] = {
     {SSIO_CONCENTRATION_WT_PERCENT, " % wt% wt.% ", 1, 0},
     {SSIO_ANGLE_DEG, " ° deg degree degrees ", 1, 0},
     {SSIO_CYCLES, " cycle cycles ", 1, 0},
+    {SSIO_LENGTH_M, " mm ", 1e-3, 0},
     {SSIO_LENGTH_M, " cm ", 1e-2, 0},
     {SSIO_LENGTH_M, " m ", 1, 0},
     {SSIO_LENGTH_M, " km ", 1e3, 0},
@@ -41,6 +43,15 @@ static const unit units[] = {
     {SSIO_VOLUME_M3, " m3 m^3 ", 1, 0},
     {SSIO_VOLUME_M3, " Mm3 Mm^3 ", 1e6, 0}, /* a million m³, as volcanologists write it */
     {SSIO_VOLUME_M3, " km3 km^3 ", 1e9, 0},
+    {SSIO_GEOLOGICAL_TIME_S, " s ", 1, 0},
+    {SSIO_GEOLOGICAL_TIME_S, " yr y a year years ", SURFSIM_YEAR_S, 0},
+    {SSIO_GEOLOGICAL_TIME_S, " kyr ky ka ", 1e3 * SURFSIM_YEAR_S, 0},
+    {SSIO_GEOLOGICAL_TIME_S, " Myr My Ma ", 1e6 * SURFSIM_YEAR_S, 0},
+    {SSIO_GEOLOGICAL_TIME_S, " Gyr Gy Ga ", 1e9 * SURFSIM_YEAR_S, 0},
+    {SSIO_STRESS_PA, " Pa ", 1, 0},
+    {SSIO_STRESS_PA, " kPa ", 1e3, 0},
+    {SSIO_STRESS_PA, " MPa ", 1e6, 0},
+    {SSIO_STRESS_PA, " GPa ", 1e9, 0},
 };
 
 /* What word processors and other keyboards put in place of the plain signs. */
@@ -85,11 +96,25 @@ static const unit *find_unit(ssio_quantity quantity, const char *name)
     return NULL;
 }
 
+static double convert_speed(double number, char *unit_name)
+{
+    char *slash = strchr(unit_name, '/');
+    if (!slash)
+        return number == 0 && !unit_name[0] ? 0 : NAN;
+    *slash = '\0';
+    const unit *length = find_unit(SSIO_LENGTH_M, unit_name);
+    const unit *time = find_unit(SSIO_GEOLOGICAL_TIME_S, slash + 1);
+    return length && time ? number * length->scale / time->scale : NAN;
+}
+
 /* NaN if the unit is not one of the quantity's. */
 static double convert(double number, ssio_quantity quantity, char *unit_name)
 {
+    if (quantity == SSIO_SPEED_M_PER_S)
+        return convert_speed(number, unit_name);
     const bool is_stated_rate = quantity == SSIO_STATED_RATE_UM_PER_S;
-    const bool needs_unit = quantity == SSIO_TIME_S || quantity == SSIO_TEMPERATURE_K;
+    const bool needs_unit = quantity == SSIO_TIME_S || quantity == SSIO_GEOLOGICAL_TIME_S ||
+                            quantity == SSIO_TEMPERATURE_K;
     if (!unit_name[0])
         return needs_unit || (is_stated_rate && number != 0) ? NAN : number;
     const bool is_effusion = quantity == SSIO_RATE_M3_PER_S;
@@ -138,6 +163,9 @@ const char *ssio_quantity_description(ssio_quantity quantity)
         [SSIO_TEMPERATURE_K] = "a finite temperature with its unit (K or C), such as 1360 K",
         [SSIO_VOLUME_M3] = "a finite volume, in m³ or followed by m3, Mm3 (million m³) or km3",
         [SSIO_RATE_M3_PER_S] = "a finite rate, in m³/s or with a unit such as m3/h or Mm3/d",
+        [SSIO_GEOLOGICAL_TIME_S] = "a finite time with its unit (s, yr, kyr or Myr), such as 2 Myr",
+        [SSIO_SPEED_M_PER_S] = "0, or a finite speed with its unit, such as 5 mm/yr or 1e-9 m/s",
+        [SSIO_STRESS_PA] = "a finite stress, in Pa or followed by kPa, MPa or GPa",
     };
     return descriptions[quantity];
 }

@@ -18,7 +18,10 @@ typedef enum ssio_quantity {
     SSIO_LENGTH_M,
     SSIO_TEMPERATURE_K, /* its unit cannot be left out */
     SSIO_VOLUME_M3,
-    SSIO_RATE_M3_PER_S
+    SSIO_RATE_M3_PER_S,
+    SSIO_GEOLOGICAL_TIME_S, /* its unit cannot be left out */
+    SSIO_SPEED_M_PER_S,     /* needs its unit, unless it is 0 */
+    SSIO_STRESS_PA
 } ssio_quantity;
 
 /* Converts to the unit in the quantity's name. False unless the result is finite. */

@@ -102,6 +102,7 @@ static surfsim_status run_case(bench *own, size_t index)
     SSIO_TRY(load_case(own, index));
     const bool has_journal = own->variant->model->uses_runner;
     job->names_device = true;
+    job->is_sweep_case = true;
     job->resume = whole->resume && has_journal;
     job->wants_figures_only = !own->sweep->keeps_files && !has_journal;
 

@@ -1,0 +1,18 @@
+io_sources += files(
+  'cfg_keys.c',
+  'cfg_parse.c',
+  'cfg_plan.c',
+  'cfg_start.c',
+  'checkpoint.c',
+  'frames.c',
+  'mesh_keys.c',
+  'paint.c',
+  'panels.c',
+  'picture.c',
+  'plan.c',
+  'recipe.c',
+  'recipe_rocks.c',
+  'recipe_start.c',
+  'results.c',
+  'run.c',
+)

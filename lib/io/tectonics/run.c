@@ -1,0 +1,147 @@
+/* Runs a tectonic plan, stopping wherever a frame is due. */
+#include "io/tectonics/run.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool keeps_checkpoints(const ssio_job *job)
+{
+    return !job->wants_figures_only && !job->is_sweep_case;
+}
+
+static surfsim_status describe(ssio_tectonics_run *run)
+{
+    run->info = (surfsim_tectonics_info){.size = sizeof run->info};
+    SSIO_TRY(surfsim_tectonics_describe(run->tectonics, &run->info));
+    run->job->steps = run->info.steps;
+    return SURFSIM_OK;
+}
+
+static surfsim_status advance(ssio_tectonics_run *run, ssio_span until, bool pauses_at_remesh)
+{
+    surfsim_tectonics_goal goal;
+    surfsim_tectonics_goal_init(&goal, sizeof goal);
+    goal.time_s = until.time_s;
+    goal.steps = until.steps;
+    goal.whole_intervals = run->plan->model.keeps_means;
+    goal.pauses_at_remesh = pauses_at_remesh;
+    ssio_job_start_clock(run->job);
+    const surfsim_status status = surfsim_tectonics_advance(run->tectonics, &goal);
+    ssio_job_stop_clock(run->job);
+    SSIO_TRY(describe(run));
+    return status;
+}
+
+/* Frames fall on multiples of the interval, so a resumed run has the same ones. */
+static ssio_span next_stop(const ssio_tectonics_plan *plan, const ssio_frame_record *last)
+{
+    const ssio_span every = plan->between_frames;
+    double time_s = (floor(last->time_s / every.time_s) + 1) * every.time_s;
+    if (time_s <= last->time_s)
+        time_s = fmax(time_s + every.time_s, nextafter(last->time_s, INFINITY));
+    const uint64_t steps = (last->steps / every.steps + 1) * every.steps;
+    return (ssio_span){fmin(time_s, plan->end.time_s),
+                       steps < plan->end.steps ? steps : plan->end.steps};
+}
+
+static surfsim_status announce(const ssio_tectonics_run *run)
+{
+    const ssio_span end = run->plan->end;
+    const double years = run->info.time_s / SURFSIM_YEAR_S, end_years = end.time_s / SURFSIM_YEAR_S;
+    char of_steps[32] = "", of_years[32] = "";
+    if (end.steps != UINT64_MAX)
+        ssio_format(of_steps, sizeof of_steps, " of %llu", (unsigned long long)end.steps);
+    if (isfinite(end_years))
+        ssio_format(of_years, sizeof of_years, " of %.4g", end_years);
+    return ssio_job_stage(run->job, "frame %zu, from step %llu%s and year %.4g%s", run->frame_count,
+                          (unsigned long long)run->info.steps, of_steps, years, of_years);
+}
+
+static surfsim_status make_frames(ssio_tectonics_run *run)
+{
+    const ssio_tectonics_plan *plan = run->plan;
+    if (run->frame_count == 0)
+        SSIO_TRY(ssio_add_frame(run));
+    for (;;) {
+        const ssio_frame_record *last = &run->frames[run->frame_count - 1];
+        if (last->steps >= plan->end.steps || last->time_s >= plan->end.time_s)
+            return SURFSIM_OK;
+        SSIO_TRY(announce(run));
+        const surfsim_status status =
+            advance(run, next_stop(plan, last), plan->frames_after_remesh);
+        SSIO_TRY(status == SURFSIM_PAUSED ? SURFSIM_OK : status);
+        SSIO_TRY(ssio_add_frame(run));
+        if ((run->frame_count - 1) % (size_t)plan->frames_per_checkpoint == 0 &&
+            keeps_checkpoints(run->job))
+            SSIO_TRY(ssio_write_checkpoint(run, false));
+    }
+}
+
+/* Going on from the checkpoint would only diverge again, so it is removed. */
+static surfsim_status keep_last_good_frame(ssio_tectonics_run *run)
+{
+    ssio_job *job = run->job;
+    char cause[SSIO_MESSAGE_BYTES];
+    ssio_format(cause, sizeof cause, "%s", surfsim_context_message(job->ctx));
+    ssio_job_remove(job, SSIO_CHECKPOINT_NAME);
+    const bool is_new = run->frames[run->frame_count - 1].steps != run->info.steps;
+    if (is_new && ssio_add_frame(run) != SURFSIM_OK)
+        ssio_warn(job->ctx, "%s", surfsim_context_message(job->ctx));
+    return ssio_fail(job->ctx, SURFSIM_ERR_DIVERGED,
+                     "%s; the last good state, of step %llu, is %s/" SSIO_FRAME_NAME, cause,
+                     (unsigned long long)run->frames[run->frame_count - 1].steps, job->folder,
+                     run->frame_count - 1);
+}
+
+static surfsim_status stop_for_now(const ssio_tectonics_run *run)
+{
+    SSIO_TRY(ssio_write_checkpoint(run, false));
+    return ssio_fail(run->job->ctx, SURFSIM_CANCELLED,
+                     "cancelled at step %llu; go on with --resume",
+                     (unsigned long long)run->info.steps);
+}
+
+static surfsim_status run_with_frames(ssio_tectonics_run *run)
+{
+    SSIO_TRY(ssio_job_prepare_folder(run->job));
+    SSIO_TRY(ssio_start_frames(run));
+    const surfsim_status status = make_frames(run);
+    if (status == SURFSIM_ERR_DIVERGED && run->frame_count > 0)
+        return keep_last_good_frame(run);
+    if (!keeps_checkpoints(run->job))
+        return status;
+    if (status == SURFSIM_CANCELLED)
+        return stop_for_now(run);
+    SSIO_TRY(status);
+    return ssio_write_checkpoint(run, true);
+}
+
+static surfsim_status run_and_write(ssio_tectonics_run *run)
+{
+    ssio_job *job = run->job;
+    if (keeps_checkpoints(job))
+        SSIO_TRY(ssio_open_checkpoint(run));
+    if (!run->tectonics) {
+        SSIO_TRY(ssio_job_stage(job, "setting up"));
+        SSIO_TRY(ssio_tectonics_create(job->ctx, run->plan, &run->tectonics));
+    }
+    SSIO_TRY(describe(run));
+    SSIO_TRY(job->wants_figures_only ? advance(run, run->plan->end, false) : run_with_frames(run));
+    SSIO_TRY(ssio_job_stage(job, "writing"));
+    return ssio_write_tectonic_results(run);
+}
+
+static surfsim_status run_plan(ssio_job *job, const void *plan)
+{
+    ssio_tectonics_run run = {.job = job, .plan = plan};
+    const surfsim_status status = run_and_write(&run);
+    surfsim_tectonics_destroy(run.tectonics);
+    free(run.frames);
+    return status;
+}
+
+const ssio_model ssio_tectonics_model = {.name = "tectonics",
+                                         .read = ssio_tectonics_plan_read,
+                                         .run = run_plan,
+                                         .destroy = ssio_tectonics_plan_destroy,
+                                         .keeps_checkpoints = true};
