@@ -53,6 +53,7 @@ subdir('lava_recipe')
 subdir('hazard')
 subdir('fit')
 subdir('sweep')
+subdir('tectonic_files')
 
 foreach name, program : host_tests
   test(name, program, suite: 'host', env: test_environment, depends: test_locale, timeout: 300)
