@@ -3,9 +3,9 @@
 #include <stdlib.h>
 
 #define FOR_CUBE(x, y, z, low, high)                                                               \
-    for (int z = (low); z <= (high); z++)                                                          \
-        for (int y = (low); y <= (high); y++)                                                      \
-            for (int x = (low); x <= (high); x++)
+    for (int(z) = (low); (z) <= (high); (z)++)                                                     \
+        for (int(y) = (low); (y) <= (high); (y)++)                                                 \
+            for (int(x) = (low); (x) <= (high); (x)++)
 #define FOR_GRID(x, y, z, grid) FOR_CUBE (x, y, z, 0, (grid)->side - 1)
 
 plain_grid plain_create(int depth)

@@ -146,7 +146,7 @@ size_t ss_relief_fill(const ss_relief *relief, const ss_oriented_points *cloud, 
 {
     size_t count = 0;
     for (uint32_t top = 0; top < cloud->count; top++) {
-        ss_vec3 descent, facing;
+        ss_vec3 descent = {0}, facing;
         if (!find_descent(relief, cloud, top, &descent, &facing))
             continue;
         facing.z = ss_dot(facing, descent) / -descent.z;
