@@ -57,8 +57,11 @@ void plain_add_finer(const plain_grid *grid, const plain_grid *finer)
 static void weigh_cell(const plain_grid *grid, plain_cell *own, double mean_area)
 {
     double all = 0, spread = 0;
-    for (int i = 0; i < 1 << 3 * grid->depth; i++) {
-        const plain_cell *other = &grid->cells[i];
+    const ss_vec3 at = own->centre;
+    FOR_CUBE (i, j, k, -3, 3) {
+        const plain_cell *other = plain_at(grid, (int)at.x + i, (int)at.y + j, (int)at.z + k);
+        if (!other)
+            continue;
         const double near = fmax(1 - ss_norm2(ss_sub(other->centre, own->centre)) / 4, 0);
         const double kernel = near * near / (4 * SS_PI / 3);
         all += kernel * other->samples;
