@@ -115,11 +115,29 @@ static bool is_off(const ssio_node *node, double off)
     return ssio_parse_number(node->text, NULL, &value) && value == off;
 }
 
+/* `suggestion` has been offered the keys that are read. */
+static surfsim_status fail_unknown(surfsim_context *ctx, const char *section,
+                                   const ssio_node *entry, ssio_suggestion *suggestion)
+{
+    char keys[2048] = "", advice[96] = "", *rest;
+    for (size_t i = 0; i < SSIO_COUNT(lacking); i++)
+        if (strcmp(lacking[i].section, section) == 0)
+            ssio_format(keys + strlen(keys), sizeof keys - strlen(keys), "%s", lacking[i].keys);
+    for (size_t i = 0; i < SSIO_COUNT(unused); i++)
+        if (strcmp(unused[i].section, section) == 0)
+            ssio_format(keys + strlen(keys), sizeof keys - strlen(keys), "%s", unused[i].keys);
+    for (const char *key = strtok_r(keys, " ", &rest); key; key = strtok_r(NULL, " ", &rest))
+        ssio_suggestion_offer(suggestion, key);
+    if (suggestion->nearest)
+        ssio_format(advice, sizeof advice, "; did you mean \"%s\"?", suggestion->nearest);
+    return ssio_node_fail(ctx, entry, "unknown key \"%s.%.80s\"%s", section, entry->key, advice);
+}
+
 static surfsim_status check_other_key(const ssio_cfg *cfg, const char *section,
-                                      const ssio_node *entry, const char *nearest)
+                                      const ssio_node *entry, ssio_suggestion *suggestion)
 {
     surfsim_context *ctx = cfg->job->ctx;
-    char name[192], advice[96] = "";
+    char name[192], advice[48] = "";
     ssio_format(name, sizeof name, "%s.%.80s", section, entry->key);
     for (size_t i = 0; i < SSIO_COUNT(lacking); i++) {
         if (strcmp(lacking[i].section, section) != 0 || !is_listed(lacking[i].keys, entry->key))
@@ -137,9 +155,7 @@ static surfsim_status check_other_key(const ssio_cfg *cfg, const char *section,
             return SURFSIM_OK;
         }
     }
-    if (nearest)
-        ssio_format(advice, sizeof advice, "; did you mean \"%s\"?", nearest);
-    return ssio_node_fail(ctx, entry, "unknown key \"%s\"%s", name, advice);
+    return fail_unknown(ctx, section, entry, suggestion);
 }
 
 surfsim_status ssio_cfg_check_sections(const ssio_cfg *cfg)
@@ -180,7 +196,7 @@ surfsim_status ssio_cfg_read_section(const ssio_cfg *cfg, const char *name,
         while (i < count && strcmp(entry->key, fields[i].key) != 0)
             ssio_suggestion_offer(&suggestion, fields[i++].key);
         if (i == count) {
-            SSIO_TRY(check_other_key(cfg, name, entry, suggestion.nearest));
+            SSIO_TRY(check_other_key(cfg, name, entry, &suggestion));
             continue;
         }
         char full_name[96];

@@ -3,11 +3,16 @@
 
 #include <string.h>
 
+enum {
+    MAX_ENTRIES = 2000 /* there are some 350 keys */
+};
+
 typedef struct parser {
     surfsim_context *ctx;
     ssio_node *root;
     ssio_node place;     /* of the line at hand */
     const char *section; /* NULL before the first */
+    size_t entry_count;
 } parser;
 
 bool ssio_is_dynearthsol(const char *text)
@@ -101,6 +106,9 @@ static surfsim_status parse_line(parser *p, char *line)
     line = trim(line);
     if (!*line || *line == ';')
         return SURFSIM_OK;
+    if (++p->entry_count > MAX_ENTRIES)
+        return ssio_node_fail(p->ctx, &p->place, "there are more than %d keys and sections",
+                              MAX_ENTRIES);
     const size_t length = strlen(line);
     if (line[0] == '[' && line[length - 1] == ']') {
         line[length - 1] = '\0';

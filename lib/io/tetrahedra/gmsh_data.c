@@ -112,11 +112,10 @@ static bool start_field(ssio_gmsh *file, ssio_tet_field field, size_t item_count
     const size_t count = item_count * ssio_tet_fields[field].components;
     if (*values)
         return true;
-    if (!ssio_cursor_keep(&file->in, SSIO_ALLOC(file->in.ctx, *values, count)))
-        return false;
-    for (size_t i = 0; i < count; i++)
+    const surfsim_status status = SSIO_ALLOC(file->in.ctx, *values, count);
+    for (size_t i = 0; *values && i < count; i++)
         (*values)[i] = NAN;
-    return true;
+    return ssio_cursor_keep(&file->in, status);
 }
 
 /* Of several time steps, the last one stays. */

@@ -71,11 +71,13 @@ static surfsim_status read_cells(const ssio_vtu_file *file, cells *all, ssio_tet
     SSIO_TRY(decode(file, SSIO_VTU_OFFSETS, file->cell_count, &all->ends));
     SSIO_TRY(decode(file, SSIO_VTU_TYPES, file->cell_count, &all->types));
     double end = 0;
-    for (size_t cell = 0; cell < file->cell_count; end = all->ends[cell++])
+    for (size_t cell = 0; cell < file->cell_count; cell++) {
         if (!is_index(all->ends[cell] - end, INT32_MAX))
             return ssio_fail(file->ctx, SURFSIM_ERR_ARGUMENT,
                              "%s: the offset of cell %zu is %.10g; offsets must rise", file->path,
                              cell, all->ends[cell]);
+        end = all->ends[cell];
+    }
     SSIO_TRY(decode(file, SSIO_VTU_CONNECTIVITY, (size_t)end, &all->connectivity));
     SSIO_TRY(ssio_tetrahedra_reserve(file->ctx, mesh, file->cell_count));
     bool is_curved = false;
