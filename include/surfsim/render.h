@@ -50,6 +50,8 @@ typedef struct surfsim_render_params {
     double pixel_size;     /**< the edge of a pixel; default 0: as surfsim_scene_frame sets it */
     int32_t quality;       /**< 1 to 16: rays and photons grow in proportion; default 1 */
     int32_t bounce_light;  /**< nonzero, the default: a photon map lights the hollows */
+    int32_t outlines;      /**< nonzero: thin dark lines round bodies and caps; default 0 */
+    int32_t reserved;      /**< 0 */
 } surfsim_render_params;
 
 typedef enum surfsim_source {

@@ -109,6 +109,63 @@ static void neutrals_in_holes(void **state)
     check_rows(HOLE);
 }
 
+/* The same wafer, as meshes. Photons go forwards from the sky, and share no code with the solver.
+ */
+static double photon_floor_mean(double aspect, const float stickings[2])
+{
+    surfsim_wafer *wafer = make_pit(HOLE, aspect);
+    surfsim_scene *scene;
+    assert_ok(surfsim_scene_create(ctx, NULL, &scene));
+    for (int is_floor = 0; is_floor < 2; is_floor++) {
+        surfsim_mesh *mesh;
+        surfsim_material_params material;
+        surfsim_material_params_init(&material, sizeof material);
+        material.reflectance = 1 - stickings[is_floor];
+        assert_ok(surfsim_wafer_mesh(wafer, is_floor ? "silicon" : "resist", NULL, &mesh));
+        assert_ok(surfsim_scene_add(scene, mesh, &material));
+        surfsim_mesh_destroy(mesh);
+    }
+    surfsim_photon_params params;
+    surfsim_photon_params_init(&params, sizeof params);
+    params.photons = stickings[0] == 1 ? 300000 : 50000;
+    surfsim_photon_map *map;
+    assert_ok(surfsim_photon_map_create(scene, &params, &map));
+    enum {
+        POINTS = 2000
+    };
+    static double xyz[POINTS][3], normals[POINTS][3], flux[POINTS];
+    for (int i = 0; i < POINTS; i++) {
+        const double r = radius * sqrt((i + 0.5) / POINTS),
+                     turn = 90 * DEGREE * fmod(0.618034 * i, 1);
+        xyz[i][0] = r * cos(turn);
+        xyz[i][1] = r * sin(turn);
+        normals[i][2] = 1;
+    }
+    assert_ok(surfsim_photon_map_flux(map, xyz[0], normals[0], POINTS, flux));
+    double mean = 0;
+    for (int i = 0; i < POINTS; i++)
+        mean += flux[i] / POINTS;
+    surfsim_photon_map_destroy(map);
+    surfsim_scene_destroy(scene);
+    surfsim_wafer_destroy(wafer);
+    return mean;
+}
+
+static void photons_find_the_same_flux_in_a_hole(void **state)
+{
+    (void)state;
+    const known_row *row = &rows[2];
+    double means[4];
+    floor_means(HOLE, row->aspect, 256, means);
+    for (int column = 0; column < 4; column++) {
+        const double photons = photon_floor_mean(row->aspect, wall_and_floor[column]);
+        print_message("    photons %.5f, solver %.5f (%+.1f %%), known %.5f\n", photons,
+                      means[column], 100 * (photons / means[column] - 1),
+                      row->fluxes[HOLE][column]);
+        assert_near(photons / means[column], 1, 0.05);
+    }
+}
+
 static void nothing_sticks_so_all_is_one(void **state)
 {
     (void)state;
@@ -177,6 +234,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(neutrals_in_trenches),
         cmocka_unit_test(neutrals_in_holes),
+        cmocka_unit_test(photons_find_the_same_flux_in_a_hole),
         cmocka_unit_test(nothing_sticks_so_all_is_one),
         cmocka_unit_test(shadow_tests_on_the_axis),
     };

@@ -13,8 +13,18 @@
 #define BLOCK_PIXELS 6
 #define BLOCK_PROBES 4
 
+/* Without a photon map, what a ray finds where the sky is hidden, over what the sky would give. */
+#define FLAT_BOUNCE 0.3f
+/* The share of the light that a surface passes on. A dark one passes more than its colour says, as
+ * in a photograph whose shadows have been lifted, so that the floor of a deep trench can be seen.
+ */
+#define LEAST_BOUNCE 0.15f
+#define BOUNCE_PER_COLOUR 0.7f
+
 #define MOST_EMITTERS 9
 
+/* Each mesh has two: its own, then that of its caps. */
+#define IS_CAP_MATERIAL(index) ((index) % 2 == 1)
 typedef struct ss_material {
     float colour[3];
     float gloss, opacity, refractive_index, reflectance;
@@ -43,6 +53,12 @@ typedef struct ss_camera {
     unsigned width, height, block_columns, block_rows;
     unsigned quality;
 } ss_camera;
+
+/* What the draft saw in a pixel, for finding outlines. */
+typedef struct ss_mark {
+    unsigned region;
+    float depth; /* in pixels */
+} ss_mark;
 
 typedef struct ss_probe {
     float at[3], normal[3];

@@ -8,8 +8,6 @@
 /* Each for a quality of 1. A probe whose first rays all reach the sky casts no more. */
 #define FIRST_PROBE_RAYS 8
 #define PROBE_RAYS 24
-/* Without a photon map, what a ray finds where the sky is hidden, over what the sky would give. */
-#define FLAT_BOUNCE 0.3f
 
 /* Near 1 if the two lie on one flat surface, and near 0 if not. */
 INLINE float likeness(const ss_camera *camera, float3 at, float3 normal, float3 other_at,

@@ -1,4 +1,5 @@
 /* Ray-traced pictures: one sample for each pixel, then more for the pixels on an edge. */
+#include "geometry/render/outlines.h"
 #include "geometry/render/probes.h"
 
 /* Differences from a neighbour, in sRGB bytes, and the samples that they earn at a quality of 1. */
@@ -9,24 +10,24 @@
 
 /* Brighter light bends towards 1, so that highlights keep their shape. */
 #define KNEE 0.8f
+/* The share of the light that an outline leaves. */
+#define OUTLINE_SHADE 0.12f
 
 /* In w, 1 if the scene covers the point and 0 if not. Glass shows white paper behind it. */
-INLINE float4 sample_at(const scene *world, const ss_lights *lights, const ss_camera *camera,
-                        global const ss_probe_block *blocks, float2 pixel)
+INLINE float4 light_of(const scene *world, const ss_lights *lights, const ss_camera *camera,
+                       global const ss_probe_block *blocks, float2 pixel, const sight *seen)
 {
-    sight seen;
-    look(world, lights, camera, pixel, &seen);
-    if (!seen.has_solid)
-        return seen.is_covered ? (float4)(seen.added + seen.through, 1) : (float4)0;
+    if (!seen->has_solid)
+        return seen->glass ? (float4)(seen->added + seen->through, 1) : (float4)0;
     const float3 to_sun = FLOAT3(lights->to_sun);
     float3 sunlit = 1;
     surface blocker;
-    if (inner(seen.solid.flat_normal, to_sun) <= 0 ||
-        first_opaque(world, above(&seen.solid), to_sun, &sunlit, &blocker))
+    if (inner(seen->solid.flat_normal, to_sun) <= 0 ||
+        first_opaque(world, above(&seen->solid), to_sun, &sunlit, &blocker))
         sunlit = 0;
-    const float3 skylit = light_between_probes(camera, blocks, pixel, &seen.solid);
-    const float3 own = radiance_of(lights, &seen.solid, FLOAT3(camera->forward), sunlit, skylit);
-    return (float4)(seen.added + seen.through * own, 1);
+    const float3 skylit = light_between_probes(camera, blocks, pixel, &seen->solid);
+    const float3 own = radiance_of(lights, &seen->solid, FLOAT3(camera->forward), sunlit, skylit);
+    return (float4)(seen->added + seen->through * own, 1);
 }
 
 INLINE uchar to_srgb(global const uchar *table, float light)
@@ -42,36 +43,59 @@ INLINE uint difference(uchar4 a, uchar4 b)
     return max(max(each.x, each.y), max(each.z, each.w));
 }
 
-/* 0 if the draft's one sample will do. */
-INLINE uint samples_for(const ss_camera *camera, global const uchar4 *draft, uint x, uint y)
+/* How far a pixel's neighbours are from it in memory: left, right, up, down. At the picture's edge
+ * it is its own. */
+INLINE int4 neighbours_of(const ss_camera *camera, uint x, uint y)
 {
-    global const uchar4 *here = draft + (size_t)y * camera->width + x;
     const int row = (int)camera->width;
-    const uint across = max(difference(*here, here[x > 0 ? -1 : 0]),
-                            difference(*here, here[x + 1 < camera->width ? 1 : 0]));
-    const uint down = max(difference(*here, here[y > 0 ? -row : 0]),
-                          difference(*here, here[y + 1 < camera->height ? row : 0]));
-    const uint contrast = max(across, down);
-    if (contrast < FAINT_EDGE)
-        return 0;
-    return camera->quality * (contrast < STRONG_EDGE ? FAINT_EDGE_SAMPLES : STRONG_EDGE_SAMPLES);
+    return (int4)(x > 0 ? -1 : 0, x + 1 < camera->width ? 1 : 0, y > 0 ? -row : 0,
+                  y + 1 < camera->height ? row : 0);
 }
 
-/* For pixels `first` onwards. With a NULL `draft` it makes one. */
+/* 0 if the draft's one sample will do. */
+INLINE uint samples_for(global const uchar4 *here, int4 next)
+{
+    const uint contrast =
+        max(max(difference(*here, here[next.x]), difference(*here, here[next.y])),
+            max(difference(*here, here[next.z]), difference(*here, here[next.w])));
+    if (contrast < FAINT_EDGE)
+        return 0;
+    return contrast < STRONG_EDGE ? FAINT_EDGE_SAMPLES : STRONG_EDGE_SAMPLES;
+}
+
+/* For pixels `first` onwards. With a NULL `draft` it makes one, and fills `marks`, which is NULL
+ * if there are to be no outlines. */
 KERNEL shade_pixels(uint count, SCENE_PARAMETERS, ss_lights lights, ss_camera camera,
                     global const ss_probe_block *blocks, global const uchar *srgb, uint first,
-                    global const uchar4 *draft, global uchar4 *pixels)
+                    global const uchar4 *draft, global ss_mark *marks, global uchar4 *pixels)
 {
     const scene world = SCENE;
     FOR_ITEMS (i, count) {
         const uint index = first + i, x = index % camera.width, y = index / camera.width;
-        const uint samples = draft ? samples_for(&camera, draft, x, y) : 1;
+        const int4 next = neighbours_of(&camera, x, y);
+        const bool has_outline =
+            draft && marks &&
+            (may_part(marks + index, next.x, next.y) || may_part(marks + index, next.z, next.w));
+        uint samples = 1;
+        if (draft)
+            samples = camera.quality *
+                      (has_outline ? STRONG_EDGE_SAMPLES : samples_for(draft + index, next));
         float4 sum = 0;
 #pragma nounroll
         for (uint s = 0; s < samples; s++) {
             const float2 within =
                 (float2)((s + 0.5f) / samples, share_of(0x80000000u + s * GOLDEN_STEP));
-            sum += sample_at(&world, &lights, &camera, blocks, (float2)(x, y) + within);
+            /* The outline's test looks right and down, so it starts a little the other way. */
+            const float2 pixel = (float2)(x, y) + within - (has_outline ? 0.4f * OUTLINE_WIDTH : 0);
+            sight seen;
+            look(&world, &lights, &camera, pixel, &seen);
+            if (!draft && marks)
+                marks[index] = mark_of(&world, &camera, &seen);
+            if (has_outline && is_on_outline(&world, &lights, &camera, pixel, &seen))
+                sum += (float4)(OUTLINE_SHADE * (seen.has_solid ? seen.solid.colour : (float3)0.4f),
+                                1);
+            else
+                sum += light_of(&world, &lights, &camera, blocks, pixel, &seen);
         }
         if (samples == 0)
             pixels[index] = draft[index];

@@ -4,11 +4,14 @@
 
 #include "geometry/render/surfaces.h"
 
+#define TRAPPED_LIGHT 0.9f
+
 typedef struct sight {
     surface solid;  /* the first opaque surface, if `has_solid` */
     float3 through; /* the share of its light that reaches the camera */
     float3 added;   /* the light of the translucent faces before it */
-    bool has_solid, is_covered;
+    uint glass;     /* 1 + the material of the first of those; 0 if there is none */
+    bool has_solid;
 } sight;
 
 INLINE float3 mirrored(float3 direction, float3 normal)
@@ -61,12 +64,12 @@ OUT_OF_LINE void look(const scene *world, const ss_lights *lights, const ss_came
     surface *place = &out->solid;
     out->through = 1;
     out->added = 0;
-    out->is_covered = false;
+    out->glass = 0;
     for (uint faces = 0; (out->has_solid = first_surface(world, origin, direction, place));
          faces++) {
-        out->is_covered = true;
         if (place->material->opacity == 1 || faces == MOST_GLASS_FACES)
             return;
+        out->glass = faces == 0 ? 1 + (uint)(place->material - world->materials) : out->glass;
         const float index = place->material->refractive_index;
         const float3 normal =
             inner(direction, place->normal) < 0 ? place->normal : place->flat_normal;
@@ -78,12 +81,16 @@ OUT_OF_LINE void look(const scene *world, const ss_lights *lights, const ss_came
                                           (1 - share) * place->material->opacity * own);
             out->through *= (1 - share) * glass_tint(place);
         }
-        /* Snell's law. Where it has no solution, all the light is reflected. */
+        /* Snell's law. Where it has no solution the ray is trapped, as in the edge of a pane, and
+         * shows the glass's own colour. */
         const float ratio = place->is_front ? 1 / index : index;
         const float bent_cosine2 = 1 - ratio * ratio * (1 - cosine * cosine);
-        direction = bent_cosine2 < 0
-                        ? mirrored(direction, normal)
-                        : ratio * direction + (ratio * cosine - sqrt(bent_cosine2)) * normal;
+        if (bent_cosine2 < 0) {
+            out->through *= TRAPPED_LIGHT * place->colour;
+            out->has_solid = false;
+            return;
+        }
+        direction = ratio * direction + (ratio * cosine - sqrt(bent_cosine2)) * normal;
         origin = inner(direction, place->flat_normal) > 0 ? above(place) : beyond(place);
     }
 }

@@ -78,8 +78,8 @@ INLINE float3 beyond(const surface *place)
 /* What a translucent body lets through. Its colour is taken once, on the way in. */
 INLINE float3 glass_tint(const surface *glass)
 {
-    const float3 hue = glass->colour * (1 / (brightest(glass->colour) + 1e-6f));
-    return glass->is_front ? (1 - glass->material->opacity) * (0.6f + 0.4f * hue) : (float3)1;
+    const float3 hue = sqrt(glass->colour / (brightest(glass->colour) + 1e-6f));
+    return glass->is_front ? (1 - glass->material->opacity) * (0.45f + 0.55f * hue) : (float3)1;
 }
 
 /* Goes straight through translucent bodies, and multiplies `*tint` by what they let through. */
@@ -95,11 +95,9 @@ OUT_OF_LINE bool first_opaque(const scene *world, float3 origin, float3 directio
     return false;
 }
 
-/* The share of the light that a surface passes on. It is more than its colour says, as in a
- * photograph whose shadows have been lifted, so that the floor of a deep trench can be seen. */
 INLINE float3 bounce_colour(const surface *place)
 {
-    return 0.3f + 0.65f * place->colour;
+    return LEAST_BOUNCE + BOUNCE_PER_COLOUR * place->colour;
 }
 
 INLINE float3 sky_radiance(const ss_lights *lights, float3 direction)

@@ -84,6 +84,22 @@ surfsim_status surfsim_scene_frame(const surfsim_scene *scene, surfsim_render_pa
     return SURFSIM_OK;
 }
 
+/* Beyond these bounds, floats could not tell one ray from the next. */
+static surfsim_status require_near_scene(const surfsim_scene *scene, const surfsim_render_params *p)
+{
+    const double least = 1e-7 * scene->extent, most = 1e6 * scene->extent;
+    if (p->pixel_size < least || p->pixel_size > most)
+        return ss_fail(scene->ctx, SURFSIM_ERR_ARGUMENT,
+                       "pixel_size is %g; for this scene it must be from %g to %g", p->pixel_size,
+                       least, most);
+    const ss_vec3 centre = {p->centre[0], p->centre[1], p->centre[2]};
+    if (!(ss_norm2(ss_sub(centre, ss_corner_point(scene->facets.items->corners))) < most * most))
+        return ss_fail(scene->ctx, SURFSIM_ERR_ARGUMENT,
+                       "centre is (%g, %g, %g); it must lie within %g of the scene", centre.x,
+                       centre.y, centre.z, most);
+    return SURFSIM_OK;
+}
+
 surfsim_status ss_render_params_read(const surfsim_scene *scene,
                                      const surfsim_render_params *caller,
                                      surfsim_render_params *out)
@@ -93,11 +109,14 @@ surfsim_status ss_render_params_read(const surfsim_scene *scene,
     if (out->quality < 1 || out->quality > BEST_QUALITY)
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT, "quality is %d; it must be from 1 to %d",
                        out->quality, BEST_QUALITY);
-    if (out->pixel_size == 0)
+    if (out->pixel_size == 0) {
         fit(scene, out);
+        return SURFSIM_OK;
+    }
     for (int axis = 0; axis < 3; axis++)
         SS_TRY(ss_require_finite(ctx, "a coordinate of centre", out->centre[axis]));
-    return ss_require_positive(ctx, "pixel_size", out->pixel_size);
+    SS_TRY(ss_require_positive(ctx, "pixel_size", out->pixel_size));
+    return scene->facets.count > 0 ? require_near_scene(scene, out) : SURFSIM_OK;
 }
 
 ss_camera ss_camera_of(const surfsim_render_params *params, const ss_kd_frame *frame)
@@ -128,10 +147,10 @@ ss_camera ss_camera_of(const surfsim_render_params *params, const ss_kd_frame *f
 ss_lights ss_lights_of(const surfsim_render_params *params)
 {
     const double overhead = params->elevation_deg < 0 ? -1 : 1;
-    ss_lights lights = {.sun = {0.70F, 0.67F, 0.61F},
-                        .sky = {0.40F, 0.415F, 0.44F},
-                        .sky_tint = {0.25F, 0.26F, 0.275F}};
-    ss_store_vec3(axes_of(params->azimuth_deg - 62, 48 * overhead).back, lights.to_sun);
+    ss_lights lights = {.sun = {0.80F, 0.77F, 0.70F},
+                        .sky = {0.36F, 0.375F, 0.40F},
+                        .sky_tint = {0.22F, 0.23F, 0.245F}};
+    ss_store_vec3(axes_of(params->azimuth_deg - 52, 46 * overhead).back, lights.to_sun);
     ss_store_vec3(axes_of(params->azimuth_deg + 20, 50 * overhead).back, lights.sky_lean);
     return lights;
 }

@@ -84,9 +84,12 @@ static surfsim_status emit(const cutter *cut, const polygon *shape, uint32_t mat
     return SURFSIM_OK;
 }
 
-static bool misses_notch(const cutter *cut, const polygon *shape)
+/* A cap of the kept box that lies in a face of the notch misses it if the solid behind does. */
+static bool misses_notch(const cutter *cut, const polygon *shape, int keep_face)
 {
     bool misses = !cut->has_notch;
+    if (keep_face != NO_FACE)
+        misses |= cut->notch[(keep_face + 3) % BOX_FACES].position == cut->keep[keep_face].position;
     for (int face = 0; face < BOX_FACES && !misses; face++)
         misses = count_kept(shape, &cut->notch[face]) == shape->count;
     return misses;
@@ -103,7 +106,7 @@ static surfsim_status cut_facet(const cutter *cut, const ss_facet *facet, int ke
     for (int face = 0; face < BOX_FACES; face++)
         if (face != keep_face && count_kept(&shape, &cut->keep[face]) < shape.count)
             split(&shape, &cut->keep[face], &shape, &piece);
-    if (notch_face == NO_FACE && misses_notch(cut, &shape))
+    if (notch_face == NO_FACE && misses_notch(cut, &shape, keep_face))
         return emit(cut, &shape, facet->material);
     for (int face = 0; face < BOX_FACES; face++) {
         if (face == notch_face)

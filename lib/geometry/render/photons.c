@@ -7,7 +7,8 @@ enum {
     /* With its buffers and its part of the tree while that is built. */
     PEAK_BYTES_PER_HIT = 160,
     /* A batch is sized to keep its launches short. The first shows how long photons live. */
-    FIRST_BATCH = 512,
+    FIRST_BATCH = 64,
+    BATCH_GROWTH = 64,
     HITS_IN_BATCH = 1 << 19,
     ESTIMATES_IN_BATCH = 1 << 16
 };
@@ -104,7 +105,8 @@ static surfsim_status follow_all(flight *f, double last_fraction)
             SS_TRY(launch(f, count, &f->positions));
         f->followed += count;
         f->stored += found;
-        batch = (uint32_t)((uint64_t)HITS_IN_BATCH * f->followed / (f->stored + f->followed)) + 1;
+        const uint64_t fitting = (uint64_t)HITS_IN_BATCH * f->followed / (f->stored + f->followed);
+        batch = (uint32_t)SS_MIN(fitting + 1, (uint64_t)BATCH_GROWTH * f->followed);
         SS_TRY(ss_progress(ctx, last_fraction * f->followed / f->photons));
     }
     if (f->stored == 0)

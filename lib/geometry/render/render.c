@@ -10,7 +10,7 @@ enum {
     PIXELS_PER_PHOTON = 40,
     PIXELS_IN_BAND = 1 << 19,
     BLOCKS_IN_BAND = 1 << 15,
-    LEAST_PHOTONS = 256,
+    LEAST_PHOTONS = 32,
     MOST_PHOTONS = 1 << 20,
     GATHERED_HITS = 16
 };
@@ -23,7 +23,7 @@ typedef struct picture {
     ss_camera camera;
     ss_lights lights;
     ss_photon_hits hits;
-    ss_buffer hit_fluxes, raw_probes, probes, srgb, draft, pixels;
+    ss_buffer hit_fluxes, raw_probes, probes, srgb, draft, marks, pixels;
 } picture;
 
 static surfsim_status map_photons(picture *p)
@@ -91,24 +91,27 @@ static surfsim_status shade(const picture *p, const ss_buffer *draft, double fro
         const uint32_t band = SS_MIN(PIXELS_IN_BAND / p->camera.quality, count - first);
         SS_TRY(SS_RUN(ctx, &ss_program_render, "shade_pixels", band, SS_SCENE_ARGUMENTS(p->scene),
                       SS_VALUE(p->lights), SS_VALUE(p->camera), SS_BUFFER(p->probes),
-                      SS_BUFFER(p->srgb), SS_UINT(first), SS_BUFFER(*draft), SS_BUFFER(*out)));
+                      SS_BUFFER(p->srgb), SS_UINT(first), SS_BUFFER(*draft), SS_BUFFER(p->marks),
+                      SS_BUFFER(*out)));
         first += band;
         SS_TRY(ss_progress_after(ctx, out, from + (to - from) * first / count));
     }
     return SURFSIM_OK;
 }
 
-static surfsim_status draw(picture *p, bool bounces_light, uint8_t *rgba)
+static surfsim_status draw(picture *p, const surfsim_render_params *params, uint8_t *rgba)
 {
     surfsim_context *ctx = p->scene->ctx;
-    if (bounces_light)
+    const size_t count = (size_t)p->camera.width * p->camera.height;
+    if (params->bounce_light)
         SS_TRY(map_photons(p));
     SS_TRY(place_probes(p));
     SS_TRY(create_srgb_table(ctx, &p->srgb));
+    if (params->outlines)
+        SS_TRY(ss_buffer_create(ctx, count * sizeof(ss_mark), &p->marks));
     SS_TRY(shade(p, &(ss_buffer){0}, probes_done, draft_done, &p->draft));
     SS_TRY(shade(p, &p->draft, draft_done, 1, &p->pixels));
-    return ss_buffer_read(ctx, &p->pixels, 0,
-                          (size_t)p->camera.width * p->camera.height * PIXEL_BYTES, rgba);
+    return ss_buffer_read(ctx, &p->pixels, 0, count * PIXEL_BYTES, rgba);
 }
 
 surfsim_status surfsim_scene_render(surfsim_scene *scene, const surfsim_render_params *params,
@@ -129,9 +132,10 @@ surfsim_status surfsim_scene_render(surfsim_scene *scene, const surfsim_render_p
     picture p = {.scene = scene,
                  .camera = ss_camera_of(&full, &scene->frame),
                  .lights = ss_lights_of(&full)};
-    const surfsim_status status = draw(&p, full.bounce_light != 0, rgba);
+    const surfsim_status status = draw(&p, &full, rgba);
     ss_photon_hits_release(scene->ctx, &p.hits);
-    ss_buffer *buffers[] = {&p.hit_fluxes, &p.raw_probes, &p.probes, &p.srgb, &p.draft, &p.pixels};
+    ss_buffer *buffers[] = {&p.hit_fluxes, &p.raw_probes, &p.probes, &p.srgb,
+                            &p.draft,      &p.marks,      &p.pixels};
     for (size_t i = 0; i < SS_COUNT(buffers); i++)
         ss_buffer_release(scene->ctx, buffers[i]);
     return status;
