@@ -11,3 +11,4 @@ steps:
   - wet_etch: {etchant: KOH, concentration: 30, temperature: 70, depth: 20}
 output:
   sections: [140, 0]
+  cutaway: {translucent: true}  # the mask would hide the corners

@@ -40,7 +40,7 @@ foreach example, cell_um : {'accelerometer': 10, 'cantilever': 5, 'trenches_110'
   test(
     example,
     same_bits,
-    args: [surfsim_tool, recipe, '--set', f'wafer.resolution=@cell_um@'],
+    args: [surfsim_tool, recipe, '--set', f'wafer.resolution=@cell_um@', '--set=output.cutaway=false'],
     suite: 'same-bits',
     timeout: 600,
   )

@@ -12,3 +12,5 @@ steps:
   - directional_etch: {material: nitride, depth: 2, ion_exponent: 1000}
   - wet_etch: {etchant: KOH, depth: 3}
   - isotropic_etch: {rates: {oxide: 1 um/min, silicon: 0.2 um/min}, time: 1 min}
+output:
+  cutaway: {rows: 200, translucent: [resist]}

@@ -41,7 +41,8 @@ static surfsim_mesh *read_ply(const char *path)
 static surfsim_mesh *example_mesh(const char *name)
 {
     char command[256];
-    snprintf(command, sizeof command, "\"$SURFSIM\" run \"$EXAMPLES/%s.yaml\" --out %s", name,
+    snprintf(command, sizeof command,
+             "\"$SURFSIM\" run \"$EXAMPLES/%s.yaml\" --out %s --set output.cutaway=false", name,
              name);
     char path[64];
     snprintf(path, sizeof path, "%s/silicon.ply", name);

@@ -135,7 +135,9 @@ class ToolCase(unittest.TestCase):
             self.assertIn(part, done.stderr)
         self.assertFalse((self.folder / "out").exists(), "a step ran before the mistake was seen")
 
-    def run_recipe(self, recipe, *overrides):
+    def run_recipe(self, recipe, *overrides, cutaway="false"):
+        """The cut-away takes longer than most etches here. None leaves it to the recipe."""
+        overrides += (f"output.cutaway={cutaway}",) if cutaway else ()
         self.run_count += 1
         out = f"out/{self.run_count}"
         done = self.surfsim("run", recipe, "--out", out, *(f"--set={o}" for o in overrides))

@@ -11,7 +11,7 @@ foreach name : ['files', 'tree', 'api']
   }
 endforeach
 
-foreach name : ['bad_input', 'command', 'dry_steps', 'examples', 'results']
+foreach name : ['bad_input', 'command', 'cutaway', 'dry_steps', 'examples', 'results']
   test(
     'tool-' + name,
     python,

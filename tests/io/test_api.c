@@ -13,7 +13,8 @@ static const char recipe_text[] = "model: wafer\n"
                                   "wafer: {window: [0, 0, 40, 40], resolution: 2, thickness: 40}\n"
                                   "steps:\n"
                                   "  - mask: {polygons: [[[8, 8], [32, 8], [32, 32], [8, 32]]]}\n"
-                                  "  - wet_etch: {etchant: KOH, time: 10 min}\n";
+                                  "  - wet_etch: {etchant: KOH, time: 10 min}\n"
+                                  "output: {cutaway: {rows: 100}}\n";
 
 typedef struct host {
     char stages[512];
@@ -134,11 +135,28 @@ static void writers_refuse_what_they_cannot_do_and_leave_the_wafer_usable(void *
 
     surfsim_picture_params picture;
     surfsim_picture_params_init(&picture, sizeof picture);
+    picture.cutaway_rows = 100;
     picture.title = "\xFF broken \xE2\x82 and 日本語";
     assert_ok(surfsim_wafer_write_picture(ctx, wafer, "a.png", &picture));
+    picture.cutaway_rows = 5;
+    assert_fails(surfsim_wafer_write_picture(ctx, wafer, "a.png", &picture), SURFSIM_ERR_ARGUMENT,
+                 "cutaway_rows is 5");
+    picture.cutaway_rows = 0;
     picture.sections_um[1] = 99;
     assert_fails(surfsim_wafer_write_picture(ctx, wafer, "a.png", &picture), SURFSIM_ERR_ARGUMENT,
                  "y = 99, outside the window");
+
+    surfsim_cutaway_params cutaway;
+    surfsim_cutaway_params_init(&cutaway, sizeof cutaway);
+    cutaway.width = 63;
+    assert_fails(surfsim_wafer_write_cutaway(ctx, wafer, "b.png", &cutaway), SURFSIM_ERR_ARGUMENT,
+                 "63 by 1100");
+    cutaway.width = cutaway.height = 64;
+    assert_ok(surfsim_wafer_write_cutaway(ctx, wafer, "b.png", &cutaway));
+    assert_int_equal(access("b.png", F_OK), 0);
+    cutaway.at_um[0] = -1;
+    assert_fails(surfsim_wafer_write_cutaway(ctx, wafer, "b.png", &cutaway), SURFSIM_ERR_ARGUMENT,
+                 "x = -1, outside the window");
 
     surfsim_mask_params mask;
     surfsim_mask_params_init(&mask, sizeof mask);

@@ -34,8 +34,12 @@ def crossings(vertices, triangles, x, y):
 
 
 class Examples(ToolCase):
-    def run_example(self, name):
-        run = self.run_recipe(EXAMPLES / f"{name}.yaml")
+    def run_example(self, name, rows=120):
+        recipe = EXAMPLES / f"{name}.yaml"
+        run = self.run_recipe(recipe, f"output.cutaway.rows={rows}", cutaway=None)
+        # Without a cut-away, this row lies between the first headings and their panels.
+        row = read_picture(run.folder / "picture.png")[134][3 * 90 : 3 * 1350]
+        self.assertGreater(len(row) - row.count(255), 3 * 10)
         self.assertTrue(is_closed(read_ply(run.folder / "silicon.ply")[1]))
         return run
 
@@ -50,7 +54,7 @@ class Examples(ToolCase):
         self.assertAlmostEqual(math.degrees(math.atan(slope)), 54.74, delta=0.3)
 
     def test_cantilever(self):
-        run = self.run_example("cantilever")
+        run = self.run_example("cantilever", rows=680)
         self.assertAlmostEqual(run.height.deepest(), 120 * RATE_100, delta=2.5)
         self.assertLess(run.height.at(200, 60), -10, "the beam is free")
         self.assertGreater(run.height.at(200, 40), -1, "its root is not")
@@ -59,7 +63,7 @@ class Examples(ToolCase):
         subprocess.run([program, EXAMPLES / "cantilever.gds", self.folder / "c.png"], check=True)
         # The program leaves the title and the first section as the library chooses them.
         lengthwise = [
-            [row[3 * 560 :] for row in read_picture(path)[380:]]
+            [row[3 * 560 :] for row in read_picture(path)[-500:]]
             for path in (self.folder / "c.png", run.folder / "picture.png")
         ]
         self.assertTrue(lengthwise[0] == lengthwise[1])

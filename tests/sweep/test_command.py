@@ -8,6 +8,7 @@ from harness import EXAMPLES, PIT, ToolCase
 from ranks import mpirun
 
 COARSE = "wafer.resolution=2"
+PLAIN = "output.cutaway=false"
 TIMES = "--vary=steps.2.time=4..8:4min"
 DAM = [EXAMPLES / "lava/diversion.yaml", "--set=end=1d"]
 HEIGHTS = "--vary=barriers.1.height=0..20:4"
@@ -47,8 +48,8 @@ class Wafer(SweepCase):
         )
 
     def test_files_are_kept_on_request(self):
-        self.sweep(TIMES, "--keep-files")
-        run = self.run_recipe("pit.yaml", COARSE, "steps.2.time=8 min")
+        self.sweep(TIMES, "--keep-files", f"--set={PLAIN}")
+        run = self.run_recipe("pit.yaml", COARSE, PLAIN, "steps.2.time=8 min", cutaway=None)
         case = self.out / "cases/2"
         for name in run.summary["files"]:
             self.assertEqual((case / name).read_bytes(), (run.folder / name).read_bytes(), name)

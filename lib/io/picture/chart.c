@@ -26,8 +26,7 @@ double ssio_chart_y(const ssio_chart *chart, double row)
     return chart->top - (row - chart->box.y) / chart->box.height * (chart->top - chart->bottom);
 }
 
-/* The first of ... 1, 2, 5, 10 ... that is at least `least`. */
-static double round_step(double least)
+double ssio_round_step(double least)
 {
     const double decade = pow(10, floor(log10(least)));
     const double factors[] = {1, 2, 5};
@@ -44,7 +43,7 @@ typedef struct ticks {
 
 static ticks place_ticks(double low, double high, int pixels, double least_pixels_apart)
 {
-    const double step = round_step((high - low) / pixels * least_pixels_apart);
+    const double step = ssio_round_step((high - low) / pixels * least_pixels_apart);
     const double first = ceil(low / step - 1e-6);
     return (ticks){step, first, (int)(floor(high / step + 1e-6) - first) + 1};
 }
@@ -102,7 +101,7 @@ void ssio_draw_scale_bar(ssio_canvas *canvas, const ssio_chart *chart, int x, in
                          const char *unit)
 {
     const double per_column = (chart->right - chart->left) / chart->box.width;
-    const double length = round_step(LEAST_SCALE_BAR_COLUMNS * per_column);
+    const double length = ssio_round_step(LEAST_SCALE_BAR_COLUMNS * per_column);
     const int columns = (int)lround(length / per_column);
     char label[48];
     ssio_format(label, sizeof label, "%g %s", length, unit);

@@ -15,6 +15,9 @@ double ssio_chart_column(const ssio_chart *chart, double x);
 double ssio_chart_row(const ssio_chart *chart, double y);
 double ssio_chart_y(const ssio_chart *chart, double row);
 
+/* The first of ... 1, 2, 5, 10 ... that is at least `least`. */
+double ssio_round_step(double least);
+
 /* A frame with numbered ticks below and to the left, and a heading above. */
 void ssio_draw_axes(ssio_canvas *canvas, const ssio_chart *chart, const char *heading);
 /* Its right end is at (`x`, `y`), and its label to its left. */

@@ -6,9 +6,13 @@ io_sources += files(
   'map_classes.c',
   'map_picture.c',
   'map_relief.c',
+  'wafer_bodies.c',
+  'wafer_cutaway.c',
+  'wafer_cutaway_draw.c',
   'wafer_details.c',
   'wafer_layout.c',
   'wafer_panels.c',
   'wafer_picture.c',
   'wafer_scene.c',
+  'wafer_viewpoint.c',
 )

@@ -146,7 +146,7 @@ static int add_details(const ssio_wafer_scene *scene, int y, ssio_picture_layout
     return put_chart(&layout->details[1], third_column(1), y);
 }
 
-ssio_picture_layout ssio_lay_out(const ssio_wafer_scene *scene)
+ssio_picture_layout ssio_lay_out(const ssio_wafer_scene *scene, int spare_rows)
 {
     const int64_t *cells = scene->info.cells;
     const double longer_um = fmax((double)cells[0], (double)cells[1]) * scene->info.resolution_um;
@@ -164,6 +164,12 @@ ssio_picture_layout ssio_lay_out(const ssio_wafer_scene *scene)
         end = lay_out_sections_beside(scene, &layout);
     if (scene->wall.span_um > 0)
         end = add_details(scene, end, &layout);
-    layout.key_y = end - ROW_GAP / 3;
+    layout.key_y = end - ROW_GAP / 3 + spare_rows;
+    layout.figures.y += spare_rows;
+    for (int i = 0; i < 2; i++) {
+        layout.faces[i].box.y += spare_rows;
+        layout.sections[i].box.y += spare_rows;
+        layout.details[i].box.y += spare_rows;
+    }
     return layout;
 }

@@ -27,7 +27,8 @@ typedef struct ssio_picture_layout {
     int key_y;
 } ssio_picture_layout;
 
-ssio_picture_layout ssio_lay_out(const ssio_wafer_scene *scene);
+/* The panels move down by `spare_rows`, which stay free below the title. */
+ssio_picture_layout ssio_lay_out(const ssio_wafer_scene *scene, int spare_rows);
 
 /* The two details, their outlines on the section, and the figures of the profile. */
 surfsim_status ssio_draw_details(ssio_canvas *canvas, const ssio_picture_layout *layout,

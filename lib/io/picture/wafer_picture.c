@@ -1,5 +1,7 @@
-/* Draws a wafer's picture: a title, the faces, cross-sections, details of a wall and a key. */
+/* Draws a wafer's picture: a title, a cut-away, the faces, cross-sections, details of a wall and a
+ * key. */
 #include "io/params.h"
+#include "io/picture/wafer_cutaway.h"
 #include "io/picture/wafer_layout.h"
 
 #include <math.h>
@@ -8,6 +10,8 @@
 
 /* In pixels. */
 enum {
+    CUTAWAY_TOP = 104,
+    CUTAWAY_GAP = 20,
     KEY_HEIGHT = 64,
     KEY_ROW_HEIGHT = 28,
     SWATCH_SIDE = 18
@@ -15,7 +19,8 @@ enum {
 
 #define HOLE ((ssio_colour){20, 22, 28})
 
-static const surfsim_picture_params defaults = {.size = sizeof defaults, .sections_um = {NAN, NAN}};
+static const surfsim_picture_params defaults = {
+    .size = sizeof defaults, .sections_um = {NAN, NAN}, .cutaway_rows = 680};
 
 void surfsim_picture_params_init(surfsim_picture_params *params, size_t size)
 {
@@ -137,16 +142,43 @@ static void draw_key(ssio_canvas *canvas, const ssio_wafer_scene *scene, int y,
         ssio_canvas_fill(canvas, next_swatch(canvas, &place, "hole"), HOLE, 1);
 }
 
-static surfsim_status draw_picture(const ssio_wafer_scene *scene, const char *title,
-                                   ssio_canvas *canvas)
+/* A wafer that is etched on both faces is shown from both. */
+static surfsim_status draw_cutaway_panels(ssio_canvas *canvas, const ssio_wafer_scene *scene,
+                                          const ssio_cutaway *cutaway, int rows)
 {
-    const ssio_picture_layout layout = ssio_lay_out(scene);
+    const bool is_pair = cutaway->view.suits_other_face;
+    ssio_box box = {LEFT_MARGIN, CUTAWAY_TOP, is_pair ? (FULL_WIDTH - CUTAWAY_GAP) / 2 : FULL_WIDTH,
+                    rows};
+    SSIO_TRY(ssio_cutaway_draw(cutaway, canvas, box, 1, !is_pair));
+    if (!is_pair)
+        return SURFSIM_OK;
+    surfsim_cutaway_params below = *cutaway->params;
+    below.azimuth_deg = cutaway->view.azimuth_deg;
+    below.elevation_deg = -cutaway->view.elevation_deg;
+    box.x += FULL_WIDTH - box.width;
+    ssio_cutaway turned;
+    surfsim_status status = ssio_cutaway_create(scene, cutaway->bodies, &below, &turned);
+    if (status == SURFSIM_OK)
+        status = ssio_cutaway_draw(&turned, canvas, box, 1, false);
+    surfsim_scene_destroy(turned.scene);
+    return status;
+}
+
+static surfsim_status draw_picture(const ssio_wafer_scene *scene, const char *title,
+                                   const ssio_cutaway *cutaway, int rows, ssio_canvas *canvas)
+{
+    /* Each of a pair has half the width, so needs less height. */
+    if (cutaway && cutaway->view.suits_other_face)
+        rows = (int)fmax(0.7 * rows, SSIO_LEAST_CUTAWAY_ROWS);
+    const ssio_picture_layout layout = ssio_lay_out(scene, cutaway ? rows + CUTAWAY_GAP : 0);
     int material_count = 0;
     for (size_t i = 0; i < scene->info.layer_count; i++)
         material_count += scene->layers[i].is_first_of_material;
     const int key_height = KEY_HEIGHT + material_count / 4 * KEY_ROW_HEIGHT;
     SSIO_TRY(ssio_canvas_create(scene->ctx, PICTURE_WIDTH, layout.key_y + key_height, canvas));
     draw_header(canvas, scene, title ? title : "Wafer");
+    if (cutaway)
+        SSIO_TRY(draw_cutaway_panels(canvas, scene, cutaway, rows));
     const ssio_scene_layer *overhang = NULL;
     for (int face = 0; face < layout.face_count; face++)
         SSIO_TRY(draw_face_panel(canvas, &layout.faces[face], scene, face, &overhang));
@@ -159,6 +191,17 @@ static surfsim_status draw_picture(const ssio_wafer_scene *scene, const char *ti
     return SURFSIM_OK;
 }
 
+surfsim_status ssio_write_wafer_picture(const ssio_wafer_scene *scene, const char *title,
+                                        const ssio_cutaway *cutaway, int rows, const char *path)
+{
+    ssio_canvas canvas = {.rgb = NULL};
+    surfsim_status status = draw_picture(scene, title, rows > 0 ? cutaway : NULL, rows, &canvas);
+    if (status == SURFSIM_OK)
+        status = ssio_canvas_write_png(scene->ctx, path, &canvas);
+    free(canvas.rgb);
+    return status;
+}
+
 surfsim_status surfsim_wafer_write_picture(surfsim_context *ctx, surfsim_wafer *wafer,
                                            const char *path, const surfsim_picture_params *params)
 {
@@ -166,14 +209,24 @@ surfsim_status surfsim_wafer_write_picture(surfsim_context *ctx, surfsim_wafer *
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_wafer_write_picture was given NULL");
     surfsim_picture_params full = defaults;
     SSIO_TRY(ssio_params_read(ctx, &full, sizeof full, params));
+    const int rows = full.cutaway_rows;
+    if (rows != 0 && (rows < SSIO_LEAST_CUTAWAY_ROWS || rows > SSIO_MOST_CUTAWAY_ROWS))
+        return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "cutaway_rows is %d; it must be 0, or %d to %d",
+                         rows, SSIO_LEAST_CUTAWAY_ROWS, SSIO_MOST_CUTAWAY_ROWS);
+    surfsim_cutaway_params view;
+    SSIO_TRY(ssio_cutaway_params_read(ctx, wafer, full.cutaway, &view));
     ssio_wafer_scene scene;
-    ssio_canvas canvas = {.rgb = NULL};
+    ssio_bodies bodies = {0};
+    ssio_cutaway cutaway = {0};
     surfsim_status status = ssio_scene_gather(ctx, wafer, full.sections_um, &scene);
+    if (status == SURFSIM_OK && rows > 0)
+        status = ssio_bodies_make(ctx, wafer, NULL, &bodies);
+    if (status == SURFSIM_OK && rows > 0)
+        status = ssio_cutaway_create(&scene, &bodies, &view, &cutaway);
     if (status == SURFSIM_OK)
-        status = draw_picture(&scene, full.title, &canvas);
-    if (status == SURFSIM_OK)
-        status = ssio_canvas_write_png(ctx, path, &canvas);
-    free(canvas.rgb);
+        status = ssio_write_wafer_picture(&scene, full.title, &cutaway, rows, path);
+    surfsim_scene_destroy(cutaway.scene);
+    ssio_bodies_release(&bodies);
     ssio_scene_release(&scene);
     return status;
 }

@@ -1,5 +1,6 @@
 #include "io/picture/wafer_scene.h"
 
+#include "io/picture/wafer_bodies.h"
 #include "io/report.h"
 #include "io/words.h"
 
@@ -10,24 +11,6 @@ enum {
     THICKEST_SLICE_CELLS = 8,
     HOLE_WALL_CELLS = 4
 };
-
-static ssio_colour material_colour(const char *material, size_t *others_seen)
-{
-    static const struct {
-        const char *material;
-        ssio_colour colour;
-    } usual[] = {{"silicon", {150, 158, 172}},
-                 {"nitride", {232, 152, 40}},
-                 {"oxide", {160, 96, 200}},
-                 {"resist", {214, 72, 104}}};
-    static const ssio_colour others[] = {{70, 160, 90},   {150, 100, 60},  {200, 190, 40},
-                                         {30, 150, 200},  {240, 170, 200}, {20, 100, 100},
-                                         {170, 220, 130}, {50, 60, 150}};
-    for (size_t i = 0; i < SSIO_COUNT(usual); i++)
-        if (ssio_same_word(material, usual[i].material))
-            return usual[i].colour;
-    return others[(*others_seen)++ % SSIO_COUNT(others)];
-}
 
 static surfsim_status gather_layers(ssio_wafer_scene *scene)
 {
@@ -42,8 +25,8 @@ static surfsim_status gather_layers(ssio_wafer_scene *scene)
         scene->has_thin_films |=
             layer->info.stored_um > layer->info.thickness_um + 0.1 * scene->info.resolution_um;
         layer->is_first_of_material = first == layer;
-        layer->colour =
-            first == layer ? material_colour(layer->info.material, &others_seen) : first->colour;
+        layer->colour = first == layer ? ssio_material_colour(layer->info.material, &others_seen)
+                                       : first->colour;
     }
     return SURFSIM_OK;
 }
@@ -90,7 +73,7 @@ static bool is_bottom_etched(const ssio_wafer_scene *scene)
     return false;
 }
 
-static double etched_um(const ssio_wafer_scene *scene, size_t cell)
+double ssio_scene_etched_um(const ssio_wafer_scene *scene, size_t cell)
 {
     const double sum_um =
         scene->depth_um[SSIO_TOP_FACE][cell] + scene->depth_um[SSIO_BOTTOM_FACE][cell];
@@ -103,7 +86,8 @@ static double line_relief_um(const ssio_wafer_scene *scene, int axis, size_t lin
     const size_t width = (size_t)scene->info.cells[0];
     double least_um = INFINITY, most_um = 0;
     for (size_t i = 0; i < (size_t)scene->info.cells[1 - axis]; i++) {
-        const double here_um = etched_um(scene, axis == 0 ? i * width + line : line * width + i);
+        const double here_um =
+            ssio_scene_etched_um(scene, axis == 0 ? i * width + line : line * width + i);
         least_um = here_um < least_um ? here_um : least_um;
         most_um = here_um > most_um ? here_um : most_um;
     }
@@ -171,12 +155,17 @@ static double films_um(const ssio_wafer_scene *scene, surfsim_side side)
     return sum_um;
 }
 
+double ssio_scene_shown_um(const ssio_wafer_scene *scene, int face)
+{
+    return 1.25 * scene->deepest_um[face] + 6 * scene->info.resolution_um;
+}
+
 /* Where one face alone is etched, silicon well beyond the etch is left out. */
 static void choose_z_range(ssio_wafer_scene *scene)
 {
     const double thickness_um = scene->info.thickness_um, cell_um = scene->info.resolution_um;
     const int face = scene->shows_bottom ? SSIO_BOTTOM_FACE : SSIO_TOP_FACE;
-    const double shown_um = 1.25 * scene->deepest_um[face] + 6 * cell_um;
+    const double shown_um = ssio_scene_shown_um(scene, face);
     const bool is_whole =
         scene->deepest_um[!face] > cell_um || scene->has_holes || shown_um > thickness_um;
     const double air_um = 0.07 * (is_whole ? thickness_um : shown_um) + cell_um;

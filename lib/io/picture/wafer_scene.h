@@ -46,6 +46,10 @@ typedef struct ssio_wafer_scene {
 surfsim_status ssio_scene_gather(surfsim_context *ctx, surfsim_wafer *wafer,
                                  const double sections_um[2], ssio_wafer_scene *scene);
 void ssio_scene_release(ssio_wafer_scene *scene);
+/* What both faces have lost at a cell; in a hole, the whole thickness. */
+double ssio_scene_etched_um(const ssio_wafer_scene *scene, size_t cell);
+/* How far below a face a picture of that face's etch goes. */
+double ssio_scene_shown_um(const ssio_wafer_scene *scene, int face);
 /* The last stage of ssio_scene_gather. */
 surfsim_status ssio_scene_find_wall(ssio_wafer_scene *scene);
 

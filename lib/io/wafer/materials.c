@@ -66,7 +66,7 @@ bool ssio_materials_hold(const ssio_materials *materials, const char *name)
     return false;
 }
 
-static void add_material(ssio_materials *materials, const char *name)
+void ssio_materials_add(ssio_materials *materials, const char *name)
 {
     if (materials->count < SSIO_MAX_MATERIALS && !ssio_materials_hold(materials, name))
         materials->names[materials->count++] = name;
@@ -76,9 +76,9 @@ ssio_materials ssio_materials_present(const ssio_wafer_plan *plan)
 {
     ssio_materials present = {{"silicon"}, 1};
     for (size_t i = 0; i < plan->wafer.layer_count; i++)
-        add_material(&present, plan->layers[i].material);
+        ssio_materials_add(&present, plan->layers[i].material);
     for (size_t i = 0; i < plan->step_count; i++)
         if (ssio_film_remains(plan, i))
-            add_material(&present, plan->steps[i].mask.material);
+            ssio_materials_add(&present, plan->steps[i].mask.material);
     return present;
 }

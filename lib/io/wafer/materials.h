@@ -14,6 +14,8 @@ typedef struct ssio_materials {
 } ssio_materials;
 
 bool ssio_materials_hold(const ssio_materials *materials, const char *name);
+/* Does nothing if the name is there already, or the list is full. */
+void ssio_materials_add(ssio_materials *materials, const char *name);
 
 /* Refuses a `material` that the wafer would refuse for a film or a buried layer. */
 surfsim_status ssio_check_material(surfsim_context *ctx, const ssio_node *map);

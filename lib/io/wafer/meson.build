@@ -1,6 +1,8 @@
 io_sources += files(
   'bosch_keys.c',
   'bosch_step.c',
+  'cutaway_keys.c',
+  'cutaways.c',
   'default_resolution.c',
   'mask_step.c',
   'materials.c',

@@ -9,8 +9,8 @@ enum {
     LEAST_TRIANGLES = 12
 };
 
-static surfsim_status check_in_window(surfsim_context *ctx, const ssio_node *node,
-                                      const double at[2], const double window[4])
+surfsim_status ssio_check_in_window(surfsim_context *ctx, const ssio_node *node, const double at[2],
+                                    const double window[4])
 {
     if (node && (at[0] < window[0] || at[1] < window[1] || at[0] > window[2] || at[1] > window[3]))
         return ssio_node_fail(ctx, node,
@@ -37,7 +37,7 @@ static surfsim_status read_cuts(surfsim_context *ctx, const ssio_node *map, cons
             {"side", .integer = &cut->side, .choices = faces},
         };
         SSIO_TRY(ssio_read_fields(ctx, entry, fields, SSIO_COUNT(fields)));
-        SSIO_TRY(check_in_window(ctx, ssio_node_find(entry, "at"), cut->at_um, window));
+        SSIO_TRY(ssio_check_in_window(ctx, ssio_node_find(entry, "at"), cut->at_um, window));
     }
     return SURFSIM_OK;
 }
@@ -46,12 +46,13 @@ static surfsim_status read_output(surfsim_context *ctx, const ssio_node *map,
                                   const double window[4], ssio_output_keys *keys)
 {
     int32_t max_triangles = (int32_t)keys->mesh.max_triangles;
-    const ssio_node *cuts = NULL;
+    const ssio_node *cuts = NULL, *cutaway; /* which ssio_cutaway_keys_read reads */
     const ssio_field fields[] = {
         {"stl", .flag = &keys->wants_stl},
         {"max_triangles", .integer = &max_triangles, .range = SSIO_POSITIVE},
         {"sections", .number = keys->sections_um, .count = 2, .quantity = SSIO_LENGTH_UM},
         {"cuts", .map = &cuts},
+        {"cutaway", .node = &cutaway},
     };
     SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
     if (max_triangles < LEAST_TRIANGLES)
@@ -59,7 +60,7 @@ static surfsim_status read_output(surfsim_context *ctx, const ssio_node *map,
                               "max_triangles is %d; even a plain slab needs %d", max_triangles,
                               LEAST_TRIANGLES);
     keys->mesh.max_triangles = (size_t)max_triangles;
-    SSIO_TRY(check_in_window(ctx, ssio_node_find(map, "sections"), keys->sections_um, window));
+    SSIO_TRY(ssio_check_in_window(ctx, ssio_node_find(map, "sections"), keys->sections_um, window));
     return cuts ? read_cuts(ctx, cuts, window, keys) : SURFSIM_OK;
 }
 

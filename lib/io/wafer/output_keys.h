@@ -21,6 +21,10 @@ typedef struct ssio_output_keys {
     size_t cut_count;
 } ssio_output_keys;
 
+/* Refuses a point outside the window, unless `node`, which gave it, is NULL. */
+surfsim_status ssio_check_in_window(surfsim_context *ctx, const ssio_node *node, const double at[2],
+                                    const double window[4]);
+
 /* `map` may be NULL. Release `out` even after a failure. */
 surfsim_status ssio_output_keys_read(surfsim_context *ctx, const ssio_node *root,
                                      const ssio_node *map, const double window_um[4],

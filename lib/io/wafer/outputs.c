@@ -3,15 +3,19 @@
 
 #include <string.h>
 
-typedef struct titled_wafer {
-    const ssio_wafer_run *run;
+/* The wafer as it now is, and all that its pictures are drawn from. */
+typedef struct portrait {
+    ssio_wafer_run *run;
     char title[512];
-} titled_wafer;
+    ssio_bodies bodies;
+    ssio_wafer_scene scene;
+    ssio_cutaway cutaway; /* without a scene if there is none */
+} portrait;
 
 /* The recipe's name and the etches among its first `step_count` steps. */
-static titled_wafer with_title(const ssio_wafer_run *run, size_t step_count)
+static portrait with_title(ssio_wafer_run *run, size_t step_count)
 {
-    titled_wafer titled = {.run = run};
+    portrait titled = {.run = run};
     const char *slash = strrchr(run->job->path, '/'), *joint = ":  ";
     ssio_format(titled.title, sizeof titled.title, "%s", slash ? slash + 1 : run->job->path);
     for (size_t i = 0; i < step_count; i++) {
@@ -25,14 +29,52 @@ static titled_wafer with_title(const ssio_wafer_run *run, size_t step_count)
     return titled;
 }
 
+static void release(portrait *shown)
+{
+    surfsim_scene_destroy(shown->cutaway.scene);
+    ssio_scene_release(&shown->scene);
+    ssio_bodies_release(&shown->bodies);
+}
+
+static surfsim_status make_bodies(portrait *shown)
+{
+    const ssio_wafer_run *run = shown->run;
+    const ssio_output_keys *keys = &run->plan->output;
+    return ssio_node_blame(
+        run->job->ctx, keys->node,
+        ssio_bodies_make(run->job->ctx, run->wafer, &keys->mesh, &shown->bodies));
+}
+
 static surfsim_status write_picture(surfsim_context *ctx, const char *path, const void *content)
 {
-    const titled_wafer *titled = content;
-    surfsim_picture_params params;
-    surfsim_picture_params_init(&params, sizeof params);
-    params.title = titled->title;
-    memcpy(params.sections_um, titled->run->plan->output.sections_um, sizeof params.sections_um);
-    return surfsim_wafer_write_picture(ctx, titled->run->wafer, path, &params);
+    (void)ctx;
+    const portrait *shown = content;
+    return ssio_write_wafer_picture(&shown->scene, shown->title,
+                                    shown->cutaway.scene ? &shown->cutaway : NULL,
+                                    shown->run->plan->cutaway.rows, path);
+}
+
+/* A cut-away needs the bodies. */
+static surfsim_status draw(portrait *shown, bool makes_cutaway, const char *name)
+{
+    const ssio_wafer_run *run = shown->run;
+    const ssio_wafer_plan *plan = run->plan;
+    SSIO_TRY(ssio_scene_gather(run->job->ctx, run->wafer, plan->output.sections_um, &shown->scene));
+    if (makes_cutaway)
+        SSIO_TRY(ssio_cutaway_create(&shown->scene, &shown->bodies, &plan->cutaway.params,
+                                     &shown->cutaway));
+    return ssio_job_write(run->job, name, write_picture, shown);
+}
+
+static surfsim_status draw_snapshot(portrait *shown, const ssio_step *step, double time_s,
+                                    const char *name)
+{
+    const ssio_cutaway_keys *keys = &shown->run->plan->cutaway;
+    if (keys->rows > 0 || keys->wants_series)
+        SSIO_TRY(make_bodies(shown));
+    SSIO_TRY(draw(shown, keys->rows > 0, name));
+    return keys->wants_series ? ssio_keep_frame(shown->run, &shown->bodies, step, time_s)
+                              : SURFSIM_OK;
 }
 
 static surfsim_status write_height(surfsim_context *ctx, const char *path, const void *content)
@@ -46,13 +88,16 @@ surfsim_status ssio_write_snapshot(ssio_wafer_run *run, const ssio_step *step, s
 {
     ssio_job *job = run->job;
     ssio_job_stop_clock(job);
-    titled_wafer titled = with_title(run, step->number);
+    portrait titled = with_title(run, step->number);
     const size_t used = strlen(titled.title);
     ssio_format(titled.title + used, sizeof titled.title - used, " (after %.4g min)", time_s / 60);
     char picture[64], height[64];
     ssio_format(picture, sizeof picture, "snapshots/step%zu-%04zu.png", step->number, index);
     ssio_format(height, sizeof height, "snapshots/step%zu-%04zu.tif", step->number, index);
-    SSIO_TRY(ssio_job_write(job, picture, write_picture, &titled));
+    const surfsim_status status =
+        job->wants_figures_only ? SURFSIM_OK : draw_snapshot(&titled, step, time_s, picture);
+    release(&titled);
+    SSIO_TRY(status);
     SSIO_TRY(ssio_job_write(job, height, write_height, run));
     ssio_json_open(&job->results, NULL, '{');
     ssio_json_number(&job->results, "time_s", time_s);
@@ -63,17 +108,38 @@ surfsim_status ssio_write_snapshot(ssio_wafer_run *run, const ssio_step *step, s
     return SURFSIM_OK;
 }
 
+/* A budget that is too small for the silicon's mesh still leaves a picture, without a cut-away. */
+static surfsim_status mesh_and_draw(portrait *shown)
+{
+    ssio_wafer_run *run = shown->run;
+    ssio_job *job = run->job;
+    SSIO_TRY(ssio_job_stage(job, "meshing"));
+    const surfsim_status meshed = make_bodies(shown);
+    if (meshed < SURFSIM_OK) {
+        char cause[SSIO_MESSAGE_BYTES];
+        ssio_format(cause, sizeof cause, "%s", surfsim_context_message(job->ctx));
+        SSIO_TRY(draw(shown, false, "picture.png"));
+        return ssio_fail(job->ctx, meshed, "%s", cause);
+    }
+    SSIO_TRY(meshed);
+    SSIO_TRY(ssio_write_meshes(run, &shown->bodies));
+    SSIO_TRY(ssio_job_stage(job, "drawing"));
+    const ssio_cutaway_keys *keys = &run->plan->cutaway;
+    const bool has_files = keys->wants_file || keys->turntable_frames > 0 || keys->wants_series;
+    SSIO_TRY(draw(shown, keys->rows > 0 || has_files, "picture.png"));
+    return has_files ? ssio_write_cutaways(run, &shown->cutaway) : SURFSIM_OK;
+}
+
 surfsim_status ssio_write_wafer_results(ssio_wafer_run *run)
 {
     ssio_job *job = run->job;
-    const titled_wafer titled = with_title(run, run->plan->step_count);
-    SSIO_TRY(ssio_job_stage(job, "drawing"));
-    SSIO_TRY(ssio_job_write(job, "height.tif", write_height, run));
-    SSIO_TRY(ssio_job_write(job, "picture.png", write_picture, &titled));
     SSIO_TRY(ssio_job_stage(job, "measuring"));
+    SSIO_TRY(ssio_job_write(job, "height.tif", write_height, run));
     SSIO_TRY(ssio_summarise_shape(run));
     if (job->wants_figures_only)
         return SURFSIM_OK;
-    SSIO_TRY(ssio_job_stage(job, "meshing"));
-    return ssio_write_meshes(run);
+    portrait shown = with_title(run, run->plan->step_count);
+    const surfsim_status status = mesh_and_draw(&shown);
+    release(&shown);
+    return status;
 }

@@ -162,7 +162,8 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_wafer
         SSIO_TRY(ssio_slice_window(ctx, plan));
     if (plan->wafer.resolution_um == 0)
         SSIO_TRY(ssio_choose_resolution(ctx, plan));
-    return ssio_output_keys_read(ctx, root, output, plan->wafer.window_um, &plan->output);
+    SSIO_TRY(ssio_output_keys_read(ctx, root, output, plan->wafer.window_um, &plan->output));
+    return ssio_cutaway_keys_read(ctx, plan, ssio_node_find(output, "cutaway"), &plan->cutaway);
 }
 
 surfsim_status ssio_wafer_plan_read(ssio_job *job, const ssio_node *root, void **plan)

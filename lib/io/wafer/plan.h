@@ -5,6 +5,7 @@
 #include "io/recipe/fields.h"
 #include "io/recipe/model.h"
 #include "io/wafer/bosch_keys.h"
+#include "io/wafer/cutaway_keys.h"
 #include "io/wafer/output_keys.h"
 
 typedef struct ssio_step ssio_step;
@@ -14,6 +15,8 @@ typedef struct ssio_wafer_run {
     ssio_job *job;
     const ssio_wafer_plan *plan;
     surfsim_wafer *wafer;
+    struct ssio_series_frame *frames; /* of the time series so far */
+    size_t frame_count;
 } ssio_wafer_run;
 
 typedef struct ssio_step_kind {
@@ -68,6 +71,7 @@ struct ssio_wafer_plan {
     ssio_step *steps;
     size_t step_count;
     ssio_output_keys output;
+    ssio_cutaway_keys cutaway;
 };
 
 enum {
@@ -110,5 +114,6 @@ surfsim_status ssio_write_snapshot(ssio_wafer_run *run, const ssio_step *step, s
                                    double time_s);
 /* Writes the final height map, picture and meshes, and describes the wafer in the summary. */
 surfsim_status ssio_write_wafer_results(ssio_wafer_run *run);
+void ssio_release_frames(ssio_wafer_run *run);
 
 #endif

@@ -170,6 +170,7 @@ static surfsim_status run_plan(ssio_job *job, const void *plan)
     surfsim_status status = simulate(&run, &films);
     if (status == SURFSIM_OK)
         status = ssio_write_wafer_results(&run);
+    ssio_release_frames(&run);
     surfsim_wafer_destroy(run.wafer);
     free(films.text);
     return status;
