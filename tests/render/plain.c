@@ -89,7 +89,7 @@ double plain_radiance(const surfsim_scene *scene, const surfsim_render_params *v
     ss_vec3 origin = {view->centre[0], view->centre[1], view->centre[2]};
     origin = ss_add(origin, ss_scale(right, (x - view->width / 2.0) * view->pixel_size));
     origin = ss_add(origin, ss_scale(up, (view->height / 2.0 - y) * view->pixel_size));
-    spot place;
+    spot place = {0};
     if (!cast(&t, ss_sub(origin, ss_scale(forward, 100)), forward, &place))
         return NAN;
     double light = sun(&t, &place);

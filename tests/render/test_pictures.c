@@ -228,8 +228,9 @@ static void map_coordinates_and_tiny_ones_give_the_same_picture(void **state)
         taken[i] = take(scene, view_of(47, 41, 30, 30));
         surfsim_scene_destroy(scene);
     }
-    for (int i = 0; i < 2 * 4 * 47 * 41; i++)
-        assert_near(taken[1 + i % 2].rgba[i / 2], taken[0].rgba[i / 2], 1);
+    for (int i = 1; i < 3; i++)
+        for (int at = 0; at < 4 * 47 * 41; at++)
+            assert_near(taken[i].rgba[at], taken[0].rgba[at], 1);
     for (int i = 0; i < 3; i++)
         test_free(taken[i].rgba);
 }
