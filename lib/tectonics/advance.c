@@ -129,8 +129,14 @@ surfsim_status surfsim_tectonics_advance(surfsim_tectonics *tectonics,
     const ss_tectonic_clock *clock = &tectonics->host.clock, start = *clock;
     while (!has_reached(tectonics, &wanted)) {
         if (clock->steps % tectonics->setting.model.check_interval == 0 &&
-            clock->steps > clock->checked_steps)
-            SS_TRY(begin_interval(tectonics));
+            clock->steps > clock->checked_steps) {
+            /* A remesh can be cancelled, but does not move the bar. */
+            const double done = fraction_done(&start, clock, &wanted);
+            ss_progress_stage(ctx, done, done);
+            const surfsim_status status = begin_interval(tectonics);
+            ss_progress_stage(ctx, 0, 1);
+            SS_TRY(status);
+        }
         if (wanted.pauses_at_remesh && clock->remeshes > start.remeshes)
             return SURFSIM_PAUSED;
         SS_TRY(run_batch(tectonics, &wanted));

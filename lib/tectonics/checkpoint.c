@@ -96,6 +96,7 @@ static surfsim_status archive_run(ss_archive *archive, ss_tectonic_setting *sett
     ARCHIVE_ARRAY(archive, state->temperature_k, nodes);
     ARCHIVE_ARRAY(archive, state->surface_change_m, nodes);
     ARCHIVE_ARRAY(archive, state->boundary, nodes);
+    ARCHIVE_ARRAY(archive, state->spacing_m, nodes);
     ARCHIVE_ARRAY(archive, state->corners, elements);
     ARCHIVE_ARRAY(archive, state->stress_pa, elements);
     ARCHIVE_ARRAY(archive, state->strain, elements);

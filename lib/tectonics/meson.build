@@ -7,7 +7,6 @@ sources += files(
   'fields.c',
   'geotherm.c',
   'grid.c',
-  'no_remesher.c',
   'order.c',
   'plan.c',
   'rules.c',
@@ -22,3 +21,4 @@ sources += files(
   'weak_zones.c',
 )
 programs += files('../../cl/tectonics/tectonics.cl')
+subdir('remesh')

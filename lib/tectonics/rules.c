@@ -35,7 +35,7 @@ static ss_rock_rule rock_rule(const surfsim_rock *rock)
         .half_dilation = {dilation[0] * half_degree, (dilation[1] - dilation[0]) * half_degree}};
 }
 
-static double typical_speed(const surfsim_tectonics_model *model)
+double ss_typical_speed(const surfsim_tectonics_model *model)
 {
     if (model->speed_m_per_s > 0)
         return model->speed_m_per_s;
@@ -51,7 +51,7 @@ void ss_rules_from(const ss_tectonic_setting *setting, ss_tectonic_rules *rules)
 {
     const surfsim_tectonics_model *model = &setting->model;
     const surfsim_rock *reference = &setting->rocks[model->reference_rock];
-    const double speed = typical_speed(model), wave = model->inertial_scaling * speed;
+    const double speed = ss_typical_speed(model), wave = model->inertial_scaling * speed;
     const double resolution_m = setting->remeshing.resolution_m;
     *rules = (ss_tectonic_rules){
         .gravity = model->gravity_m_per_s2,

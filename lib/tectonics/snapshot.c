@@ -10,6 +10,7 @@ surfsim_status ss_snapshot_create(surfsim_context *ctx, uint32_t node_count, uin
         SS_ALLOC(ctx, out->position_m, node_count) ||
         SS_ALLOC(ctx, out->velocity_m_per_s, node_count) ||
         SS_ALLOC(ctx, out->temperature_k, node_count) || SS_ALLOC(ctx, out->boundary, node_count) ||
+        SS_ALLOC(ctx, out->spacing_m, node_count) ||
         SS_ALLOC(ctx, out->surface_change_m, node_count) ||
         SS_ALLOC(ctx, out->corners, element_count) ||
         SS_ALLOC(ctx, out->stress_pa, element_count) || SS_ALLOC(ctx, out->strain, element_count) ||
@@ -29,8 +30,8 @@ void ss_snapshot_release(ss_snapshot *snapshot)
         snapshot->boundary,         snapshot->corners,          snapshot->stress_pa,
         snapshot->strain,           snapshot->plastic_strain,   snapshot->heat_w_per_kg,
         snapshot->dilation,         snapshot->markers,          snapshot->home_m,
-        snapshot->surface_change_m, snapshot->deposit_m3,       snapshot->travel_m,
-        snapshot->integrals};
+        snapshot->surface_change_m, snapshot->deposit_m3,       snapshot->spacing_m,
+        snapshot->travel_m,         snapshot->integrals};
     for (size_t array = 0; array < SS_COUNT(arrays); array++)
         free(arrays[array]);
     *snapshot = (ss_snapshot){0};

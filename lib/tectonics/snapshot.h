@@ -27,6 +27,7 @@ typedef struct ss_snapshot {
 
     double (*position_m)[3], (*velocity_m_per_s)[3], *temperature_k;
     uint32_t *boundary; /* an outer face lies on a side if its three nodes do */
+    double *spacing_m;  /* the length of edge that local remeshing keeps to; all 0 until it acts */
 
     uint32_t (*corners)[4];
     double (*stress_pa)[6], (*strain)[6], *plastic_strain, *heat_w_per_kg;

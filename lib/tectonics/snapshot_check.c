@@ -108,6 +108,7 @@ surfsim_status ss_snapshot_check(surfsim_context *ctx, const ss_snapshot *snapsh
         double least;
     } fields[] = {
         {"the first place of node", snapshot->home_m, nodes, 3, -INFINITY},
+        {"the spacing of node", snapshot->spacing_m, nodes, 1, 0},
         {"the velocity of node", snapshot->velocity_m_per_s, nodes, 3, -INFINITY},
         {"the temperature of node", snapshot->temperature_k, nodes, 1, -INFINITY},
         {"the stress of element", snapshot->stress_pa, elements, 6, -INFINITY},

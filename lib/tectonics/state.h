@@ -54,6 +54,7 @@ struct surfsim_tectonics {
 
 /* rules.c. Fills all but the mesh's counts and lists. */
 void ss_rules_from(const ss_tectonic_setting *setting, ss_tectonic_rules *rules);
+double ss_typical_speed(const surfsim_tectonics_model *model);
 
 /* upload.c. Release the engine even after a failure. */
 surfsim_status ss_engine_create(surfsim_tectonics *tectonics, const ss_snapshot *state,

@@ -86,6 +86,7 @@ static surfsim_status take_all(const surfsim_tectonics *tectonics, ss_snapshot *
     memcpy(out->cells, host->cells, sizeof out->cells);
     memcpy(out->home_m, host->home_m, nodes * sizeof *out->home_m);
     memcpy(out->boundary, host->boundary, nodes * sizeof *out->boundary);
+    memcpy(out->spacing_m, host->spacing_m, nodes * sizeof *out->spacing_m);
     memcpy(out->corners, host->corners, elements * sizeof *out->corners);
     memcpy(out->deposit_m3, host->deposit_m3, elements * sizeof *out->deposit_m3);
     memcpy(out->markers, host->markers, host->marker_count * sizeof *out->markers);
@@ -157,12 +158,14 @@ surfsim_status ss_tectonics_put(surfsim_tectonics *tectonics, ss_snapshot *snaps
                               .element_count = snapshot->element_count,
                               .cells = {snapshot->cells[0], snapshot->cells[1], snapshot->cells[2]},
                               .boundary = snapshot->boundary,
+                              .spacing_m = snapshot->spacing_m,
                               .corners = snapshot->corners,
                               .markers = snapshot->markers,
                               .marker_count = snapshot->marker_count,
                               .home_m = snapshot->home_m,
                               .deposit_m3 = snapshot->deposit_m3};
         snapshot->boundary = NULL;
+        snapshot->spacing_m = NULL;
         snapshot->corners = NULL;
         snapshot->markers = NULL;
         snapshot->home_m = NULL;

@@ -1,0 +1,47 @@
+/* Decides whether a run's mesh is replaced. */
+#include "tectonics/remesh/remesh.h"
+
+/* Elements that no remesh could mend, as in a sharp wedge, must not bring one at every check. An
+ * imported mesh gets one try, for its slivers shorten every step. */
+static bool is_due(const ss_tectonic_setting *setting, const ss_snapshot *mesh, uint32_t faults)
+{
+    const bool is_untried = !setting->is_box && mesh->clock.remeshes == 0;
+    return faults & FAULT_DRIFT || is_untried || ss_review_mesh(setting, mesh).worn > 0;
+}
+
+/* Once for each spell of poor meshes. */
+static void warn_if_poor(surfsim_context *ctx, const ss_tectonic_setting *setting,
+                         const ss_snapshot *old, const ss_snapshot *fresh)
+{
+    ss_snapshot when_new = *old;
+    when_new.position_m = old->home_m;
+    const ss_mesh_review review = ss_review_mesh(setting, fresh);
+    if (review.failing > 0 &&
+        (old->clock.remeshes == 0 || ss_review_mesh(setting, &when_new).failing == 0))
+        ss_warn(ctx,
+                "after step %llu, %u elements of the new mesh still fail the test: the least "
+                "quality is %.2f (min_quality is %g) and the least volume %.3g m^3. They bring "
+                "another remesh only if they get worse",
+                (unsigned long long)old->clock.steps, review.failing, review.least_quality,
+                setting->remeshing.min_quality, review.least_volume_m3);
+}
+
+surfsim_status ss_remesh_if_needed(surfsim_tectonics *tectonics)
+{
+    surfsim_context *ctx = ss_tectonics_context(tectonics);
+    const ss_tectonic_setting *setting = ss_tectonics_setting(tectonics);
+    const ss_device_mesh mesh = ss_tectonics_device_mesh(tectonics);
+    uint32_t faults = 0;
+    SS_TRY(ss_test_mesh(ctx, setting, &mesh, &faults));
+    if (!faults)
+        return SURFSIM_OK;
+
+    ss_snapshot old, fresh = {0};
+    SS_TRY(ss_tectonics_take(tectonics, &old));
+    const surfsim_status status =
+        is_due(setting, &old, faults) ? ss_remesh(ctx, setting, &old, &fresh) : SURFSIM_OK;
+    if (fresh.element_count > 0)
+        warn_if_poor(ctx, setting, &old, &fresh);
+    ss_snapshot_release(&old);
+    return fresh.element_count > 0 ? ss_tectonics_put(tectonics, &fresh) : status;
+}

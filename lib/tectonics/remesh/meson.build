@@ -1,0 +1,20 @@
+sources += files(
+  'balance.c',
+  'editor.c',
+  'flip.c',
+  'hook.c',
+  'local.c',
+  'nodes.c',
+  'quality.c',
+  'regrid.c',
+  'relax.c',
+  'remesh.c',
+  'resize.c',
+  'rocks.c',
+  'score.c',
+  'side.c',
+  'smooth.c',
+  'star.c',
+  'transfer.c',
+)
+programs += files('../../../cl/tectonics/quality.cl')
