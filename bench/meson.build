@@ -12,3 +12,8 @@ executable(
   ['tectonics.c', 'harness.c', '../tests/tectonics/models.c'],
   dependencies: surfsim_internal_dep,
 )
+executable(
+  'bench_rift',
+  ['rift.c', 'rift_case.c', 'harness.c'],
+  dependencies: surfsim_io_internal_dep,
+)
