@@ -52,6 +52,13 @@
 /* In the gather form, marks the first share from each chunk. */
 #define NEW_CHUNK 0x80000000u
 
+/* What `chunks` lists for each chunk. Slots that no other chunk shares come first. */
+#define FIRST_ELEMENT 0
+#define FIRST_SLOT 1
+#define FIRST_SHARED_SLOT 2
+#define FIRST_FACE 3
+#define CHUNK_ENTRIES 4
+
 /* A loaded face is three slots, anticlockwise from outside, and element * 4 + one of these. */
 #define LOAD_LITHOSTAT 0
 #define LOAD_WINKLER 1
@@ -122,7 +129,7 @@ typedef struct ss_tectonic_rules {
 
     /* The mesh's counts, and where each list starts in `lists`. */
     unsigned element_count, padded_count, slot_count, face_count;
-    unsigned chunks;       /* the first element, slot and face of each chunk and of one more */
+    unsigned chunks;       /* for each chunk and one more */
     unsigned share_starts; /* for each slot and one more, into `shares` */
     unsigned shares;       /* slots, or in the gather form corner * padded_count + element */
     unsigned faces;

@@ -6,9 +6,8 @@
 
 #define FOURTH(nodes, slot) (((global double *)(nodes))[4 * (slot) + 3])
 
-INLINE void before_stress(const state *s, size_t slot)
+INLINE void before_stress(const state *s, size_t slot, double4 total)
 {
-    const double4 total = total_shape(s, slot);
     const double share = 1 / total.x;
     s->share[slot] = share;
     FOURTH(s->places, slot) = total.y * share;
@@ -20,16 +19,16 @@ INLINE void before_stress(const state *s, size_t slot)
         s->pressure_sums[slot] = 0;
 }
 
-INLINE void before_force(const state *s, size_t slot)
+INLINE void before_force(const state *s, size_t slot, double total)
 {
-    FOURTH(s->places, slot) = total_pressure(s, slot) * s->share[slot];
+    FOURTH(s->places, slot) = total * s->share[slot];
     if (MERGED)
         s->force_sums[slot] = 0;
 }
 
-INLINE double4 next_motion(const state *s, size_t slot)
+INLINE double4 next_motion(const state *s, size_t slot, double4 total)
 {
-    const double4 total = total_force(s, slot), old = s->motions[slot];
+    const double4 old = s->motions[slot];
     const double4 drag = fabs(old) > 1e-13 ? copysign(total, old) : (double4)0;
     const double4 force = total * s->rules->kept_force - drag * s->rules->local_damping;
     const uint kind = s->kinds[slot] & ((1 << KIND_BITS) - 1);
@@ -58,9 +57,9 @@ INLINE double surface_rise(const state *s, uint top)
     return area > 0 ? 3 * s->rules->surface_diffusivity * s->step * inflow / area : 0;
 }
 
-INLINE void move_node(const state *s, size_t slot)
+INLINE void move_node(const state *s, size_t slot, double4 total)
 {
-    const double4 motion = next_motion(s, slot);
+    const double4 motion = next_motion(s, slot, total);
     s->motions[slot] = motion;
     if (s->rules->keeps_means)
         s->travel[slot] += motion * s->step;

@@ -76,14 +76,14 @@ INLINE void shape_pass(const state *s, size_t e, bool has_moved, bool measures, 
 {
     const spread places = spread_of(s, s->places, e);
     const shape form = shape_of(&places);
-    if (has_moved) {
-        const pack size = s->rules->surface_diffusivity > 0
-                              ? account_for_surface(s, e, &places, &form, found)
-                              : form.size;
-        if (s->rules->rheology == MAXWELL || s->rules->rheology == ELASTO_VISCO_PLASTIC)
+    const pack size = has_moved && s->rules->surface_diffusivity > 0
+                          ? account_for_surface(s, e, &places, &form, found)
+                          : form.size;
+    if (s->rules->rheology == MAXWELL || s->rules->rheology == ELASTO_VISCO_PLASTIC) {
+        if (has_moved)
             SCALAR(s, AT_DILATION, e) = size / SCALAR(s, AT_SIZE, e) - 1;
+        SCALAR(s, AT_SIZE, e) = form.size;
     }
-    SCALAR(s, AT_SIZE, e) = form.size;
     if (measures)
         note_steepest(&form, found);
 
@@ -108,9 +108,7 @@ INLINE void shape_pass(const state *s, size_t e, bool has_moved, bool measures, 
         hand_over(s, s->shape_sums, e, 0, (quad){{form.size, swelling, capacity}, first});
         alarm = capacity > 0 ? alarm + first : (pack)INFINITY;
     } else {
-        UNROLLED (int turn = 0; turn < 4; turn++)
-            hand_over(s, s->shape_sums, e, CORNER_IN_TURN(turn),
-                      (quad){{form.size, swelling, 0}, 0});
+        hand_over_pair(s, s->shape_sums, e, form.size, swelling);
     }
 
     const pack_mask fails = !((form.size > s->rules->least_size) & (fabs(alarm) < 1e300));

@@ -123,6 +123,22 @@ INLINE void hand_over_pressure(const state *s, size_t e, pack share)
     }
 }
 
+/* The same first two values for all four corners. */
+INLINE void hand_over_pair(const state *s, global double4 *sums, size_t e, pack first, pack second)
+{
+    double4 rows[PACK];
+    unpack((quad){{first, second, 0}, 0}, rows);
+    UNROLLED (int turn = 0; turn < 4; turn++) {
+        const int corner = CORNER_IN_TURN(turn);
+        UNROLLED (int lane = 0; lane < PACK; lane++) {
+            if (MERGED)
+                *(global double2 *)(sums + s->corners[4 * (e + lane) + corner]) += rows[lane].lo;
+            else
+                sums[corner * s->padded_count + e + lane] = rows[lane];
+        }
+    }
+}
+
 /* Defines a function that totals a node's shares. The faces' shares lie beyond the elements'. */
 #if MERGED
 #define DEFINE_TOTAL(name, type, sums, with_faces)                                                 \

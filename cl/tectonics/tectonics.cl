@@ -35,25 +35,28 @@ KERNEL foresee_top(uint count, BUFFERS, ulong step, uint top_count)
     BEGIN_STEP();
     FOR_ITEMS (top, top_count) {
         const uint slot = lists[rules->top_slots + top];
-        surface[top] = s.places[slot] + next_motion(&s, slot) * s.step;
+        surface[top] = s.places[slot] + next_motion(&s, slot, total_force(&s, slot)) * s.step;
     }
 }
 
 #if MERGED
 
-/* Over a chunk's elements (0), slots (1) or faces (2). */
-#define FOR_PART(i, part, stride)                                                                  \
-    for (size_t i = lists[rules->chunks + 3 * chunk + part],                                       \
-                i##_end = lists[rules->chunks + 3 * chunk + 3 + part];                             \
-         i < i##_end; i += stride)
+#define CHUNK(entry) lists[rules->chunks + CHUNK_ENTRIES * chunk + (entry)]
+#define FOR_PART(i, first, end, stride)                                                            \
+    for (size_t i = CHUNK(first), i##_end = CHUNK(end); i < i##_end; i += stride)
+#define FOR_PACKS(e, packs) FOR_PART (e, FIRST_ELEMENT, CHUNK_ENTRIES + FIRST_ELEMENT, packs * PACK)
+#define FOR_OWN_SLOTS(slot) FOR_PART (slot, FIRST_SLOT, FIRST_SHARED_SLOT, 1)
+#define FOR_SHARED_SLOTS(slot) FOR_PART (slot, FIRST_SHARED_SLOT, CHUNK_ENTRIES + FIRST_SLOT, 1)
 
 KERNEL stress_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     FOR_ITEMS (chunk, count) {
-        FOR_PART (slot, 1, 1)
-            before_stress(&s, slot);
-        FOR_PART (e, 0, RUN * PACK)
+        FOR_OWN_SLOTS (slot)
+            before_stress(&s, slot, s.shape_sums[slot]);
+        FOR_SHARED_SLOTS (slot)
+            before_stress(&s, slot, total_shape(&s, slot));
+        FOR_PACKS (e, RUN)
             stress_pass(&s, e, min((e_end - e) / PACK, (size_t)RUN));
     }
 }
@@ -62,11 +65,13 @@ KERNEL force_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     FOR_ITEMS (chunk, count) {
-        FOR_PART (slot, 1, 1)
-            before_force(&s, slot);
-        FOR_PART (e, 0, PACK)
+        FOR_OWN_SLOTS (slot)
+            before_force(&s, slot, s.pressure_sums[slot]);
+        FOR_SHARED_SLOTS (slot)
+            before_force(&s, slot, total_pressure(&s, slot));
+        FOR_PACKS (e, 1)
             force_pass(&s, e);
-        FOR_PART (face, 2, 1)
+        FOR_PART (face, FIRST_FACE, CHUNK_ENTRIES + FIRST_FACE, 1)
             load_face(&s, face);
     }
 }
@@ -76,12 +81,15 @@ KERNEL shape_elements(uint count, BUFFERS, ulong step)
     BEGIN_STEP();
     findings found = {0, 0, UINT_MAX};
     FOR_ITEMS (chunk, count) {
-        FOR_PART (slot, 1, 1) {
-            if (step > 0)
-                move_node(&s, slot);
-            s.shape_sums[slot] = 0;
+        if (step > 0) {
+            FOR_OWN_SLOTS (slot)
+                move_node(&s, slot, s.force_sums[slot]);
+            FOR_SHARED_SLOTS (slot)
+                move_node(&s, slot, total_force(&s, slot));
         }
-        FOR_PART (e, 0, PACK)
+        FOR_PART (slot, FIRST_SLOT, CHUNK_ENTRIES + FIRST_SLOT, 1)
+            s.shape_sums[slot] = 0;
+        FOR_PACKS (e, 1)
             shape_pass(&s, e, step > 0, step % STEPS_PER_TICK == 0, &found);
     }
     report(reports + get_global_id(0), &found, step);
@@ -93,7 +101,7 @@ KERNEL stress_nodes(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     FOR_ITEMS (slot, count)
-        before_stress(&s, slot);
+        before_stress(&s, slot, total_shape(&s, slot));
 }
 
 KERNEL stress_elements(uint count, BUFFERS, ulong step)
@@ -107,7 +115,7 @@ KERNEL force_nodes(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     FOR_ITEMS (slot, count)
-        before_force(&s, slot);
+        before_force(&s, slot, total_pressure(&s, slot));
 }
 
 KERNEL force_elements(uint count, BUFFERS, ulong step)
@@ -123,7 +131,7 @@ KERNEL shape_nodes(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     FOR_ITEMS (slot, count)
-        move_node(&s, slot);
+        move_node(&s, slot, total_force(&s, slot));
 }
 
 KERNEL shape_elements(uint count, BUFFERS, ulong step)

@@ -52,7 +52,7 @@ static surfsim_status end_counting(const planner *p, ss_index_list *starts, ss_i
 
 static uint32_t *chunk_entry(const planner *p, uint32_t chunk)
 {
-    return p->plan->chunks.items + 3 * chunk;
+    return p->plan->chunks.items + CHUNK_ENTRIES * chunk;
 }
 
 /* Until the slots are made, `corners` holds nodes. Lists in `scratch` those that a run of elements
@@ -93,7 +93,7 @@ static surfsim_status make_slots(const planner *p, bool merged)
     size_t slots = merged ? 0 : p->node_count;
     for (uint32_t chunk = 0; merged && chunk < plan->chunk_count; chunk++) {
         const uint32_t met =
-            meet_nodes(p, chunk_entry(p, chunk)[0], chunk_entry(p, chunk + 1)[0], chunk + 1);
+            meet_nodes(p, chunk_entry(p, chunk)[FIRST_ELEMENT], chunk_entry(p, chunk + 1)[FIRST_ELEMENT], chunk + 1);
         for (uint32_t at = 0; at < met; at++)
             p->sharers[p->scratch[at]]++;
         slots += met;
@@ -103,9 +103,13 @@ static surfsim_status make_slots(const planner *p, bool merged)
     if (!merged)
         give_slots(p, 0, plan->padded_count, 1);
     for (uint32_t chunk = 0; merged && chunk < plan->chunk_count; chunk++) {
-        give_slots(p, chunk_entry(p, chunk)[0], chunk_entry(p, chunk + 1)[0],
+        give_slots(p, chunk_entry(p, chunk)[FIRST_ELEMENT], chunk_entry(p, chunk + 1)[FIRST_ELEMENT],
                    plan->chunk_count + chunk + 1);
-        chunk_entry(p, chunk + 1)[1] = (uint32_t)plan->node_at.count;
+        chunk_entry(p, chunk + 1)[FIRST_SLOT] = (uint32_t)plan->node_at.count;
+        uint32_t slot = chunk_entry(p, chunk)[FIRST_SLOT];
+        while (slot < plan->node_at.count && p->sharers[plan->node_at.items[slot]] == 1)
+            slot++;
+        chunk_entry(p, chunk)[FIRST_SHARED_SLOT] = slot;
     }
     return SURFSIM_OK;
 }
@@ -146,10 +150,10 @@ static void list_faces(const planner *p)
     ss_mesh_plan *plan = p->plan;
     plan->faces.count = 0;
     for (uint32_t chunk = 0; chunk < plan->chunk_count; chunk++) {
-        const uint32_t end = SS_MIN(chunk_entry(p, chunk + 1)[0], p->mesh->element_count);
-        for (uint32_t at = chunk_entry(p, chunk)[0]; at < end; at++)
+        const uint32_t end = SS_MIN(chunk_entry(p, chunk + 1)[FIRST_ELEMENT], p->mesh->element_count);
+        for (uint32_t at = chunk_entry(p, chunk)[FIRST_ELEMENT]; at < end; at++)
             list_faces_of(p, at);
-        chunk_entry(p, chunk + 1)[2] = (uint32_t)plan->faces.count / 4;
+        chunk_entry(p, chunk + 1)[FIRST_FACE] = (uint32_t)plan->faces.count / 4;
     }
 }
 
@@ -216,13 +220,13 @@ static void list_element_shares(const planner *p)
     memset(p->seen_in, 0, p->node_count * sizeof *p->seen_in);
     for (uint32_t chunk = 0; chunk < plan->chunk_count; chunk++) {
         const uint32_t *first = chunk_entry(p, chunk), *end = chunk_entry(p, chunk + 1);
-        for (uint32_t at = 4 * first[0]; at < 4 * end[0]; at++) {
+        for (uint32_t at = 4 * first[FIRST_ELEMENT]; at < 4 * end[FIRST_ELEMENT]; at++) {
             const uint32_t corner = CORNER_IN_TURN(at / CPU_PACK);
             const uint32_t e = at / (4 * CPU_PACK) * CPU_PACK + at % CPU_PACK;
             file_share(p, chunk, plan->corners.items[4 * e + corner],
                        corner * plan->padded_count + e);
         }
-        for (uint32_t face = first[2]; face < end[2]; face++)
+        for (uint32_t face = first[FIRST_FACE]; face < end[FIRST_FACE]; face++)
             for (int k = 0; k < 3; k++)
                 file_share(p, chunk, plan->faces.items[4 * (size_t)face + k],
                            4 * plan->padded_count + face);
@@ -243,9 +247,9 @@ static surfsim_status order_elements(const planner *p, bool keeps_order)
         plan->corners.items[at] = at / 4 < count
                                       ? p->mesh->corners[plan->element_at.items[at / 4]][at % 4]
                                       : p->mesh->node_count + at % 4;
-    SS_TRY(make_list(p, &plan->chunks, 3 * (plan->chunk_count + 1)));
+    SS_TRY(make_list(p, &plan->chunks, CHUNK_ENTRIES * (plan->chunk_count + 1)));
     for (uint32_t chunk = 0; chunk <= plan->chunk_count; chunk++)
-        chunk_entry(p, chunk)[0] = ss_chunk_start(count, chunk);
+        chunk_entry(p, chunk)[FIRST_ELEMENT] = ss_chunk_start(count, chunk);
     return SURFSIM_OK;
 }
 
