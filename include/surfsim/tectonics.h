@@ -70,7 +70,8 @@ typedef struct surfsim_rock {
 } surfsim_rock;
 
 /** What holds one side. Where two sides set one component on their edge, the later side wins. Under
- * gravity, a side that is free along its own axis carries a pressure. This struct never grows. */
+ * gravity, an upright side that is free along its own axis carries the lithostat. This struct never
+ * grows. */
 typedef struct surfsim_wall_motion {
     double velocity_m_per_s[3]; /**< along x, y and z, where held */
     int32_t held[3];            /**< nonzero sets that component; zero leaves it free */

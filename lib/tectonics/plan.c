@@ -92,8 +92,8 @@ static surfsim_status make_slots(const planner *p, bool merged)
     ss_mesh_plan *plan = p->plan;
     size_t slots = merged ? 0 : p->node_count;
     for (uint32_t chunk = 0; merged && chunk < plan->chunk_count; chunk++) {
-        const uint32_t met =
-            meet_nodes(p, chunk_entry(p, chunk)[FIRST_ELEMENT], chunk_entry(p, chunk + 1)[FIRST_ELEMENT], chunk + 1);
+        const uint32_t met = meet_nodes(p, chunk_entry(p, chunk)[FIRST_ELEMENT],
+                                        chunk_entry(p, chunk + 1)[FIRST_ELEMENT], chunk + 1);
         for (uint32_t at = 0; at < met; at++)
             p->sharers[p->scratch[at]]++;
         slots += met;
@@ -103,8 +103,8 @@ static surfsim_status make_slots(const planner *p, bool merged)
     if (!merged)
         give_slots(p, 0, plan->padded_count, 1);
     for (uint32_t chunk = 0; merged && chunk < plan->chunk_count; chunk++) {
-        give_slots(p, chunk_entry(p, chunk)[FIRST_ELEMENT], chunk_entry(p, chunk + 1)[FIRST_ELEMENT],
-                   plan->chunk_count + chunk + 1);
+        give_slots(p, chunk_entry(p, chunk)[FIRST_ELEMENT],
+                   chunk_entry(p, chunk + 1)[FIRST_ELEMENT], plan->chunk_count + chunk + 1);
         chunk_entry(p, chunk + 1)[FIRST_SLOT] = (uint32_t)plan->node_at.count;
         uint32_t slot = chunk_entry(p, chunk)[FIRST_SLOT];
         while (slot < plan->node_at.count && p->sharers[plan->node_at.items[slot]] == 1)
@@ -120,7 +120,9 @@ static int load_on(const surfsim_tectonics_model *model, int side)
         return NO_LOAD;
     if (side == SURFSIM_MODEL_TOP)
         return model->water_load ? LOAD_WATER : NO_LOAD;
-    return side == SURFSIM_MODEL_BOTTOM && model->winkler_base ? LOAD_WINKLER : LOAD_LITHOSTAT;
+    if (side == SURFSIM_MODEL_BOTTOM)
+        return model->winkler_base ? LOAD_WINKLER : NO_LOAD;
+    return LOAD_LITHOSTAT;
 }
 
 /* Counts, or lists, the element's loaded faces, and its share of the fans on the top. */
@@ -150,7 +152,8 @@ static void list_faces(const planner *p)
     ss_mesh_plan *plan = p->plan;
     plan->faces.count = 0;
     for (uint32_t chunk = 0; chunk < plan->chunk_count; chunk++) {
-        const uint32_t end = SS_MIN(chunk_entry(p, chunk + 1)[FIRST_ELEMENT], p->mesh->element_count);
+        const uint32_t end =
+            SS_MIN(chunk_entry(p, chunk + 1)[FIRST_ELEMENT], p->mesh->element_count);
         for (uint32_t at = chunk_entry(p, chunk)[FIRST_ELEMENT]; at < end; at++)
             list_faces_of(p, at);
         chunk_entry(p, chunk + 1)[FIRST_FACE] = (uint32_t)plan->faces.count / 4;

@@ -148,6 +148,8 @@ static void settle_model(surfsim_context *ctx, surfsim_tectonics_model *model, u
         model->winkler_base = model->water_load = 0;
     if (model->winkler_base)
         free_side(ctx, model, SURFSIM_MODEL_BOTTOM, "Winkler base");
+    else if (model->gravity_m_per_s2 > 0 && !model->walls[SURFSIM_MODEL_BOTTOM].held[2])
+        ss_warn(ctx, "nothing holds the model up: hold its bottom, or give it a Winkler base");
     if (model->water_load)
         free_side(ctx, model, SURFSIM_MODEL_TOP, "water load");
     if (rock_count == 1)

@@ -15,6 +15,7 @@ kernel_tests += {
 }
 host_tests += {
   'tectonics-analytic': executable('test_analytic', 'test_analytic.c', dependencies: tectonic_runs),
+  'tectonics-example': own_mesh_example,
   'tectonics-input': executable('test_input', 'test_input.c', dependencies: tectonic_runs),
   'tectonics-reference': executable(
     'test_reference',

@@ -157,12 +157,12 @@ static double pressure_on(const world *w, uint32_t e, int face)
     double z = 0;
     FOR_CORNERS (k, a, e)
         z += ((int)k != face) * w->s->position_m[a][2] / 3;
-    if (model->walls[side].held[side / 2])
+    if (model->walls[side].held[side / 2] || (side == SURFSIM_MODEL_BOTTOM && !model->winkler_base))
         return 0;
     if (side == SURFSIM_MODEL_TOP)
         return model->water_load * model->water_density_kg_per_m3 * g *
                fmax(0, model->sea_level_m - z);
-    if (side == SURFSIM_MODEL_BOTTOM && model->winkler_base)
+    if (side == SURFSIM_MODEL_BOTTOM)
         return ss_lithostat_pa(w->setting, -base_m) -
                (rock_of(w, e).density_kg_per_m3 + model->winkler_density_kg_per_m3) * g *
                    (z - base_m);

@@ -131,6 +131,10 @@ static void doubtful_parameters_bring_warnings(void **state)
     const char *warnings = test_take_warnings();
     assert_contains(warnings, "the bottom is left free");
     assert_contains(warnings, "weak zone 0");
+    rift_case(&c, 20e3, 10e3, 10e3);
+    c.model.winkler_base = 0;
+    surfsim_tectonics_destroy(start_case(&c));
+    assert_contains(test_take_warnings(), "nothing holds the model up");
 }
 
 static void a_graded_box_is_fine_where_it_was_asked_to_be(void **state)
