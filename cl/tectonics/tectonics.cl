@@ -10,7 +10,8 @@
 #include "tectonics/passes.h"
 #include "tectonics/stress.h"
 
-/* `step` counts from 1. Step 0 moves nothing: it makes the sums of a state that was just put. */
+/* `count` is the groups that there is work for, or the chunks.
+ * `step` counts from 1. Step 0 moves nothing: it makes the sums of a state that was just put. */
 #define BEGIN_STEP()                                                                               \
     if (count == 0 || step > clock->last_step)                                                     \
         return;                                                                                    \
@@ -100,28 +101,28 @@ KERNEL shape_elements(uint count, BUFFERS, ulong step)
 KERNEL stress_nodes(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
-    FOR_ITEMS (slot, count)
+    FOR_ITEMS (slot, rules->slot_count)
         before_stress(&s, slot, total_shape(&s, slot));
 }
 
 KERNEL stress_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
-    FOR_ITEMS (item, count)
+    FOR_ITEMS (item, rules->padded_count / PACK)
         stress_pass(&s, (size_t)item * PACK, 1);
 }
 
 KERNEL force_nodes(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
-    FOR_ITEMS (slot, count)
+    FOR_ITEMS (slot, rules->slot_count)
         before_force(&s, slot, total_pressure(&s, slot));
 }
 
 KERNEL force_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
-    FOR_ITEMS (item, count)
+    FOR_ITEMS (item, rules->padded_count / PACK)
         force_pass(&s, (size_t)item * PACK);
     FOR_ITEMS (face, rules->face_count)
         load_face(&s, face);
@@ -130,7 +131,7 @@ KERNEL force_elements(uint count, BUFFERS, ulong step)
 KERNEL shape_nodes(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
-    FOR_ITEMS (slot, count)
+    FOR_ITEMS (slot, rules->slot_count)
         move_node(&s, slot, total_force(&s, slot));
 }
 
@@ -138,7 +139,7 @@ KERNEL shape_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     findings found = {0, 0, UINT_MAX};
-    FOR_ITEMS (item, count)
+    FOR_ITEMS (item, rules->padded_count / PACK)
         shape_pass(&s, (size_t)item * PACK, step > 0, step % STEPS_PER_TICK == 0, &found);
     report(reports + get_global_id(0), &found, step);
 }

@@ -36,17 +36,24 @@ uint32_t ss_engine_packs(const ss_engine *engine)
     return engine->padded_count / (ss_device_of(engine->ctx)->lanes == 1 ? CPU_PACK : 1);
 }
 
-static uint32_t pass_items(const ss_engine *engine)
+static uint32_t groups_for(const ss_engine *engine, uint32_t items)
 {
-    return engine->merged ? engine->chunk_count : ss_engine_packs(engine);
+    const uint32_t lanes = ss_device_of(engine->ctx)->lanes;
+    return (items + lanes - 1) / lanes;
+}
+
+static uint32_t pass_groups(const ss_engine *engine)
+{
+    return engine->merged ? engine->chunk_count : groups_for(engine, ss_engine_packs(engine));
 }
 
 static surfsim_status queue_pass(const ss_engine *engine, const char *nodes, const char *elements,
                                  uint64_t step)
 {
     if (!engine->merged && step > 0)
-        SS_TRY(ss_engine_launch(engine, nodes, engine->slot_count, SS_ARGUMENTS(SS_VALUE(step))));
-    return ss_engine_launch(engine, elements, pass_items(engine), SS_ARGUMENTS(SS_VALUE(step)));
+        SS_TRY(ss_engine_launch(engine, nodes, groups_for(engine, engine->slot_count),
+                                SS_ARGUMENTS(SS_VALUE(step))));
+    return ss_engine_launch(engine, elements, pass_groups(engine), SS_ARGUMENTS(SS_VALUE(step)));
 }
 
 static surfsim_status queue_step(const ss_engine *engine, uint64_t step)
@@ -56,7 +63,8 @@ static surfsim_status queue_step(const ss_engine *engine, uint64_t step)
     if (engine->diffuses_surface) {
         const uint32_t tops = engine->top_count;
         SS_TRY(ss_engine_launch(engine, "foresee_top",
-                                engine->merged ? tops / TOPS_PER_CPU_GROUP + 1 : tops,
+                                engine->merged ? tops / TOPS_PER_CPU_GROUP + 1
+                                               : groups_for(engine, tops),
                                 SS_ARGUMENTS(SS_VALUE(step), SS_UINT(tops))));
     }
     return queue_pass(engine, "shape_nodes", "shape_elements", step);
@@ -68,7 +76,7 @@ static surfsim_status queue_tick(const ss_engine *engine, bool has_news, uint64_
     const ss_device *device = ss_device_of(engine->ctx);
     const ss_buffer *buffers = engine->buffers;
     uint32_t reports =
-        has_news ? SS_MIN(pass_items(engine), device->max_groups) * device->lanes : 0;
+        has_news ? SS_MIN(pass_groups(engine), device->max_groups) * device->lanes : 0;
     while (!engine->merged && reports > REPORTS_PER_FOLD) {
         const uint32_t fewer = (reports + REPORTS_PER_FOLD - 1) / REPORTS_PER_FOLD;
         SS_TRY(launch(engine, "fold_reports", fewer,

@@ -27,10 +27,10 @@ typedef struct world {
 
 static const int component[3][3] = {{0, 3, 5}, {3, 1, 4}, {5, 4, 2}};
 
-#define FOR_CELLS(e) for (uint32_t e = 0; e < w->s->element_count; e++)
-#define FOR_POINTS(a) for (uint32_t a = 0; a < w->s->node_count; a++)
-#define FOR_CORNERS(k, a, e) for (uint32_t k = 0, a; k < 4 && (a = w->s->corners[e][k], true); k++)
-#define FOR_COMPONENTS(i, j) for (int n = 0, i = 0, j = 0; n < 9; n++, i = n / 3, j = n % 3)
+#define FOR_CELLS(e) for (uint32_t(e) = 0; (e) < w->s->element_count; (e)++)
+#define FOR_POINTS(a) for (uint32_t(a) = 0; (a) < w->s->node_count; (a)++)
+#define FOR_CORNERS(k, a, e)                                                                       \
+    for (uint32_t(k) = 0, (a); (k) < 4 && ((a) = w->s->corners[e][k], true); (k)++)
 
 static void clear_points(const world *w)
 {

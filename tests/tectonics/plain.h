@@ -7,6 +7,7 @@
 #include "tectonics/snapshot.h"
 
 typedef double matrix[3][3];
+#define FOR_COMPONENTS(i, j) for (int n = 0, (i) = 0, (j) = 0; n < 9; n++, (i) = n / 3, (j) = n % 3)
 
 /* How often each branch of the rheology was taken. */
 typedef struct branch_counts {

@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#define FOR_COMPONENTS(i, j) for (int n = 0, i = 0, j = 0; n < 9; n++, i = n / 3, j = n % 3)
-
 static double mean_of(const double *m)
 {
     return (m[0] + m[4] + m[8]) / 3;

@@ -53,7 +53,8 @@ static void bad_parameters_are_named(void **state)
 
 #define MESH_REFUSED(type, member, at, value, part)                                                \
     do {                                                                                           \
-        type *changed = (type *)c.mesh.member + (at), kept = *changed;                             \
+        typedef type item;                                                                         \
+        item *changed = (item *)c.mesh.member + (at), kept = *changed;                             \
         *changed = (value);                                                                        \
         assert_refused(&c, SURFSIM_ERR_ARGUMENT, part);                                            \
         *changed = kept;                                                                           \

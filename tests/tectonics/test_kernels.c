@@ -51,7 +51,7 @@ static void chunks_that_share_nodes(void **state)
     (void)state;
     model_case c;
     /* The GPU form's groups do not follow the chunks. */
-    rough_case(&c, !test_is_simulated() ? 4999 : ss_device_of(ctx)->gpu_form ? 211 : 2053);
+    rough_case(&c, !test_is_simulated() ? 4999 : ss_device_of(ctx)->gpu_form ? 499 : 2053);
     const branch_counts counts = compare(&c);
     assert_true(counts.sheared > 5 && counts.torn > 5 && counts.crept > 5);
 }
