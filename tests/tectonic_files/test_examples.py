@@ -45,6 +45,24 @@ class Examples(TectonicCase):
         mantle = [frame.material[(abs(x - at) < 10e3) & (z > -32e3)].mean() for at in (60e3, 20e3)]
         self.assertGreater(mantle[0], mantle[1], "the Moho rises under the basin")
 
+    def test_wedge(self):
+        keys = (
+            "box.size=[12 km, 375 m, 3 km]",
+            "end=50 kyr",
+            "frames={every: 1 Myr, after_remesh: true}",
+        )
+        run = self.run_model(FOLDER / "wedge.yaml", *keys)
+        frame = run.final
+        top = frame.points[frame.boundary & 32 > 0]
+        self.assertGreater(top[top[:, 0] < 1e3, 2].min(), 200)
+        self.assertLess(top[top[:, 0] > 7e3, 2].max(), 30)
+        self.assertLess(run.summary["plate_force_n"]["x0"], 0, "compression")
+        x, _, z = frame.centres.T
+        thrust = (z > -2e3) & (frame.plastic_strain > 0.1)
+        self.assertGreater(np.corrcoef(x[thrust], z[thrust])[0, 1], 0.7, "it rises forwards")
+        self.assertGreater(run.summary["remeshes"], 2)
+        self.assertEqual(len(list((run.folder / "frames").iterdir())), 2 + run.summary["remeshes"])
+
 
 if __name__ == "__main__":
     main()
