@@ -93,6 +93,15 @@ INLINE void keep_stress(const state *s, size_t e, const work *w)
     hand_over_pressure(s, e, w->size * change);
 }
 
+/* Only the first stage waits for memory, so the others ask for the next run's share of it. */
+INLINE void fetch_ahead(const state *s, size_t at, size_t e)
+{
+#if MERGED && defined(IS_POCL_AVX)
+    UNROLLED (int line = 0; line < 3; line++)
+        __builtin_prefetch(s->elements + at * s->padded_count + 6 * (e + RUN * PACK) + 8 * line, 1);
+#endif
+}
+
 #define FOR_RUN(i) _Pragma("nounroll") for (size_t i = 0; i < packs; i++)
 
 /* For at most RUN packs from element `e`. */
@@ -102,8 +111,10 @@ INLINE void stress_pass(const state *s, size_t e, size_t packs)
     work run[RUN];
     FOR_RUN (i)
         deform(s, e + i * PACK, run + i);
-    FOR_RUN (i)
+    FOR_RUN (i) {
+        fetch_ahead(s, AT_STRAIN, e + i * PACK);
         try_elastic(s, e + i * PACK, run + i);
+    }
     if (rheology >= ELASTO_PLASTIC) {
         FOR_RUN (i)
             run[i].strength = envelope_of(s, e + i * PACK);
@@ -119,8 +130,10 @@ INLINE void stress_pass(const state *s, size_t e, size_t packs)
         FOR_RUN (i)
             creep(s, e + i * PACK, run + i);
     }
-    FOR_RUN (i)
+    FOR_RUN (i) {
+        fetch_ahead(s, AT_STRESS, e + i * PACK);
         keep_stress(s, e + i * PACK, run + i);
+    }
 }
 
 #endif
