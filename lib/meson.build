@@ -20,6 +20,7 @@ subdir('geometry')
 subdir('wafer')
 subdir('lava')
 subdir('tectonics')
+subdir('bsp')
 
 foreach program : programs
   sources += embed.process(program)

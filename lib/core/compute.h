@@ -76,6 +76,11 @@ typedef struct ss_argument {
 surfsim_status ss_kernel_get(surfsim_context *ctx, const ss_program *program, const char *options,
                              const char *name, ss_kernel **out);
 
+/* For a program whose source is made at run time. Releasing it ends its kernels too. */
+surfsim_status ss_program_build(surfsim_context *ctx, const ss_program *program,
+                                const char *options);
+void ss_program_release(surfsim_context *ctx, const ss_program *program);
+
 /* Queues a kernel whose first parameter is `uint count`, on min(count, max_groups) groups. With a
  * count of 0 a kernel must do nothing: drivers that finish compiling at the first launch are given
  * such a launch, so that compiling is timed apart from work. */

@@ -10,11 +10,11 @@
 #include <time.h>
 
 /* Writes decimal points whatever the host's locale. The switch is this thread's alone. */
-static void format_text(const surfsim_context *ctx, char text[SS_MESSAGE_BYTES], const char *format,
+static void format_text(const surfsim_context *ctx, char *text, size_t room, const char *format,
                         va_list arguments)
 {
     const locale_t host_locale = uselocale(ctx->c_locale);
-    vsnprintf(text, SS_MESSAGE_BYTES, format, arguments);
+    vsnprintf(text, room, format, arguments);
     uselocale(host_locale);
 }
 
@@ -24,7 +24,7 @@ void ss_set_message(surfsim_context *ctx, const char *format, ...)
     char text[SS_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    format_text(ctx, text, format, arguments);
+    format_text(ctx, text, sizeof text, format, arguments);
     va_end(arguments);
     memcpy(ctx->message, text, strlen(text) + 1);
 }
@@ -34,10 +34,18 @@ void ss_warn(surfsim_context *ctx, const char *format, ...)
     char text[SS_MESSAGE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    format_text(ctx, text, format, arguments);
+    format_text(ctx, text, sizeof text, format, arguments);
     va_end(arguments);
     if (ctx->warning)
         ctx->warning(ctx->user, text);
+}
+
+void ss_print(const surfsim_context *ctx, char *text, size_t room, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    format_text(ctx, text, room, format, arguments);
+    va_end(arguments);
 }
 
 surfsim_status ss_progress(surfsim_context *ctx, double fraction)

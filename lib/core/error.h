@@ -23,6 +23,10 @@ __attribute__((format(printf, 2, 3))) void ss_set_message(surfsim_context *ctx, 
                                                           ...);
 __attribute__((format(printf, 2, 3))) void ss_warn(surfsim_context *ctx, const char *format, ...);
 
+/* Like snprintf, with decimal points whatever the host's locale. */
+__attribute__((format(printf, 4, 5))) void ss_print(const surfsim_context *ctx, char *text,
+                                                    size_t room, const char *format, ...);
+
 /* Calls the host's callback; SURFSIM_CANCELLED if it asks to stop. */
 surfsim_status ss_progress(surfsim_context *ctx, double fraction);
 /* From here on, a fraction is of the stage that lies between these fractions of the whole call. So

@@ -167,18 +167,42 @@ surfsim_status ss_run(surfsim_context *ctx, const ss_program *program, const cha
     return ss_launch(ctx, kernel, count, arguments, argument_count);
 }
 
+surfsim_status ss_program_build(surfsim_context *ctx, const ss_program *program,
+                                const char *options)
+{
+    SS_TRY(ss_device_open(ctx));
+    ss_built_program *built;
+    return get_program(ctx, program, options, &built);
+}
+
+static void release_built(ss_built_program **link)
+{
+    ss_built_program *built = *link;
+    *link = built->next;
+    while (built->kernels) {
+        ss_kernel *kernel = built->kernels;
+        built->kernels = kernel->next;
+        clReleaseKernel(kernel->cl);
+        free(kernel);
+    }
+    clReleaseProgram(built->cl);
+    free(built);
+}
+
+void ss_program_release(surfsim_context *ctx, const ss_program *program)
+{
+    for (ss_built_program **link = &ctx->programs; *link;) {
+        if ((*link)->program != program) {
+            link = &(*link)->next;
+            continue;
+        }
+        clFinish(ctx->queue);
+        release_built(link);
+    }
+}
+
 void ss_programs_release(surfsim_context *ctx)
 {
-    while (ctx->programs) {
-        ss_built_program *built = ctx->programs;
-        ctx->programs = built->next;
-        while (built->kernels) {
-            ss_kernel *kernel = built->kernels;
-            built->kernels = kernel->next;
-            clReleaseKernel(kernel->cl);
-            free(kernel);
-        }
-        clReleaseProgram(built->cl);
-        free(built);
-    }
+    while (ctx->programs)
+        release_built(&ctx->programs);
 }

@@ -138,3 +138,8 @@ const ss_kd_frame *ss_kd_frame_in(const surfsim_tree *tree)
 {
     return &tree->frame;
 }
+
+const surfsim_context *ss_kd_context_of(const surfsim_tree *tree)
+{
+    return tree->ctx;
+}

@@ -57,5 +57,6 @@ surfsim_status ss_kd_upload(surfsim_context *ctx, const ss_kd_frame *frame, cons
 /* What a public tree holds on the device, and in which frame. Both live as long as it does. */
 const ss_kd_tree *ss_kd_of(const surfsim_tree *tree);
 const ss_kd_frame *ss_kd_frame_in(const surfsim_tree *tree);
+const surfsim_context *ss_kd_context_of(const surfsim_tree *tree);
 
 #endif

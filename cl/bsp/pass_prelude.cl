@@ -1,0 +1,14 @@
+/* What every pass's generated source starts with. */
+/* Also built with -DBSP_CHECKED=1 */
+#ifndef BSP_CHECKED
+#define BSP_CHECKED 0
+#endif
+#ifndef BSP_DOUBLE
+#define BSP_DOUBLE 0
+#endif
+#if BSP_DOUBLE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+#include "bsp/hit.h"
+#include "bsp/typed.h"
