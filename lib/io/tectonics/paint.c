@@ -73,14 +73,15 @@ static void paint_triangle(ssio_sheet *sheet, const vertex corner[3], ssio_sampl
     const double area = (x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0]);
     if (!(fabs(area) > slack))
         return;
+    const double per_area = 1 / area;
     int columns[2], rows[2];
     find_pixels(x, sheet->chart.box.width, columns);
     find_pixels(y, sheet->chart.box.height, rows);
     for (int row = rows[0]; row <= rows[1]; row++) {
         for (int column = columns[0]; column <= columns[1]; column++) {
             const double dx = column + 0.5 - x[0], dy = row + 0.5 - y[0];
-            const double u = (dx * (y[2] - y[0]) - dy * (x[2] - x[0])) / area;
-            const double v = (dy * (x[1] - x[0]) - dx * (y[1] - y[0])) / area;
+            const double u = (dx * (y[2] - y[0]) - dy * (x[2] - x[0])) * per_area;
+            const double v = (dy * (x[1] - x[0]) - dx * (y[1] - y[0])) * per_area;
             if (u < -slack || v < -slack || u + v > 1 + slack)
                 continue;
             double at[VALUE_COUNT];

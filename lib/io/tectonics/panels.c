@@ -25,7 +25,7 @@ static const ramp height_ramp = {{{38, 62, 130},
 static ssio_colour along(const ramp *colours, double share)
 {
     const size_t last = SSIO_COUNT(colours->stops) - 1;
-    const double position = fmin(fmax(share, 0), 1) * (double)last;
+    const double position = (share > 1 ? 1 : share > 0 ? share : 0) * (double)last;
     const size_t below = position < (double)last ? (size_t)position : last - 1;
     return ssio_mix(colours->stops[below], colours->stops[below + 1],
                     (float)(position - (double)below));
@@ -45,61 +45,57 @@ static bool is_painted(const ssio_sample *sample)
     return sample->nearness_m > -INFINITY;
 }
 
-static double isotherm_band(const ssio_sample *sample, double step_k)
+/* A line is drawn where this changes. */
+static double zone_of(const ssio_sample *sample, ssio_panel_kind kind,
+                      const ssio_panel_scales *scales)
 {
-    return step_k > 0 ? fmax(floor((sample->temperature_k - 273.15) / step_k), 0) : 0;
+    if (!is_painted(sample))
+        return -1;
+    if (kind == SSIO_PANEL_ROCKS && scales->isotherm_step_k > 0 && sample->temperature_k > 273.15)
+        return floor((sample->temperature_k - 273.15) / scales->isotherm_step_k);
+    return kind == SSIO_PANEL_BLOCK ? sample->part : 0;
 }
 
-/* Whether a line runs between a painted sample and a neighbour. */
-static bool has_line(ssio_panel_kind kind, const ssio_panel_scales *scales, const ssio_sample *here,
-                     const ssio_sample *other)
-{
-    if (!is_painted(other))
-        return true;
-    if (kind == SSIO_PANEL_ROCKS)
-        return isotherm_band(here, scales->isotherm_step_k) !=
-               isotherm_band(other, scales->isotherm_step_k);
-    return kind == SSIO_PANEL_BLOCK && here->part != other->part;
-}
-
-static ssio_colour colour_at(const ssio_sheet *sheet, int column, int row, ssio_panel_kind kind,
+static ssio_colour colour_of(const ssio_sample *sample, ssio_panel_kind kind,
                              const ssio_panel_scales *scales)
 {
-    const int width = sheet->chart.box.width, height = sheet->chart.box.height;
-    const ssio_sample *here = &sheet->samples[(size_t)row * width + column];
-    if (!is_painted(here))
+    if (!is_painted(sample))
         return SSIO_PAPER;
-    const ssio_sample *around[] = {here - (column > 0), here + (column + 1 < width),
-                                   row > 0 ? here - width : here,
-                                   row + 1 < height ? here + width : here};
-    for (size_t i = 0; i < SSIO_COUNT(around); i++)
-        if (has_line(kind, scales, here, around[i]))
-            return SSIO_FAINT_INK;
     if (kind == SSIO_PANEL_ROCKS)
-        return rock_colour(here->part);
+        return rock_colour(sample->part);
     if (kind == SSIO_PANEL_HEIGHT) {
         const double relief_m = scales->height_m[1] - scales->height_m[0];
         return along(&height_ramp,
-                     relief_m > 0 ? (here->nearness_m - scales->height_m[0]) / relief_m : 0.6);
+                     relief_m > 0 ? (sample->nearness_m - scales->height_m[0]) / relief_m : 0.6);
     }
-    const ssio_colour colour = along(&strain_ramp, here->strain / scales->most_strain);
-    return ssio_mix(colour, SSIO_INK, 0.22F * (1 - here->light));
+    const ssio_colour colour = along(&strain_ramp, sample->strain / scales->most_strain);
+    return ssio_mix(colour, SSIO_INK, 0.22F * (1 - sample->light));
+}
+
+/* Colours change slowly, so a pixel takes one sample's. The others smooth its lines. */
+static ssio_colour pixel_colour(const ssio_sheet *sheet, int x, int y, ssio_panel_kind kind,
+                                const ssio_panel_scales *scales)
+{
+    const int side = SSIO_SAMPLES_PER_PIXEL, width = sheet->chart.box.width;
+    const ssio_sample *first = &sheet->samples[(size_t)side * ((size_t)y * width + x)];
+    const int columns = side + (side * (x + 1) < width),
+              rows = side + (side * (y + 1) < sheet->chart.box.height);
+    const double zone = zone_of(first, kind, scales);
+    int others = 0;
+    for (int row = 0; row < rows; row++)
+        for (int column = 0; column < columns; column++)
+            others += zone_of(first + (size_t)row * width + column, kind, scales) != zone;
+    const int fewer = others < rows * columns - others ? others : rows * columns - others;
+    return ssio_mix(colour_of(first, kind, scales), SSIO_FAINT_INK, 0.25F * (float)fewer);
 }
 
 void ssio_draw_panel(ssio_canvas *canvas, ssio_box box, const ssio_sheet *sheet,
                      ssio_panel_kind kind, const ssio_panel_scales *scales)
 {
-    const int side = SSIO_SAMPLES_PER_PIXEL;
-    for (int y = 0; y < box.height; y++) {
-        for (int x = 0; x < box.width; x++) {
-            ssio_colour mean = SSIO_PAPER;
-            for (int i = 0; i < side * side; i++)
-                mean = ssio_mix(
-                    mean, colour_at(sheet, side * x + i % side, side * y + i / side, kind, scales),
-                    1.0F / (float)(i + 1));
-            ssio_canvas_blend(canvas, box.x + x, box.y + y, mean, 1);
-        }
-    }
+    for (int y = 0; y < box.height; y++)
+        for (int x = 0; x < box.width; x++)
+            ssio_canvas_blend(canvas, box.x + x, box.y + y, pixel_colour(sheet, x, y, kind, scales),
+                              1);
 }
 
 static void draw_legend(ssio_canvas *canvas, int right, int y, const ramp *colours, const char *low,
