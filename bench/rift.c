@@ -19,9 +19,9 @@ typedef struct trial {
 static const trial TRIALS[] = {
     {"box", .min_quality = 0},
     {"box-graded", .is_graded = true},
-    {"box-free", .min_quality = 0.75},
+    {"box-free", .min_quality = 0.78},
     {"mesh", .is_imported = true},
-    {"mesh-free", .is_imported = true, .min_quality = 0.65},
+    {"mesh-free", .is_imported = true, .min_quality = 0.67},
     {"plate-box", .is_plate = true},
     {"plate-box-dilatant", .is_plate = true, .dilation_deg = 10},
     {"plate-mesh", .is_plate = true, .is_imported = true},
@@ -76,7 +76,7 @@ static void measure_plate(const char *name, const void *job)
     double dips_deg[2];
     require(rift_stretch(run, &plate, 0.005, &record));
     require(rift_band_dips(run, &plate, dips_deg));
-    printf("%s: %zu elements, %d remeshes; dips %.1f and %.1f degrees; Roscoe %g, Coulomb 60\n",
+    printf("%s: %zu elements, %d remeshes; dips %.2f and %.2f degrees; Roscoe %g, Coulomb 60\n",
            name, record.first_elements, (int)record.end.remeshes, dips_deg[0], dips_deg[1],
            45 + chosen->dilation_deg / 2);
     surfsim_tectonics_destroy(run);
@@ -88,6 +88,7 @@ static void measure_rift(const char *name, const void *job)
     rift_case rift = continental_rift(2e3, 3000);
     rift.remeshing.restores_bottom = chosen->min_quality == 0;
     rift.remeshing.min_quality = chosen->min_quality > 0 ? chosen->min_quality : 0.4;
+    rift.box.length_m[1] = chosen->is_imported ? 4e3 : 2e3;
     if (chosen->is_graded)
         memcpy(rift.box.fine, (double[3][2]){{0.25, 0.75}, {0, 1}, {0, 0.5}}, sizeof rift.box.fine);
     surfsim_tectonics *run = start(chosen, &rift);

@@ -114,8 +114,8 @@ static double plate_force_n(const surfsim_tectonics_totals *totals)
 
 static void note_change(double *worst, double before, double after)
 {
-    const double change = fabs(after / before - 1);
-    *worst = change <= *worst ? *worst : change;
+    const double change = after == before ? 0 : fabs(after / before - 1);
+    *worst = isnan(change) ? INFINITY : fmax(*worst, change);
 }
 
 static void note_remesh(const rift_case *rift, const surfsim_tectonics_totals *before,

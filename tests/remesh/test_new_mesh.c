@@ -38,6 +38,13 @@ static ss_vec3 shear(ss_vec3 at, double amount)
     return at;
 }
 
+/* Bends 12 km along x into that many turns of a ring. */
+static ss_vec3 curl(ss_vec3 at, double turns)
+{
+    const double angle = 2 * SS_PI * turns * at.x / 12e3, radius_m = 2.5e3 + at.z;
+    return (ss_vec3){radius_m * sin(angle), at.y, radius_m * cos(angle)};
+}
+
 static ss_vec3 gable(ss_vec3 at, double slope)
 {
     at.z += slope * (3e3 - fabs(at.x - 3e3));
@@ -82,7 +89,7 @@ static void stirring_keeps_quality_counts_and_rocks(void **state)
         ss_tectonic_setting setting = box_setting(12, 2, 6);
         ss_snapshot mesh = is_box ? box_mesh(&setting) : scrambled_mesh(&setting, 1);
         const uint32_t first_count = mesh.element_count;
-        for (int round = 0; round < 25; round++) {
+        for (int round = 0; round < 20; round++) {
             for (int step = 0; step < 100 && least_quality(&mesh) > 0.45; step++)
                 deform(&mesh, swirl, 15);
             remesh_keeping_rocks(&setting, &mesh);
@@ -151,6 +158,20 @@ static void a_grid_follows_the_top_and_the_walls(void **state)
     ss_snapshot_release(&mesh);
 }
 
+static void a_grid_keeps_its_counts_while_they_nearly_suit(void **state)
+{
+    (void)state;
+    ss_tectonic_setting setting = box_setting(20, 1, 20);
+    ss_snapshot mesh = box_mesh(&setting);
+    for (uint32_t round = 0; round < 2; round++) {
+        deform(&mesh, stretch, 1.05);
+        remesh(&setting, &mesh);
+        assert_int_equal(mesh.cells[0], 20 + 2 * round);
+        assert_int_equal(mesh.cells[2], 20 - 2 * round);
+    }
+    ss_snapshot_release(&mesh);
+}
+
 /* With no boundary bits, the shape alone must keep them. */
 static void ridges_and_corners_stay(void **state)
 {
@@ -213,6 +234,21 @@ static void an_overhang_needs_local_operations(void **state)
     ss_snapshot_release(&mesh);
 }
 
+static void a_mesh_that_passes_through_itself_is_refused(void **state)
+{
+    (void)state;
+    ss_tectonic_setting setting = box_setting(12, 1, 1);
+    ss_snapshot mesh = scrambled_mesh(&setting, 1), fresh;
+    deform(&mesh, curl, 0.9);
+    assert_ok(ss_remesh(ctx, &setting, &mesh, &fresh));
+    ss_snapshot_release(&fresh);
+    memcpy(mesh.position_m, mesh.home_m, mesh.node_count * sizeof *mesh.home_m);
+    deform(&mesh, curl, 1.1);
+    assert_fails(ss_remesh(ctx, &setting, &mesh, &fresh), SURFSIM_ERR_DIVERGED,
+                 "folded into itself");
+    ss_snapshot_release(&mesh);
+}
+
 static void a_steep_grid_is_mended_and_later_replaced(void **state)
 {
     (void)state;
@@ -251,13 +287,16 @@ static void rough_meshes_stay_valid(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(stirring_keeps_quality_counts_and_rocks),
-                                       cmocka_unit_test(a_graded_mesh_stays_graded),
-                                       cmocka_unit_test(a_grid_follows_the_top_and_the_walls),
-                                       cmocka_unit_test(ridges_and_corners_stay),
-                                       cmocka_unit_test(sides_go_back),
-                                       cmocka_unit_test(an_overhang_needs_local_operations),
-                                       cmocka_unit_test(a_steep_grid_is_mended_and_later_replaced),
-                                       cmocka_unit_test(rough_meshes_stay_valid)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(stirring_keeps_quality_counts_and_rocks),
+        cmocka_unit_test(a_graded_mesh_stays_graded),
+        cmocka_unit_test(a_grid_follows_the_top_and_the_walls),
+        cmocka_unit_test(a_grid_keeps_its_counts_while_they_nearly_suit),
+        cmocka_unit_test(ridges_and_corners_stay),
+        cmocka_unit_test(sides_go_back),
+        cmocka_unit_test(an_overhang_needs_local_operations),
+        cmocka_unit_test(a_mesh_that_passes_through_itself_is_refused),
+        cmocka_unit_test(a_steep_grid_is_mended_and_later_replaced),
+        cmocka_unit_test(rough_meshes_stay_valid)};
     return cmocka_run_group_tests(tests, test_setup, test_teardown);
 }

@@ -5,7 +5,7 @@ static void a_rift_is_stretched_by_half(void **state)
 {
     (void)state;
     for (int is_box = 0; is_box < 2; is_box++) {
-        rift_case rift = continental_rift(40e3 / (is_box ? 12 : 10), 700);
+        rift_case rift = continental_rift(4e3, 700);
         rift.box.length_m[1] = rift.box.resolution_m;
         rift.remeshing.restores_bottom = 1;
         rift.remeshing.min_quality = 0.4;
@@ -123,7 +123,7 @@ static void a_test_that_no_mesh_passes_brings_few_remeshes(void **state)
         test_take_warnings();
         run_to_step(run, 500);
         assert_int_equal(describe(run).remeshes, !is_box);
-        assert_int_equal(strstr(test_take_warnings(), "still fail the test") != NULL, !is_box);
+        assert_int_equal(strstr(test_take_warnings(), "still fails the test") != NULL, !is_box);
         surfsim_tectonics_destroy(run);
     }
 }

@@ -174,11 +174,34 @@ static void markers_stay_in_their_rock_and_do_not_crowd(void **state)
     ss_snapshot_release(&mesh);
 }
 
+/* Sediment: some forty markers just below the top. */
+static void a_thin_layer_keeps_its_volume(void **state)
+{
+    (void)state;
+    for (int is_box = 0; is_box < 2; is_box++) {
+        ss_tectonic_setting setting;
+        ss_snapshot mesh = worn_mesh(&setting, is_box);
+        for (ss_marker *at = mesh.markers; at < mesh.markers + mesh.marker_count; at++) {
+            double at_m[3];
+            ss_marker_position(&mesh, at, at_m);
+            at->rock = 0.1 * at_m[0] - at_m[2] < 120 && at_m[0] < 6e3;
+        }
+        double before_m3[3], after_m3[3];
+        rock_volumes(&mesh, before_m3);
+        remesh(&setting, &mesh);
+        rock_volumes(&mesh, after_m3);
+        assert_near(after_m3[1] / before_m3[1], 1, 0.01);
+        assert_near(after_m3[2], 0, 0);
+        ss_snapshot_release(&mesh);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(linear_fields_and_rock_at_rest_are_exact),
         cmocka_unit_test(a_curved_geotherm_keeps_its_curve),
+        cmocka_unit_test(a_thin_layer_keeps_its_volume),
         cmocka_unit_test(a_band_keeps_its_place_and_its_integral),
         cmocka_unit_test(local_operations_leave_good_elements_alone),
         cmocka_unit_test(markers_stay_in_their_rock_and_do_not_crowd)};

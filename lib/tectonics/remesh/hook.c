@@ -18,12 +18,13 @@ static void warn_if_poor(surfsim_context *ctx, const ss_tectonic_setting *settin
     const ss_mesh_review review = ss_review_mesh(setting, fresh);
     if (review.failing > 0 &&
         (old->clock.remeshes == 0 || ss_review_mesh(setting, &when_new).failing == 0))
-        ss_warn(ctx,
-                "after step %llu, %u elements of the new mesh still fail the test: the least "
-                "quality is %.2f (min_quality is %g) and the least volume %.3g m^3. They bring "
-                "another remesh only if they get worse",
-                (unsigned long long)old->clock.steps, review.failing, review.least_quality,
-                setting->remeshing.min_quality, review.least_volume_m3);
+        ss_warn(
+            ctx,
+            "after step %llu the new mesh still fails the test in %u of its elements: the least "
+            "quality is %.3f (min_quality is %g) and the least volume %.3g m^3. They bring "
+            "another remesh only if they get worse",
+            (unsigned long long)old->clock.steps, review.failing, review.least_quality,
+            setting->remeshing.min_quality, review.least_volume_m3);
 }
 
 surfsim_status ss_remesh_if_needed(surfsim_tectonics *tectonics)

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const double SLACK = 0.06;
+
 typedef struct fitting {
     const ss_tectonic_setting *setting;
     const ss_snapshot *old;
@@ -47,6 +49,17 @@ static surfsim_status open_sides(surfsim_context *ctx, fitting *fit)
     return SURFSIM_OK;
 }
 
+/* A new count shifts every plane through the rock and changes the model's strength a little, so the
+ * old one stays while it would suit a box a few per cent longer or shorter. */
+static uint32_t count_cells(surfsim_box box, int axis, uint32_t old_count)
+{
+    const double length_m = box.length_m[axis], best = ss_grid_cells(&box, axis);
+    box.length_m[axis] = length_m * (old_count > best ? 1 + SLACK : 1 - SLACK);
+    const double farthest = ss_grid_cells(&box, axis);
+    const bool stays = old_count >= fmin(best, farthest) && old_count <= fmax(best, farthest);
+    return stays ? old_count : (uint32_t)fmin(best, SS_MAX_ELEMENTS);
+}
+
 static surfsim_status connect(surfsim_context *ctx, fitting *fit)
 {
     uint32_t cells[3];
@@ -57,7 +70,7 @@ static surfsim_status connect(surfsim_context *ctx, fitting *fit)
             return ss_fail(ctx, SURFSIM_ERR_DIVERGED, "the box has no extent left along %c",
                            "xyz"[axis]);
         fit->box.length_m[axis] = length_m;
-        cells[axis] = (uint32_t)fmin(ss_grid_cells(&fit->box, axis), SS_MAX_ELEMENTS);
+        cells[axis] = count_cells(fit->box, axis, fit->old->cells[axis]);
     }
     SS_TRY(ss_grid_connect(ctx, cells, fit->grid));
     return SS_ALLOC(ctx, fit->points_m, fit->grid->node_count);

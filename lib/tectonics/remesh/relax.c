@@ -6,7 +6,7 @@
 #include <string.h>
 
 enum {
-    RELAXING_HEIGHTS = 30, /* that a wave crosses: enough for what varies over a few elements */
+    RELAXING_HEIGHTS = 60, /* that a wave crosses: enough for what varies over a few elements */
     MOST_STEPS = 1000
 };
 

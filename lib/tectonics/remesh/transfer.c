@@ -218,6 +218,31 @@ static surfsim_status balance_stress(const transfer *job)
     return SURFSIM_OK;
 }
 
+/* Nothing stops two parts of the surface from passing through each other. A grid closes such a
+ * fold, but local operations would keep it, with two rocks in one place. */
+static surfsim_status require_no_overlap(const transfer *job)
+{
+    const ss_snapshot *old = job->rocks.old;
+    point_batch *batch = job->batch;
+    for (uint32_t first = 0; first < old->element_count; first += BATCH) {
+        const uint32_t count = SS_MIN(old->element_count - first, BATCH);
+        for (uint32_t i = 0; i < count; i++)
+            ss_element_centre(old, first + i, batch->places_m[i]);
+        SS_TRY(surfsim_tree_locate(job->old_tree, (double *)batch->places_m, count, batch->elements,
+                                   batch->distances_m, NULL));
+        for (uint32_t i = 0; i < count; i++)
+            if (batch->elements[i] != first + i && batch->distances_m[i] == 0)
+                return ss_fail(
+                    job->rocks.ctx, SURFSIM_ERR_DIVERGED,
+                    "after step %llu the surface has folded into itself: elements %u and "
+                    "%u (counting from 0) overlap at (%.6g, %.6g, %.6g) m. Try more "
+                    "surface diffusion",
+                    (unsigned long long)old->clock.steps, batch->elements[i], first + i,
+                    batch->places_m[i][0], batch->places_m[i][1], batch->places_m[i][2]);
+    }
+    return SURFSIM_OK;
+}
+
 static surfsim_status carry_all(transfer *job, const uint32_t *origins)
 {
     ss_rock_carrier *rocks = &job->rocks;
@@ -235,6 +260,8 @@ static surfsim_status carry_all(transfer *job, const uint32_t *origins)
     SS_TRY(find_rest_pressures(job, rocks->old, &job->old_rest_pa));
     SS_TRY(find_rest_pressures(job, rocks->fresh, &job->rest_pa));
     SS_TRY(make_tree(rocks->ctx, rocks->old, &job->old_tree));
+    if (origins)
+        SS_TRY(require_no_overlap(job));
     SS_TRY(ss_carry_nodes(rocks->ctx, rocks->setting, rocks->old, job->old_tree, rocks->fresh));
     SS_TRY(carry_elements(job, origins));
     surfsim_tree_destroy(job->old_tree);
