@@ -21,6 +21,7 @@ subdir('wafer')
 subdir('lava')
 subdir('tectonics')
 subdir('bsp')
+subdir('bsp/fields')
 
 foreach program : programs
   sources += embed.process(program)

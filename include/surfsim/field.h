@@ -17,11 +17,14 @@ typedef enum surfsim_type {
     SURFSIM_UINT64 = 10
 } surfsim_type;
 
+/** The fields of one simulator, for surfsim_pass_run_on. It lives as long as the simulator. */
+typedef struct surfsim_fields surfsim_fields;
+
 typedef struct surfsim_field_info {
     size_t size;
     char name[64];
     int32_t stored;   /**< nonzero: part of the state. Zero: derived on the device when mapped */
-    int32_t writable; /**< nonzero if the caller may change it */
+    int32_t writable; /**< nonzero if a pass may change it */
 } surfsim_field_info;
 
 /** A field on loan: no copy where host and device share memory, one transfer elsewhere.

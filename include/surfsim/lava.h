@@ -130,12 +130,14 @@ SURFSIM_API surfsim_status surfsim_lava_describe(surfsim_lava *lava, surfsim_lav
  * - "thickness" (liquid plus solid), "liquid", "solid": in m, 0 where there is none.
  * - "temperature": in K. Solid lava has the solid temperature; NaN where there is no lava.
  * - "arrival": the end of the step in which lava first came, in s; NaN where none has.
- * - "ground": the terrain with barriers and solid lava, in m. */
+ * - "ground": the terrain with barriers and solid lava, in m. A pass may write it, which acts as a
+ *   barrier does. */
 SURFSIM_API surfsim_status surfsim_lava_field(const surfsim_lava *lava, size_t index,
                                               surfsim_field_info *out);
 SURFSIM_API surfsim_status surfsim_lava_map(surfsim_lava *lava, const char *name,
                                             surfsim_view *out);
 SURFSIM_API void surfsim_lava_unmap(surfsim_lava *lava, surfsim_view *view);
+SURFSIM_API surfsim_fields *surfsim_lava_fields(surfsim_lava *lava);
 
 SURFSIM_API surfsim_status surfsim_lava_save(surfsim_lava *lava, surfsim_write_fn *write,
                                              void *user);

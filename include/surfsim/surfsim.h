@@ -10,6 +10,7 @@
 #include <surfsim/lava.h>
 #include <surfsim/mesh.h>
 #include <surfsim/pass.h>
+#include <surfsim/pass_fields.h>
 #include <surfsim/profile.h>
 #include <surfsim/reconstruct.h>
 #include <surfsim/render.h>

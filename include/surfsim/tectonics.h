@@ -301,6 +301,7 @@ SURFSIM_API surfsim_status surfsim_tectonics_field(const surfsim_tectonics *tect
 SURFSIM_API surfsim_status surfsim_tectonics_map(surfsim_tectonics *tectonics, const char *name,
                                                  surfsim_view *out);
 SURFSIM_API void surfsim_tectonics_unmap(surfsim_tectonics *tectonics, surfsim_view *view);
+SURFSIM_API surfsim_fields *surfsim_tectonics_fields(surfsim_tectonics *tectonics);
 
 SURFSIM_API surfsim_status surfsim_tectonics_save(surfsim_tectonics *tectonics,
                                                   surfsim_write_fn *write, void *user);

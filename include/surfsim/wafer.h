@@ -217,6 +217,7 @@ SURFSIM_API surfsim_status surfsim_wafer_field(const surfsim_wafer *wafer, size_
 SURFSIM_API surfsim_status surfsim_wafer_map(surfsim_wafer *wafer, const char *name,
                                              surfsim_view *out);
 SURFSIM_API void surfsim_wafer_unmap(surfsim_wafer *wafer, surfsim_view *view);
+SURFSIM_API surfsim_fields *surfsim_wafer_fields(surfsim_wafer *wafer);
 
 /** For each point (x, y, z in µm), the index of the layer that holds it, or -1. */
 SURFSIM_API surfsim_status surfsim_wafer_probe(surfsim_wafer *wafer, const double *xyz_um,

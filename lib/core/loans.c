@@ -8,7 +8,7 @@ static ss_loan *find_loan(ss_loans *loans, const void *data)
     return NULL;
 }
 
-static void end_loan(surfsim_context *ctx, ss_loan *loan)
+void ss_loan_end(surfsim_context *ctx, ss_loan *loan)
 {
     ss_buffer_unmap(ctx, &loan->buffer, loan->data);
     if (loan->derived)
@@ -36,7 +36,7 @@ surfsim_status ss_loan_lend(surfsim_context *ctx, ss_loan *loan, surfsim_status 
     if (status == SURFSIM_OK)
         status = ss_buffer_map(ctx, &loan->buffer, SS_READ, &data);
     if (status != SURFSIM_OK) {
-        end_loan(ctx, loan);
+        ss_loan_end(ctx, loan);
         return status;
     }
     view.data = loan->data = data;
@@ -45,19 +45,29 @@ surfsim_status ss_loan_lend(surfsim_context *ctx, ss_loan *loan, surfsim_status 
     return SURFSIM_OK;
 }
 
+surfsim_status ss_loans_map(ss_loans *loans, const char *name, surfsim_view *caller)
+{
+    const surfsim_fields *fields = &loans->fields;
+    ss_loan *loan;
+    SS_TRY(ss_loans_begin(fields->ctx, loans, caller, &loan));
+    surfsim_view view = {0};
+    const surfsim_status status = fields->find(fields->owner, name, loan, &view);
+    return ss_loan_lend(fields->ctx, loan, status, view, caller);
+}
+
 void ss_loans_end(surfsim_context *ctx, ss_loans *loans, surfsim_view *view)
 {
     ss_loan *loan = view && view->data ? find_loan(loans, view->data) : NULL;
     if (!loan)
         return;
-    end_loan(ctx, loan);
+    ss_loan_end(ctx, loan);
     view->data = NULL;
 }
 
 void ss_loans_end_all(surfsim_context *ctx, ss_loans *loans)
 {
     for (size_t loan = 0; loan < SS_MAX_LOANS; loan++)
-        end_loan(ctx, &loans->items[loan]);
+        ss_loan_end(ctx, &loans->items[loan]);
 }
 
 surfsim_status ss_loans_require_none(surfsim_context *ctx, const ss_loans *loans, const char *owner)

@@ -10,16 +10,37 @@ enum {
     SS_MAX_LOANS = 16
 };
 
-/* A mapped field. A derived one owns its buffer. */
+/* A field on the device, and where it is mapped if it is. A derived one owns its buffer. */
 typedef struct ss_loan {
     const void *data;
     ss_buffer buffer;
     bool derived;
+    bool writable; /* only if derived */
 } ss_loan;
+
+/* Sets a zeroed loan's buffer and flags, and describes it. End the loan even if this fails. */
+typedef surfsim_status ss_find_field_fn(void *owner, const char *name, ss_loan *loan,
+                                        surfsim_view *view);
+/* Takes a change to a writable field into the state. Both views are on the host, in either
+ * precision. If it fails, nothing has changed. */
+typedef surfsim_status ss_change_field_fn(void *owner, const char *name, const surfsim_view *before,
+                                          const surfsim_view *after);
+
+struct surfsim_fields {
+    surfsim_context *ctx;
+    void *owner;
+    ss_find_field_fn *find;
+    ss_change_field_fn *change; /* NULL if no field is writable */
+};
 
 typedef struct ss_loans {
     ss_loan items[SS_MAX_LOANS];
+    surfsim_fields fields; /* a simulator's, once they have been asked for */
 } ss_loans;
+
+/* Finds one of `loans->fields`, maps it and hands it to the caller. */
+surfsim_status ss_loans_map(ss_loans *loans, const char *name, surfsim_view *caller);
+void ss_loan_end(surfsim_context *ctx, ss_loan *loan);
 
 /* Checks the caller's view and finds a free loan, whose buffer is then to be set. */
 surfsim_status ss_loans_begin(surfsim_context *ctx, ss_loans *loans, const surfsim_view *caller,

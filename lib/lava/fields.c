@@ -1,7 +1,9 @@
 /* The grids that a lava flow lends. */
 #include "lava/state.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 static const char *const names[SS_LAVA_FIELDS] = {
@@ -15,7 +17,7 @@ surfsim_status surfsim_lava_field(const surfsim_lava *lava, size_t index, surfsi
     if (index >= SS_LAVA_FIELDS)
         return ss_fail(lava->setting.ctx, SURFSIM_ERR_ARGUMENT,
                        "field %zu was asked for, but there are %d", index, SS_LAVA_FIELDS);
-    surfsim_field_info info = {0};
+    surfsim_field_info info = {.writable = index == FIELD_GROUND};
     snprintf(info.name, sizeof info.name, "%s", names[index]);
     ss_struct_write(out, out->size, &info, sizeof info);
     return SURFSIM_OK;
@@ -45,10 +47,9 @@ static surfsim_status paint(surfsim_lava *lava, uint32_t field, ss_buffer *out)
                                   SS_UINT(lava->eruption.step), real_unit, SS_BUFFER(*out)));
 }
 
-surfsim_status surfsim_lava_map(surfsim_lava *lava, const char *name, surfsim_view *out)
+static surfsim_status find_field(void *owner, const char *name, ss_loan *loan, surfsim_view *view)
 {
-    if (!lava || !name || !out)
-        return SURFSIM_ERR_ARGUMENT;
+    surfsim_lava *lava = owner;
     surfsim_context *ctx = lava->setting.ctx;
     uint32_t field = 0;
     while (field < SS_LAVA_FIELDS && strcmp(names[field], name) != 0)
@@ -60,16 +61,59 @@ surfsim_status surfsim_lava_map(surfsim_lava *lava, const char *name, surfsim_vi
             "and ground",
             name);
     const ss_ground *ground = &lava->setting.ground;
-    const surfsim_view view = {
-        .shape = {ground->columns, ground->rows, 1},
-        .origin = {ground->corner_m[0] + ground->cell_m / 2,
-                   ground->corner_m[1] + (ground->rows - 0.5) * ground->cell_m},
-        .spacing = {ground->cell_m, -ground->cell_m},
-        .type = lava->setting.is_double ? SURFSIM_FLOAT64 : SURFSIM_FLOAT32};
-    ss_loan *loan;
-    SS_TRY(ss_loans_begin(ctx, &lava->loans, out, &loan));
+    *view = (surfsim_view){.shape = {ground->columns, ground->rows, 1},
+                           .origin = {ground->corner_m[0] + ground->cell_m / 2,
+                                      ground->corner_m[1] + (ground->rows - 0.5) * ground->cell_m},
+                           .spacing = {ground->cell_m, -ground->cell_m},
+                           .type = lava->setting.is_double ? SURFSIM_FLOAT64 : SURFSIM_FLOAT32};
     loan->derived = true;
-    return ss_loan_lend(ctx, loan, paint(lava, field, &loan->buffer), view, out);
+    loan->writable = field == FIELD_GROUND;
+    return paint(lava, field, &loan->buffer);
+}
+
+static double value_at(const surfsim_view *view, size_t cell)
+{
+    return view->type == SURFSIM_FLOAT64 ? ((const double *)view->data)[cell]
+                                         : ((const float *)view->data)[cell];
+}
+
+/* The field holds solid lava and may be rounded, so the terrain takes only the difference. */
+static surfsim_status change_ground(void *owner, const char *name, const surfsim_view *before,
+                                    const surfsim_view *after)
+{
+    (void)name;
+    surfsim_lava *lava = owner;
+    const ss_ground *ground = &lava->setting.ground;
+    double *height_m;
+    SS_TRY(SS_ALLOC(lava->setting.ctx, height_m, ss_ground_cells(ground)));
+    for (size_t cell = 0; cell < ss_ground_cells(ground); cell++) {
+        const double old_m = ground->height_m[cell], written_m = value_at(after, cell);
+        /* Where there is no ground there is nothing to raise. */
+        height_m[cell] = isnan(old_m) ? old_m : old_m + (written_m - value_at(before, cell));
+    }
+    const surfsim_terrain terrain = {height_m,
+                                     ground->columns,
+                                     ground->rows,
+                                     {ground->corner_m[0], ground->corner_m[1]},
+                                     ground->cell_m};
+    const surfsim_status status = surfsim_lava_set_terrain(lava, &terrain);
+    free(height_m);
+    return status;
+}
+
+surfsim_fields *surfsim_lava_fields(surfsim_lava *lava)
+{
+    if (!lava)
+        return NULL;
+    lava->loans.fields = (surfsim_fields){lava->setting.ctx, lava, find_field, change_ground};
+    return &lava->loans.fields;
+}
+
+surfsim_status surfsim_lava_map(surfsim_lava *lava, const char *name, surfsim_view *out)
+{
+    if (!surfsim_lava_fields(lava) || !name || !out)
+        return SURFSIM_ERR_ARGUMENT;
+    return ss_loans_map(&lava->loans, name, out);
 }
 
 void surfsim_lava_unmap(surfsim_lava *lava, surfsim_view *view)

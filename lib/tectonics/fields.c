@@ -84,11 +84,9 @@ static surfsim_status paint(const surfsim_tectonics *tectonics, const field *wan
                                          SS_VALUE(elapsed_s), SS_BUFFER(*out)));
 }
 
-surfsim_status surfsim_tectonics_map(surfsim_tectonics *tectonics, const char *name,
-                                     surfsim_view *out)
+static surfsim_status find_field(void *owner, const char *name, ss_loan *loan, surfsim_view *view)
 {
-    if (!tectonics || !name || !out)
-        return SURFSIM_ERR_ARGUMENT;
+    const surfsim_tectonics *tectonics = owner;
     surfsim_context *ctx = tectonics->ctx;
     const field *wanted = fields, *end = fields + ss_tectonics_field_count(tectonics);
     while (wanted < end && strcmp(wanted->name, name) != 0)
@@ -101,15 +99,29 @@ surfsim_status surfsim_tectonics_map(surfsim_tectonics *tectonics, const char *n
         return SURFSIM_ERR_ARGUMENT;
     }
     const ss_snapshot *host = &tectonics->host;
-    const surfsim_view view = {
+    *view = (surfsim_view){
         .shape = {wanted->on_nodes ? host->node_count : host->element_count, 1, 1},
         .type = wanted->paint >= PAINT_BOUNDARY ? SURFSIM_UINT32 : SURFSIM_FLOAT64,
         .components = (int32_t)(wanted->components == BY_ROCK ? tectonics->setting.rock_count
                                                               : wanted->components)};
-    ss_loan *loan;
-    SS_TRY(ss_loans_begin(ctx, &tectonics->loans, out, &loan));
     loan->derived = true;
-    return ss_loan_lend(ctx, loan, paint(tectonics, wanted, &view, &loan->buffer), view, out);
+    return paint(tectonics, wanted, view, &loan->buffer);
+}
+
+surfsim_fields *surfsim_tectonics_fields(surfsim_tectonics *tectonics)
+{
+    if (!tectonics)
+        return NULL;
+    tectonics->loans.fields = (surfsim_fields){tectonics->ctx, tectonics, find_field, NULL};
+    return &tectonics->loans.fields;
+}
+
+surfsim_status surfsim_tectonics_map(surfsim_tectonics *tectonics, const char *name,
+                                     surfsim_view *out)
+{
+    if (!surfsim_tectonics_fields(tectonics) || !name || !out)
+        return SURFSIM_ERR_ARGUMENT;
+    return ss_loans_map(&tectonics->loans, name, out);
 }
 
 void surfsim_tectonics_unmap(surfsim_tectonics *tectonics, surfsim_view *view)

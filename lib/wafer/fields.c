@@ -79,10 +79,9 @@ static void lend_stored(const surfsim_wafer *wafer, size_t stored, ss_loan *loan
             .type = SURFSIM_UINT32};
 }
 
-surfsim_status surfsim_wafer_map(surfsim_wafer *wafer, const char *name, surfsim_view *out)
+static surfsim_status find_field(void *owner, const char *name, ss_loan *loan, surfsim_view *view)
 {
-    if (!wafer || !name || !out)
-        return SURFSIM_ERR_ARGUMENT;
+    const surfsim_wafer *wafer = owner;
     surfsim_context *ctx = wafer->ctx;
     size_t index = 0;
     while (index < ss_wafer_field_count(wafer) && strcmp(field_info(index).name, name) != 0)
@@ -93,15 +92,25 @@ surfsim_status surfsim_wafer_map(surfsim_wafer *wafer, const char *name, surfsim
             "there is no field \"%s\"; there are height, bottom_height, and layerN.index and "
             "layerN.bricks for N from 0 to %zu",
             name, wafer->layer_count - 1);
-    ss_loan *loan;
-    SS_TRY(ss_loans_begin(ctx, &wafer->loans, out, &loan));
-    surfsim_view view = {0};
-    surfsim_status status = SURFSIM_OK;
     if (index < SS_COUNT(derived_names))
-        status = derive_height(wafer, index == 0, loan, &view);
-    else
-        lend_stored(wafer, index - SS_COUNT(derived_names), loan, &view);
-    return ss_loan_lend(ctx, loan, status, view, out);
+        return derive_height(wafer, index == 0, loan, view);
+    lend_stored(wafer, index - SS_COUNT(derived_names), loan, view);
+    return SURFSIM_OK;
+}
+
+surfsim_fields *surfsim_wafer_fields(surfsim_wafer *wafer)
+{
+    if (!wafer)
+        return NULL;
+    wafer->loans.fields = (surfsim_fields){wafer->ctx, wafer, find_field, NULL};
+    return &wafer->loans.fields;
+}
+
+surfsim_status surfsim_wafer_map(surfsim_wafer *wafer, const char *name, surfsim_view *out)
+{
+    if (!surfsim_wafer_fields(wafer) || !name || !out)
+        return SURFSIM_ERR_ARGUMENT;
+    return ss_loans_map(&wafer->loans, name, out);
 }
 
 void surfsim_wafer_unmap(surfsim_wafer *wafer, surfsim_view *view)

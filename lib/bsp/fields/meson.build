@@ -1,0 +1,2 @@
+sources += files('run_on.c')
+programs += files('../../../cl/bsp/pass_fields.cl')
