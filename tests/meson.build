@@ -56,6 +56,7 @@ subdir('lava_recipe')
 subdir('hazard')
 subdir('fit')
 subdir('sweep')
+subdir('pass_use')
 subdir('tectonic_files')
 
 foreach name, program : host_tests

@@ -50,7 +50,9 @@ typedef struct surfsim_recipe_params {
      * from a tectonic model's checkpoint. With the default, 0, a folder that holds an unfinished
      * one is refused. */
     int32_t resume;
-    int32_t reserved; /**< 0 */
+    /** Nonzero lets the recipe's passes run. A pass is code, so set it only for a recipe that you
+     * trust. With the default, 0, a recipe that has one is refused. */
+    int32_t allow_passes;
 } surfsim_recipe_params;
 
 SURFSIM_API void surfsim_recipe_params_init(surfsim_recipe_params *params, size_t size);

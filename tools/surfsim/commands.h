@@ -12,6 +12,7 @@ int command_calibrate(int argc, char **argv);
 int command_compare(int argc, char **argv);
 int command_devices(int argc, char **argv);
 int command_fit(int argc, char **argv);
+int command_pass(int argc, char **argv);
 int command_reconstruct(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_sweep(int argc, char **argv);

@@ -17,6 +17,7 @@ static const struct {
     {"calibrate", "fit an etchant to measured plane rates", command_calibrate},
     {"compare", "measure the distance between two surfaces, and map it", command_compare},
     {"reconstruct", "make a watertight mesh from scanned points", command_reconstruct},
+    {"pass", "run your own kernel on arrays in .npy files", command_pass},
     {"devices", "list the OpenCL devices", command_devices},
 };
 

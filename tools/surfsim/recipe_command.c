@@ -37,6 +37,8 @@ static int read_flag(const char *name, int flag, char **argv, recipe_options *op
         options->varied[options->varied_count++] = optarg;
     else if (flag == 'r')
         options->resumes = true;
+    else if (flag == 'p')
+        options->allows_passes = true;
     else if (flag == 'k')
         options->keeps_files = true;
     else if (flag == 'h')
@@ -90,6 +92,7 @@ static int load_and_act(const recipe_command *command, const recipe_options *opt
     params.stage = speaks ? progress_stage : NULL;
     params.cluster = cluster.rank_count > 0 ? &cluster : NULL;
     params.resume = options->resumes;
+    params.allow_passes = options->allows_passes;
     params.overrides = options->overrides;
     params.override_count = options->override_count;
 

@@ -11,6 +11,7 @@
 #define RECIPE_FLAGS                                                                               \
     {"out", required_argument, NULL, 'o'}, {"device", required_argument, NULL, 'd'},               \
         {"set", required_argument, NULL, 's'}, {"resume", no_argument, NULL, 'r'},                 \
+        {"allow-passes", no_argument, NULL, 'p'},                                                  \
     {                                                                                              \
         "help", no_argument, NULL, 'h'                                                             \
     }
@@ -18,6 +19,7 @@
     "  --out DIR        the folder for the results; it is made if need be\n"                       \
     "  --device NAME    cpu, gpu, gpu:1 or part of a name from 'surfsim devices'\n"                \
     "  --resume         goes on with work that was stopped, from DIR's journal or checkpoint\n"    \
+    "  --allow-passes   lets the recipe run its passes, which are code: only if you trust it\n"    \
     "  --set KEY=VALUE  changes the recipe, as in --set steps.2.time=30min; lists count from 1"
 
 typedef struct recipe_options {
@@ -26,7 +28,7 @@ typedef struct recipe_options {
     const char **overrides, **varied; /* flags 's' and 'v' */
     size_t override_count, varied_count;
     uint64_t runs, seed; /* flags 'n' and 'e' */
-    bool resumes, keeps_files, wants_help;
+    bool resumes, allows_passes, keeps_files, wants_help;
 } recipe_options;
 
 typedef struct recipe_command {

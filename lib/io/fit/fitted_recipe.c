@@ -44,11 +44,21 @@ static surfsim_status find_way_to_folder_of(const ssio_job *job, const char *fil
     return status == SURFSIM_OK && !*way ? SURFSIM_ERR_MEMORY : status;
 }
 
-static surfsim_status reroute_files(const ssio_fitting *fit, ssio_node *node, const char *way)
+static bool has_key(const ssio_node *node, const char *key)
 {
+    return node && node->key && strcmp(node->key, key) == 0;
+}
+
+/* The keys under a pass's "arrays", "fields" and "set" are the user's own names. */
+static surfsim_status reroute_files(const ssio_fitting *fit, const ssio_node *parent,
+                                    ssio_node *node, const char *way)
+{
+    if (has_key(node, "fields") || has_key(node, "set"))
+        return SURFSIM_OK;
     for (ssio_node *child = node->first; child; child = child->next)
-        SSIO_TRY(reroute_files(fit, child, way));
-    if (!node->key || !node->text || !fit->model->fit->names_file(node))
+        SSIO_TRY(reroute_files(fit, node, child, way));
+    if (!node->key || !node->text ||
+        !(has_key(parent, "arrays") || fit->model->fit->names_file(node)))
         return SURFSIM_OK;
     char *path = ssio_path_beside(fit->job->ctx, way, node->text);
     if (!path)
@@ -67,7 +77,7 @@ static surfsim_status name_measurements(const ssio_fitting *fit)
     surfsim_status status =
         ssio_node_set_text(fit->job->ctx, fit->measurements_node, slash ? slash + 1 : file);
     if (status == SURFSIM_OK)
-        status = reroute_files(fit, fit->measurements_node, way);
+        status = reroute_files(fit, NULL, fit->measurements_node, way);
     free(way);
     return status;
 }
@@ -83,7 +93,7 @@ surfsim_status ssio_write_fitted_recipe(surfsim_context *ctx, const char *path, 
     const ssio_fitting *fit = fitting;
     char *way = NULL;
     SSIO_TRY(find_way_to_folder_of(fit->job, fit->job->path, &way));
-    surfsim_status status = reroute_files(fit, fit->root, way);
+    surfsim_status status = reroute_files(fit, NULL, fit->root, way);
     free(way);
     if (status == SURFSIM_OK && fit->measurements_node)
         status = name_measurements(fit);

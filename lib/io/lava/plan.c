@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 typedef struct own_keys {
-    const ssio_node *vents, *initial, *new_terrains, *mapped_flow;
+    const ssio_node *vents, *initial, *new_terrains, *mapped_flow, *passes;
     int32_t steps;
 } own_keys;
 
@@ -136,6 +136,7 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_lava_
         {"end", .number = &plan->end_s, .quantity = SSIO_TIME_S, .range = SSIO_POSITIVE},
         {"steps", .integer = &keys.steps, .range = SSIO_POSITIVE},
         {"mapped_flow", .node = &keys.mapped_flow},
+        {"passes", .list = &keys.passes},
         {"snapshots", .number = &plan->snapshot_every_s, .quantity = SSIO_TIME_S,
          .range = SSIO_POSITIVE}};
     SSIO_TRY(ssio_lava_read_setting(job, root, own, SSIO_COUNT(own), &plan->setting));
@@ -149,6 +150,8 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_lava_
                               "there is no lava; give \"vents\", or liquid under \"initial\"");
     if (keys.new_terrains)
         SSIO_TRY(read_new_terrains(job, keys.new_terrains, plan));
+    const ssio_pass_clock clock = {"steps", SSIO_TIME_S, plan->setting.model.time_step_s};
+    SSIO_TRY(ssio_read_passes(job, keys.passes, SSIO_WHOLE_RUN, clock, &plan->passes));
     return keys.mapped_flow ? read_mapped_flow(job, keys.mapped_flow, plan) : SURFSIM_OK;
 }
 
@@ -173,6 +176,7 @@ void ssio_lava_plan_destroy(void *any_plan)
         ssio_raster_release(&plan->new_terrains[i].terrain);
     free(plan->new_terrains);
     ssio_mapped_flow_release(&plan->mapped);
+    ssio_pass_list_release(&plan->passes);
     free(plan);
 }
 
@@ -192,5 +196,6 @@ bool ssio_lava_is_one_eruption(const ssio_lava_plan *plan)
     for (size_t i = 0; i < plan->setting.barrier_count; i++)
         if (plan->setting.barriers[i].start_s > 0)
             return false;
-    return !plan->initial.liquid_m && !plan->initial.solid_m && plan->new_terrain_count == 0;
+    return !plan->initial.liquid_m && !plan->initial.solid_m && plan->new_terrain_count == 0 &&
+           plan->passes.count == 0;
 }

@@ -4,6 +4,7 @@
 #define SSIO_LAVA_PLAN_H
 
 #include "io/gis/raster.h"
+#include "io/pass/steps.h"
 #include "io/picture/map_picture.h"
 #include "io/recipe/fields.h"
 #include "io/recipe/model.h"
@@ -115,6 +116,7 @@ typedef struct ssio_lava_plan {
     double end_s;            /* INFINITY: once the flow has finished */
     double snapshot_every_s; /* 0: none */
     ssio_mapped_flow mapped;
+    ssio_pass_list passes;
 } ssio_lava_plan;
 
 /* The new terrain that holds at `time_s`, or NULL if the first still does. */
@@ -124,7 +126,8 @@ const ssio_lava_new_terrain *ssio_lava_terrain_at(const ssio_lava_plan *plan, do
 extern const ssio_model ssio_lava_model;
 
 /* True if ssio_lava_create and one surfsim_eruption of `vents` and `end_s` are all of the plan, so
- * that surfsim_lava_batch can run it: no lava at first, and no later change of the ground. */
+ * that surfsim_lava_batch can run it: no lava at first, no later change of the ground and no pass.
+ */
 bool ssio_lava_is_one_eruption(const ssio_lava_plan *plan);
 
 /* Runs the whole plan on `job->ctx` under the job's stopwatch, and writes nothing. `*out` is to be

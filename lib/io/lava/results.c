@@ -142,5 +142,7 @@ surfsim_status ssio_lava_write_results(const ssio_lava_run *run)
     surfsim_lava_unmap(run->lava, &thickness);
     SSIO_TRY(status);
     SSIO_TRY(write_field(run, "temperature", (output[]){{"temperature.tif", write_raster}, {0}}));
+    if (ssio_passes_write_field(&run->passes))
+        SSIO_TRY(write_field(run, "ground", (output[]){{"ground.tif", write_raster}, {0}}));
     return write_field(run, "arrival", (output[]){{"arrival.tif", write_raster}, {0}});
 }

@@ -10,6 +10,7 @@ typedef struct ssio_lava_run {
     surfsim_lava *lava;
     surfsim_lava_info info; /* as of the last stop */
     double changed_s;       /* the changes of the ground up to this time have been made */
+    ssio_passes passes;
 } ssio_lava_run;
 
 surfsim_status ssio_lava_write_snapshot(const ssio_lava_run *run, size_t number);

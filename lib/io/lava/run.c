@@ -1,4 +1,4 @@
-/* Runs a lava plan, stopping wherever the ground changes or a snapshot is due. */
+/* Runs a lava plan, stopping wherever the ground changes or a snapshot or a pass is due. */
 #include "io/fit/model.h"
 #include "io/lava/keys.h"
 #include "io/lava/results.h"
@@ -17,7 +17,7 @@ static surfsim_status start(ssio_lava_run *run)
     for (size_t i = 0; i < plan->vent_count; i++)
         SSIO_TRY(ssio_lava_blame(ctx, plan->vent_nodes[i],
                                  surfsim_lava_add_vent(run->lava, &plan->vents[i])));
-    return SURFSIM_OK;
+    return ssio_passes_open(run->job, &plan->passes, surfsim_lava_fields(run->lava), &run->passes);
 }
 
 /* INFINITY if there is none. */
@@ -64,6 +64,41 @@ static surfsim_status take_snapshot(const ssio_lava_run *run, size_t number)
     return status;
 }
 
+/* Whether only the simulator can say that the run is over by then. */
+static bool may_have_finished(const ssio_lava_plan *plan, double time_s)
+{
+    const surfsim_lava_model *model = &plan->setting.model;
+    for (size_t i = 0; i < plan->vent_count; i++)
+        if (plan->vents[i].times_s[plan->vents[i].time_count - 1] >
+            time_s + model->clock_offset_s + model->time_step_s)
+            return false;
+    return isinf(plan->end_s);
+}
+
+/* Runs the passes that are due up to `stop_s`, and advances to it, or to where the flow is found to
+ * have finished. Describing the flow brings it to the host, so that is left for when it must be. */
+static surfsim_status advance(ssio_lava_run *run, double *stop_s)
+{
+    const double step_s = run->plan->setting.model.time_step_s;
+    for (;;) {
+        const ssio_moment next = ssio_passes_next(&run->passes, SSIO_WHOLE_RUN);
+        const double pass_s =
+            fmin(next.time_s, next.steps < UINT64_MAX ? (double)next.steps * step_s : INFINITY);
+        const double now_s = fmin(pass_s, *stop_s), steps = round(now_s / step_s);
+        const bool is_described = now_s == *stop_s || may_have_finished(run->plan, now_s);
+        SSIO_TRY(surfsim_lava_advance(run->lava, now_s));
+        if (is_described)
+            SSIO_TRY(surfsim_lava_describe(run->lava, &run->info));
+        if (now_s == pass_s && !isinf(now_s))
+            SSIO_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN,
+                                         (ssio_moment){(uint64_t)steps, steps * step_s}, now_s));
+        if (now_s == *stop_s || (is_described && run->info.finished && run->info.liquid_m3 == 0)) {
+            *stop_s = now_s;
+            return SURFSIM_OK;
+        }
+    }
+}
+
 /* `every_s` is 0 for no snapshots. */
 static surfsim_status flow(ssio_lava_run *run, double every_s)
 {
@@ -75,8 +110,7 @@ static surfsim_status flow(ssio_lava_run *run, double every_s)
         const bool wants_more = every_s > 0 && snapshot <= MAX_SNAPSHOTS;
         const double snapshot_s = wants_more ? (double)snapshot * every_s : INFINITY;
         now_s = fmin(plan->end_s, fmin(snapshot_s, next_change_s(plan, now_s)));
-        SSIO_TRY(surfsim_lava_advance(run->lava, now_s));
-        SSIO_TRY(surfsim_lava_describe(run->lava, &run->info));
+        SSIO_TRY(advance(run, &now_s));
         if (wants_more && now_s == snapshot_s)
             SSIO_TRY(take_snapshot(run, snapshot++));
         if (now_s == plan->end_s ||
@@ -86,6 +120,8 @@ static surfsim_status flow(ssio_lava_run *run, double every_s)
             every_s = 0; /* only a change of the ground can move this liquid again */
         SSIO_TRY(change_ground(run, now_s));
     }
+    SSIO_TRY(ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN,
+                                  (ssio_moment){run->info.steps, run->info.time_s}));
     ssio_job_stop_clock(run->job);
     return SURFSIM_OK;
 }
@@ -99,7 +135,7 @@ surfsim_status ssio_lava_simulate(ssio_job *job, const ssio_lava_plan *plan, sur
         status = flow(&run, 0);
     *out = run.lava;
     *info = run.info;
-    return status;
+    return ssio_passes_close(&run.passes, status);
 }
 
 static void warn_of_late_events(const ssio_lava_run *run)
@@ -137,8 +173,8 @@ static surfsim_status run_and_write(ssio_lava_run *run)
 
 static surfsim_status run_plan(ssio_job *job, const void *plan)
 {
-    ssio_lava_run run = {.job = job, .plan = plan};
-    const surfsim_status status = run_and_write(&run);
+    ssio_lava_run run = {.job = job, .plan = plan, .passes.leaves_results = true};
+    const surfsim_status status = ssio_passes_close(&run.passes, run_and_write(&run));
     surfsim_lava_destroy(run.lava);
     return status;
 }

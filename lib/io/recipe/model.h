@@ -36,7 +36,7 @@ typedef struct ssio_job {
 
     surfsim_context_params host; /* the caller's callbacks */
     surfsim_stage_fn *stage;
-    bool names_device, resume;
+    bool names_device, resume, allows_passes;
     surfsim_cluster cluster;  /* zeroed if the process works alone */
     bool ranks_know_failure;  /* so none of them waits for a message any more */
     surfsim_counters workers; /* the most that any of the job runner's contexts counted */

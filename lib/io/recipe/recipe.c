@@ -107,6 +107,7 @@ static surfsim_status load(surfsim_recipe *recipe, const char *path,
     SSIO_TRY(ssio_ranks_join(job, full.cluster));
     job->names_device = job->host.device && job->host.device[0];
     job->resume = full.resume != 0;
+    job->allows_passes = full.allow_passes != 0;
     if (!path)
         return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT, "the recipe's path is NULL");
     job->path = recipe->path = ssio_copy_text(job->ctx, path, strlen(path));
@@ -179,6 +180,7 @@ surfsim_status ssio_recipe_load_variant(surfsim_recipe *variant, const surfsim_r
     unload(variant);
     variant->base = base;
     job->path = base->path;
+    job->allows_passes = base->job.allows_passes;
     SSIO_TRY(ssio_tree_copy(job->ctx, base->root, &variant->root));
     SSIO_TRY(apply_overrides(variant, overrides, override_count));
     SSIO_TRY(find_model(variant));

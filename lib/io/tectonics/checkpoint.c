@@ -65,6 +65,7 @@ static surfsim_status write_checkpoint(surfsim_context *ctx, const char *path, c
 surfsim_status ssio_write_checkpoint(const ssio_tectonics_run *run, bool is_finished)
 {
     const checkpoint state = {run, is_finished};
+    SSIO_TRY(ssio_passes_save(&run->passes));
     if (is_finished)
         return ssio_job_write(run->job, SSIO_CHECKPOINT_NAME, write_checkpoint, &state);
     char *path = ssio_job_path(run->job, SSIO_CHECKPOINT_NAME);

@@ -88,6 +88,7 @@ void ssio_tectonics_plan_destroy(void *any_plan)
     ssio_tetrahedra_release(&plan->mesh);
     free(plan->mesh_boundary);
     free(plan->mesh_rocks);
+    ssio_pass_list_release(&plan->passes);
     free(plan->unused_keys.text);
     free(plan);
 }

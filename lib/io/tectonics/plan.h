@@ -2,6 +2,7 @@
 #ifndef SSIO_TECTONICS_PLAN_H
 #define SSIO_TECTONICS_PLAN_H
 
+#include "io/pass/steps.h"
 #include "io/recipe/fields.h"
 #include "io/recipe/model.h"
 #include "io/tetrahedra/tetrahedra.h"
@@ -41,6 +42,7 @@ typedef struct ssio_tectonics_plan {
 
     ssio_span end, between_frames;
     int32_t frames_after_remesh, frames_per_checkpoint;
+    ssio_pass_list passes;
     ssio_json unused_keys; /* of a .cfg, as the items of a list */
 } ssio_tectonics_plan;
 

@@ -14,7 +14,7 @@ enum {
 
 typedef struct parts {
     const ssio_node *box, *mesh, *rocks, *layers, *geotherm, *weak_zones, *walls, *surface, *solver,
-        *remeshing, *frames, *regions;
+        *remeshing, *frames, *passes, *regions;
 } parts;
 
 static surfsim_status keep_fields(surfsim_context *ctx, const ssio_node *list,
@@ -263,6 +263,7 @@ static surfsim_status read_top_keys(surfsim_context *ctx, const ssio_node *root,
         {"end", .number = &plan->end.time_s, .quantity = SSIO_GEOLOGICAL_TIME_S,
          .range = SSIO_POSITIVE},
         {"steps", .integer = &steps, .range = SSIO_NOT_NEGATIVE},
+        {"passes", .list = &keys->passes},
         {"frames", .map = &keys->frames}};
     SSIO_TRY(READ_MAP(ctx, root, fields));
     plan->end.steps = (uint64_t)steps;
@@ -318,5 +319,7 @@ surfsim_status ssio_read_tectonic_recipe(ssio_job *job, const ssio_node *root,
         SSIO_TRY(read_surface(ctx, keys.surface, plan));
     if (keys.solver)
         SSIO_TRY(read_solver(ctx, keys.solver, plan));
+    const ssio_pass_clock clock = {.steps = "steps", .time = SSIO_GEOLOGICAL_TIME_S};
+    SSIO_TRY(ssio_read_passes(job, keys.passes, SSIO_WHOLE_RUN, clock, &plan->passes));
     return keys.remeshing ? read_remeshing(ctx, keys.remeshing, plan) : SURFSIM_OK;
 }

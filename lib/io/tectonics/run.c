@@ -1,4 +1,4 @@
-/* Runs a tectonic plan, stopping wherever a frame is due. */
+/* Runs a tectonic plan, stopping wherever a frame or a pass is due. */
 #include "io/tectonics/run.h"
 
 #include <math.h>
@@ -17,7 +17,7 @@ static surfsim_status describe(ssio_tectonics_run *run)
     return SURFSIM_OK;
 }
 
-static surfsim_status advance(ssio_tectonics_run *run, ssio_span until, bool pauses_at_remesh)
+static surfsim_status solve(ssio_tectonics_run *run, ssio_span until, bool pauses_at_remesh)
 {
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
@@ -30,6 +30,28 @@ static surfsim_status advance(ssio_tectonics_run *run, ssio_span until, bool pau
     ssio_job_stop_clock(run->job);
     SSIO_TRY(describe(run));
     return status;
+}
+
+static ssio_moment moment_of(const ssio_tectonics_run *run)
+{
+    return (ssio_moment){run->info.steps, run->info.time_s};
+}
+
+static surfsim_status advance(ssio_tectonics_run *run, ssio_span until, bool pauses_at_remesh)
+{
+    for (;;) {
+        const ssio_moment pass = ssio_passes_next(&run->passes, SSIO_WHOLE_RUN);
+        const ssio_span stop = {fmin(until.time_s, pass.time_s),
+                                until.steps < pass.steps ? until.steps : pass.steps};
+        const surfsim_status status = solve(run, stop, pauses_at_remesh);
+        SSIO_TRY(status == SURFSIM_PAUSED ? SURFSIM_OK : status);
+        const ssio_moment now = moment_of(run);
+        SSIO_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN, now, now.time_s));
+        /* A stop for a pass may lie within the check interval that `until` is to finish. */
+        if (status == SURFSIM_PAUSED || now.steps >= until.steps ||
+            (now.time_s >= until.time_s && now.steps != pass.steps))
+            return status;
+    }
 }
 
 /* Frames fall on multiples of the interval, so a resumed run has the same ones. */
@@ -121,20 +143,26 @@ static surfsim_status run_and_write(ssio_tectonics_run *run)
     ssio_job *job = run->job;
     if (keeps_checkpoints(job))
         SSIO_TRY(ssio_open_checkpoint(run));
-    if (!run->tectonics) {
+    const bool resumes = run->tectonics != NULL;
+    if (!resumes) {
         SSIO_TRY(ssio_job_stage(job, "setting up"));
         SSIO_TRY(ssio_tectonics_create(job->ctx, run->plan, &run->tectonics));
     }
     SSIO_TRY(describe(run));
+    SSIO_TRY(ssio_passes_open(job, &run->plan->passes, surfsim_tectonics_fields(run->tectonics),
+                              &run->passes));
+    if (resumes)
+        SSIO_TRY(ssio_passes_resume(&run->passes, moment_of(run)));
     SSIO_TRY(job->wants_figures_only ? advance(run, run->plan->end, false) : run_with_frames(run));
+    SSIO_TRY(ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN, moment_of(run)));
     SSIO_TRY(ssio_job_stage(job, "writing"));
     return ssio_write_tectonic_results(run);
 }
 
 static surfsim_status run_plan(ssio_job *job, const void *plan)
 {
-    ssio_tectonics_run run = {.job = job, .plan = plan};
-    const surfsim_status status = run_and_write(&run);
+    ssio_tectonics_run run = {.job = job, .plan = plan, .passes.leaves_results = true};
+    const surfsim_status status = ssio_passes_close(&run.passes, run_and_write(&run));
     surfsim_tectonics_destroy(run.tectonics);
     free(run.frames);
     return status;

@@ -24,6 +24,7 @@ typedef struct ssio_tectonics_run {
     ssio_frame_record *frames;
     size_t frame_count;
     uint64_t fingerprint;
+    ssio_passes passes;
 } ssio_tectonics_run;
 
 /* Removes an earlier run's results, but for the frames that this one goes on from. */

@@ -251,6 +251,7 @@ static surfsim_status read_end(reader *in, surfsim_bosch_params *params, double 
         {"side", .integer = &params->side, .choices = ssio_faces},
         {"snapshots", .integer = (int32_t *)&params->pause_every, .quantity = SSIO_CYCLES,
          .range = SSIO_POSITIVE},
+        {"passes", .list = &(const ssio_node *){NULL}}, /* which the step reads */
         SSIO_RESOLUTION_FIELD(resolution_um),
     };
     SSIO_TRY(ssio_read_fields(in->ctx, in->step, fields, SSIO_COUNT(fields)));

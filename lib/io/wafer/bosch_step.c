@@ -10,6 +10,9 @@ static surfsim_status read_bosch(ssio_job *job, const ssio_wafer_plan *plan, ssi
     const uint32_t cycles = step->bosch.params.cycles;
     ssio_format(step->caption, sizeof step->caption, "Bosch, %u cycle%s", cycles,
                 cycles == 1 ? "" : "s");
+    step->snapshot_every = step->bosch.params.pause_every;
+    SSIO_TRY(ssio_read_etch_passes(job, plan, step, (ssio_pass_clock){.steps = "cycles"}, cycles));
+    step->bosch.params.pause_every = (uint32_t)fmin(step->pause_every, UINT32_MAX);
     return SURFSIM_OK;
 }
 
@@ -29,14 +32,10 @@ void ssio_summarise_dry_etch(ssio_wafer_run *run, bool is_timed)
     ssio_json_count(json, "surface_voxels", report.surface_voxels);
 }
 
-static surfsim_status etch_with_snapshots(ssio_wafer_run *run, const ssio_step *step)
+static ssio_moment moment_of(const surfsim_wafer *wafer)
 {
-    surfsim_status status = surfsim_wafer_bosch(run->wafer, &step->bosch.params);
-    for (size_t index = 1; status == SURFSIM_PAUSED; index++) {
-        SSIO_TRY(ssio_write_snapshot(run, step, index, report_of(run->wafer).time_s));
-        status = surfsim_wafer_resume(run->wafer);
-    }
-    return status;
+    const surfsim_dry_etch_report report = report_of(wafer);
+    return (ssio_moment){report.cycles, report.time_s};
 }
 
 static surfsim_status run_bosch(ssio_wafer_run *run, const ssio_step *step)
@@ -48,7 +47,7 @@ static surfsim_status run_bosch(ssio_wafer_run *run, const ssio_step *step)
     ssio_json_count(json, "rays", params->rays);
     ssio_json_count(json, "seed", params->seed);
     ssio_json_open(json, "snapshots", '[');
-    SSIO_TRY(etch_with_snapshots(run, step));
+    SSIO_TRY(ssio_etch_to_end(run, step, surfsim_wafer_bosch(run->wafer, params), moment_of));
     ssio_json_close(json, ']');
     const surfsim_dry_etch_report report = report_of(run->wafer);
     ssio_json_count(json, "cycles", report.cycles);

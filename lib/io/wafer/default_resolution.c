@@ -108,6 +108,8 @@ static double seconds_at(const workload *work, double cell_um)
     double seconds = 0, wall_columns = 0, surface = columns;
     for (size_t i = 0; i < work->step_count; i++) {
         const ssio_step *step = &work->plan->steps[i];
+        if (step->kind == &ssio_pass_step_kind)
+            continue;
         double moves = step->plain_etch.depth_um / cell_um / cells_in_a_move, sunk = 0;
         if (step->kind == &ssio_mask_step) {
             wall_columns = work->outlines[i] * (work->plan->slice_node ? 3 : 1 / cell_um);

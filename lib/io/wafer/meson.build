@@ -10,6 +10,7 @@ io_sources += files(
   'meshes.c',
   'output_keys.c',
   'outputs.c',
+  'pass_step.c',
   'plain_etch_step.c',
   'plan.c',
   'run.c',

@@ -6,9 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const ssio_step_kind *const step_kinds[] = {
-    &ssio_mask_step,  &ssio_deposit_step,        &ssio_strip_step,           &ssio_wet_etch_step,
-    &ssio_bosch_step, &ssio_isotropic_etch_step, &ssio_directional_etch_step};
+static const ssio_step_kind *const step_kinds[] = {&ssio_mask_step,
+                                                   &ssio_deposit_step,
+                                                   &ssio_strip_step,
+                                                   &ssio_wet_etch_step,
+                                                   &ssio_bosch_step,
+                                                   &ssio_isotropic_etch_step,
+                                                   &ssio_directional_etch_step,
+                                                   &ssio_pass_step_kind};
 
 const ssio_choice ssio_sides[] = {{"top", SURFSIM_SIDE_TOP},
                                   {"bottom", SURFSIM_SIDE_BOTTOM},
@@ -128,6 +133,8 @@ static void hand_resolutions_back(ssio_wafer_plan *plan)
     for (size_t i = plan->step_count; i-- > 0;) {
         ssio_step *step = &plan->steps[i];
         step->resolution_node = ssio_node_find(step->node, "resolution");
+        if (step->kind == &ssio_pass_step_kind)
+            continue;
         if (!ssio_lays_film(step)) {
             etch = step->kind == &ssio_strip_step ? NULL : step;
         } else if (etch && !step->resolution_node) {
@@ -135,19 +142,23 @@ static void hand_resolutions_back(ssio_wafer_plan *plan)
             step->resolution_node = etch->resolution_node;
         }
     }
-    if (plan->steps[0].resolution_um > 0)
-        plan->wafer.resolution_um = plan->steps[0].resolution_um;
+    const ssio_step *first = plan->steps;
+    while (first->kind == &ssio_pass_step_kind && first->number < plan->step_count)
+        first++;
+    if (first->resolution_um > 0)
+        plan->wafer.resolution_um = first->resolution_um;
 }
 
 static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_wafer_plan *plan)
 {
     surfsim_context *ctx = job->ctx;
     const char *model;
-    const ssio_node *wafer = NULL, *steps = NULL, *output = NULL;
+    const ssio_node *wafer = NULL, *steps = NULL, *output = NULL, *passes = NULL;
     const ssio_field fields[] = {
         {"model", .text = &model},
         {"wafer", .map = &wafer},
         {"steps", .list = &steps, .required = true},
+        {"passes", .list = &passes},
         {"output", .map = &output},
     };
     SSIO_TRY(ssio_read_fields(ctx, root, fields, SSIO_COUNT(fields)));
@@ -155,6 +166,8 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_wafer
     if (wafer)
         SSIO_TRY(read_wafer(ctx, wafer, plan));
     SSIO_TRY(read_steps(job, steps, plan));
+    SSIO_TRY(ssio_read_passes(job, passes, SSIO_WHOLE_RUN, (ssio_pass_clock){.steps = "steps"},
+                              plan->passes));
     hand_resolutions_back(plan);
     if (!ssio_node_find(wafer, "window"))
         SSIO_TRY(ssio_fit_window(ctx, plan));
@@ -172,6 +185,7 @@ surfsim_status ssio_wafer_plan_read(ssio_job *job, const ssio_node *root, void *
     SSIO_TRY(SSIO_ALLOC(job->ctx, made, 1));
     *plan = made;
     surfsim_wafer_params_init(&made->wafer, sizeof made->wafer);
+    SSIO_TRY(SSIO_ALLOC(job->ctx, made->passes, 1));
     return read_plan(job, root, made);
 }
 
@@ -185,6 +199,9 @@ void ssio_wafer_plan_destroy(void *plan)
         free(made->steps[i].plain_etch.rates);
     }
     ssio_output_keys_release(&made->output);
+    if (made->passes)
+        ssio_pass_list_release(made->passes);
+    free(made->passes);
     free(made->steps);
     free(made->layers);
     free(made);

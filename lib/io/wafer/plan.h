@@ -2,6 +2,7 @@
 #ifndef SSIO_WAFER_PLAN_H
 #define SSIO_WAFER_PLAN_H
 
+#include "io/pass/steps.h"
 #include "io/recipe/fields.h"
 #include "io/recipe/model.h"
 #include "io/wafer/bosch_keys.h"
@@ -17,6 +18,7 @@ typedef struct ssio_wafer_run {
     surfsim_wafer *wafer;
     struct ssio_series_frame *frames; /* of the time series so far */
     size_t frame_count;
+    ssio_passes passes;
 } ssio_wafer_run;
 
 typedef struct ssio_step_kind {
@@ -28,7 +30,7 @@ typedef struct ssio_step_kind {
 } ssio_step_kind;
 
 extern const ssio_step_kind ssio_mask_step, ssio_deposit_step, ssio_strip_step, ssio_wet_etch_step,
-    ssio_bosch_step, ssio_isotropic_etch_step, ssio_directional_etch_step;
+    ssio_bosch_step, ssio_isotropic_etch_step, ssio_directional_etch_step, ssio_pass_step_kind;
 
 /* An isotropic or a directional etch. */
 typedef struct ssio_plain_etch {
@@ -54,6 +56,8 @@ struct ssio_step {
 
     const char *stripped_material;
 
+    double snapshot_every, pause_every; /* of an etch, in s or in cycles; 0: never */
+
     surfsim_etchant *etchant;
     surfsim_wet_etch_params wet_etch;
 
@@ -72,6 +76,7 @@ struct ssio_wafer_plan {
     size_t step_count;
     ssio_output_keys output;
     ssio_cutaway_keys cutaway;
+    ssio_pass_list *passes; /* of all steps, then of the whole recipe */
 };
 
 enum {
@@ -92,6 +97,14 @@ bool ssio_lays_film(const ssio_step *step);
 bool ssio_film_remains(const ssio_wafer_plan *plan, size_t index);
 /* What the wafer is made of at that time: silicon, the buried layers, then the films. */
 ssio_materials ssio_materials_present(const ssio_wafer_plan *plan);
+
+/* Reads an etch's "passes", and sets its `pause_every` so that they and its snapshots fall on
+ * pauses. `length` is the etch's, in the same unit, or 0 if that is unknown. */
+surfsim_status ssio_read_etch_passes(ssio_job *job, const ssio_wafer_plan *plan, ssio_step *step,
+                                     ssio_pass_clock clock, double length);
+/* Takes an etch that has returned `status` through its snapshots and passes. */
+surfsim_status ssio_etch_to_end(ssio_wafer_run *run, const ssio_step *step, surfsim_status status,
+                                ssio_moment (*moment_of)(const surfsim_wafer *wafer));
 
 /* Adds the latest dry etch's report to the step's object in the summary. */
 void ssio_summarise_dry_etch(ssio_wafer_run *run, bool is_timed);

@@ -3,6 +3,7 @@
 #include "io/wafer/plan.h"
 #include "io/words.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static surfsim_wafer_info describe(const surfsim_wafer *wafer)
@@ -68,8 +69,10 @@ static surfsim_status run_steps(ssio_wafer_run *run, ssio_json *films)
         if (step->kind == &ssio_strip_step)
             SSIO_TRY(summarise_films(run->wafer, step, films));
         SSIO_TRY(run_step(run, step));
+        job->place = NULL;
+        SSIO_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN, (ssio_moment){i + 1, NAN}, NAN));
     }
-    job->place = NULL;
+    SSIO_TRY(ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN, (ssio_moment){job->steps, NAN}));
     ssio_json_close(&job->results, ']');
     SSIO_TRY(summarise_films(run->wafer, NULL, films));
     ssio_json_open(&job->results, "films", '[');
@@ -153,6 +156,8 @@ static surfsim_status simulate(ssio_wafer_run *run, ssio_json *films)
     SSIO_TRY(check_resolutions(run));
     SSIO_TRY(check_films(run));
     SSIO_TRY(check_slice(run));
+    SSIO_TRY(ssio_passes_open(run->job, run->plan->passes, surfsim_wafer_fields(run->wafer),
+                              &run->passes));
     SSIO_TRY(ssio_job_prepare_folder(run->job));
     ssio_job_start_clock(run->job);
     SSIO_TRY(run_steps(run, films));
@@ -165,9 +170,9 @@ static surfsim_status simulate(ssio_wafer_run *run, ssio_json *films)
 
 static surfsim_status run_plan(ssio_job *job, const void *plan)
 {
-    ssio_wafer_run run = {.job = job, .plan = plan};
+    ssio_wafer_run run = {.job = job, .plan = plan, .passes.leaves_results = true};
     ssio_json films = {0};
-    surfsim_status status = simulate(&run, &films);
+    surfsim_status status = ssio_passes_close(&run.passes, simulate(&run, &films));
     if (status == SURFSIM_OK)
         status = ssio_write_wafer_results(&run);
     ssio_release_frames(&run);

@@ -68,7 +68,6 @@ static surfsim_status read_end(surfsim_context *ctx, ssio_step *step)
 
 static surfsim_status read_wet_etch(ssio_job *job, const ssio_wafer_plan *plan, ssio_step *step)
 {
-    (void)plan;
     surfsim_wet_etch_params *etch = &step->wet_etch;
     surfsim_wet_etch_params_init(etch, sizeof *etch);
     surfsim_etchant_params bath;
@@ -89,10 +88,15 @@ static surfsim_status read_wet_etch(ssio_job *job, const ssio_wafer_plan *plan, 
         {"stepping", .integer = &etch->stepping, .choices = stepping_choices},
         {"snapshots", .number = &etch->pause_every_s, .quantity = SSIO_TIME_S,
          .range = SSIO_POSITIVE},
+        {"passes", .list = &(const ssio_node *){NULL}},
         SSIO_RESOLUTION_FIELD(&step->resolution_um),
     };
     SSIO_TRY(ssio_read_fields(job->ctx, step->node, fields, SSIO_COUNT(fields)));
     SSIO_TRY(read_end(job->ctx, step));
+    step->snapshot_every = etch->pause_every_s;
+    SSIO_TRY(ssio_read_etch_passes(job, plan, step, (ssio_pass_clock){.time = SSIO_TIME_S},
+                                   etch->until == SURFSIM_UNTIL_TIME ? etch->time_s : 0));
+    etch->pause_every_s = step->pause_every;
     SSIO_TRY(make_etchant(job, step, bath));
     etch->etchant = step->etchant;
     write_caption(step);
@@ -106,17 +110,10 @@ static surfsim_wet_etch_report report_of(const surfsim_wafer *wafer)
     return report;
 }
 
-static surfsim_status etch_with_snapshots(ssio_wafer_run *run, const ssio_step *step)
+static ssio_moment moment_of(const surfsim_wafer *wafer)
 {
-    surfsim_status status = surfsim_wafer_wet_etch(run->wafer, &step->wet_etch);
-    for (size_t index = 1; status == SURFSIM_PAUSED; index++) {
-        if (index <= SSIO_MAX_SNAPSHOTS)
-            SSIO_TRY(ssio_write_snapshot(run, step, index, report_of(run->wafer).time_s));
-        else if (index == SSIO_MAX_SNAPSHOTS + 1)
-            ssio_warn(run->job->ctx, "only the first %d snapshots are written", SSIO_MAX_SNAPSHOTS);
-        status = surfsim_wafer_resume(run->wafer);
-    }
-    return status;
+    const surfsim_wet_etch_report report = report_of(wafer);
+    return (ssio_moment){report.time_steps, report.time_s};
 }
 
 static void summarise_etchant(ssio_json *json, const surfsim_etchant *etchant)
@@ -139,7 +136,8 @@ static surfsim_status run_wet_etch(ssio_wafer_run *run, const ssio_step *step)
     ssio_json_text(json, "side", ssio_choice_name(ssio_sides, step->wet_etch.side));
     ssio_json_text(json, "stepping", ssio_choice_name(stepping_choices, step->wet_etch.stepping));
     ssio_json_open(json, "snapshots", '[');
-    SSIO_TRY(etch_with_snapshots(run, step));
+    SSIO_TRY(ssio_etch_to_end(run, step, surfsim_wafer_wet_etch(run->wafer, &step->wet_etch),
+                              moment_of));
     ssio_json_close(json, ']');
     const surfsim_wet_etch_report report = report_of(run->wafer);
     ssio_json_number(json, "time_s", report.time_s);
