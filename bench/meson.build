@@ -17,3 +17,9 @@ executable(
   ['rift.c', 'rift_case.c', 'harness.c'],
   dependencies: surfsim_io_internal_dep,
 )
+executable(
+  'bench_pass',
+  ['pass/main.c', 'harness.c', embed.process('pass/by_hand.cl')],
+  c_args: '-DBENCH_FOLDER="@0@"'.format(meson.current_source_dir() / 'pass'),
+  dependencies: surfsim_internal_dep,
+)

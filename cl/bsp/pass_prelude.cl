@@ -1,5 +1,4 @@
 /* What every pass's generated source starts with. */
-/* Also built with -DBSP_CHECKED=1 */
 #ifndef BSP_CHECKED
 #define BSP_CHECKED 0
 #endif

@@ -164,22 +164,31 @@ BSP_INLINE uint bsp_high_word(ulong key)
         }                                                                                          \
     }
 
-/* A CPU folds each tile of a superstep's terms while it is in the cache. A GPU stores them all. */
+/* A CPU takes threads in blocks. It folds the terms of each tile while they are in the cache, and
+ * tests once for a whole block the indices that follow the rank. A GPU does neither. */
 #if LANES == 1
-#define BSP_FOR_TILES FOR_GROUP_ITEMS (bsp_tile, (bsp_count + BSP_TILE - 1) / BSP_TILE)
-#define BSP_TILE_START (bsp_first + (int)bsp_tile * BSP_TILE)
-#define BSP_TILE_LENGTH min(BSP_TILE, (int)bsp_count - (int)bsp_tile * BSP_TILE)
-#define BSP_FOR_THREADS_OF_TILE                                                                    \
-    for (int bsp_rank = BSP_TILE_START, bsp_last = bsp_rank + BSP_TILE_LENGTH;                     \
-         bsp_rank < bsp_last; bsp_rank++)
+#define BSP_BLOCKS(from, to)                                                                       \
+    for (int bsp_base = bsp_first + (int)(from), bsp_last = bsp_first + (int)(to), bsp_span;       \
+         (bsp_span = min(BSP_TILE, bsp_last - bsp_base)) > 0; bsp_base += BSP_TILE)
+#define BSP_TILE_SHARE(part)                                                                       \
+    min(BSP_TILE *share_start((bsp_count + BSP_TILE - 1) / BSP_TILE, part), bsp_count)
+#define BSP_FOR_TILES                                                                              \
+    BSP_BLOCKS(BSP_TILE_SHARE(get_group_id(0)), BSP_TILE_SHARE(get_group_id(0) + 1))
+#define BSP_FOR_BLOCKS                                                                             \
+    BSP_BLOCKS(share_start(bsp_count, get_group_id(0)), share_start(bsp_count, get_group_id(0) + 1))
+#define BSP_FOR_THREADS_OF_BLOCK                                                                   \
+    for (int bsp_own = 0, bsp_rank = bsp_base; bsp_own < bsp_span; bsp_own++, bsp_rank++)
+#define BSP_BLOCK_FITS(length, offset)                                                             \
+    (bsp_span <= (length) && (ulong)(offset) + (ulong)bsp_base <= (ulong)((length)-bsp_span))
 #define BSP_TILE_OF(type, term) type term##_tile[BSP_TILE]
-#define BSP_KEEP_TERM(term) (term##_tile[(long)bsp_rank - BSP_TILE_START] = term)
+#define BSP_KEEP_TERM(term) (term##_tile[bsp_own] = term)
 #define BSP_FOLD_TILE(name, term)                                                                  \
-    name##_tile(term##_tile, BSP_TILE_LENGTH,                                                      \
-                term##_column + BSP_TILE_START / BSP_TILE * BSP_TILE_WIDTH)
+    name##_tile(term##_tile, bsp_span, term##_column + bsp_base / BSP_TILE * BSP_TILE_WIDTH)
 #else
 #define BSP_FOR_TILES
-#define BSP_FOR_THREADS_OF_TILE BSP_FOR_THREADS
+#define BSP_FOR_BLOCKS
+#define BSP_FOR_THREADS_OF_BLOCK BSP_FOR_THREADS
+#define BSP_BLOCK_FITS(length, offset) false
 #define BSP_TILE_OF(type, term)
 #define BSP_KEEP_TERM(term) (term##_column[bsp_rank] = term)
 #define BSP_FOLD_TILE(name, term)

@@ -6,8 +6,8 @@
 
 typedef struct bsp_writer {
     surfsim_module *module;
-    const bsp_step *step;  /* NULL in a function */
-    const bsp_token *last; /* of the user's */
+    const bsp_step *step; /* NULL in a function */
+    bool block_fits;      /* elements with an offset have been tested for all these threads */
     int indent;
     int line, piece; /* as the last #line gave them */
     size_t line_start;

@@ -51,8 +51,11 @@ static void write_variable(bsp_writer *writer, const bsp_expression *node)
 static void write_access(bsp_writer *writer, const char *way, const bsp_expression *element)
 {
     const char *array = element->variable->name;
+    const char *fits = element->by_rank                        ? "BSP_RANK_FITS"
+                       : element->offset && writer->block_fits ? "1"
+                                                               : "0";
     BSP_WRITE(writer, "bsp_%s_%s(bsp, &%s_about, %u, %u, %s, %s, ", way, element->type->stored,
-              array, element->site, element->slot, element->by_rank ? "BSP_RANK_FITS" : "0", array);
+              array, element->site, element->slot, fits, array);
     ss_bsp_write_expression(writer, element->a);
 }
 

@@ -114,15 +114,35 @@ static void write_thread(bsp_writer *writer, const bsp_step *step)
     LINE(writer, "}");
 }
 
-static void write_tiles(bsp_writer *writer, const bsp_step *step)
+/* The threads' code once more, for the blocks in which no index with an offset can stray. */
+static void write_untested_threads(bsp_writer *writer, const bsp_step *step)
 {
-    LINE(writer, "BSP_FOR_TILES {");
+    const char *before = "if (";
+    BSP_EACH (const bsp_use, use, step->uses)
+        BSP_EACH (const bsp_expression, element, use->accesses)
+            if (element->offset) {
+                LINE(writer, "%sBSP_BLOCK_FITS(%s_length, %s)", before, use->variable->name,
+                     element->offset);
+                before = " && ";
+            }
+    BSP_WRITE(writer, ") BSP_FOR_THREADS_OF_BLOCK {");
+    writer->block_fits = true;
+    write_thread(writer, step);
+    writer->block_fits = false;
+    BSP_WRITE(writer, " else");
+}
+
+static void write_blocks(bsp_writer *writer, const bsp_step *step)
+{
+    LINE(writer, step->reductions.count > 0 ? "BSP_FOR_TILES {" : "BSP_FOR_BLOCKS {");
     writer->indent++;
     BSP_EACH (const bsp_sync, reduction, step->reductions) {
         const bsp_variable *term = reduction->operands.items[0];
         LINE(writer, "BSP_TILE_OF(%s, %s);", term->type->stored, term->name);
     }
-    LINE(writer, "BSP_FOR_THREADS_OF_TILE {");
+    if (step->has_offsets)
+        write_untested_threads(writer, step);
+    LINE(writer, "BSP_FOR_THREADS_OF_BLOCK {");
     write_thread(writer, step);
     BSP_EACH (const bsp_sync, reduction, step->reductions) {
         const bsp_variable *term = reduction->operands.items[0];
@@ -146,8 +166,8 @@ void ss_bsp_write_kernel(bsp_writer *writer, const bsp_plan *plan, const bsp_ste
         if (use->variable->role == BSP_UNIFORM)
             write_load(writer, use);
     }
-    if (step->reductions.count > 0) {
-        write_tiles(writer, step);
+    if (step->reductions.count > 0 || step->has_offsets) {
+        write_blocks(writer, step);
     } else {
         LINE(writer, "BSP_FOR_THREADS {");
         write_thread(writer, step);

@@ -47,7 +47,6 @@ static void count_uniform_write(void *user, bsp_expression *node)
 static void read_body(bsp_parser *parser, bsp_statement *loop)
 {
     parser->scope.can_break = parser->scope.can_continue = true;
-    parser->scope.in_switch = false;
     loop->body = ss_bsp_branch(parser);
     loop->cuts = loop->body->cuts;
     if (loop->cuts)

@@ -25,7 +25,7 @@ typedef struct bsp_scope {
     const bsp_name *names;
     const bsp_name *enclosing; /* the first that belongs to an outer block */
     bsp_place place;
-    bool can_break, can_continue, in_switch;
+    bool can_break, can_continue, in_switch, opens_switch;
     const bsp_token *routine; /* the function or collective that is being read */
 } bsp_scope;
 

@@ -41,6 +41,7 @@ typedef struct bsp_use {
 typedef struct bsp_step {
     const char *name;
     bool on_threads;
+    bool has_offsets; /* some element has one */
     bsp_list statements;
     bsp_list uses;
     bsp_list puts;       /* of bsp_expression */

@@ -41,6 +41,8 @@ bsp_statement *ss_bsp_branch(bsp_parser *parser)
 {
     const bsp_token *start = parser->at;
     const bsp_scope outer = ss_bsp_open_scope(parser);
+    parser->scope.in_switch = parser->scope.opens_switch;
+    parser->scope.opens_switch = false;
     ss_bsp_descend(parser);
     bsp_statement *block = ss_bsp_is(start, "{")
                                ? ss_bsp_block(parser)
@@ -73,9 +75,13 @@ static bsp_statement *read_switch(bsp_parser *parser)
 {
     bsp_statement *statement = read_head(parser, BSP_SWITCH);
     const bsp_scope outer = parser->scope;
-    parser->scope.can_break = parser->scope.in_switch = true;
+    parser->scope.can_break = parser->scope.opens_switch = true;
     statement->body = ss_bsp_branch(parser);
     statement->cuts = statement->body->cuts;
+    /* A label may jump past a declaration, so its first value is not to be relied on. */
+    for (const bsp_statement *inner = statement->body->body; inner; inner = inner->next)
+        if (inner->kind == BSP_DECLARATION)
+            inner->variable->writes++;
     parser->scope = outer;
     return statement;
 }
@@ -84,7 +90,7 @@ static bsp_statement *read_case(bsp_parser *parser)
 {
     const bsp_token *keyword = ss_bsp_take(parser);
     if (!parser->scope.in_switch)
-        BSP_REFUSE(parser, keyword, "'%s' is not within a switch", keyword->text);
+        BSP_REFUSE(parser, keyword, "'%s' must stand directly within a switch", keyword->text);
     bsp_expression *value = ss_bsp_is(keyword, "case") ? ss_bsp_operand(parser) : NULL;
     ss_bsp_expect(parser, ":");
     return ss_bsp_new_statement(parser, BSP_CASE, keyword, value);

@@ -47,14 +47,60 @@ static void note_variable(const survey *state, bsp_variable *variable, bool writ
     note_variable(state, variable->set_flag, writes);
 }
 
-static bool is_rank(const survey *state, const bsp_expression *index)
+/* An index as `ranks` times the rank, plus `rest`. */
+typedef struct linear {
+    int ranks;
+    const char *rest; /* OpenCL C of type long; NULL if the index has no such form */
+} linear;
+
+static linear linear_form(const survey *state, const bsp_expression *node, int *nodes_left);
+
+static linear linear_sum(const survey *state, const bsp_expression *node, int *nodes_left)
 {
-    if (index->kind != BSP_VARIABLE)
-        return index->kind == BSP_RANK;
-    const bsp_variable *variable = index->variable;
-    return variable->writes == 0 && variable->initial && variable->initial->kind == BSP_RANK &&
-           variable->type->bytes >= sizeof(int32_t) &&
-           (!variable->is_flat || use_of(state, index->variable)->declared);
+    const linear a = linear_form(state, node->a, nodes_left),
+                 b = linear_form(state, node->b, nodes_left);
+    const char sign = *node->text;
+    if (!a.rest || !b.rest || !strchr("+-*", sign) || (sign != '+' && b.ranks) ||
+        (sign == '*' && a.ranks))
+        return (linear){0};
+    return (linear){a.ranks + b.ranks,
+                    ss_bsp_format(state->module, "(%s %c %s)", a.rest, sign, b.rest)};
+}
+
+static linear linear_form(const survey *state, const bsp_expression *node, int *nodes_left)
+{
+    surfsim_module *module = state->module;
+    const bsp_variable *variable = node->variable;
+    if (--*nodes_left < 0 || !node->type || strcmp(node->type->name, "int") != 0)
+        return (linear){0};
+    switch (node->kind) {
+    case BSP_RANK:
+        return (linear){1, "0L"};
+    case BSP_WORD:
+        return (linear){0, ss_bsp_format(module, "%sL", node->text)};
+    case BSP_LENGTH:
+        return (linear){0, ss_bsp_format(module, "(long)%s_length", variable->name)};
+    case BSP_MEMBER:
+        if (node->a->kind != BSP_LAYOUT || ss_bsp_is(node->token + 1, "w"))
+            return (linear){0};
+        return (linear){0, ss_bsp_format(module, "(long)%s_layout.shape[%d]",
+                                         node->a->variable->name, *node->token[1].text - 'x')};
+    case BSP_PARENTHESES:
+        return linear_form(state, node->a, nodes_left);
+    case BSP_BINARY:
+        return linear_sum(state, node, nodes_left);
+    case BSP_VARIABLE:
+        if (variable->role != BSP_PRIVATE)
+            return (linear){0, ss_bsp_format(module, "(long)%s", variable->name)};
+        /* A value from an earlier superstep may be of another rank, or of uniforms since changed.
+         */
+        if (variable->writes == 0 && variable->initial &&
+            (!variable->is_flat || use_of(state, node->variable)->declared))
+            return linear_form(state, variable->initial, nodes_left);
+        return (linear){0};
+    default:
+        return (linear){0};
+    }
 }
 
 static void note_element(const survey *state, bsp_expression *node)
@@ -62,10 +108,16 @@ static void note_element(const survey *state, bsp_expression *node)
     bsp_use *use = use_of(state, node->variable);
     node->slot = (uint32_t)use->accesses.count;
     ss_bsp_add(state->module, &use->accesses, node);
-    node->by_rank =
-        state->module->optimised && !state->module->checked && is_rank(state, node->a->a);
-    use->by_rank |= node->by_rank;
     use->written |= node->writes;
+    if (!state->module->optimised || state->module->checked || !state->step->on_threads)
+        return;
+    const linear index = linear_form(state, node->a->a, &(int){32});
+    if (!index.rest || index.ranks != 1)
+        return;
+    node->by_rank = strcmp(index.rest, "0L") == 0;
+    node->offset = node->by_rank ? NULL : index.rest;
+    use->by_rank |= node->by_rank;
+    state->step->has_offsets |= !node->by_rank;
 }
 
 static void note_get(const survey *state, const bsp_expression *node)

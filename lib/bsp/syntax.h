@@ -157,7 +157,8 @@ struct bsp_expression {
     int stars; /* a cast's */
     int height;
     bool reads, writes, in_part, is_atomic;
-    bool by_rank; /* an element whose index is the thread's rank */
+    bool by_rank;       /* an element whose index is the thread's rank */
+    const char *offset; /* or else, if it is the rank plus a uniform, that uniform as a long */
     uint32_t site;
     /* An element's place in the shadow, an index's depth, a result's, a watch's, a bsp_query. */
     uint32_t slot;

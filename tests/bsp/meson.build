@@ -5,7 +5,7 @@ bsp_harness = static_library(
   dependencies: test_support,
 )
 bsp_tests = {}
-foreach name : ['checked', 'language']
+foreach name : ['checked', 'compiler', 'driver', 'language', 'random']
   bsp_tests += {
     name: executable(
       f'test_pass_@name@',
@@ -15,4 +15,14 @@ foreach name : ['checked', 'language']
     ),
   }
 endforeach
-oclgrind_tests += {'pass-checked': bsp_tests['checked'], 'pass-language': bsp_tests['language']}
+foreach name : ['checked', 'language', 'random']
+  oclgrind_tests += {f'pass-@name@': bsp_tests[name]}
+endforeach
+host_tests += {'pass-compiler': bsp_tests['compiler'], 'pass-driver': bsp_tests['driver']}
+test(
+  'generated-passes',
+  find_program('compile_generated.sh'),
+  args: bsp_tests['compiler'],
+  suite: 'compile',
+  timeout: 300,
+)

@@ -29,6 +29,8 @@ static void write_value(author *self, int depth)
             (const char *[]){"pair[0]", "pair[1]", "(uint)thread.rank", "wide.y"}[number % 4]);
     } else if (choice == 3 && self->settled > 0) {
         SAY("thread.get(thread.rank + %d, v%d, 5)", number - 3, below(self, self->settled));
+    } else if (choice < 5 && number < 2) {
+        SAY("(thread.rank < len(data) - 2 ? (uint)data[thread.rank + %d] : 9)", 2 * number);
     } else if (choice < 5) {
         SAY("(uint)data[(thread.rank + %d) %% len(data)]", number);
     } else {

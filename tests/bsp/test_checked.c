@@ -134,6 +134,21 @@ static void bounds_hold_without_checked_mode(void **state)
         assert_int_equal(a[30], ((const int[]){0, 30, 30, 4})[bug]);
     }
     surfsim_pass_destroy(pass);
+    /* An index that follows the rank is tested once for each block of threads. */
+    pass = open_pass(module, "shifted");
+    bind_ranks(pass, "a", THREADS);
+    for (int by = -1; by <= 1; by++) {
+        set_scalar(pass, "by", by);
+        if (by == 0)
+            assert_ok(surfsim_pass_run(pass, NULL));
+        else
+            run_to_failure(pass, "shift", "an index into 'a' is out of bounds");
+        int b[THREADS];
+        read_array(pass, "b", b, THREADS);
+        for (int i = 0; i < THREADS; i++)
+            assert_int_equal(b[i], i + by < 0 || i + by == THREADS ? 0 : i + by);
+    }
+    surfsim_pass_destroy(pass);
     /* The index is the rank, which is tested once for all threads. */
     pass = open_pass(module, "too_few_slots");
     bind_ranks(pass, "corners", 90);

@@ -1,6 +1,6 @@
 #!/bin/bash
-# Usage: compile_kernels.sh amdgcn|nvptx64|spir64 LANES
-# Compiles every OpenCL program for a device that need not be present.
+# Usage: compile_kernels.sh amdgcn|nvptx64|spir64 LANES [GENERATED.cl]...
+# Compiles every OpenCL program, or those given, for a device that need not be present.
 set -euo pipefail
 shopt -s globstar failglob
 cd "$(dirname "$0")/../.."
@@ -32,8 +32,15 @@ spir64)
     ;;
 esac
 
+programs=(cl/**/*.cl)
+if (($# > 2)); then
+    programs=("${@:3}")
+    # Generated source holds the text of its headers, and whatever a pass leaves unused.
+    flags+=(-Wno-unused)
+fi
+
 status=0
-for program in cl/**/*.cl; do
+for program in "${programs[@]}"; do
     while read -ra options; do
         echo "$program" "${options[@]}"
         "$clang" "${flags[@]}" "${options[@]}" "$program" -o - >/dev/null || status=1
