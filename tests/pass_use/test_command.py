@@ -181,9 +181,13 @@ class Command(ToolCase):
         expected = [[t for t in range(500) if v in mesh[t]] for v in range(max(corners) + 1)]
         self.write(npy.pack(corners, "<i8", (500, 3)), "mesh.npy")
         for name in "mesh.npy", self.write("\n".join(obj) + "\n", "mesh.obj"):
-            self.succeed(TRIANGLES, "--array", f"corners={name}")
+            self.succeed(TRIANGLES, "--array", f"corners={name}", "--why", "first[9]")
             first, triangles = self.result("first")[0], self.result("triangles")[0]
             self.assertEqual([triangles[a:b] for a, b in pairwise(first)], expected)
+        neighbour = Page(self.folder / "out/why.html").boxes[1]
+        self.assertIn(f"vertex of thread {first[9] - 1} = ", neighbour)
+        last_before = max((vertex, at) for at, vertex in enumerate(corners) if vertex < 9)
+        self.assertIn(f"read corners[{last_before[1]}] = {last_before[0]}|the input", neighbour)
 
 
 if __name__ == "__main__":

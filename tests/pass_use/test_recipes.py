@@ -12,6 +12,7 @@ from valley import COLUMNS, Flow, ValleyCase, height, place
 
 PASSES = EXAMPLES / "passes"
 ALLOW = "--allow-passes"
+FLAT = "--set=output.cutaway=false"  # which is slow to draw
 # A pass is compiled again for each spelling of its path.
 HOT = {"file": str(PASSES / "hot_area.pass"), "set": {"threshold_k": 1200}}
 HISTOGRAM = f"file: {json.dumps(str(PASSES / 'depth_histogram.pass'))}, set: {{bin_um: 1}}"
@@ -86,7 +87,7 @@ class Recipes(ValleyCase):
         self.assert_refused(["run", self.write(uneven), "--out", "out", ALLOW], ["multiples"])
 
     def test_the_histogram_is_that_of_the_height_map(self):
-        summary = self.succeed(PASSES / "pit.yaml")
+        summary = self.succeed(PASSES / "pit.yaml", FLAT)
         depths = [max(-z, 0) for z in HeightMap(self.folder / "out/height.tif").values]
         bins = Counter(int(depth / 2) for depth in depths)
         folder = self.folder / "out/passes/depth_histogram"
@@ -99,7 +100,7 @@ class Recipes(ValleyCase):
         for run, deepest in enumerate(self.column("depth_histogram", "deepest_um"), 1):
             self.assertAlmostEqual(deepest, max(depths) * run / 3, delta=1)
             self.assertEqual(npy.load(folder / f"cells-{run:04}.npy")[2], (int(deepest / 2) + 1,))
-        self.succeed(PASSES / "pit.yaml", "--set=steps.2.passes=", out="plain")
+        self.succeed(PASSES / "pit.yaml", FLAT, "--set=steps.2.passes=", out="plain")
         self.assert_same_file("height.tif", "out", "plain")
 
     def test_passes_between_and_within_dry_steps(self):
@@ -112,7 +113,7 @@ steps:
   - pass: {{{HISTOGRAM}}}
 passes: [{{{HISTOGRAM}, every: 2}}]
 """
-        summary = self.succeed(self.write(recipe))
+        summary = self.succeed(self.write(recipe), FLAT)
         self.assertEqual(self.column("cycles", "step"), [2, 4, 5])
         self.assertEqual(self.column("depth_histogram", "step"), [3])
         self.assertEqual(self.column("depth_histogram-2", "step"), [2, 3])
