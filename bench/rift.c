@@ -27,8 +27,9 @@ static const trial TRIALS[] = {
     {"plate-mesh", .is_plate = true, .is_imported = true},
     {"plate-mesh-dilatant", .is_plate = true, .is_imported = true, .dilation_deg = 10}};
 
-/* Edges of 1.3 cells give about as many elements as the box has. */
-static ssio_tetrahedra mesh_with_gmsh(const surfsim_box *box)
+/* Edges of 1.3 cells give about as many elements as a box one cell long has. Gmsh's usual faces are
+ * a lattice at 60 degrees, which bands would follow, so a plate gets Delaunay triangles. */
+static ssio_tetrahedra mesh_with_gmsh(const surfsim_box *box, bool is_plate)
 {
     char folder[] = "/tmp/surfsim-rift-XXXXXX";
     FILE *script = mkdtemp(folder) && chdir(folder) == 0 ? fopen("box.geo", "w") : NULL;
@@ -36,9 +37,9 @@ static ssio_tetrahedra mesh_with_gmsh(const surfsim_box *box)
         exit(EXIT_FAILURE);
     fprintf(script,
             "SetFactory(\"OpenCASCADE\");\nBox(1) = {0, 0, %g, %g, %g, %g};\n"
-            "Mesh.MeshSizeMax = %g;\n",
+            "Mesh.MeshSizeMax = %g;\nMesh.Algorithm = %d;\n",
             -box->length_m[2], box->length_m[0], box->length_m[1], box->length_m[2],
-            1.3 * box->resolution_m);
+            1.3 * box->resolution_m, is_plate ? 5 : 6);
     if (fclose(script) != 0 || system("gmsh -3 box.geo -o box.msh -v 2") != 0)
         exit(EXIT_FAILURE);
     ssio_tetrahedra mesh = {0};
@@ -53,7 +54,7 @@ static surfsim_tectonics *start(const trial *chosen, const rift_case *rift)
 {
     ssio_tetrahedra file = {0};
     if (chosen->is_imported)
-        file = mesh_with_gmsh(&rift->box);
+        file = mesh_with_gmsh(&rift->box, chosen->is_plate);
     surfsim_tetrahedra mesh;
     surfsim_tetrahedra_init(&mesh, sizeof mesh);
     mesh.xyz_m = file.xyz;
@@ -73,12 +74,11 @@ static void measure_plate(const char *name, const void *job)
     plate.rocks[0].dilation_deg[0] = plate.rocks[0].dilation_deg[1] = chosen->dilation_deg;
     surfsim_tectonics *run = start(chosen, &plate);
     rift_record record;
-    double dips_deg[2];
+    double dip_deg;
     require(rift_stretch(run, &plate, 0.005, &record));
-    require(rift_band_dips(run, &plate, dips_deg));
-    printf("%s: %zu elements, %d remeshes; dips %.2f and %.2f degrees; Roscoe %g, Coulomb 60\n",
-           name, record.first_elements, (int)record.end.remeshes, dips_deg[0], dips_deg[1],
-           45 + chosen->dilation_deg / 2);
+    require(rift_band_dip(run, &plate, &dip_deg));
+    printf("%s: %zu elements, %d remeshes; dip %.1f degrees; Roscoe %g, Coulomb 60\n", name,
+           record.first_elements, (int)record.end.remeshes, dip_deg, 45 + chosen->dilation_deg / 2);
     surfsim_tectonics_destroy(run);
 }
 

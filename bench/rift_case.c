@@ -187,65 +187,66 @@ surfsim_status rift_stretch(surfsim_tectonics *run, const rift_case *rift, doubl
 }
 
 typedef struct strained_element {
-    double x_m, z_m, volume_m3, plastic_strain;
+    double x_m, height; /* from 0 just above the seed to 1 at the top */
+    double volume_m3, plastic_strain;
 } strained_element;
 
-/* A line is fitted to the middles of the band in rows one cell high, from the seed to
- * the top. In each row the band is what has over half the greatest plastic strain. */
-static double band_dip_deg(const strained_element *elements, size_t count, const rift_case *rift,
-                           double top_m, double direction)
+/* The mean plastic strain within `reach_m`, along x, of a line from low to high. */
+static double strain_along(const strained_element *elements, size_t count, double low_x_m,
+                           double high_x_m, double reach_m)
 {
-    const double cell_m = rift->box.resolution_m;
-    const double start_m = rift->seed.centre_m[2] + rift->seed.semi_axes_m[2];
-    double rows = 0, x = 0, z = 0, zz = 0, xz = 0;
-    for (int row = 0; start_m + (row + 1) * cell_m < top_m; row++) {
-        double peak = 0, weights = 0, row_x_m = 0, row_z_m = 0;
-        for (size_t i = 0; i < 2 * count; i++) {
-            const strained_element *at = elements + i % count;
-            const double away_m = direction * (at->x_m - rift->seed.centre_m[0]);
-            if (away_m <= 0 || floor((at->z_m - start_m) / cell_m) != row)
-                continue;
-            peak = fmax(peak, at->plastic_strain);
-            const double weight =
-                i < count ? 0 : at->volume_m3 * fmax(at->plastic_strain - peak / 2, 0);
-            weights += weight;
-            row_x_m += weight * away_m;
-            row_z_m += weight * at->z_m;
+    double sum = 0, weights = 0;
+    for (const strained_element *at = elements; at < elements + count; at++) {
+        const double nearness =
+            reach_m - fabs(low_x_m + at->height * (high_x_m - low_x_m) - at->x_m);
+        if (nearness > 0) {
+            sum += nearness * at->volume_m3 * at->plastic_strain;
+            weights += nearness * at->volume_m3;
         }
-        rows++;
-        x += row_x_m / weights;
-        z += row_z_m / weights;
-        zz += row_z_m * row_z_m / (weights * weights);
-        xz += row_x_m * row_z_m / (weights * weights);
     }
-    return atan2(rows * zz - z * z, rows * xz - x * z) * 180 / SS_PI;
+    return sum / weights;
 }
 
-static surfsim_status find_dips(const surfsim_view views[4], const rift_case *rift,
-                                double dips_deg[2])
+/* Tries every line whose ends lie at whole quarters of a cell. */
+static double best_run_m(const strained_element *elements, size_t count, const surfsim_box *box)
+{
+    const double step_m = box->resolution_m / 4;
+    const int steps = (int)(box->length_m[0] / step_m);
+    double most = 0, run_m = NAN;
+    for (int low = 0; low <= steps; low++) {
+        for (int high = 0; high <= steps; high++) {
+            const double strain =
+                strain_along(elements, count, low * step_m, high * step_m, 1.5 * box->resolution_m);
+            run_m = strain > most ? abs(high - low) * step_m : run_m;
+            most = fmax(most, strain);
+        }
+    }
+    return run_m;
+}
+
+static surfsim_status find_dip(const surfsim_view views[4], const rift_case *rift, double *dip_deg)
 {
     const double *xyz_m = views[0].data, *volumes_m3 = views[2].data, *strains = views[3].data;
     const uint32_t *corners = views[1].data;
-    const size_t count = (size_t)views[1].shape[0];
-    strained_element *elements = calloc(count, sizeof *elements);
+    const double rise_m = -(rift->seed.centre_m[2] + rift->seed.semi_axes_m[2]);
+    strained_element *elements = calloc((size_t)views[1].shape[0], sizeof *elements);
     if (!elements)
         return SURFSIM_ERR_MEMORY;
-    double top_m = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        elements[i] = (strained_element){0, 0, volumes_m3[i], strains[i]};
+    size_t count = 0;
+    for (size_t i = 0; i < (size_t)views[1].shape[0]; i++) {
+        elements[count] = (strained_element){0, 1, volumes_m3[i], strains[i]};
         for (size_t k = 0; k < 4; k++) {
-            elements[i].x_m += xyz_m[3 * (size_t)corners[4 * i + k]] / 4;
-            elements[i].z_m += xyz_m[3 * (size_t)corners[4 * i + k] + 2] / 4;
+            elements[count].x_m += xyz_m[3 * (size_t)corners[4 * i + k]] / 4;
+            elements[count].height += xyz_m[3 * (size_t)corners[4 * i + k] + 2] / (4 * rise_m);
         }
-        top_m = fmax(top_m, elements[i].z_m);
+        count += elements[count].height > 0;
     }
-    dips_deg[0] = band_dip_deg(elements, count, rift, top_m, -1);
-    dips_deg[1] = band_dip_deg(elements, count, rift, top_m, 1);
+    *dip_deg = atan2(rise_m, best_run_m(elements, count, &rift->box)) * 180 / SS_PI;
     free(elements);
     return SURFSIM_OK;
 }
 
-surfsim_status rift_band_dips(surfsim_tectonics *run, const rift_case *rift, double dips_deg[2])
+surfsim_status rift_band_dip(surfsim_tectonics *run, const rift_case *rift, double *dip_deg)
 {
     static const char *const names[4] = {"position", "corners", "volume", "plastic_strain"};
     surfsim_view views[4] = {0};
@@ -255,7 +256,7 @@ surfsim_status rift_band_dips(surfsim_tectonics *run, const rift_case *rift, dou
         status = surfsim_tectonics_map(run, names[view], views + view);
     }
     if (status == SURFSIM_OK)
-        status = find_dips(views, rift, dips_deg);
+        status = find_dip(views, rift, dip_deg);
     for (int view = 0; view < 4; view++)
         surfsim_tectonics_unmap(run, views + view);
     return status;

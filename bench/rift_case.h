@@ -39,7 +39,7 @@ typedef struct rift_record {
 surfsim_status rift_stretch(surfsim_tectonics *run, const rift_case *rift, double stretch,
                             rift_record *out);
 
-/* The dips of the bands that rise to the left and to the right of the seed. */
-surfsim_status rift_band_dips(surfsim_tectonics *run, const rift_case *rift, double dips_deg[2]);
+/* The dip of the straight line along which the plastic strain above the seed is greatest. */
+surfsim_status rift_band_dip(surfsim_tectonics *run, const rift_case *rift, double *dip_deg);
 
 #endif

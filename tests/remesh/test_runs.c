@@ -24,7 +24,7 @@ static void a_rift_is_stretched_by_half(void **state)
     }
 }
 
-/* Unrelaxed, the mapped stress of this mesh raises the force by a tenth for a while. */
+/* Unrelaxed, the mapped stress of this mesh raises the force by 5 % for a while. */
 static void the_plate_force_stays_calm(void **state)
 {
     (void)state;
@@ -47,14 +47,12 @@ static void bands_dip_between_roscoe_and_coulomb(void **state)
         plate.rocks[0].dilation_deg[0] = plate.rocks[0].dilation_deg[1] = dilation_deg;
         surfsim_tectonics *run = start_rift(&plate, true);
         rift_record record;
-        double dips_deg[2];
+        double dip_deg;
         assert_ok(rift_stretch(run, &plate, 0.005, &record));
-        assert_ok(rift_band_dips(run, &plate, dips_deg));
+        assert_ok(rift_band_dip(run, &plate, &dip_deg));
         assert_true(record.end.remeshes >= 4);
         const double roscoe_deg = 45 + dilation_deg / 2.0, coulomb_deg = 45 + 30 / 2.0;
-        for (int band = 0; band < 2; band++)
-            assert_near(dips_deg[band], (roscoe_deg + coulomb_deg) / 2,
-                        (coulomb_deg - roscoe_deg) / 2);
+        assert_near(dip_deg, (roscoe_deg + coulomb_deg) / 2, (coulomb_deg - roscoe_deg) / 2);
         surfsim_tectonics_destroy(run);
     }
 }
