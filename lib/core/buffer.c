@@ -34,6 +34,19 @@ static surfsim_status release_on_failure(surfsim_context *ctx, surfsim_status st
     return status;
 }
 
+surfsim_status ss_buffer_create_dense(surfsim_context *ctx, size_t bytes, ss_buffer *out)
+{
+    SS_TRY(ss_buffer_create(ctx, bytes, out));
+    if (ctx->device.gpu_form || !ctx->device_info.shares_host_memory ||
+        bytes < 2 * SS_HUGE_PAGE_BYTES)
+        return SURFSIM_OK;
+    void *memory;
+    SS_TRY(release_on_failure(ctx, ss_buffer_map(ctx, out, SS_OVERWRITE, &memory), out));
+    ss_prefer_huge_pages(memory, bytes);
+    ss_buffer_unmap(ctx, out, memory);
+    return SURFSIM_OK;
+}
+
 surfsim_status ss_buffer_create_zeroed(surfsim_context *ctx, size_t bytes, ss_buffer *out)
 {
     SS_TRY(ss_buffer_create(ctx, (bytes + 3) / 4 * 4, out));
@@ -43,7 +56,7 @@ surfsim_status ss_buffer_create_zeroed(surfsim_context *ctx, size_t bytes, ss_bu
 surfsim_status ss_buffer_create_from(surfsim_context *ctx, const void *data, size_t bytes,
                                      ss_buffer *out)
 {
-    SS_TRY(ss_buffer_create(ctx, bytes, out));
+    SS_TRY(ss_buffer_create_dense(ctx, bytes, out));
     return release_on_failure(ctx, ss_buffer_write(ctx, out, 0, bytes, data), out);
 }
 

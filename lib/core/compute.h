@@ -31,6 +31,8 @@ typedef enum ss_access {
 
 /* The contents start undefined. */
 surfsim_status ss_buffer_create(surfsim_context *ctx, size_t bytes, ss_buffer *out);
+/* The same for one that will be written whole, which a CPU then keeps in huge pages. */
+surfsim_status ss_buffer_create_dense(surfsim_context *ctx, size_t bytes, ss_buffer *out);
 surfsim_status ss_buffer_create_zeroed(surfsim_context *ctx, size_t bytes, ss_buffer *out);
 surfsim_status ss_buffer_create_from(surfsim_context *ctx, const void *data, size_t bytes,
                                      ss_buffer *out);

@@ -44,6 +44,10 @@ void *ss_realloc(surfsim_context *ctx, void *memory, size_t count, size_t item_b
 #define SS_ALLOC(ctx, pointer, count)                                                              \
     (((pointer) = ss_alloc(ctx, count, sizeof *(pointer))) ? SURFSIM_OK : SURFSIM_ERR_MEMORY)
 
+/* For fresh memory that is about to be written whole: spares it most of its page faults. */
+#define SS_HUGE_PAGE_BYTES ((size_t)2 << 20)
+void ss_prefer_huge_pages(void *memory, size_t bytes);
+
 /* Copies as much of `full` as the caller's struct of `size` bytes holds, and sets its size. */
 void ss_struct_write(void *caller, size_t size, const void *full, size_t full_size);
 /* Lays the caller's parameters (or NULL) over `full`, which holds the defaults. */

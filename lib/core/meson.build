@@ -1,1 +1,1 @@
-sources += files('archive.c', 'buffer.c', 'context.c', 'device.c', 'error.c', 'kernel.c', 'loans.c')
+sources += files('archive.c', 'buffer.c', 'context.c', 'device.c', 'error.c', 'kernel.c', 'loans.c', 'pages.c')

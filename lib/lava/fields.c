@@ -38,7 +38,7 @@ static surfsim_status paint(surfsim_lava *lava, uint32_t field, ss_buffer *out)
     SS_TRY(ss_lava_to_device(lava));
     SS_TRY(ss_lava_kernel(setting, "paint_bare", &bare));
     SS_TRY(ss_lava_kernel(setting, "paint_tiles", &tiles));
-    SS_TRY(ss_buffer_create(ctx, cells * ss_real_bytes(setting), out));
+    SS_TRY(ss_buffer_create_dense(ctx, cells * ss_real_bytes(setting), out));
     SS_TRY(ss_launch(
         ctx, bare, (uint32_t)cells,
         SS_ARGUMENTS(SS_BUFFER(setting->terrain), SS_UINT(field), real_unit, SS_BUFFER(*out))));

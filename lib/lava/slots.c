@@ -36,7 +36,7 @@ surfsim_status ss_upload_terrain(const ss_lava_setting *setting, const double *h
 {
     const size_t count = ss_ground_cells(&setting->ground);
     void *mapped;
-    SS_TRY(ss_buffer_create(setting->ctx, count * ss_real_bytes(setting), out));
+    SS_TRY(ss_buffer_create_dense(setting->ctx, count * ss_real_bytes(setting), out));
     const surfsim_status status = ss_buffer_map(setting->ctx, out, SS_OVERWRITE, &mapped);
     if (status != SURFSIM_OK) {
         ss_buffer_release(setting->ctx, out);

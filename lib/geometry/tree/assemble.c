@@ -111,8 +111,8 @@ static surfsim_status place(ss_kd_builder *builder, ss_kd_node *ordered, ss_buff
     SS_TRY(ss_buffer_create(ctx, subtree_bytes, subtrees));
     SS_TRY(ss_buffer_write(ctx, subtrees, 0, builder->subtree_count * sizeof *builder->subtrees,
                            builder->subtrees));
-    SS_TRY(ss_buffer_create(ctx, node_bytes, &tree->nodes));
-    SS_TRY(ss_buffer_create(ctx, leaf_bytes + padding, &tree->leaves));
+    SS_TRY(ss_buffer_create_dense(ctx, node_bytes, &tree->nodes));
+    SS_TRY(ss_buffer_create_dense(ctx, leaf_bytes + padding, &tree->leaves));
     SS_TRY(ss_buffer_write(ctx, &tree->nodes, 0, builder->top_count * sizeof *ordered, ordered));
     SS_TRY(ss_buffer_fill(ctx, &tree->leaves, leaf_bytes, padding, 0));
     for (size_t p = 0; p < builder->piece_count; p++) {

@@ -49,7 +49,7 @@ surfsim_status ss_kd_take(ss_kd_builder *builder, size_t bytes, ss_buffer *out)
     }
     builder->tree->peak_bytes =
         SS_MAX(builder->tree->peak_bytes, builder->counted - builder->dropped);
-    return out ? ss_buffer_create(builder->ctx, bytes, out) : SURFSIM_OK;
+    return out ? ss_buffer_create_dense(builder->ctx, bytes, out) : SURFSIM_OK;
 }
 
 void ss_kd_give_back(ss_kd_builder *builder, ss_buffer *buffer)

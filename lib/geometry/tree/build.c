@@ -9,7 +9,7 @@ extern const ss_program ss_program_tree_build;
 
 enum {
     /* A CPU's steps stay within its cache, and a GPU's launches within some milliseconds. */
-    CPU_STEP_BYTES_PER_GROUP = 1 << 18,
+    CPU_STEP_BYTES_PER_GROUP = 1 << 19,
     GPU_STEP_BYTES = 1 << 28,
     /* A step holds several times its references, in children and drafts. */
     BUDGET_PER_STEP_BYTE = 32,

@@ -22,7 +22,7 @@ ss_kd_frame ss_kd_frame_of(const double *xyz, size_t count)
 surfsim_status ss_kd_upload(surfsim_context *ctx, const ss_kd_frame *frame, const double *xyz,
                             size_t count, ss_buffer *out)
 {
-    SS_TRY(ss_buffer_create(ctx, 3 * count * sizeof(float), out));
+    SS_TRY(ss_buffer_create_dense(ctx, 3 * count * sizeof(float), out));
     void *floats;
     const surfsim_status status = ss_buffer_map(ctx, out, SS_OVERWRITE, &floats);
     if (status != SURFSIM_OK) {

@@ -19,7 +19,10 @@ void surfsim_tree_params_init(surfsim_tree_params *params, size_t size)
 static void *copy_of(surfsim_context *ctx, const void *data, size_t bytes)
 {
     void *copy = ss_realloc(ctx, NULL, bytes, 1);
-    return copy && bytes > 0 ? memcpy(copy, data, bytes) : copy;
+    if (!copy || bytes == 0)
+        return copy;
+    ss_prefer_huge_pages(copy, bytes);
+    return memcpy(copy, data, bytes);
 }
 
 static surfsim_status build(surfsim_tree *tree, const double *xyz, const uint32_t *corners,
