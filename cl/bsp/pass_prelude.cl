@@ -9,5 +9,6 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 #endif
 
+#include "bsp/folds.h"
 #include "bsp/hit.h"
 #include "bsp/typed.h"

@@ -49,7 +49,7 @@ typedef struct bsp_array {
 
 BSP_INLINE bool bsp_test(bsp_thread *bsp, bool holds, uint site, uint kind, long index, uint length)
 {
-    bsp->failure = holds | (bsp->failure != 0) ? bsp->failure : site;
+    bsp->failure = (holds | (bsp->failure != 0)) ? bsp->failure : site;
     return holds;
 }
 

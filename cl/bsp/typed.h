@@ -1,4 +1,4 @@
-/* What is made for each type that a pass uses: ways to reach elements, and folds. */
+/* What is made for each type that a pass uses: ways to reach elements, divisors and keys. */
 #ifndef SS_CL_BSP_TYPED_H
 #define SS_CL_BSP_TYPED_H
 
@@ -112,86 +112,5 @@ BSP_INLINE uint bsp_high_word(ulong key)
 {
     return (uint)(key >> 32);
 }
-
-/* `a` is the running value, so min and max pass over NaN. */
-#define BSP_SUM(a, b) ((a) + (b))
-#define BSP_MIN(a, b) ((b) < (a) ? (b) : (a))
-#define BSP_MAX(a, b) ((b) > (a) ? (b) : (a))
-#define BSP_AND(a, b) ((a) & (b))
-#define BSP_OR(a, b) ((a) | (b))
-
-/* Item i folds every `stride`-th term of its span, from the (i % stride)-th on. */
-#define BSP_FOLD(name, type, OPERATION, identity)                                                  \
-    KERNEL name##_fold(uint count, global const type *terms, uint length, uint span, uint stride,  \
-                       global type *totals, uint first_total)                                      \
-    {                                                                                              \
-        FOR_ITEMS (i, count) {                                                                     \
-            const size_t first = (size_t)(i / stride) * span,                                      \
-                         end = min(first + span, (size_t)length);                                  \
-            type total = (type)(identity);                                                         \
-            for (size_t term = first + i % stride; term < end; term += stride)                     \
-                total = OPERATION(total, terms[term]);                                             \
-            totals[first_total + i] = total;                                                       \
-        }                                                                                          \
-    }                                                                                              \
-    BSP_INLINE void name##_tile(type *terms, int length, global type *totals)                      \
-    {                                                                                              \
-        type total[BSP_TILE_WIDTH];                                                                \
-        for (int term = length; term % BSP_TILE_WIDTH; term++)                                     \
-            terms[term] = (type)(identity);                                                        \
-        for (int lane = 0; lane < BSP_TILE_WIDTH; lane++)                                          \
-            total[lane] = (type)(identity);                                                        \
-        for (int row = 0; row < length; row += BSP_TILE_WIDTH)                                     \
-            _Pragma("unroll") for (int lane = 0; lane < BSP_TILE_WIDTH; lane++) total[lane] =      \
-                OPERATION(total[lane], terms[row + lane]);                                         \
-        for (int lane = 0; lane < BSP_TILE_WIDTH; lane++)                                          \
-            totals[lane] = total[lane];                                                            \
-    }
-
-/* `starts` may be NULL if there is one run. */
-#define BSP_SCAN(name, type, OPERATION, identity)                                                  \
-    KERNEL name##_scan(uint count, global type *terms, uint length, global const type *starts)     \
-    {                                                                                              \
-        FOR_ITEMS (run, count) {                                                                   \
-            const size_t first = (size_t)run * BSP_RUN,                                            \
-                         end = min(first + BSP_RUN, (size_t)length);                               \
-            type total = starts ? starts[run] : (type)(identity);                                  \
-            for (size_t term = first; term < end; term++) {                                        \
-                const type own = terms[term];                                                      \
-                terms[term] = total;                                                               \
-                total = OPERATION(total, own);                                                     \
-            }                                                                                      \
-        }                                                                                          \
-    }
-
-/* A CPU takes threads in blocks. It folds the terms of each tile while they are in the cache, and
- * tests once for a whole block the indices that follow the rank. A GPU does neither. */
-#if LANES == 1
-#define BSP_BLOCKS(from, to)                                                                       \
-    for (int bsp_base = bsp_first + (int)(from), bsp_last = bsp_first + (int)(to), bsp_span;       \
-         (bsp_span = min(BSP_TILE, bsp_last - bsp_base)) > 0; bsp_base += BSP_TILE)
-#define BSP_TILE_SHARE(part)                                                                       \
-    min(BSP_TILE *share_start((bsp_count + BSP_TILE - 1) / BSP_TILE, part), bsp_count)
-#define BSP_FOR_TILES                                                                              \
-    BSP_BLOCKS(BSP_TILE_SHARE(get_group_id(0)), BSP_TILE_SHARE(get_group_id(0) + 1))
-#define BSP_FOR_BLOCKS                                                                             \
-    BSP_BLOCKS(share_start(bsp_count, get_group_id(0)), share_start(bsp_count, get_group_id(0) + 1))
-#define BSP_FOR_THREADS_OF_BLOCK                                                                   \
-    for (int bsp_own = 0, bsp_rank = bsp_base; bsp_own < bsp_span; bsp_own++, bsp_rank++)
-#define BSP_BLOCK_FITS(length, offset)                                                             \
-    (bsp_span <= (length) && (ulong)(offset) + (ulong)bsp_base <= (ulong)((length)-bsp_span))
-#define BSP_TILE_OF(type, term) type term##_tile[BSP_TILE]
-#define BSP_KEEP_TERM(term) (term##_tile[bsp_own] = term)
-#define BSP_FOLD_TILE(name, term)                                                                  \
-    name##_tile(term##_tile, bsp_span, term##_column + bsp_base / BSP_TILE * BSP_TILE_WIDTH)
-#else
-#define BSP_FOR_TILES
-#define BSP_FOR_BLOCKS
-#define BSP_FOR_THREADS_OF_BLOCK BSP_FOR_THREADS
-#define BSP_BLOCK_FITS(length, offset) false
-#define BSP_TILE_OF(type, term)
-#define BSP_KEEP_TERM(term) (term##_column[bsp_rank] = term)
-#define BSP_FOLD_TILE(name, term)
-#endif
 
 #endif

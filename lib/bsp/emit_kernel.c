@@ -3,12 +3,18 @@
 
 #define LINE(writer, ...) (ss_bsp_new_line(writer), BSP_WRITE(writer, __VA_ARGS__))
 
-static bool is_term(const bsp_step *step, const bsp_variable *variable)
+/* NULL unless the variable is the term of a reduction that this step starts. */
+static const bsp_fold *fold_of_term(const bsp_step *step, const bsp_variable *variable)
 {
     BSP_EACH (const bsp_sync, reduction, step->reductions)
         if (reduction->operands.items[0] == variable)
-            return true;
-    return false;
+            return reduction->fold;
+    return NULL;
+}
+
+static const char *kind_of(const bsp_variable *term)
+{
+    return ss_bsp_is_floating(term->type) ? "REALS" : "INTEGERS";
 }
 
 static void write_array_parameters(bsp_writer *writer, const bsp_use *use)
@@ -83,8 +89,9 @@ static void write_store(bsp_writer *writer, const bsp_use *use)
     if (!use->stores)
         return;
     const char *place = place_of(writer, variable, ss_bsp_needs_twin(use));
-    if (is_term(writer->step, variable))
-        LINE(writer, "BSP_KEEP_TERM(%s);", variable->name);
+    const bsp_fold *fold = fold_of_term(writer->step, variable);
+    if (fold)
+        LINE(writer, "BSP_KEEP_%s(%s, %s);", kind_of(variable), fold->name, variable->name);
     else if (variable->lengths.count > 0)
         LINE(writer, "BSP_STORE_ALL(%s, %s, %s);", variable->type->stored, variable->name, place);
     else
@@ -138,7 +145,8 @@ static void write_blocks(bsp_writer *writer, const bsp_step *step)
     writer->indent++;
     BSP_EACH (const bsp_sync, reduction, step->reductions) {
         const bsp_variable *term = reduction->operands.items[0];
-        LINE(writer, "BSP_TILE_OF(%s, %s);", term->type->stored, term->name);
+        LINE(writer, "BSP_START_%s(%s, %s, %s);", kind_of(term), reduction->fold->name,
+             term->type->stored, term->name);
     }
     if (step->has_offsets)
         write_untested_threads(writer, step);
@@ -146,7 +154,7 @@ static void write_blocks(bsp_writer *writer, const bsp_step *step)
     write_thread(writer, step);
     BSP_EACH (const bsp_sync, reduction, step->reductions) {
         const bsp_variable *term = reduction->operands.items[0];
-        LINE(writer, "BSP_FOLD_TILE(%s, %s);", reduction->fold->name, term->name);
+        LINE(writer, "BSP_FOLD_%s(%s, %s);", kind_of(term), reduction->fold->name, term->name);
     }
     writer->indent--;
     LINE(writer, "}");

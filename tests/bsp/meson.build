@@ -15,10 +15,28 @@ foreach name : ['checked', 'compiler', 'driver', 'language', 'random']
     ),
   }
 endforeach
-foreach name : ['checked', 'language', 'random']
-  oclgrind_tests += {f'pass-@name@': bsp_tests[name]}
+oclgrind_tests += {'pass-language': bsp_tests['language']}
+foreach name : ['checked', 'compiler', 'driver']
+  host_tests += {f'pass-@name@': bsp_tests[name]}
 endforeach
-host_tests += {'pass-compiler': bsp_tests['compiler'], 'pass-driver': bsp_tests['driver']}
+# PoCL takes a tenth of a second for each kernel, so the rest is left to Oclgrind and to `slow`.
+foreach name, form : {'checked': 'gpu', 'random': 'cpu'}
+  test(
+    f'pass-@name@-@form@',
+    find_program('../checks/oclgrind.sh'),
+    args: bsp_tests[name],
+    env: {'SURFSIM_KERNELS': form},
+    suite: 'oclgrind',
+    timeout: 600,
+  )
+  test(
+    f'pass-@name@-@form@-form',
+    bsp_tests[name],
+    env: {'SURFSIM_KERNELS': form},
+    suite: 'slow',
+    timeout: 600,
+  )
+endforeach
 test(
   'generated-passes',
   find_program('compile_generated.sh'),

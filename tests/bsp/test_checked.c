@@ -34,6 +34,7 @@ static void reset(void)
     surfsim_pass_run_params_init(&params, sizeof params);
     params.event = keep;
     params.max_trips = 1000;
+    params.max_events = 256;
     memset(&seen, 0, sizeof seen);
 }
 

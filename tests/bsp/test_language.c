@@ -33,6 +33,7 @@ static void run_quietly(surfsim_pass *pass)
     surfsim_pass_run_params_init(&params, sizeof params);
     params.event = count_event;
     params.user = &events;
+    params.max_events = 16;
     assert_ok(surfsim_pass_run(pass, &params));
     assert_int_equal(events, 0);
 }

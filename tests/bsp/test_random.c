@@ -33,7 +33,7 @@ static void optimisation_changes_nothing(void **state)
     static int plain[MOST_RESULTS], other[MOST_RESULTS];
     /* PoCL takes far longer to compile each kernel than Oclgrind takes to simulate it. */
     const char *wanted = getenv("PASS_RANDOM_COUNT");
-    const size_t count = wanted ? strtoul(wanted, NULL, 10) : test_is_simulated() ? 24 : 2;
+    const size_t count = wanted ? strtoul(wanted, NULL, 10) : test_is_simulated() ? 16 : 8;
     assert_in_range(count, 1, MOST_PASSES);
     char *end = text;
     for (size_t number = 0; number < count; number++)
