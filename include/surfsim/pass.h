@@ -95,9 +95,6 @@ SURFSIM_API surfsim_status surfsim_pass_get(const surfsim_pass *pass, const char
  * declares or else shaped as the first input array. A bound one keeps its values between runs. */
 SURFSIM_API surfsim_status surfsim_pass_bind_array(surfsim_pass *pass, const char *name,
                                                    const surfsim_view *array);
-/* Proposed for a simulator's fields: surfsim_pass_bind_field(pass, name, const surfsim_view *field)
- * takes a view that is on loan from the same context, finds the device buffer behind it and binds
- * that, with no copy, until the loan ends. */
 
 /** The tree must outlive the runs that use it. */
 SURFSIM_API surfsim_status surfsim_pass_bind_tree(surfsim_pass *pass, const char *name,

@@ -94,7 +94,7 @@ static bsp_statement *read_argument(bsp_parser *parser, position *definition, in
     } else {
         variable = ss_bsp_named(parser, wanted.role,
                                 wanted.role == BSP_TREE ? "a tree" : "an array of the pass");
-        if (variable->type != wanted.type)
+        if (wanted.type && variable->type != wanted.type)
             BSP_REFUSE(parser, start, "'%s' holds %s, but the parameter '%s' takes %s", start->text,
                        variable->type->name, wanted.name->text, wanted.type->name);
     }

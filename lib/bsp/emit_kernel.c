@@ -103,7 +103,7 @@ static void write_thread(bsp_writer *writer, const bsp_step *step)
     writer->indent++;
     LINE(writer, "if (!bsp_start(bsp, %s, bsp_size)) break;", step->on_threads ? "bsp_rank" : "-1");
     BSP_EACH (const bsp_use, use, step->uses)
-        if (use->variable->role == BSP_PRIVATE)
+        if (use->variable->role == (step->on_threads ? BSP_PRIVATE : BSP_UNIFORM))
             write_load(writer, use);
     BSP_EACH (const bsp_expression, put, step->puts) {
         ss_bsp_new_line(writer);
@@ -171,7 +171,8 @@ void ss_bsp_write_kernel(bsp_writer *writer, const bsp_plan *plan, const bsp_ste
     LINE(writer, "BSP_BEGIN();");
     BSP_EACH (const bsp_use, use, step->uses) {
         write_description(writer, use);
-        if (use->variable->role == BSP_UNIFORM)
+        /* In code that runs once, idle lanes must not read what the one thread writes. */
+        if (use->variable->role == BSP_UNIFORM && step->on_threads)
             write_load(writer, use);
     }
     if (step->reductions.count > 0 || step->has_offsets) {

@@ -137,13 +137,12 @@ bsp_expression *ss_bsp_initialiser(bsp_parser *parser)
 static bsp_expression *read_index(bsp_parser *parser, bsp_expression *array)
 {
     const bsp_token *open = ss_bsp_take(parser);
-    for (const bsp_expression *part = array; part; part = part->a) {
-        if (part->kind == BSP_ELEMENT)
-            BSP_REFUSE(parser, open, "copy the element of '%s' to a variable before indexing it",
-                       part->variable->token->text);
-        if (part->kind != BSP_MEMBER && part->kind != BSP_PARENTHESES)
-            break;
-    }
+    const bsp_expression *root = array;
+    while (root->kind == BSP_MEMBER || root->kind == BSP_PARENTHESES)
+        root = root->a;
+    if (root->kind == BSP_ELEMENT)
+        BSP_REFUSE(parser, open, "copy the element of '%s' to a variable before indexing it",
+                   root->variable->token->text);
     bsp_expression *node = ss_bsp_node(parser, BSP_INDEX, open, array, ss_bsp_integer(parser));
     ss_bsp_expect(parser, "]");
     bsp_variable *variable = array->variable;

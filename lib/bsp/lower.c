@@ -204,7 +204,7 @@ static bsp_statement *lower_reductions(lowering *state, bsp_statement *first)
     bsp_statement *last = first;
     for (;; last = last->next) {
         lower_list(state, last->body);
-        if (!fuses)
+        if (!fuses || !state->threads)
             break;
         last->sync->total->slot = (uint32_t)state->threads->reductions.count;
         ss_bsp_add(state->module, &state->threads->reductions, last->sync);

@@ -36,7 +36,9 @@ static surfsim_status make_room(surfsim_pass *pass)
     SS_TRY(SS_ALLOC(ctx, pass->given, pass->parameter_bytes));
     SS_TRY(SS_ALLOC(ctx, pass->left, pass->parameter_bytes));
     SS_TRY(SS_ALLOC(ctx, pass->arrays, plan->arrays.count));
-    SS_TRY(SS_ALLOC(ctx, pass->trees, plan->trees.count));
+    pass->trees = ss_alloc(ctx, plan->trees.count, sizeof(void *));
+    if (!pass->trees)
+        return SURFSIM_ERR_MEMORY;
     SS_TRY(SS_ALLOC(ctx, pass->functions, plan->functions.count));
     SS_TRY(SS_ALLOC(ctx, pass->columns, plan->columns.count));
     SS_TRY(SS_ALLOC(ctx, pass->twins, plan->columns.count));

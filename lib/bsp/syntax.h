@@ -17,7 +17,7 @@ typedef struct bsp_list {
 #define BSP_EACH(type, item, list)                                                                 \
     for (size_t item##_at = 0, item##_left = 0; !item##_left && item##_at < (list).count;          \
          item##_at++)                                                                              \
-        for (type * (item) = (item##_left = 1, (list).items[item##_at]); item##_left;              \
+        for (__typeof__(type) *(item) = (item##_left = 1, (list).items[item##_at]); item##_left;   \
              item##_left = 0)
 
 typedef struct bsp_token {

@@ -122,7 +122,8 @@ static void write_body(author *self, int depth)
 
 char *write_random_pass(char *text, uint64_t seed)
 {
-    author state = {text, seed, .declared = 1, .cuts_left = 4}, *self = &state;
+    author state = {.seed = seed, .declared = 1, .cuts_left = 4}, *self = &state;
+    self->end = text;
     SAY("pass random%llu(in int data[], out int result[], out int total) {\nspawn (len(data)) {\n"
         "uint v0 = data[thread.rank], pair[2] = {v0, 1};\nuint2 wide = 3;\n",
         (unsigned long long)seed);

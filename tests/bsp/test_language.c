@@ -142,8 +142,9 @@ static void folds(void **state)
         run_quietly(pass);
         read_array(pass, "before", found, *n);
         double sum = 0, low = INFINITY, high = -INFINITY, least[2];
-        for (int i = 0; i < *n; sum += floats[i++]) {
+        for (int i = 0; i < *n; i++) {
             assert_near(found[i], sum, 1e-6 * sum);
+            sum += floats[i];
             low = fmin(low, floats[i]);
             high = fmax(high, floats[i]);
         }
