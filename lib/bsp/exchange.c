@@ -67,10 +67,51 @@ static surfsim_status renumber(bsp_run *run, const bsp_operation *operation, ss_
     return ss_bsp_report_order(run, operation->token, order);
 }
 
+/* The variable whose values are the keys themselves, if there is one. */
+static const bsp_variable *source_of_keys(const bsp_variable *key)
+{
+    const bsp_expression *value = key->initial->a;
+    const bool is_same = value->kind == BSP_VARIABLE && value->variable->role == BSP_PRIVATE &&
+                         value->variable->writes == 0 && value->type == key->type;
+    return is_same ? value->variable : NULL;
+}
+
+/* A sort carries one word with each key. If that is all that must move, it needs no order and no
+ * gather, and this gives the variable. */
+static const bsp_variable *only_passenger(const bsp_run *run, const bsp_operation *operation)
+{
+    const surfsim_module *module = run->pass->module;
+    const bsp_sync *sync = operation->sync;
+    if (sync->kind != BSP_SORT || sync->operands.count > 1 || !module->optimised || module->checked)
+        return NULL;
+    const bsp_variable *source = source_of_keys(sync->operands.items[0]), *passenger = NULL;
+    BSP_EACH (const bsp_variable, variable, run->pass->plan->privates) {
+        if (variable == source || !ss_bsp_has(&operation->live_out, variable))
+            continue;
+        if (passenger || variable->storage->bytes != sizeof(uint32_t))
+            return NULL;
+        passenger = variable;
+    }
+    return passenger;
+}
+
+static surfsim_status sort_in_place(const bsp_run *run, const bsp_operation *operation,
+                                    const bsp_variable *passenger)
+{
+    const bsp_variable *key = operation->sync->operands.items[0], *source = source_of_keys(key);
+    SS_TRY(ss_sort(run->ctx, ss_bsp_column(run, key), ss_bsp_column(run, passenger), run->size));
+    if (source && ss_bsp_has(&operation->live_out, source))
+        ss_bsp_swap(ss_bsp_column(run, key), ss_bsp_column(run, source));
+    return SURFSIM_OK;
+}
+
 surfsim_status ss_bsp_renumber(bsp_run *run, const bsp_operation *operation)
 {
     if (run->size == 0)
         return SURFSIM_OK;
+    const bsp_variable *passenger = only_passenger(run, operation);
+    if (passenger)
+        return sort_in_place(run, operation, passenger);
     ss_buffer order = {0};
     const surfsim_status status = renumber(run, operation, &order);
     ss_buffer_release(run->ctx, &order);
