@@ -39,6 +39,38 @@ static void the_plate_force_stays_calm(void **state)
     surfsim_tectonics_destroy(run);
 }
 
+static surfsim_tectonics_totals sink(int32_t method)
+{
+    rift_case rift = continental_rift(8e3, 2000);
+    rift.model.water_load = 1;
+    rift.model.sea_level_m = 15e3;
+    rift.model.min_viscosity_pa_s = 1e19;
+    rift.model.check_interval = 10;
+    rift.remeshing.method = method;
+    rift.remeshing.restores_bottom = rift.remeshing.restores_sides = 1;
+    rift.remeshing.max_drift = 1 / rift.remeshing.resolution_m;
+    surfsim_tectonics *run = start_rift(&rift, true);
+    run_to_step(run, 600);
+    assert_true(method == SURFSIM_REMESHER_NONE || describe(run).remeshes >= 15);
+    surfsim_tectonics_totals totals = {.size = sizeof totals};
+    assert_ok(surfsim_tectonics_measure(run, &totals));
+    surfsim_tectonics_destroy(run);
+    return totals;
+}
+
+/* The water puts the model 150 MPa out of balance. Each remesh cuts off a metre, or 0.03 MPa. */
+static void a_sinking_model_keeps_its_course(void **state)
+{
+    (void)state;
+    const surfsim_tectonics_totals left_alone = sink(SURFSIM_REMESHER_NONE);
+    for (int is_grid = 0; is_grid < 2; is_grid++) {
+        const surfsim_tectonics_totals remeshed =
+            sink(is_grid ? SURFSIM_REMESHER_GRID : SURFSIM_REMESHER_LOCAL);
+        for (int axis = 0; axis < 3; axis++)
+            assert_near(remeshed.mean_stress_pa[axis], left_alone.mean_stress_pa[axis], 1e5);
+    }
+}
+
 static void bands_dip_between_roscoe_and_coulomb(void **state)
 {
     (void)state;
@@ -131,6 +163,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_rift_is_stretched_by_half),
         cmocka_unit_test(the_plate_force_stays_calm),
+        cmocka_unit_test(a_sinking_model_keeps_its_course),
         cmocka_unit_test(bands_dip_between_roscoe_and_coulomb),
         cmocka_unit_test(saving_and_loading_change_no_bit),
         cmocka_unit_test(a_cancelled_remesh_leaves_the_old_mesh),

@@ -1,4 +1,6 @@
-/* Lets the solver bring a stress towards rest, while walls, creep, heat and time stand still. */
+/* Finds the stress about which an elastic twin of a state swings, while walls, creep, heat and time
+ * stand still. Two twins' answers are subtracted, so each must be linear in its imbalance: hence a
+ * mean over time, and no local damping, whose noise grows with the model's own imbalance. */
 #include "tectonics/remesh/remesh.h"
 #include "tectonics/state.h"
 
@@ -18,14 +20,13 @@ static ss_tectonic_setting at_rest(const ss_tectonic_setting *setting)
     for (int side = 0; side < SS_SIDES; side++)
         for (int axis = 0; axis < 3; axis++)
             model->walls[side].velocity_m_per_s[axis] = 0;
-    model->rheology = model->rheology >= SURFSIM_RHEOLOGY_ELASTO_PLASTIC
-                          ? SURFSIM_RHEOLOGY_ELASTO_PLASTIC
-                          : SURFSIM_RHEOLOGY_ELASTIC;
-    model->damping = SURFSIM_DAMPING_LOCAL;
-    model->damping_factor = 0.8;
+    model->rheology = SURFSIM_RHEOLOGY_ELASTIC;
+    model->damping = SURFSIM_DAMPING_NONE;
     model->min_viscosity_pa_s = model->max_viscosity_pa_s = 1e100; /* or it limits the step */
     model->fixed_step_s = model->surface_diffusivity_m2_per_s = 0;
-    model->conducts_heat = model->keeps_means = 0;
+    model->conducts_heat = 0;
+    model->keeps_means = 1;
+    model->check_interval = MOST_STEPS; /* a check starts the means again */
     still.remeshing.method = SURFSIM_REMESHER_NONE;
     return still;
 }
@@ -43,7 +44,6 @@ static surfsim_status copy_at_rest(surfsim_context *ctx, const ss_snapshot *from
     memcpy(out->boundary, from->boundary, nodes * sizeof *out->boundary);
     memcpy(out->corners, from->corners, elements * sizeof *out->corners);
     memcpy(out->stress_pa, from->stress_pa, elements * sizeof *out->stress_pa);
-    memcpy(out->plastic_strain, from->plastic_strain, elements * sizeof *out->plastic_strain);
     return SURFSIM_OK;
 }
 
@@ -76,8 +76,8 @@ surfsim_status ss_add_relaxation(surfsim_context *ctx, const ss_tectonic_setting
     const surfsim_status status = run_twin(twin, state, height_m, &copy);
     for (uint32_t element = 0; status == SURFSIM_OK && element < state->element_count; element++)
         for (int i = 0; i < 6; i++)
-            sums_pa[element][i] +=
-                sign * (copy.stress_pa[element][i] - state->stress_pa[element][i]);
+            sums_pa[element][i] += sign * (copy.integrals[element][i] / copy.clock.time_s -
+                                           state->stress_pa[element][i]);
     ss_snapshot_release(&copy);
     surfsim_tectonics_destroy(twin);
     /* The run itself may be about to fail, and will then say where and when. */

@@ -26,8 +26,8 @@ surfsim_status ss_carry_over(surfsim_context *ctx, const ss_tectonic_setting *se
 surfsim_status ss_carry_nodes(surfsim_context *ctx, const ss_tectonic_setting *setting,
                               const ss_snapshot *old, surfsim_tree *tree, ss_snapshot *fresh);
 
-/* Adds `sign` times what each element's stress gains as the state comes to rest. It does so for a
- * time that suits elements of `height_m`, whatever its own step. */
+/* Adds `sign` times what each element's stress gains, on average, as the state swings about
+ * its rest. It does so for a time that suits elements of `height_m`, whatever its own step. */
 surfsim_status ss_add_relaxation(surfsim_context *ctx, const ss_tectonic_setting *setting,
                                  const ss_snapshot *state, double height_m, double sign,
                                  double (*sums_pa)[6]);
