@@ -115,7 +115,7 @@ static void a_cavity_grows_round(void **state)
         etcher->solid.first_layer = 0;
         etcher->solid.layer_count = extent.bricks_z;
         double least = INFINITY, most = -INFINITY;
-        for (long step = 0, last = lround(30 / steps[n]); step <= last; step++) {
+        for (long step = 0, last = lroundf(30 / steps[n]); step <= last; step++) {
             relist(etcher);
             const uint32_t count = etcher->shape.element_count;
             ss_element *elements = read_all(&etcher->shape.elements, count * sizeof *elements);

@@ -38,7 +38,7 @@ KERNEL within(uint count, BATCH, global uint *counts, float radius2, global cons
     }
 }
 
-KERNEL fit_normals(uint count, BATCH, global float *normals, uint k, global float *reaches2)
+KERNEL fit_normals(uint count, BATCH, global float *normals, uint k)
 {
     const kd_tree tree = KD_TREE(scene);
     FOR_ITEMS (i, count) {
@@ -47,7 +47,6 @@ KERNEL fit_normals(uint count, BATCH, global float *normals, uint k, global floa
         uint indices[KD_MAX_NEIGHBOURS];
         float distances2[KD_MAX_NEIGHBOURS];
         const uint found = kd_nearest(&tree, p, k, INFINITY, indices, distances2);
-        reaches2[query] = distances2[found - 1];
         vstore3(fit_normal(&tree, p, indices, found, sqrt(distances2[found - 1])), query, normals);
     }
 }

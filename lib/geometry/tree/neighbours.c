@@ -136,35 +136,17 @@ surfsim_status surfsim_tree_within(surfsim_tree *tree, const double *xyz, size_t
 }
 
 static surfsim_status fit_normals(surfsim_context *ctx, const ss_kd_tree *tree, uint32_t k,
-                                  ss_kd_batch *batch, ss_buffer *reaches2)
+                                  ss_kd_batch *batch, double *normals)
 {
     SS_TRY(ss_kd_order(ctx, tree, batch));
     SS_TRY(ss_buffer_create(ctx, 3 * sizeof(float) * tree->count, &batch->answers));
-    SS_TRY(ss_buffer_create(ctx, sizeof(float) * tree->count, reaches2));
-    return ss_kd_search_batch(ctx, tree, batch, "fit_normals",
-                              SS_ARGUMENTS(SS_UINT(k), SS_BUFFER(*reaches2)));
-}
-
-static surfsim_status create_normals(surfsim_context *ctx, const ss_kd_tree *tree, uint32_t k,
-                                     bool with_progress, ss_buffer *normals, ss_buffer *reaches2)
-{
-    ss_kd_batch batch = {
-        .queries = tree->points, .count = tree->count, .stride = 3, .with_progress = with_progress};
-    *reaches2 = (ss_buffer){0};
-    const surfsim_status status = fit_normals(ctx, tree, k, &batch, reaches2);
-    ss_buffer_release(ctx, &batch.order);
-    *normals = batch.answers;
-    if (status != SURFSIM_OK) {
-        ss_buffer_release(ctx, normals);
-        ss_buffer_release(ctx, reaches2);
-    }
-    return status;
-}
-
-surfsim_status ss_kd_normals(surfsim_context *ctx, const ss_kd_tree *tree, uint32_t k,
-                             ss_buffer *normals, ss_buffer *reaches2)
-{
-    return create_normals(ctx, tree, k, false, normals, reaches2);
+    SS_TRY(ss_kd_search_batch(ctx, tree, batch, "fit_normals", SS_ARGUMENTS(SS_UINT(k))));
+    void *floats;
+    SS_TRY(ss_buffer_map(ctx, &batch->answers, SS_READ, &floats));
+    for (size_t i = 0; i < 3 * (size_t)tree->count; i++)
+        normals[i] = ((const float *)floats)[i];
+    ss_buffer_unmap(ctx, &batch->answers, floats);
+    return SURFSIM_OK;
 }
 
 surfsim_status surfsim_tree_normals(surfsim_tree *tree, size_t k, double *normals)
@@ -173,14 +155,11 @@ surfsim_status surfsim_tree_normals(surfsim_tree *tree, size_t k, double *normal
     SS_TRY(require_k(tree, k, 3));
     if (!normals)
         return SURFSIM_OK;
-    ss_buffer fitted, reaches2;
-    SS_TRY(create_normals(tree->ctx, &tree->device, (uint32_t)k, true, &fitted, &reaches2));
-    ss_buffer_release(tree->ctx, &reaches2);
-    void *floats = NULL;
-    const surfsim_status status = ss_buffer_map(tree->ctx, &fitted, SS_READ, &floats);
-    for (size_t i = 0; status == SURFSIM_OK && i < 3 * (size_t)tree->device.count; i++)
-        normals[i] = ((const float *)floats)[i];
-    ss_buffer_unmap(tree->ctx, &fitted, floats);
-    ss_buffer_release(tree->ctx, &fitted);
+    const ss_kd_tree *device = &tree->device;
+    ss_kd_batch batch = {
+        .queries = device->points, .count = device->count, .stride = 3, .with_progress = true};
+    const surfsim_status status = fit_normals(tree->ctx, device, (uint32_t)k, &batch, normals);
+    ss_buffer_release(tree->ctx, &batch.order);
+    ss_buffer_release(tree->ctx, &batch.answers);
     return status;
 }

@@ -36,12 +36,6 @@ void ss_kd_release(surfsim_context *ctx, ss_kd_tree *tree);
     SS_BUFFER((tree).nodes), SS_BUFFER((tree).leaves), SS_BUFFER((tree).points),                   \
         SS_BUFFER((tree).corners), SS_VALUE((tree).bounds)
 
-/* For each of a point tree's points, from its `k` nearest (itself included), creates `normals`,
- * three floats as surfsim_tree_normals gives them, and `reaches2`, the squared distance to the
- * farthest of them. On failure there is nothing to release. */
-surfsim_status ss_kd_normals(surfsim_context *ctx, const ss_kd_tree *tree, uint32_t k,
-                             ss_buffer *normals, ss_buffer *reaches2);
-
 /* How doubles become the device's floats: (x - origin) / unit. The unit is a power of 2. */
 typedef struct ss_kd_frame {
     ss_vec3 origin;

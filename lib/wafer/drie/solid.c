@@ -33,7 +33,7 @@ surfsim_status ss_layer_table_create(const surfsim_wafer *wafer, const ss_distan
 {
     surfsim_context *ctx = wafer->ctx;
     *out = (ss_layer_table){.window = fields[0]->extent, .count = (uint32_t)wafer->layer_count};
-    ss_material materials[SS_MAX_LAYERS];
+    ss_material materials[SS_MAX_LAYERS] = {0};
     size_t places = 0, bricks = 0;
     for (size_t row = 0; row < out->count; row++) {
         /* Buried layers come first: a thin one overlaps the silicon, and must still stop an etch.
