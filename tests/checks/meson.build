@@ -8,18 +8,29 @@ test(
   suite: 'oclgrind',
   timeout: 300,
 )
+# Races show in the GPU form alone, so these leave their CPU form to a thorough run.
+long_under_oclgrind = ['drie-small_etch', 'tectonics-kernels', 'wafer-distance', 'wafer-small_etch']
 foreach form : ['cpu', 'gpu']
   foreach name, program : oclgrind_tests
+    is_wet_etch = name == 'wafer-small_etch'
     test(
       f'@name@-@form@',
       oclgrind,
       args: program,
       env: test_environment + {'SURFSIM_KERNELS': form},
-      # The wet etch takes two minutes in each form, so it starts first.
-      suite: name == 'wafer-small_etch' and form == 'cpu' ? 'slow' : 'oclgrind',
-      priority: name == 'wafer-small_etch' ? 1 : 0,
+      suite: is_wet_etch or (form == 'cpu' and name in long_under_oclgrind) ? 'slow' : 'oclgrind',
       timeout: 600,
     )
+    if is_wet_etch and form == 'gpu'
+      test(
+        'wafer-brief_etch-gpu',
+        oclgrind,
+        args: program,
+        env: {'SURFSIM_KERNELS': form, 'TEST_FILTER': 'brief*'},
+        suite: 'oclgrind',
+        timeout: 600,
+      )
+    endif
   endforeach
 endforeach
 

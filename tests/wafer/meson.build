@@ -3,16 +3,12 @@ etching = declare_dependency(
   dependencies: test_support,
 )
 
-foreach name : ['flows', 'known_shapes', 'plane_rates']
+foreach name : ['automaton', 'flows', 'known_shapes', 'plane_rates', 'random_flows']
   accuracy_tests += {
     'wafer-' + name: executable('test_' + name, 'test_' + name + '.c', dependencies: etching),
   }
 endforeach
-foreach name : ['automaton', 'random_flows', 'state']
-  kernel_tests += {
-    'wafer-' + name: executable('test_' + name, 'test_' + name + '.c', dependencies: etching),
-  }
-endforeach
+kernel_tests += {'wafer-state': executable('test_state', 'test_state.c', dependencies: etching)}
 foreach name : ['distance', 'small_etch']
   oclgrind_tests += {
     'wafer-' + name: executable('test_' + name, 'test_' + name + '.c', dependencies: etching),

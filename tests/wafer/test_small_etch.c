@@ -1,5 +1,6 @@
 /* One tiny flow that goes through all of the automaton's kernels, for Oclgrind to watch:
- * followers, pools that run short, and a break-in. */
+ * followers, pools that run short, and a break-in. That takes it minutes, so there is a brief one.
+ */
 #include "wafer/etching.h"
 
 static void etch_breaks_into_a_pit_from_the_back(void **state)
@@ -15,8 +16,22 @@ static void etch_breaks_into_a_pit_from_the_back(void **state)
     surfsim_wafer_destroy(wafer);
 }
 
+static void brief_etch_removes_a_layer(void **state)
+{
+    (void)state;
+    surfsim_wafer *wafer = make_wafer(wafer_params(7, 2, 2));
+    mask_box(wafer, -5, -5, 1, 5, SURFSIM_DRAWN_OPEN, SURFSIM_SIDE_TOP);
+    etch(wafer, 0.3 / R100, SURFSIM_SIDE_TOP);
+    assert_true(etch_report(wafer).atoms_removed > 0);
+    assert_near(summarise_heights(wafer, "height").lowest, -0.3, 0.125); /* half a layer */
+    surfsim_wafer_destroy(wafer);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(etch_breaks_into_a_pit_from_the_back)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(etch_breaks_into_a_pit_from_the_back),
+        cmocka_unit_test(brief_etch_removes_a_layer),
+    };
     return cmocka_run_group_tests(tests, etching_setup, etching_teardown);
 }
