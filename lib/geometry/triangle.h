@@ -26,9 +26,10 @@ static inline ss_vec3 ss_triangle_middle(const ss_triangle *triangle)
 /* Whether the point lies straight above or below the triangle. */
 static inline bool ss_triangle_covers(const ss_triangle *triangle, ss_vec3 point)
 {
-    return (ss_dot(ss_sub(point, triangle->corners[0]), triangle->inward[0]) >= 0) &
-           (ss_dot(ss_sub(point, triangle->corners[1]), triangle->inward[1]) >= 0) &
-           (ss_dot(ss_sub(point, triangle->corners[2]), triangle->inward[2]) >= 0);
+    const int first = ss_dot(ss_sub(point, triangle->corners[0]), triangle->inward[0]) >= 0;
+    const int second = ss_dot(ss_sub(point, triangle->corners[1]), triangle->inward[1]) >= 0;
+    const int third = ss_dot(ss_sub(point, triangle->corners[2]), triangle->inward[2]) >= 0;
+    return first & second & third;
 }
 
 static inline double ss_triangle_height_of(const ss_triangle *triangle, ss_vec3 point)
