@@ -156,6 +156,17 @@ def print_medians(cold: Timing, warm: Sequence[Timing], peer: Sequence[Timing]) 
     )
 
 
+def parse_timing_arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
+    """Adds --runs, --threads and --surfsim to a benchmark's own options, and reads them all."""
+    parser.add_argument("--runs", type=int, default=RUNS, help="default: %(default)d")
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--surfsim", type=Path, default=ROOT / "build/surfsim")
+    args = parser.parse_args()
+    if args.runs < 1:
+        parser.error("--runs must be 1 or more")
+    return args
+
+
 @contextmanager
 def bench_from_arguments(description: str, cell_um: float, pitch_um: float) -> Iterator[Bench]:
     """`cell_um` is the default cell. The case's edges lie on multiples of `pitch_um`."""

@@ -18,7 +18,7 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from comparison import ROOT, RUNS, Machine, Timing, within
+from comparison import ROOT, Machine, Timing, parse_timing_arguments, within
 from dynearthsol_shipped import Outcome, PeerFrame
 
 DATA = Path(os.environ.get("SURFSIM_DATA", ROOT.parent / "shared/data")).resolve() / "dynearthsol"
@@ -118,12 +118,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--case", choices=CASES, action="append", help="default: all")
-    parser.add_argument("--runs", type=int, default=RUNS, help="default: %(default)d")
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--surfsim", type=Path, default=ROOT / "build/surfsim")
-    args = parser.parse_args()
-    if args.runs < 1:
-        parser.error("--runs must be 1 or more")
+    args = parse_timing_arguments(parser)
     if not DATA.is_dir():
         parser.error(f"there is no {DATA}; set SURFSIM_DATA")
     if not shutil.which(os.environ.get("DYNEARTHSOL", "")):

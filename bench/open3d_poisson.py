@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from comparison import ROOT, RUNS, Machine, Timing, print_medians
+from comparison import ROOT, Machine, Timing, parse_timing_arguments, print_medians
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -112,10 +112,7 @@ def main() -> None:
     parser.add_argument("--shape", choices=SHAPES, default="sphere")
     parser.add_argument("--points", type=int, default=500_000)
     parser.add_argument("--depth", type=int, default=8)
-    parser.add_argument("--runs", type=int, default=RUNS)
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--surfsim", type=Path, default=ROOT / "build/surfsim")
-    args = parser.parse_args()
+    args = parse_timing_arguments(parser)
     python = os.environ.get("OPEN3D_PYTHON")
     if not python:
         parser.error("set OPEN3D_PYTHON to a Python interpreter that has the open3d package")

@@ -22,7 +22,15 @@ from statistics import median
 
 import numpy as np
 import tifffile
-from comparison import ROOT, RUNS, Heights, Machine, Timing, print_medians, within
+from comparison import (
+    ROOT,
+    Heights,
+    Machine,
+    Timing,
+    parse_timing_arguments,
+    print_medians,
+    within,
+)
 
 DATA = Path(os.environ.get("SURFSIM_DATA", ROOT.parent / "shared/data"))
 ETNA = DATA.resolve() / "etna-2006/2006_000000000000"
@@ -175,12 +183,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("case", nargs="?", choices=cases, default="etna")
-    parser.add_argument("--runs", type=int, default=RUNS, help="default: %(default)d")
-    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
-    parser.add_argument("--surfsim", type=Path, default=ROOT / "build/surfsim")
-    args = parser.parse_args()
-    if args.runs < 1:
-        parser.error("--runs must be 1 or more")
+    args = parse_timing_arguments(parser)
     if not ETNA.parent.is_dir():
         parser.error(f"there is no {ETNA.parent}; set SURFSIM_DATA")
     if args.case != "large" and not shutil.which(os.environ.get("SCIARA_REFERENCE", "")):
