@@ -58,6 +58,7 @@ subdir('fit')
 subdir('sweep')
 subdir('pass_use')
 subdir('tectonic_files')
+subdir('fuzz')
 
 foreach name, program : host_tests
   test(name, program, suite: 'host', env: test_environment, depends: test_locale, timeout: 300)

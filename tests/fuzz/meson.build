@@ -1,0 +1,35 @@
+# Each is targets/NAME.c; fuzz.h says how to add one.
+fuzz_targets = [
+  # Masks, meshes and passes.
+  'ply',
+
+  # Recipes, tables and maps.
+
+  # Saved states.
+]
+
+fuzz_sources = files('file.c')
+fuzz_list = ''
+foreach name : fuzz_targets
+  fuzz_sources += files(f'targets/@name@.c')
+  fuzz_list += f'X(@name@)'
+endforeach
+fuzz_args = [f'-DFUZZ_TARGETS=@fuzz_list@', '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())]
+
+# In the build that tools/fuzz sets up.
+fuzz_link_args = []
+if '-fsanitize=fuzzer-no-link' in get_option('c_args')
+  fuzz_args += '-DWITH_LIBFUZZER'
+  fuzz_link_args += '-fsanitize=fuzzer'
+endif
+
+host_tests += {
+  'fuzz-seeds': executable(
+    'fuzz',
+    'main.c',
+    c_args: fuzz_args,
+    link_args: fuzz_link_args,
+    link_with: static_library('fuzz-targets', fuzz_sources, dependencies: surfsim_io_internal_dep),
+    dependencies: surfsim_io_internal_dep,
+  ),
+}
