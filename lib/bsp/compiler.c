@@ -5,8 +5,19 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* Under ASan each allocation gets a block of its own, so that an overrun leaves the block. */
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define HAS_CLANG_ASAN
+#endif
+#endif
+#if defined __SANITIZE_ADDRESS__ || defined HAS_CLANG_ASAN
+#define LEAST_BLOCK_BYTES 1
+#else
+#define LEAST_BLOCK_BYTES (1 << 16)
+#endif
+
 enum {
-    BLOCK_BYTES = 1 << 16,
     CAUSE_BYTES = 1024
 };
 
@@ -49,11 +60,7 @@ void *ss_bsp_alloc(surfsim_module *module, size_t bytes)
     bytes = (bytes + alignof(max_align_t) - 1) / alignof(max_align_t) * alignof(max_align_t);
     bsp_block *block = module->blocks;
     if (!block || block->room - block->used < bytes) {
-#ifdef __SANITIZE_ADDRESS__
-        const size_t room = bytes; /* so that an overrun leaves the block */
-#else
-        const size_t room = SS_MAX(bytes, BLOCK_BYTES);
-#endif
+        const size_t room = SS_MAX(bytes, LEAST_BLOCK_BYTES);
         block = ss_alloc(module->ctx, 1, sizeof *block + room);
         if (!block) {
             module->status = SURFSIM_ERR_MEMORY;

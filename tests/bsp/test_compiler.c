@@ -1,9 +1,8 @@
-/* The compiler on the host: its messages, its limits, its plan, and mutated text.
- * PASS_FUZZ_ROUNDS asks for more mutations. With an argument, prints generated source instead. */
+/* The compiler on the host: its messages, its limits and its plan.
+ * With an argument, prints generated source instead. */
 #include "bsp/harness.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 enum {
     ROOM = 1 << 19
@@ -139,77 +138,6 @@ static void files_as_editors_save_them(void **state)
     surfsim_module_destroy(clean);
 }
 
-static bool is_in_word(char c)
-{
-    return (c >= 'a' && c <= 'z') || c == '_' || (c >= '0' && c <= '9');
-}
-
-/* Replaces a byte, or a word or a stretch by another from the text. Gives the new length. */
-static size_t mutate(size_t length, uint64_t *seed)
-{
-    size_t from = (size_t)random_below(seed, (int)length),
-           to = (size_t)random_below(seed, (int)length);
-    const int kind = random_below(seed, 8);
-    if (kind == 0) {
-        text[to] = (char)random_below(seed, 256);
-        return length;
-    }
-    size_t added = 0, removed = 0;
-    if (kind < 6) {
-        while (from > 0 && is_in_word(text[from - 1]))
-            from--;
-        while (to > 0 && is_in_word(text[to - 1]))
-            to--;
-        while (from + added < length && is_in_word(text[from + added]))
-            added++;
-        while (to + removed < length && is_in_word(text[to + removed]))
-            removed++;
-    } else {
-        /* A whole line goes elsewhere. */
-        from += strcspn(text + from, "\n");
-        to += strcspn(text + to, "\n");
-        added = from < length ? 1 + strcspn(text + from + 1, "\n") : 0;
-    }
-    char piece[256];
-    added = added < sizeof piece ? added : 0;
-    memcpy(piece, text + from, added);
-    memmove(text + to + added, text + to + removed, length - to - removed + 1);
-    memcpy(text + to, piece, added);
-    return length + added - removed;
-}
-
-static void mutated_text_is_compiled_or_refused(void **state)
-{
-    (void)state;
-    char *files[] = {read_pass_file("language.pass"), read_pass_file("faults.pass"),
-                     read_pass_file("searches.pass")};
-    const char *wanted = getenv("PASS_FUZZ_ROUNDS");
-    const long rounds = wanted ? strtol(wanted, NULL, 10) : 1000;
-    long accepted = 0;
-    uint64_t seed = 1;
-    for (long round = 0; round < rounds; round++) {
-        size_t length = (size_t)(round % 4 < 3 ? sprintf(text, "%s", files[round % 4])
-                                               : write_random_pass(text, (uint64_t)round) - text);
-        for (int changes = 1 + random_below(&seed, 3); changes > 0; changes--)
-            length = mutate(length, &seed);
-        length = round % 11 ? length : (size_t)random_below(&seed, (int)length);
-        /* A copy of its own size, so that a sanitizer sees a read past its end. */
-        char *exact = memcpy(malloc(length + !length), text, length);
-        const surfsim_module_params params = {sizeof params, "f", round % 3 == 0, round % 5 == 0};
-        surfsim_module *module;
-        const surfsim_status status = surfsim_module_create(ctx, &params, exact, length, &module);
-        accepted += status == SURFSIM_OK;
-        if (status != SURFSIM_OK)
-            assert_fails(status, SURFSIM_ERR_ARGUMENT, "f:");
-        surfsim_module_destroy(module);
-        free(exact);
-    }
-    /* Both ways are well trodden. */
-    assert_in_range(accepted, rounds / 20, rounds - rounds / 20);
-    for (int file = 0; file < 3; file++)
-        free(files[file]);
-}
-
 static int print_source(const char *file, bool checked)
 {
     test_setup(NULL);
@@ -226,7 +154,6 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mistakes_in_spawn), cmocka_unit_test(limits),
         cmocka_unit_test(only_live_variables_get_columns_and_share_them),
-        cmocka_unit_test(files_as_editors_save_them),
-        cmocka_unit_test(mutated_text_is_compiled_or_refused)};
+        cmocka_unit_test(files_as_editors_save_them)};
     return cmocka_run_group_tests(tests, test_setup, test_teardown);
 }

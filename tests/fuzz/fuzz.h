@@ -16,6 +16,8 @@ typedef struct fuzz_target {
     const char *fixtures;
     /* The longest input to make; longer seeds are cut. Default 4096. */
     size_t most_bytes;
+    /* The progress callback cancels at this call. Default 0: never. */
+    int patience;
 } fuzz_target;
 
 /* Gives the path of a file in memory that is called `name`, such as "input.ply", and holds these

@@ -5,6 +5,7 @@
  *   fuzz NAME FILE...       replays files; the sanitized build takes libFuzzer's arguments
  * With FUZZ_MESSAGES set, it prints the message of each refusal. */
 #include "fuzz.h"
+#include "words.h"
 
 #include <glob.h>
 #include <stdio.h>
@@ -47,9 +48,9 @@ static void take_warning(void *user, const char *text)
 
 static bool take_progress(void *user, double fraction)
 {
-    (void)user;
+    int *calls = user;
     FUZZ_REQUIRE(fraction >= 0 && fraction <= 1);
-    return true;
+    return chosen->target->patience == 0 || ++*calls < chosen->target->patience;
 }
 
 static surfsim_status run_once(const uint8_t *data, size_t size)
@@ -58,6 +59,8 @@ static surfsim_status run_once(const uint8_t *data, size_t size)
     surfsim_context_params_init(&params, sizeof params);
     params.warning = take_warning;
     params.progress = take_progress;
+    int progress_calls = 0;
+    params.user = &progress_calls;
     surfsim_context *ctx;
     FUZZ_REQUIRE(surfsim_context_create(&params, &ctx) == SURFSIM_OK);
     const surfsim_status status = chosen->target->run(ctx, data, size);
@@ -158,6 +161,15 @@ static void choose_target(int *argc, char ***argv)
 #ifdef WITH_LIBFUZZER
 int LLVMFuzzerInitialize(int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most_bytes, unsigned seed);
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most_bytes);
+
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most_bytes, unsigned seed)
+{
+    const bool is_text = size > 0 && !memchr(data, 0, size);
+    return is_text && seed % 4 < 2 ? fuzz_mutate_words(data, size, most_bytes, seed)
+                                   : LLVMFuzzerMutate(data, size, most_bytes);
+}
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {

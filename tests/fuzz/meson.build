@@ -1,14 +1,25 @@
 # Each is targets/NAME.c; fuzz.h says how to add one.
 fuzz_targets = [
   # Masks, meshes and passes.
+  'dxf',
+  'gds',
+  'gmsh',
+  'npy',
+  'obj',
+  'pass',
   'ply',
+  'png_mask',
+  'points',
+  'stl',
+  'tetgen',
+  'vtu',
 
   # Recipes, tables and maps.
 
   # Saved states.
 ]
 
-fuzz_sources = files('file.c')
+fuzz_sources = files('file.c', 'shapes.c', 'words.c')
 fuzz_list = ''
 foreach name : fuzz_targets
   fuzz_sources += files(f'targets/@name@.c')

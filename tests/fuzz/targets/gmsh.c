@@ -1,0 +1,8 @@
+#include "shapes.h"
+
+static surfsim_status run(surfsim_context *ctx, const uint8_t *data, size_t size)
+{
+    return fuzz_read_tetrahedra(ctx, fuzz_file("input.msh", data, size));
+}
+
+const fuzz_target fuzz_gmsh = {.run = run, .most_bytes = 2048, .patience = FUZZ_PATIENCE};
