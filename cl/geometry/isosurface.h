@@ -6,8 +6,8 @@
 #ifndef SS_CL_ISOSURFACE_H
 #define SS_CL_ISOSURFACE_H
 
-#include "core/lanes.h"
 #include "geometry/isosurface_layout.h"
+#include "geometry/shares.h"
 
 /* Samples are negative inside, never 0, and less than 32768 in size. This value marks a layer of
  * padding: the surface crosses to it right at the sample within, which caps the solid there. */
@@ -42,7 +42,7 @@ INLINE uint corner_offset(local const iso_block *block, uint corner)
     return offset;
 }
 
-INLINE uint row_changes(local const int *samples, uint row)
+ITEM_BODY uint row_changes(local const int *samples, uint row)
 {
     local const int *here = samples + row * ISO_BLOCK_EDGE;
     local const int *at_y0 = here - row % ISO_BLOCK_EDGE * ISO_BLOCK_EDGE;
@@ -71,8 +71,8 @@ INLINE uint corner_word(local const iso_block *block, uint cube, uint cube_edge)
 
 /* Gives the number of triangles in a row of cubes along x, and writes them unless `corners` is 0.
  */
-INLINE uint march_row(local const iso_block *block, uint row, global const uchar *cases,
-                      global uint *corners)
+ITEM_BODY uint march_row(local const iso_block *block, uint row, global const uchar *cases,
+                         global uint *corners)
 {
     const uint y = row % ISO_BLOCK_CUBES, z = row / ISO_BLOCK_CUBES;
     if ((y && cube_length(block, 1) > 1) || (z && cube_length(block, 2) > 1))
@@ -85,11 +85,24 @@ INLINE uint march_row(local const iso_block *block, uint row, global const uchar
         for (uint corner = 0; corner < 8; corner++)
             inside |= (uint)(block->samples[cube + corner_offset(block, corner)] < 0) << corner;
         global const uchar *found = cases + inside * ISO_CASE_BYTES;
+#pragma nounroll
         for (uint at = 0; corners && at < 3u * found[0]; at++)
             corners[3 * triangles + at] = corner_word(block, cube, found[1 + at]);
         triangles += found[0];
     }
     return triangles;
+}
+
+/* For passing to an ITEM_BODY. PoCL gives each group its own block only where the kernel itself
+ * names it, so the optimiser must not move the address into the function. */
+INLINE local const iso_block *hidden_block(local const iso_block *block)
+{
+#ifdef POCL_DEVICE_ADDRESS_BITS
+    local const iso_block *volatile hidden = block;
+    return hidden;
+#else
+    return block;
+#endif
 }
 
 /* All lanes call this once they have stored their samples. It fills the rest of the block. */
@@ -98,17 +111,19 @@ INLINE void iso_count_rows(local iso_block *block, global const uchar *cases)
     if (LANE == 0)
         block->changes = 0;
     SYNC();
+#pragma nounroll
     FOR_LANES (row, ISO_BLOCK_EDGE * ISO_BLOCK_EDGE)
-        GROUP_OR(&block->changes, row_changes(block->samples, row));
+        GROUP_OR(&block->changes, row_changes(hidden_block(block)->samples, row));
     SYNC();
     FOR_LANES (row, ISO_BLOCK_ROWS)
-        block->row_triangles[row] = march_row(block, row, cases, 0);
+        block->row_triangles[row] = march_row(hidden_block(block), row, cases, 0);
     SYNC();
 }
 
 INLINE uint iso_triangles_before(local const iso_block *block, uint row)
 {
     uint triangles = 0;
+#pragma nounroll
     for (uint before = 0; before < row; before++)
         triangles += block->row_triangles[before];
     return triangles;
@@ -119,7 +134,8 @@ INLINE void iso_write_rows(local const iso_block *block, global const uchar *cas
 {
     FOR_LANES (row, ISO_BLOCK_ROWS)
         if (block->row_triangles[row])
-            march_row(block, row, cases, corners + 3 * iso_triangles_before(block, row));
+            march_row(hidden_block(block), row, cases,
+                      corners + 3 * iso_triangles_before(block, row));
 }
 
 #endif

@@ -104,7 +104,7 @@ static bool has_met_budget(const decimator *state)
 }
 
 /* Gives the least cost of a collapse that is still to be tried. */
-static float sweep(decimator *state, float threshold)
+static surfsim_status sweep(decimator *state, float threshold, float *least_cost)
 {
     uint32_t kept = 0;
     float least = INFINITY;
@@ -112,6 +112,8 @@ static float sweep(decimator *state, float threshold)
         const uint32_t vertex = state->live[at];
         const bool is_due =
             state->next_cost[vertex] <= threshold && !(state->is_forced && has_met_budget(state));
+        if (is_due)
+            SS_TRY(ss_editor_report(state->ctx, &state->editor));
         if (is_due && try_removal(state, vertex, threshold)) {
             least = 0;
         } else {
@@ -120,7 +122,8 @@ static float sweep(decimator *state, float threshold)
         }
     }
     state->live_count = kept;
-    return least;
+    *least_cost = least;
+    return SURFSIM_OK;
 }
 
 static surfsim_status collapse_within_limit(decimator *state)
@@ -134,7 +137,7 @@ static surfsim_status collapse_within_limit(decimator *state)
             ss_progress(state->ctx, 1 - triangles / state->editor.tolerance.first.triangle_count));
         if (triangles <= 0.5 * state->editor.edges.mesh->triangle_count)
             SS_TRY(ss_editor_tidy(state->ctx, &state->editor));
-        least = sweep(state, threshold);
+        SS_TRY(sweep(state, threshold, &least));
         threshold = SS_MIN(THRESHOLD_GROWTH * threshold, FLT_MAX);
     }
     return SURFSIM_OK;
@@ -186,8 +189,9 @@ static surfsim_status decimate(decimator *state, surfsim_mesh *mesh, double *err
         SS_TRY(force_into_budget(state));
     SS_TRY(ss_editor_tidy(state->ctx, &state->editor));
     SS_TRY(ss_settle(state->ctx, &state->editor, state->live, state->live_count));
-    *error = state->is_forced ? ss_tolerance_reached(&state->editor.tolerance, mesh)
-                              : state->wanted->tolerance;
+    *error = state->wanted->tolerance;
+    if (state->is_forced)
+        SS_TRY(ss_tolerance_reached(state->ctx, &state->editor.tolerance, mesh, error));
     ss_drop_removed_vertices(&state->editor.edges);
     give_back_memory(mesh);
     return SURFSIM_OK;

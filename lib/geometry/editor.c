@@ -4,13 +4,16 @@
 #define FACE_AREA 8
 /* A collapse may trim a strip this wide off a pinned face, to straighten the grid's steps. */
 #define FACE_TRIM 0.5
+/* In visits to a removed vertex, of some tens of nanoseconds. */
+#define VISITS_PER_CHANGE 128
+#define VISITS_PER_REPORT (1U << 19)
 
 surfsim_status ss_editor_create(surfsim_context *ctx, surfsim_mesh *mesh, double limit,
                                 ss_box walls, ss_editor *out)
 {
     *out = (ss_editor){.walls = walls, .keeps_faces = true};
     SS_TRY(ss_half_edges_create(ctx, mesh, &out->edges));
-    SS_TRY(ss_tree_build(ctx, mesh, &out->tree));
+    SS_TRY(ss_tree_build(ctx, mesh, 0, &out->tree));
     return ss_tolerance_create(ctx, mesh, limit, &out->tolerance);
 }
 
@@ -21,11 +24,25 @@ void ss_editor_release(ss_editor *editor)
     ss_tolerance_release(&editor->tolerance);
 }
 
+static double share_gone(const ss_editor *editor)
+{
+    return 1 - (double)editor->edges.live_triangles / editor->tolerance.first.triangle_count;
+}
+
+surfsim_status ss_editor_report(surfsim_context *ctx, ss_editor *editor)
+{
+    editor->tolerance.visits += VISITS_PER_CHANGE;
+    if (editor->tolerance.visits < VISITS_PER_REPORT)
+        return SURFSIM_OK;
+    editor->tolerance.visits = 0;
+    return ss_progress(ctx, share_gone(editor));
+}
+
 surfsim_status ss_editor_tidy(surfsim_context *ctx, ss_editor *editor)
 {
     ss_tolerance_drop_removed(&editor->tolerance, editor->edges.mesh);
     ss_drop_removed_triangles(&editor->edges);
-    return ss_tree_build(ctx, editor->edges.mesh, &editor->tree);
+    return ss_tree_build(ctx, editor->edges.mesh, share_gone(editor), &editor->tree);
 }
 
 static bool is_on_level_face(const ss_editor *editor, const ss_star *star)

@@ -18,6 +18,8 @@ typedef struct ss_editor {
 surfsim_status ss_editor_create(surfsim_context *ctx, surfsim_mesh *mesh, double limit,
                                 ss_box walls, ss_editor *out);
 void ss_editor_release(ss_editor *editor);
+/* Call this between changes. Now and then it reports the share of the triangles that are gone. */
+surfsim_status ss_editor_report(surfsim_context *ctx, ss_editor *editor);
 /* Renumbers the triangles to close the gaps between them. */
 surfsim_status ss_editor_tidy(surfsim_context *ctx, ss_editor *editor);
 

@@ -1,5 +1,7 @@
 #include "geometry/half_edges.h"
 
+#include "geometry/pace.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,12 +12,13 @@ static void pair(const ss_half_edges *edges, uint32_t a, uint32_t b)
 }
 
 /* Each vertex lists the half-edges that leave it and are still unpaired, linked through `twins`. */
-static void pair_all(const ss_half_edges *edges)
+static surfsim_status pair_all(surfsim_context *ctx, const ss_half_edges *edges)
 {
     const surfsim_mesh *mesh = edges->mesh;
     uint32_t *unpaired = edges->leaving;
     memset(unpaired, 0xFF, mesh->point_count * sizeof *unpaired);
     for (uint32_t edge = 0; edge < 3 * mesh->triangle_count; edge++) {
+        SS_TRY(ss_progress_every(ctx, 3 * (size_t)SS_TRIANGLES_AT_ONCE, edge, 0));
         const uint32_t from = mesh->corners[edge], to = mesh->corners[ss_next_edge(edge)];
         uint32_t *link = &unpaired[to];
         while (*link != SS_NO_INDEX && mesh->corners[ss_next_edge(*link)] != from)
@@ -29,6 +32,7 @@ static void pair_all(const ss_half_edges *edges)
             pair(edges, edge, twin);
         }
     }
+    return SURFSIM_OK;
 }
 
 surfsim_status ss_half_edges_create(surfsim_context *ctx, surfsim_mesh *mesh, ss_half_edges *out)
@@ -36,7 +40,7 @@ surfsim_status ss_half_edges_create(surfsim_context *ctx, surfsim_mesh *mesh, ss
     *out = (ss_half_edges){.mesh = mesh, .live_triangles = mesh->triangle_count};
     SS_TRY(SS_ALLOC(ctx, out->twins, 3 * (size_t)mesh->triangle_count));
     SS_TRY(SS_ALLOC(ctx, out->leaving, mesh->point_count));
-    pair_all(out);
+    SS_TRY(pair_all(ctx, out));
     for (uint32_t edge = 0; edge < 3 * mesh->triangle_count; edge++)
         out->leaving[mesh->corners[edge]] = edge;
     return SURFSIM_OK;

@@ -12,6 +12,9 @@
 /* Three half-edges for each must be numbered below SS_NO_INDEX. */
 #define SS_MAX_TRIANGLES (UINT32_MAX / 4)
 
+/* A plain loop over triangles reports its progress after this many. */
+#define SS_TRIANGLES_AT_ONCE (1U << 17)
+
 /* Owns both arrays. */
 struct surfsim_mesh {
     ss_vec3 *points;

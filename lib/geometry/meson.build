@@ -7,6 +7,7 @@ sources += files(
   'fan_clearance.c',
   'half_edges.c',
   'mesh.c',
+  'pace.c',
   'settle.c',
   'tolerance.c',
   'triangle.c',

@@ -29,9 +29,9 @@ typedef struct settler {
     ss_vec3 *shifts; /* for each vertex */
 } settler;
 
-static facet_fit fit_facet(const ss_editor *editor, uint32_t number)
+static facet_fit fit_facet(ss_editor *editor, uint32_t number)
 {
-    const ss_tolerance *tolerance = &editor->tolerance;
+    ss_tolerance *tolerance = &editor->tolerance;
     const ss_triangle triangle = ss_triangle_of(editor->edges.mesh, number);
     const double span =
         ss_dot(ss_sub(triangle.corners[2], triangle.corners[0]), triangle.inward[0]);
@@ -39,6 +39,7 @@ static facet_fit fit_facet(const ss_editor *editor, uint32_t number)
     for (uint32_t vertex = tolerance->records[number].first_removed; vertex != SS_NO_INDEX;
          vertex = tolerance->next_removed[vertex]) {
         const ss_vec3 point = tolerance->first.points[vertex];
+        tolerance->visits++;
         if (!ss_triangle_covers(&triangle, point))
             continue;
         double shares[3];
@@ -132,16 +133,22 @@ static surfsim_status settle(surfsim_context *ctx, settler *state, const uint32_
     const ss_half_edges *edges = &state->editor->edges;
     SS_TRY(SS_ALLOC(ctx, state->fits, edges->mesh->triangle_count));
     SS_TRY(SS_ALLOC(ctx, state->shifts, edges->mesh->point_count));
-    for (uint32_t t = 0; t < edges->mesh->triangle_count; t++)
+    for (uint32_t t = 0; t < edges->mesh->triangle_count; t++) {
+        SS_TRY(ss_editor_report(ctx, state->editor));
         state->fits[t] = fit_facet(state->editor, t);
+    }
     ss_star star;
     for (int sweep = 0; sweep < SWEEPS; sweep++)
-        for (uint32_t at = 0; at < count; at++)
+        for (uint32_t at = 0; at < count; at++) {
+            SS_TRY(ss_editor_report(ctx, state->editor));
             if (ss_star_gather(edges, vertices[at], &star))
                 state->shifts[vertices[at]] = best_shift(state, &star);
-    for (uint32_t at = 0; at < count; at++)
+        }
+    for (uint32_t at = 0; at < count; at++) {
+        SS_TRY(ss_editor_report(ctx, state->editor));
         if (ss_star_gather(edges, vertices[at], &star))
             try_shift(state, &star);
+    }
     return SURFSIM_OK;
 }
 

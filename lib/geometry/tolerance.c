@@ -1,5 +1,7 @@
 #include "geometry/tolerance.h"
 
+#include "geometry/pace.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,7 +36,7 @@ surfsim_status ss_tolerance_create(surfsim_context *ctx, const surfsim_mesh *mes
     const size_t corner_count = 3 * (size_t)mesh->triangle_count;
     SS_TRY(SS_ALLOC(ctx, out->first.corners, corner_count));
     memcpy(out->first.corners, mesh->corners, corner_count * sizeof *mesh->corners);
-    SS_TRY(ss_tree_build(ctx, mesh, &out->first_tree));
+    SS_TRY(ss_tree_build(ctx, mesh, 0, &out->first_tree));
     SS_TRY(SS_ALLOC(ctx, out->next_removed, mesh->point_count));
     SS_TRY(SS_ALLOC(ctx, out->new_owners, mesh->point_count));
     SS_TRY(SS_ALLOC(ctx, out->records, mesh->triangle_count));
@@ -61,7 +63,7 @@ static const ss_triangle_record *star_record(const ss_tolerance *tolerance, cons
 }
 
 /* Finds a triangle of the fan within the limit of each vertex that the star stands for. */
-static bool find_new_owners(const ss_tolerance *tolerance, const ss_fan *fan)
+static bool find_new_owners(ss_tolerance *tolerance, const ss_fan *fan)
 {
     const ss_star *star = fan->star;
     const ss_vec3 *points = tolerance->first.points;
@@ -73,6 +75,7 @@ static bool find_new_owners(const ss_tolerance *tolerance, const ss_fan *fan)
              vertex != SS_NO_INDEX && owner >= 0; vertex = tolerance->next_removed[vertex]) {
             owner = ss_fan_find_near(fan, ss_sub(points[vertex], centre), tolerance->limit, owner);
             tolerance->new_owners[vertex] = (uint8_t)owner;
+            tolerance->visits++;
         }
     return owner >= 0;
 }
@@ -224,14 +227,19 @@ void ss_tolerance_drop_removed(const ss_tolerance *tolerance, const surfsim_mesh
             tolerance->records[kept++] = tolerance->records[t];
 }
 
-double ss_tolerance_reached(const ss_tolerance *tolerance, const surfsim_mesh *mesh)
+surfsim_status ss_tolerance_reached(surfsim_context *ctx, const ss_tolerance *tolerance,
+                                    const surfsim_mesh *mesh, double *reached)
 {
     double most2 = 0;
+    size_t seen = 0;
     for (uint32_t t = 0; t < mesh->triangle_count; t++) {
         const ss_triangle triangle = ss_triangle_of(mesh, t);
         for (uint32_t vertex = tolerance->records[t].first_removed; vertex != SS_NO_INDEX;
-             vertex = tolerance->next_removed[vertex])
+             vertex = tolerance->next_removed[vertex]) {
             most2 = fmax(most2, ss_triangle_distance2(&triangle, tolerance->first.points[vertex]));
+            SS_TRY(ss_progress_every(ctx, SS_TRIANGLES_AT_ONCE, seen++, 1));
+        }
     }
-    return sqrt(most2);
+    *reached = sqrt(most2);
+    return SURFSIM_OK;
 }

@@ -19,6 +19,7 @@ typedef struct ss_tolerance {
     ss_triangle_tree first_tree;
     ss_triangle_record *records; /* for each triangle */
     uint32_t *next_removed;      /* for each vertex */
+    size_t visits;               /* to removed vertices: a measure of the work done */
     /* What the last fan that was allowed would make of things. */
     uint8_t *new_owners; /* for each removed vertex, a triangle of the fan */
     float new_moved;
@@ -34,7 +35,8 @@ bool ss_tolerance_allows(ss_tolerance *tolerance, const ss_fan *fan);
 void ss_tolerance_commit(const ss_tolerance *tolerance, const ss_fan *fan);
 /* Call this just before ss_drop_removed_triangles. */
 void ss_tolerance_drop_removed(const ss_tolerance *tolerance, const surfsim_mesh *mesh);
-/* The largest distance of a removed vertex from its triangle. */
-double ss_tolerance_reached(const ss_tolerance *tolerance, const surfsim_mesh *mesh);
+/* The largest distance of a removed vertex from its triangle. The progress stays at 1. */
+surfsim_status ss_tolerance_reached(surfsim_context *ctx, const ss_tolerance *tolerance,
+                                    const surfsim_mesh *mesh, double *reached);
 
 #endif

@@ -1,5 +1,7 @@
 #include "geometry/triangle_tree.h"
 
+#include "geometry/pace.h"
+
 #include <stdlib.h>
 
 enum {
@@ -47,7 +49,8 @@ static ss_tree_node fit_leaf(const surfsim_mesh *mesh, size_t leaf)
     return node;
 }
 
-surfsim_status ss_tree_build(surfsim_context *ctx, const surfsim_mesh *mesh, ss_triangle_tree *tree)
+surfsim_status ss_tree_build(surfsim_context *ctx, const surfsim_mesh *mesh, double fraction,
+                             ss_triangle_tree *tree)
 {
     ss_tree_release(tree);
     size_t leaves = 1;
@@ -55,8 +58,10 @@ surfsim_status ss_tree_build(surfsim_context *ctx, const surfsim_mesh *mesh, ss_
         leaves *= 2;
     SS_TRY(SS_ALLOC(ctx, tree->nodes, 2 * leaves));
     tree->first_leaf = (uint32_t)leaves;
-    for (size_t leaf = 0; leaf < leaves; leaf++)
+    for (size_t leaf = 0; leaf < leaves; leaf++) {
         tree->nodes[leaves + leaf] = fit_leaf(mesh, leaf);
+        SS_TRY(ss_progress_every(ctx, SS_TRIANGLES_AT_ONCE / LEAF_TRIANGLES, leaf, fraction));
+    }
     for (size_t n = leaves - 1; n > 0; n--) {
         const ss_tree_node *children = &tree->nodes[2 * n];
         tree->nodes[n] = (ss_tree_node){box_round(children[0].places, children[1].places),

@@ -26,8 +26,8 @@ typedef struct ss_tree_query {
 /* Returns false to end the search. */
 typedef bool ss_tree_visit_fn(void *user, uint32_t triangle);
 
-/* Replaces what the tree held. */
-surfsim_status ss_tree_build(surfsim_context *ctx, const surfsim_mesh *mesh,
+/* Replaces what the tree held. Meanwhile the progress stays at `fraction`. */
+surfsim_status ss_tree_build(surfsim_context *ctx, const surfsim_mesh *mesh, double fraction,
                              ss_triangle_tree *tree);
 void ss_tree_release(ss_triangle_tree *tree);
 static inline ss_box ss_tree_bounds(const ss_triangle_tree *tree)

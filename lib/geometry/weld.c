@@ -1,13 +1,15 @@
 #include "geometry/weld.h"
 
 #include "cl/geometry/isosurface_layout.h"
+#include "geometry/pace.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 /* A key names a site of the whole grid: its axis in two bits, then its sample's x, y and z. */
 enum {
-    KEY_BITS = 20
+    KEY_BITS = 20,
+    BLOCKS_AT_ONCE = 1024
 };
 
 typedef struct ordered_block {
@@ -199,10 +201,14 @@ static surfsim_status weld_all(welder *weld)
 {
     SS_TRY(allocate(weld));
     order_blocks(weld);
-    for (uint32_t at = 0; at < weld->blocks->count; at++)
+    for (uint32_t at = 0; at < weld->blocks->count; at++) {
         weld_block(weld, weld->order[at].listed_at);
-    for (size_t t = 0; t < weld->coarse_count; t++)
+        SS_TRY(ss_progress_every(weld->ctx, BLOCKS_AT_ONCE, at, 0));
+    }
+    for (size_t t = 0; t < weld->coarse_count; t++) {
         SS_TRY(add_split(weld, weld->coarse + 3 * t));
+        SS_TRY(ss_progress_every(weld->ctx, SS_TRIANGLES_AT_ONCE, t, 0));
+    }
     return SURFSIM_OK;
 }
 

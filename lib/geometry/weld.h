@@ -20,7 +20,8 @@ typedef struct ss_iso_blocks {
     const uint32_t *corners;
 } ss_iso_blocks;
 
-/* Appends to `mesh`, with triangles that are near in space near in order too. */
+/* Appends to `mesh`, with triangles that are near in space near in order too. The progress stays at
+ * 0. */
 surfsim_status ss_weld(surfsim_context *ctx, ss_iso_blocks blocks, const ss_buffer *numbers,
                        const ss_buffer *first_triangles, const ss_buffer *corners,
                        surfsim_mesh *mesh);

@@ -124,14 +124,14 @@ static ss_kd_tree device_tree(const model *shape, enum kd_kind kind)
 {
     const ss_kd_frame same = {.unit = 1};
     ss_buffer points, corners = {0};
-    assert_ok(ss_kd_upload(ctx, &same, &shape->points->x, shape->point_count, &points));
+    assert_ok(ss_kd_upload(ctx, &same, &shape->points->x, shape->point_count, 0, &points));
     if (kind != KD_POINTS)
         assert_ok(ss_buffer_create_from(ctx, shape->corners, sizeof(uint32_t) * kind * shape->count,
                                         &corners));
     ss_kd_tree tree;
     assert_ok(ss_kd_build(ctx, kind, &points, kind == KD_POINTS ? NULL : &corners,
                           kind == KD_POINTS ? shape->point_count : shape->count, SS_KD_NO_BUDGET,
-                          &tree));
+                          SS_WHOLE_SPAN, &tree));
     return tree;
 }
 

@@ -169,7 +169,7 @@ void a_batch_is_put_in_order_of_place(void **state)
     model queries = point_model(RANDOM, 2053, 8);
     const ss_kd_tree tree = {.count = queries.count, .bounds = {{-0.9F, -1, -1}, {1, 1, 0.9F}}};
     ss_kd_batch batch = {.count = queries.count, .stride = 3};
-    assert_ok(ss_kd_upload(ctx, &(ss_kd_frame){.unit = 1}, &queries.points->x, batch.count,
+    assert_ok(ss_kd_upload(ctx, &(ss_kd_frame){.unit = 1}, &queries.points->x, batch.count, 0,
                            &batch.queries));
     assert_ok(ss_kd_order(ctx, &tree, &batch));
     uint32_t order[2053];

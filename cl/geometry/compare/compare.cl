@@ -1,5 +1,6 @@
 /* Distances from one mesh to another, in the frame of the second's tree. */
 #include "geometry/compare/layout.h"
+#include "geometry/shares.h"
 #include "geometry/tree/queries.h"
 
 #include "geometry/compare/pieces.h"
@@ -12,24 +13,27 @@ INLINE float resolved(float distance2, float3 p)
     return distance > COMPARE_RESOLUTION * scale ? distance : 0;
 }
 
-KERNEL measure_to_triangles(uint count, KD_PARAMETERS(to), global const float *places,
+ITEM_BODY float to_triangles(const kd_tree *tree, float3 p, global uint *nearest)
+{
+    const kd_place closest = kd_closest(tree, p, INFINITY);
+    const float distance = resolved(closest.distance2, p);
+    *nearest = closest.element;
+    return distance > 0 ? distance * kd_side(tree, p, &closest) : 0;
+}
+
+KERNEL measure_to_triangles(uint count, uint first, KD_PARAMETERS(to), global const float *places,
                             global float *distances, global uint *nearest)
 {
     const kd_tree tree = KD_TREE(to);
-    FOR_ITEMS (i, count) {
-        const float3 p = vload3(i, places);
-        const kd_place closest = kd_closest(&tree, p, INFINITY);
-        const float distance = resolved(closest.distance2, p);
-        distances[i] = distance > 0 ? distance * kd_side(&tree, p, &closest) : 0;
-        nearest[i] = closest.element;
-    }
+    FOR_SHARE (i, item_share(first, count))
+        distances[i] = to_triangles(&tree, vload3(i, places), nearest + i);
 }
 
-KERNEL measure_to_points(uint count, KD_PARAMETERS(to), global const float *places,
+KERNEL measure_to_points(uint count, uint first, KD_PARAMETERS(to), global const float *places,
                          global float *distances, global uint *nearest)
 {
     const kd_tree tree = KD_TREE(to);
-    FOR_ITEMS (i, count) {
+    FOR_SHARE (i, item_share(first, count)) {
         const float3 p = vload3(i, places);
         uint index = 0;
         float distance2 = 0;

@@ -137,8 +137,8 @@ INLINE void cut_by_wall(outline *shape, piece target, float least, float noise, 
 
 /* `target` is the triangle closest to the piece's middle, which is `distance` from it. Gives the
  * number of parts that could still be farther than `allowed`. */
-INLINE uint split_piece(piece p, piece target, float distance, float allowed, float noise,
-                        piece *parts)
+ITEM_BODY uint split_piece(piece p, piece target, float distance, float allowed, float noise,
+                           piece *parts)
 {
     p = longest_first(p);
     outline shape = {.count = 0};
@@ -160,6 +160,7 @@ INLINE uint split_piece(piece p, piece target, float distance, float allowed, fl
     target = longest_first(target);
     uint count = 0;
     if (size2 > 16 * room * room && size2 < 16 * length2(target.b - target.a))
+#pragma nounroll
         for (int edge = 0; edge < 3; edge++, target = turned(target)) {
             outline cut_off;
             cut_by_wall(&shape, target, fmax(0.5f * room, noise), noise, &cut_off);

@@ -16,10 +16,11 @@ typedef struct solid {
 } solid;
 
 /* The brick of the last depth that holds a node, or the code for none. */
-INLINE uint brick_at(const solid *body, int3 node)
+ITEM_BODY uint brick_at(const solid *body, int3 node)
 {
     uint brick = 0;
     const uint last = body->outline->depth;
+#pragma nounroll
     for (uint depth = POISSON_ROOT_DEPTH; depth < last && brick < POISSON_NONE_INSIDE; depth++) {
         const int3 half_of = node >> (int3)(last - depth + 1) & 1;
         brick = body->tree[body->outline->first_child[depth] + 8 * brick + half_of.x +
@@ -55,7 +56,7 @@ INLINE bool is_between(const poisson_outline *outline, uint axis, int low, int h
 }
 
 /* The host moves the box's outer nodes onto its faces, so they take the value there. */
-static int sample_at(const solid *body, int3 node)
+ITEM_BODY int sample_at(const solid *body, int3 node)
 {
     const poisson_outline *outline = body->outline;
     if (!is_between(outline, 0, node.x, node.x) || !is_between(outline, 1, node.y, node.y) ||
@@ -66,8 +67,11 @@ static int sample_at(const solid *body, int3 node)
     const int3 low = convert_int3(at);
     const float3 past = at - convert_float3(low);
     float value = 0;
+#pragma nounroll
     for (int z = 0; z <= (past.z > 0); z++)
+#pragma nounroll
         for (int y = 0; y <= (past.y > 0); y++)
+#pragma nounroll
             for (int x = 0; x <= (past.x > 0); x++) {
                 const int3 corner = low + (int3)(x, y, z);
                 value += (x ? past.x : 1 - past.x) * (y ? past.y : 1 - past.y) *
@@ -100,6 +104,7 @@ INLINE void load_block(const solid *body, uint number, local iso_block *block)
                 samples[x] = to_sample(value_in(body, brick, node));
             }
         } else {
+#pragma nounroll
             for (int x = 0; x < ISO_BLOCK_EDGE; x++)
                 samples[x] = sample_at(body, start + (int3)(x, 0, 0));
         }
@@ -126,6 +131,7 @@ INLINE int3 candidate_place(const poisson_outline *outline, global const poisson
 /* The field changes sign only along edges with an end in the core. */
 INLINE bool touches_core(const solid *body, global const poisson_brick *bricks, int3 place)
 {
+#pragma nounroll
     for (uint link = 0; link < POISSON_LINKS; link++) {
         const uint brick = brick_at(body, 4 * (2 * place + 1 + link_step(link)));
         if (brick < POISSON_NONE_INSIDE && bricks[brick].is_core)
@@ -135,7 +141,7 @@ INLINE bool touches_core(const solid *body, global const poisson_brick *bricks, 
 }
 
 /* Gives each candidate's number, and flags those that may hold triangles, each place once. */
-KERNEL flag_blocks(uint count, poisson_outline outline, global const uint *tree,
+KERNEL flag_blocks(uint count, uint from, poisson_outline outline, global const uint *tree,
                    global const poisson_brick *parents, uint parent_count,
                    global const poisson_brick *bricks, global uint *numbers, global uint *flags)
 {
@@ -143,7 +149,8 @@ KERNEL flag_blocks(uint count, poisson_outline outline, global const uint *tree,
     const int3 low = (int3)(outline.low[0] - 1, outline.low[1] - 1, outline.low[2] - 1) >> 3;
     const int3 high = (int3)(outline.high[0], outline.high[1], outline.high[2]) >> 3;
     const uint bits = outline.depth - 3;
-    FOR_ITEMS (i, count) {
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count)) {
         uint face;
         const int3 place = candidate_place(&outline, parents, parent_count, i, low, high, &face);
         const uint first_face = place.x == low.x    ? 0
@@ -159,6 +166,7 @@ KERNEL flag_blocks(uint count, poisson_outline outline, global const uint *tree,
             is_wanted = touches_core(&body, bricks, place);
         } else if (is_wanted) {
             uint outside = 0;
+#pragma nounroll
             for (uint octant = 0; octant < 8; octant++)
                 outside += brick_at(&body, 8 * place + 4 * octant_step(octant)) == POISSON_NONE;
             is_wanted = outside < 8;
@@ -168,20 +176,21 @@ KERNEL flag_blocks(uint count, poisson_outline outline, global const uint *tree,
     }
 }
 
-KERNEL gather_numbers(uint count, global const uint *numbers, global uint *listed)
+KERNEL gather_numbers(uint count, uint from, global const uint *numbers, global uint *listed)
 {
-    FOR_ITEMS (i, count)
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count))
         listed[i] = numbers[listed[i]];
 }
 
 /* With `corners` 0 this counts each block's triangles. Once those are scanned, it writes them. */
-KERNEL march_blocks(uint count, poisson_outline outline, global const uint *tree,
+KERNEL march_blocks(uint count, uint from, poisson_outline outline, global const uint *tree,
                     global const float *field, global const uint *numbers,
                     global const uchar *cases, global uint *triangles, global uint *corners)
 {
     const solid body = {&outline, tree, field};
     local iso_block block;
-    FOR_GROUP_ITEMS (at, count) {
+    FOR_SHARE (at, group_share(from, count)) {
         load_block(&body, numbers[at], &block);
         iso_count_rows(&block, cases);
         if (corners)

@@ -3,6 +3,7 @@
 #define SS_CL_POISSON_MORTON_H
 
 #include "geometry/poisson/layout.h"
+#include "geometry/shares.h"
 #include "parallel/keys.h"
 
 /* Of the low ten bits of each coordinate, with x lowest. */
@@ -54,6 +55,7 @@ INLINE float inner(float3 a, float3 b)
 INLINE uint find_bin(global const poisson_bin *bins, uint bin_count, uint key)
 {
     uint low = 0;
+#pragma nounroll
     for (uint length = bin_count; length > 1; length -= length / 2)
         low += bins[low + length / 2].key <= key ? length / 2 : 0;
     return bins[low].key == key ? low : POISSON_NONE;

@@ -26,8 +26,8 @@ INLINE int3 octant_step(uint octant)
     return (int3)(octant & 1, octant >> 1 & 1, octant >> 2 & 1);
 }
 
-INLINE uint nodes_inside(global const poisson_brick *bricks, global const float *field, uint brick,
-                         uint octant)
+ITEM_BODY uint nodes_inside(global const poisson_brick *bricks, global const float *field,
+                            uint brick, uint octant)
 {
     const int3 first = 2 * octant_step(octant);
     uint inside = 0;
@@ -48,11 +48,12 @@ INLINE bool has_acting_patch(global const poisson_bin *bin, global const poisson
 }
 
 /* For each eighth of a brick. The bins and weights are those of the next depth. */
-KERNEL survey_octants(uint count, global const poisson_brick *bricks, global const float *field,
-                      global const poisson_bin *bins, uint bin_count,
+KERNEL survey_octants(uint count, uint from, global const poisson_brick *bricks,
+                      global const float *field, global const poisson_bin *bins, uint bin_count,
                       global const poisson_weight *weights, global uint *octants)
 {
-    FOR_ITEMS (i, count) {
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count)) {
         const uint brick = i / 8, inside = nodes_inside(bricks, field, brick, i % 8);
         bool is_core = inside != 0 && inside != 27;
         if (!is_core && bricks[brick].bin != POISSON_NONE) {
@@ -71,11 +72,13 @@ INLINE uint linked_octant(global const poisson_brick *bricks, uint octant, uint 
     return brick == POISSON_NONE ? brick : 8 * brick + within.x + 2 * within.y + 4 * within.z;
 }
 
-KERNEL flag_children(uint count, global const poisson_brick *bricks, global const uint *octants,
-                     global uint *flags)
+KERNEL flag_children(uint count, uint from, global const poisson_brick *bricks,
+                     global const uint *octants, global uint *flags)
 {
-    FOR_ITEMS (i, count) {
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count)) {
         uint near = octants[i];
+#pragma nounroll
         for (uint link = 0; link < POISSON_LINKS && !(near & POISSON_OCTANT_CORE); link++) {
             const uint other = linked_octant(bricks, i, link);
             near = other == POISSON_NONE ? 0 : octants[other];
@@ -85,26 +88,29 @@ KERNEL flag_children(uint count, global const poisson_brick *bricks, global cons
 }
 
 /* `numbers` are the scanned flags. */
-KERNEL number_children(uint count, global const uint *octants, global const uint *numbers,
-                       uint total, global uint *tree, uint first_child)
+KERNEL number_children(uint count, uint from, uint octant_count, global const uint *octants,
+                       global const uint *numbers, uint total, global uint *tree, uint first_child)
 {
-    FOR_ITEMS (i, count) {
-        const bool exists = (i + 1 < count ? numbers[i + 1] : total) > numbers[i];
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count)) {
+        const bool exists = (i + 1 < octant_count ? numbers[i + 1] : total) > numbers[i];
         const uint none = octants[i] & POISSON_OCTANT_INSIDE ? POISSON_NONE_INSIDE : POISSON_NONE;
         tree[first_child + i] = exists ? numbers[i] : none;
     }
 }
 
 /* `bins` is 0 at depths that are not solved. */
-KERNEL link_children(uint count, global const poisson_brick *bricks, global const uint *octants,
-                     global const uint *tree, uint first_child, global const poisson_bin *bins,
-                     uint bin_count, global poisson_brick *children)
+KERNEL link_children(uint count, uint from, global const poisson_brick *bricks,
+                     global const uint *octants, global const uint *tree, uint first_child,
+                     global const poisson_bin *bins, uint bin_count, global poisson_brick *children)
 {
     global const uint *numbers = tree + first_child;
-    FOR_ITEMS (i, count) {
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count)) {
         if (numbers[i] >= POISSON_NONE_INSIDE)
             continue;
         global poisson_brick *child = children + numbers[i];
+#pragma nounroll
         for (uint link = 0; link < POISSON_LINKS; link++) {
             const uint other = linked_octant(bricks, i, link);
             const uint number = other == POISSON_NONE ? other : numbers[other];

@@ -8,19 +8,21 @@
 #define DENSITY_INTEGRAL (4 * M_PI_F / 3)
 
 /* Of the place `shift` depths above the finest. `order` may be 0. */
-KERNEL sample_keys(uint count, global const poisson_patch *samples, global const uint *order,
-                   uint shift, uint mask, global uint *keys)
+KERNEL sample_keys(uint count, uint from, global const poisson_patch *samples,
+                   global const uint *order, uint shift, uint mask, global uint *keys)
 {
-    FOR_ITEMS (i, count)
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count))
         keys[i] =
             key_of_place(cell_of(samples + (order ? order[i] : i), POISSON_MAX_DEPTH - shift)) &
             mask;
 }
 
-KERNEL gather_samples(uint count, global const poisson_patch *samples, global const uint *order,
-                      global poisson_patch *sorted)
+KERNEL gather_samples(uint count, uint from, global const poisson_patch *samples,
+                      global const uint *order, global poisson_patch *sorted)
 {
-    FOR_ITEMS (i, count)
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count))
         sorted[i] = samples[order[i]];
 }
 
@@ -32,30 +34,36 @@ INLINE uint parting_depth(global const poisson_patch *a, global const poisson_pa
 }
 
 /* How many samples part from the one before at each depth. */
-KERNEL count_partings(uint count, global const poisson_patch *samples, global uint *partings)
+KERNEL count_partings(uint count, uint from, global const poisson_patch *samples,
+                      global uint *partings)
 {
     uint own[POISSON_MAX_DEPTH + 2] = {0};
-    FOR_ITEMS (i, count)
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count))
         own[i ? parting_depth(samples + i - 1, samples + i) : 0]++;
+#pragma nounroll
     for (uint depth = 0; depth <= POISSON_MAX_DEPTH; depth++)
         if (own[depth])
             atomic_add(partings + depth, own[depth]);
 }
 
-KERNEL flag_firsts(uint count, global const poisson_patch *patches, uint depth, global uint *flags)
+KERNEL flag_firsts(uint count, uint from, global const poisson_patch *patches, uint depth,
+                   global uint *flags)
 {
-    FOR_ITEMS (i, count)
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count))
         flags[i] = i == 0 || parting_depth(patches + i - 1, patches + i) <= depth;
 }
 
 /* Without `fine_weights` the parts count by their samples. Of `weights`, this sets `passed`, and
  * `share` to the least that it may be. */
-KERNEL merge_patches(uint count, global const uint *firsts, global const poisson_patch *fine,
-                     global const poisson_weight *fine_weights, uint fine_count,
-                     global poisson_patch *patches, global poisson_weight *weights)
+KERNEL merge_patches(uint count, uint from, uint patch_count, global const uint *firsts,
+                     global const poisson_patch *fine, global const poisson_weight *fine_weights,
+                     uint fine_count, global poisson_patch *patches, global poisson_weight *weights)
 {
-    FOR_ITEMS (i, count) {
-        const uint first = firsts[i], end = i + 1 < count ? firsts[i + 1] : fine_count;
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count)) {
+        const uint first = firsts[i], end = i + 1 < patch_count ? firsts[i + 1] : fine_count;
         const float3 origin = centre_of(fine + first);
         float3 shift = 0, normal = 0, low = origin, high = origin;
         float total = 0, samples = 0, offset = 0, share = 0, passed = 0;
@@ -85,12 +93,15 @@ KERNEL merge_patches(uint count, global const uint *firsts, global const poisson
     }
 }
 
-KERNEL fill_bins(uint count, global const uint *firsts, global const poisson_patch *patches,
-                 uint patch_count, uint depth, global poisson_bin *bins)
+KERNEL fill_bins(uint count, uint from, uint bin_count, global const uint *firsts,
+                 global const poisson_patch *patches, uint patch_count, uint depth,
+                 global poisson_bin *bins)
 {
-    FOR_ITEMS (i, count) {
-        const uint first = firsts[i], end = i + 1 < count ? firsts[i + 1] : patch_count;
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count)) {
+        const uint first = firsts[i], end = i + 1 < bin_count ? firsts[i + 1] : patch_count;
         ulong filled = 0;
+#pragma nounroll
         for (uint patch = first; patch < end; patch++)
             filled |= 1ul << key_of_place(cell_of(patches + patch, depth) & 3);
         bins[i].filled[0] = (uint)filled;
@@ -100,14 +111,16 @@ KERNEL fill_bins(uint count, global const uint *firsts, global const poisson_pat
     }
 }
 
-KERNEL link_bins(uint count, global poisson_bin *bins, uint depth)
+KERNEL link_bins(uint count, uint from, uint bin_count, global poisson_bin *bins, uint depth)
 {
-    FOR_ITEMS (i, count) {
+#pragma nounroll
+    FOR_SHARE (i, item_share(from, count)) {
         const int3 here = place_of_key(bins[i].key);
+#pragma nounroll
         for (uint link = 0; link < POISSON_LINKS; link++) {
             const int3 place = here + link_step(link);
             bins[i].links[link] = is_in_cube(place, 1 << (depth - 2))
-                                      ? find_bin(bins, count, key_of_place(place))
+                                      ? find_bin(bins, bin_count, key_of_place(place))
                                       : POISSON_NONE;
         }
     }
@@ -115,13 +128,14 @@ KERNEL link_bins(uint count, global poisson_bin *bins, uint depth)
 
 /* Samples to a cell face round a patch: all of them, and with each cell counted twice at most, so
  * that a clump does not pass for a surface. */
-INLINE float2 density_round(global const poisson_bin *bins, uint own_bin,
-                            global const poisson_patch *patches, uint own, uint depth)
+ITEM_BODY float2 density_round(global const poisson_bin *bins, uint own_bin,
+                               global const poisson_patch *patches, uint own, uint depth)
 {
     const float3 centre = centre_of(patches + own);
     const int3 cell = cell_of(patches + own, depth) & 3;
     const float reach = (float)(1 << (depth - 1));
     float all = 0, spread = 0;
+#pragma nounroll
     for (int corner = 0; corner < 8; corner++) {
         const int3 step = ((cell - 2) >> 2) + (int3)(corner & 1, corner >> 1 & 1, corner >> 2);
         const uint bin = bins[own_bin].links[POISSON_LINK(step.x, step.y, step.z)];
@@ -141,11 +155,11 @@ INLINE float2 density_round(global const poisson_bin *bins, uint own_bin,
 }
 
 /* `mean_area` is that of a sample, in cell faces. */
-KERNEL weigh_patches(uint count, global const poisson_bin *bins,
+KERNEL weigh_patches(uint count, uint from, global const poisson_bin *bins,
                      global const poisson_patch *patches, uint depth, float mean_area,
                      global poisson_weight *weights)
 {
-    FOR_GROUP_ITEMS (bin, count) {
+    FOR_SHARE (bin, group_share(from, count)) {
         FOR_LANES (at, (uint)popcount(filled_cells(bins + bin))) {
             const uint own = bins[bin].first + at;
             const float2 density = density_round(bins, bin, patches, own, depth);

@@ -57,11 +57,12 @@ INLINE float neighbour_sum(global const float *field, global const uint *links, 
 #endif
 
 /* `other` holds the field of the step before, unless `momentum` is 0, and gets the next. */
-WIDE_KERNEL relax(uint count, global const poisson_brick *bricks, global const wide_float *base,
-                  global const wide_float *gain, float momentum, float stride,
-                  global const wide_float *field, global wide_float *other)
+WIDE_KERNEL relax(uint count, uint from, global const poisson_brick *bricks,
+                  global const wide_float *base, global const wide_float *gain, float momentum,
+                  float stride, global const wide_float *field, global wide_float *other)
 {
-    FOR_ITEMS (item, count) {
+#pragma nounroll
+    FOR_SHARE (item, item_share(from, count)) {
         global const poisson_brick *brick = bricks + item / ITEMS_PER_BRICK;
         const wide_float own = field[item], before = momentum == 0 ? own : other[item];
         const wide_float jacobi =

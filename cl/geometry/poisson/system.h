@@ -16,6 +16,13 @@
 #include "core/wide.h"
 #include "geometry/poisson/octree.h"
 
+/* As WIDE_KERNEL is to KERNEL. */
+#if LANES == 1 && defined(POCL_DEVICE_ADDRESS_BITS)
+#define WIDE_BODY __attribute__((min_vector_width(512))) ITEM_BODY
+#else
+#define WIDE_BODY ITEM_BODY
+#endif
+
 #define ITEMS_PER_BRICK (POISSON_NODES / WIDTH)
 #define WIDE_FMA(a, b, c) fma((wide_float)(a), (wide_float)(b), (wide_float)(c))
 
@@ -197,15 +204,17 @@ INLINE wide_int is_held(const node_group *nodes, global const poisson_brick *bri
 
 /* Writes the first guess, and the system as one Jacobi step: field = base + gain (the sum of the
  * six neighbours). The coarse arrays are 0 at the first depth, and the carried ones at the last. */
-WIDE_KERNEL assemble(uint count, uint depth, uint is_scan, float outwards,
-                     global const poisson_brick *bricks, global const poisson_bin *bins,
-                     global const poisson_patch *patches, global const poisson_weight *weights,
-                     global const poisson_brick *coarse_bricks, global const float *coarse_field,
-                     global const float *coarse_source, global const float *coarse_screening,
-                     global wide_float *field, global wide_float *base, global wide_float *gain,
-                     global wide_float *carried_source, global wide_float *carried_screening)
+WIDE_BODY void
+assemble_share(share own, uint depth, uint is_scan, float outwards,
+               global const poisson_brick *bricks, global const poisson_bin *bins,
+               global const poisson_patch *patches, global const poisson_weight *weights,
+               global const poisson_brick *coarse_bricks, global const float *coarse_field,
+               global const float *coarse_source, global const float *coarse_screening,
+               global wide_float *field, global wide_float *base, global wide_float *gain,
+               global wide_float *carried_source, global wide_float *carried_screening)
 {
-    FOR_ITEMS (item, count) {
+#pragma nounroll
+    FOR_SHARE (item, own) {
         const node_group nodes = nodes_of(item);
         global const poisson_brick *brick = bricks + nodes.brick;
         const int3 place = place_of_key(brick->key);
@@ -232,6 +241,19 @@ WIDE_KERNEL assemble(uint count, uint depth, uint is_scan, float outwards,
             carried_screening[item] = carried.screening;
         }
     }
+}
+
+WIDE_KERNEL assemble(uint count, uint from, uint depth, uint is_scan, float outwards,
+                     global const poisson_brick *bricks, global const poisson_bin *bins,
+                     global const poisson_patch *patches, global const poisson_weight *weights,
+                     global const poisson_brick *coarse_bricks, global const float *coarse_field,
+                     global const float *coarse_source, global const float *coarse_screening,
+                     global wide_float *field, global wide_float *base, global wide_float *gain,
+                     global wide_float *carried_source, global wide_float *carried_screening)
+{
+    assemble_share(item_share(from, count), depth, is_scan, outwards, bricks, bins, patches,
+                   weights, coarse_bricks, coarse_field, coarse_source, coarse_screening, field,
+                   base, gain, carried_source, carried_screening);
 }
 
 #endif

@@ -54,6 +54,14 @@ typedef struct ss_camera {
     unsigned quality;
 } ss_camera;
 
+/* An item of the first two is a block, and of the others a pixel. */
+enum ss_picture_pass {
+    PASS_PROBES,
+    PASS_BLUR,
+    PASS_DRAFT,
+    PASS_EDGES
+};
+
 /* What the draft saw in a pixel, for finding outlines. */
 typedef struct ss_mark {
     unsigned region;

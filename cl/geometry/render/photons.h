@@ -69,45 +69,57 @@ INLINE bool faces_outside(const kd_box *box, const surface *place)
            (brightest(next - FLOAT3(box->high)) > 0 || brightest(FLOAT3(box->low) - next) > 0);
 }
 
-/* Runs twice for photons `first` onwards. With NULL `positions` it counts each one's hits into
- * `offsets`. Once those are scanned, it stores the hits from `stored` on. */
-KERNEL follow_photons(uint count, SCENE_PARAMETERS, global const ss_photon_source *source,
-                      uint first, global uint *offsets, uint stored, global float *positions,
-                      global float *normals, global float *powers)
+/* Gives the number of its hits, and stores them from `stored` on unless `positions` is NULL. */
+ITEM_BODY uint follow_photon(const scene *world, global const ss_photon_source *source, uint number,
+                             size_t stored, global float *positions, global float *normals,
+                             global float *powers)
+{
+    uint2 stream = (uint2)(scramble(number), scramble(number + scramble(source->seed)));
+    photon p = emit(source, number, &stream);
+    const bool is_for_picture = source->is_for_picture;
+    uint hits = 0;
+    for (uint leg = 0; leg < (is_for_picture ? MOST_PICTURE_LEGS : MOST_LEGS); leg++) {
+        surface place;
+        if (!(is_for_picture ? first_opaque(world, p.at, p.direction, &p.power, &place)
+                             : first_surface(world, p.at, p.direction, &place))) {
+            if (source->mirror_sides && mirror_at_side(&world->tree.bounds, &p))
+                continue;
+            break;
+        }
+        if (is_for_picture && faces_outside(&world->tree.bounds, &place))
+            break;
+        if (positions) {
+            const size_t at = 3 * (stored + hits);
+            STORE3(place.at, positions + at);
+            STORE3(place.flat_normal, normals + at);
+            STORE3(p.power, powers + at);
+        }
+        hits++;
+        const float3 kept =
+            is_for_picture ? bounce_colour(&place) : (float3)place.material->reflectance;
+        const float survival = brightest(kept);
+        if (next_random(&stream) >= survival)
+            break;
+        p.power *= kept / survival;
+        p.at = above(&place);
+        const float u = next_random(&stream);
+        p.direction = cosine_direction(place.flat_normal, u, next_random(&stream));
+    }
+    return hits;
+}
+
+/* Runs twice for a batch that starts with photon `followed`. With NULL `positions` it counts each
+ * one's hits into `offsets`. Once those are scanned, it stores the hits from `stored` on. */
+KERNEL follow_photons(uint count, uint first, SCENE_PARAMETERS,
+                      global const ss_photon_source *source, uint followed, global uint *offsets,
+                      uint stored, global float *positions, global float *normals,
+                      global float *powers)
 {
     const scene world = SCENE;
-    FOR_ITEMS (i, count) {
-        uint2 stream = (uint2)(scramble(first + i), scramble(first + i + scramble(source->seed)));
-        photon p = emit(source, first + i, &stream);
-        const bool is_for_picture = source->is_for_picture;
-        uint hits = 0;
-        for (uint leg = 0; leg < (is_for_picture ? MOST_PICTURE_LEGS : MOST_LEGS); leg++) {
-            surface place;
-            if (!(is_for_picture ? first_opaque(&world, p.at, p.direction, &p.power, &place)
-                                 : first_surface(&world, p.at, p.direction, &place))) {
-                if (source->mirror_sides && mirror_at_side(&world.tree.bounds, &p))
-                    continue;
-                break;
-            }
-            if (is_for_picture && faces_outside(&world.tree.bounds, &place))
-                break;
-            if (positions) {
-                const size_t at = 3 * ((size_t)stored + offsets[i] + hits);
-                STORE3(place.at, positions + at);
-                STORE3(place.flat_normal, normals + at);
-                STORE3(p.power, powers + at);
-            }
-            hits++;
-            const float3 kept =
-                is_for_picture ? bounce_colour(&place) : (float3)place.material->reflectance;
-            const float survival = brightest(kept);
-            if (next_random(&stream) >= survival)
-                break;
-            p.power *= kept / survival;
-            p.at = above(&place);
-            const float u = next_random(&stream);
-            p.direction = cosine_direction(place.flat_normal, u, next_random(&stream));
-        }
+    FOR_SHARE (i, item_share(first, count)) {
+        const size_t start = positions ? (size_t)stored + offsets[i] : 0;
+        const uint hits =
+            follow_photon(&world, source, followed + i, start, positions, normals, powers);
         if (!positions)
             offsets[i] = hits;
     }
@@ -133,28 +145,34 @@ INLINE float share_within_sides(const kd_box *box, float3 at, float3 normal, flo
     return (float)(inside > 0 ? inside : DISC_SAMPLES) / DISC_SAMPLES;
 }
 
-/* For points `first` onwards: the flux in each colour, then the squared radius that gave it. The
- * k-th hit marks the rim and is left out, which makes the estimate unbiased. */
-KERNEL estimate_flux(uint count, KD_PARAMETERS(hit), global const float *hit_normals,
+/* The flux in each colour, then the squared radius that gave it. The k-th hit marks the rim and is
+ * left out, which makes the estimate unbiased. `sides` is NULL unless they are mirrors. */
+ITEM_BODY float4 flux_at(const kd_tree *hits, global const float *hit_normals,
+                         global const float *powers, uint k, const kd_box *sides, float3 at,
+                         float3 normal)
+{
+    uint indices[KD_MAX_NEIGHBOURS];
+    float distances2[KD_MAX_NEIGHBOURS];
+    const uint found = nearest_hits(hits, at, k, indices, distances2);
+    float3 power = 0;
+#pragma nounroll
+    for (uint n = 0; n + 1 < found; n++)
+        if (inner(FLOAT3(hit_normals + 3 * (size_t)indices[n]), normal) > AGREEING_COSINE)
+            power += FLOAT3(powers + 3 * (size_t)indices[n]);
+    const float radius2 = (found > 0 ? distances2[found - 1] : 0) + RAY_LIFT * RAY_LIFT;
+    const float within = sides ? share_within_sides(sides, at, normal, sqrt(radius2)) : 1;
+    return (float4)(power / (M_PI_F * radius2 * within), radius2);
+}
+
+KERNEL estimate_flux(uint count, uint first, KD_PARAMETERS(hit), global const float *hit_normals,
                      global const float *powers, uint k, uint mirror_sides, kd_box sides,
-                     uint first, global const float *points, global const float *normals,
-                     global float4 *fluxes)
+                     global const float *points, global const float *normals, global float4 *fluxes)
 {
     const kd_tree hits = KD_TREE(hit);
     FOR_ITEMS (i, count) {
         const size_t query = (size_t)first + i;
-        const float3 at = FLOAT3(points + 3 * query), normal = FLOAT3(normals + 3 * query);
-        uint indices[KD_MAX_NEIGHBOURS];
-        float distances2[KD_MAX_NEIGHBOURS];
-        const uint found = nearest_hits(&hits, at, k, indices, distances2);
-        float3 power = 0;
-        for (uint n = 0; n + 1 < found; n++)
-            if (inner(FLOAT3(hit_normals + 3 * (size_t)indices[n]), normal) > AGREEING_COSINE)
-                power += FLOAT3(powers + 3 * (size_t)indices[n]);
-        const float radius2 = (found > 0 ? distances2[found - 1] : 0) + RAY_LIFT * RAY_LIFT;
-        const float share =
-            mirror_sides ? share_within_sides(&sides, at, normal, sqrt(radius2)) : 1;
-        fluxes[query] = (float4)(power / (M_PI_F * radius2 * share), radius2);
+        fluxes[query] = flux_at(&hits, hit_normals, powers, k, mirror_sides ? &sides : 0,
+                                FLOAT3(points + 3 * query), FLOAT3(normals + 3 * query));
     }
 }
 

@@ -45,41 +45,32 @@ INLINE float3 gather_light(const scene *world, const ss_lights *lights, const ph
     return sky / unshaded + bounced / ((float)rays * open);
 }
 
-/* For blocks `first` onwards. */
-KERNEL place_probes(uint count, SCENE_PARAMETERS, ss_lights lights, ss_camera camera,
-                    KD_PARAMETERS(hit), global const float *hit_normals,
-                    global const float4 *hit_fluxes, uint first, global ss_probe_block *blocks)
+ITEM_BODY void probe_block(const scene *world, const ss_lights *lights, const ss_camera *camera,
+                           const photon_map *map, uint index, global ss_probe_block *block)
 {
-    const scene world = SCENE;
-    const photon_map map = {KD_TREE(hit), hit_normals, hit_fluxes};
-    FOR_ITEMS (i, count) {
-        const uint index = first + i;
-        global ss_probe_block *block = blocks + index;
-        const float2 corner = (float2)(index % camera.block_columns, index / camera.block_columns);
-        uint placed = 0;
+    const float2 corner = (float2)(index % camera->block_columns, index / camera->block_columns);
+    uint placed = 0;
 #pragma nounroll
-        for (uint spot = 0; spot < BLOCK_PROBES; spot++) {
-            /* One in each quarter of the rows and of the columns. */
-            sight seen;
-            look(&world, &lights, &camera,
-                 (corner + ((float2)((0x2031 >> 4 * spot) & 3, spot) + 0.5f) / 4) * BLOCK_PIXELS,
-                 &seen);
-            bool is_new = seen.has_solid;
-            for (uint p = 0; p < placed && is_new; p++)
-                is_new =
-                    likeness(&camera, seen.solid.at, seen.solid.normal, FLOAT3(block->probes[p].at),
-                             FLOAT3(block->probes[p].normal)) < 0.2f;
-            if (!is_new)
-                continue;
-            const float3 light = gather_light(&world, &lights, &map, camera.quality, &seen.solid,
-                                              index * BLOCK_PROBES + spot + 1);
-            global ss_probe *probe = block->probes + placed++;
-            STORE3(seen.solid.at, probe->at);
-            STORE3(seen.solid.normal, probe->normal);
-            STORE3(light, probe->light);
-        }
-        block->count = placed;
+    for (uint spot = 0; spot < BLOCK_PROBES; spot++) {
+        /* One in each quarter of the rows and of the columns. */
+        sight seen;
+        look(world, lights, camera,
+             (corner + ((float2)((0x2031 >> 4 * spot) & 3, spot) + 0.5f) / 4) * BLOCK_PIXELS,
+             &seen);
+        bool is_new = seen.has_solid;
+        for (uint p = 0; p < placed && is_new; p++)
+            is_new = likeness(camera, seen.solid.at, seen.solid.normal, FLOAT3(block->probes[p].at),
+                              FLOAT3(block->probes[p].normal)) < 0.2f;
+        if (!is_new)
+            continue;
+        const float3 light = gather_light(world, lights, map, camera->quality, &seen.solid,
+                                          index * BLOCK_PROBES + spot + 1);
+        global ss_probe *probe = block->probes + placed++;
+        STORE3(seen.solid.at, probe->at);
+        STORE3(seen.solid.normal, probe->normal);
+        STORE3(light, probe->light);
     }
+    block->count = placed;
 }
 
 /* The weighted sum of the light of the probes within `reach` blocks, and in w that of the weights.
@@ -107,20 +98,18 @@ OUT_OF_LINE float4 sum_probes(const ss_camera *camera, global const ss_probe_blo
 }
 
 /* Each probe has too few rays of its own to be smooth. */
-KERNEL blur_probes(uint count, ss_camera camera, global const ss_probe_block *blocks,
-                   global ss_probe_block *blurred)
+ITEM_BODY void blur_block(const ss_camera *camera, global const ss_probe_block *blocks, uint index,
+                          global ss_probe_block *blurred)
 {
-    FOR_ITEMS (i, count) {
-        const float2 centre = (float2)(i % camera.block_columns, i / camera.block_columns);
-        blurred[i].count = blocks[i].count;
-        for (uint p = 0; p < blocks[i].count; p++) {
-            ss_probe probe = blocks[i].probes[p];
-            const float4 sum =
-                sum_probes(&camera, blocks, centre, 2.99f, FLOAT3(probe.at), FLOAT3(probe.normal));
-            const float3 light = sum.xyz / sum.w;
-            STORE3(light, probe.light);
-            blurred[i].probes[p] = probe;
-        }
+    const float2 centre = (float2)(index % camera->block_columns, index / camera->block_columns);
+    blurred->count = blocks[index].count;
+    for (uint p = 0; p < blocks[index].count; p++) {
+        ss_probe probe = blocks[index].probes[p];
+        const float4 sum =
+            sum_probes(camera, blocks, centre, 2.99f, FLOAT3(probe.at), FLOAT3(probe.normal));
+        const float3 light = sum.xyz / sum.w;
+        STORE3(light, probe.light);
+        blurred->probes[p] = probe;
     }
 }
 

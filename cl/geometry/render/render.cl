@@ -63,47 +63,65 @@ INLINE uint samples_for(global const uchar4 *here, int4 next)
     return contrast < STRONG_EDGE ? FAINT_EDGE_SAMPLES : STRONG_EDGE_SAMPLES;
 }
 
-/* For pixels `first` onwards. With a NULL `draft` it makes one, and fills `marks`, which is NULL
- * if there are to be no outlines. */
-KERNEL shade_pixels(uint count, SCENE_PARAMETERS, ss_lights lights, ss_camera camera,
-                    global const ss_probe_block *blocks, global const uchar *srgb, uint first,
-                    global const uchar4 *draft, global ss_mark *marks, global uchar4 *pixels)
+/* With a NULL `draft` it makes one, and fills `marks`, which is NULL if there are to be no
+ * outlines. */
+ITEM_BODY void shade_pixel(const scene *world, const ss_lights *lights, const ss_camera *camera,
+                           global const ss_probe_block *blocks, global const uchar *srgb,
+                           uint index, global const uchar4 *draft, global ss_mark *marks,
+                           global uchar4 *pixels)
+{
+    const uint x = index % camera->width, y = index / camera->width;
+    const int4 next = neighbours_of(camera, x, y);
+    const bool has_outline =
+        draft && marks &&
+        (may_part(marks + index, next.x, next.y) || may_part(marks + index, next.z, next.w));
+    uint samples = 1;
+    if (draft)
+        samples = camera->quality *
+                  (has_outline ? STRONG_EDGE_SAMPLES : samples_for(draft + index, next));
+    float4 sum = 0;
+#pragma nounroll
+    for (uint s = 0; s < samples; s++) {
+        const float2 within =
+            (float2)((s + 0.5f) / samples, share_of(0x80000000u + s * GOLDEN_STEP));
+        /* The outline's test looks right and down, so it starts a little the other way. */
+        const float2 pixel = (float2)(x, y) + within - (has_outline ? 0.4f * OUTLINE_WIDTH : 0);
+        sight seen;
+        look(world, lights, camera, pixel, &seen);
+        if (!draft && marks)
+            marks[index] = mark_of(world, camera, &seen);
+        if (has_outline && is_on_outline(world, lights, camera, pixel, &seen))
+            sum += (float4)(OUTLINE_SHADE * (seen.has_solid ? seen.solid.colour : (float3)0.4f), 1);
+        else
+            sum += light_of(world, lights, camera, blocks, pixel, &seen);
+    }
+    if (samples == 0)
+        pixels[index] = draft[index];
+    else if (sum.w == 0)
+        pixels[index] = (uchar4)(255, 255, 255, 0);
+    else
+        pixels[index] =
+            (uchar4)(to_srgb(srgb, sum.x / sum.w), to_srgb(srgb, sum.y / sum.w),
+                     to_srgb(srgb, sum.z / sum.w), (uchar)(255 * sum.w / samples + 0.5f));
+}
+
+/* One kernel for all passes, so that the tracing of a ray is compiled once. */
+KERNEL draw_pass(uint count, uint first, uint pass, SCENE_PARAMETERS, ss_lights lights,
+                 ss_camera camera, KD_PARAMETERS(hit), global const float *hit_normals,
+                 global const float4 *hit_fluxes, global ss_probe_block *raw_probes,
+                 global ss_probe_block *probes, global const uchar *srgb, global uchar4 *draft,
+                 global ss_mark *marks, global uchar4 *pixels)
 {
     const scene world = SCENE;
-    FOR_ITEMS (i, count) {
-        const uint index = first + i, x = index % camera.width, y = index / camera.width;
-        const int4 next = neighbours_of(&camera, x, y);
-        const bool has_outline =
-            draft && marks &&
-            (may_part(marks + index, next.x, next.y) || may_part(marks + index, next.z, next.w));
-        uint samples = 1;
-        if (draft)
-            samples = camera.quality *
-                      (has_outline ? STRONG_EDGE_SAMPLES : samples_for(draft + index, next));
-        float4 sum = 0;
-#pragma nounroll
-        for (uint s = 0; s < samples; s++) {
-            const float2 within =
-                (float2)((s + 0.5f) / samples, share_of(0x80000000u + s * GOLDEN_STEP));
-            /* The outline's test looks right and down, so it starts a little the other way. */
-            const float2 pixel = (float2)(x, y) + within - (has_outline ? 0.4f * OUTLINE_WIDTH : 0);
-            sight seen;
-            look(&world, &lights, &camera, pixel, &seen);
-            if (!draft && marks)
-                marks[index] = mark_of(&world, &camera, &seen);
-            if (has_outline && is_on_outline(&world, &lights, &camera, pixel, &seen))
-                sum += (float4)(OUTLINE_SHADE * (seen.has_solid ? seen.solid.colour : (float3)0.4f),
-                                1);
-            else
-                sum += light_of(&world, &lights, &camera, blocks, pixel, &seen);
-        }
-        if (samples == 0)
-            pixels[index] = draft[index];
-        else if (sum.w == 0)
-            pixels[index] = (uchar4)(255, 255, 255, 0);
+    const photon_map map = {KD_TREE(hit), hit_normals, hit_fluxes};
+    const bool is_draft = pass == PASS_DRAFT;
+    FOR_SHARE (i, item_share(first, count)) {
+        if (pass == PASS_PROBES)
+            probe_block(&world, &lights, &camera, &map, i, raw_probes + i);
+        else if (pass == PASS_BLUR)
+            blur_block(&camera, raw_probes, i, probes + i);
         else
-            pixels[index] =
-                (uchar4)(to_srgb(srgb, sum.x / sum.w), to_srgb(srgb, sum.y / sum.w),
-                         to_srgb(srgb, sum.z / sum.w), (uchar)(255 * sum.w / samples + 0.5f));
+            shade_pixel(&world, &lights, &camera, probes, srgb, i, is_draft ? 0 : draft, marks,
+                        is_draft ? draft : pixels);
     }
 }

@@ -4,6 +4,7 @@
 
 #include "geometry/render/layout.h"
 #include "geometry/render/sampling.h"
+#include "geometry/shares.h"
 #include "geometry/tree/queries.h"
 
 /* A ray starts this far off its surface: about a hundred times the rounding of a position. */

@@ -8,11 +8,26 @@
 #define KD_SMALL_POINTS_ON_CPU 2048u
 /* The most nodes in a small subtree of boxes. */
 #define KD_SMALL_NODES 63u
-/* How many references of a large node one work-item takes. */
+/* How many references of a large node one group takes. */
 #define KD_CHUNK_ON_CPU 1024u
-#define KD_CHUNK_ON_GPU 32u
+#define KD_CHUNK_ON_GPU 256u
 /* Words for each chunk and each node: its bounds, then its counts to the left and to the right. */
 #define KD_COLUMNS 8u
+
+/* The stages of a build, and whether an item of each falls to a work-item or to a group. */
+#define KD_STAGES(X)                                                                               \
+    X(make_references, item)                                                                       \
+    X(bound_chunks, group)                                                                         \
+    X(offer_planes, item)                                                                          \
+    X(count_sides, group)                                                                          \
+    X(decide, item)                                                                                \
+    X(keep_subtrees, group)                                                                        \
+    X(scatter, group)                                                                              \
+    X(place_subtrees, group)
+#define KD_STAGE_NUMBER(name, taker) KD_STAGE_##name,
+enum kd_stage {
+    KD_STAGES(KD_STAGE_NUMBER)
+};
 
 /* A node that waits to be split or finished. */
 typedef struct kd_task {

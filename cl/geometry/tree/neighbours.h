@@ -36,6 +36,7 @@ INLINE uint kd_nearest(const kd_tree *tree, float3 p, uint k, float limit2, uint
             limit2 = as_float((uint)(worst >> 32));
         }
     }
+#pragma nounroll
     for (uint i = 0; i < found; i++) {
         indices[i] = (uint)best[i];
         distances2[i] = as_float((uint)(best[i] >> 32));

@@ -30,15 +30,18 @@ INLINE float3 fit_normal(const kd_tree *tree, float3 p, const uint *indices, uin
         return 0;
     const float scale = 1 / reach;
     float3 mean = 0;
+#pragma nounroll
     for (uint i = 0; i < count; i++)
         mean += kd_point(tree, indices[i]) - p;
     mean /= (float)count;
     spread m = {0, 0, (float3)(1, 0, 0), (float3)(0, 1, 0), (float3)(0, 0, 1)};
+#pragma nounroll
     for (uint i = 0; i < count; i++) {
         const float3 d = (kd_point(tree, indices[i]) - p - mean) * scale;
         m.diagonal += d * d;
         m.across += d.yzx * d.zxy;
     }
+#pragma nounroll
     for (int turn = 0; turn < 12; turn++)
         m = rotate_once(m);
     const float3 d = m.diagonal;

@@ -3,6 +3,7 @@
 #ifndef SS_CL_TREE_REFERENCES_H
 #define SS_CL_TREE_REFERENCES_H
 
+#include "geometry/shares.h"
 #include "geometry/tree/layout.h"
 #include "parallel/keys.h"
 
@@ -21,6 +22,22 @@ typedef uint4 reference;
 #define BOX_OF(r) ((uint8)(r, ~(r)))
 #define SMALL (LANES == 1 ? KD_SMALL_POINTS_ON_CPU : KD_SMALL)
 #endif
+
+/* What the stages work on; lib/geometry/tree/builder.h describes the buffers. */
+typedef struct build {
+    uint kind, task_count;
+    global const float *points;
+    global const uint *corners;
+    global kd_task *tasks;
+    global const uint *starts;
+    global reference *references, *children;
+    global uint8 *rows, *node_bounds, *node_sides;
+    global uint2 *drafts;
+    global uint *kept;
+    global const kd_subtree *subtrees;
+    global uint2 *nodes;
+    global float *leaves;
+} build;
 
 /* Adding 0 turns -0 into 0, so that keys compare as the floats do. */
 INLINE uint4 keys_of(float3 p)

@@ -6,6 +6,7 @@
 #endif
 
 #include "geometry/tree/large_nodes.h"
+#include "geometry/tree/scatter.h"
 #if BOXES
 #include "geometry/tree/small_boxes.h"
 #else
@@ -20,6 +21,7 @@ INLINE void bound_element(global const float *points, global const uint *corners
                           float3 *low, float3 *high)
 {
     *low = *high = vload3(corners[0], points);
+#pragma nounroll
     for (uint corner = 1; corner < kind; corner++) {
         const float3 p = vload3(corners[corner], points);
         *low = p < *low ? p : *low;
@@ -37,43 +39,42 @@ INLINE bool is_sliver(global const float *points, global const uint *corners, fl
 }
 #endif
 
-/* Also unites the boxes, in the eight words of `bounds`. */
-KERNEL make_references(uint count, uint kind, global const float *restrict points,
-                       global const uint *restrict corners, global reference *restrict references,
-                       global uint *bounds)
+/* Also unites the boxes, in the first of `node_bounds`. */
+ITEM_BODY void make_references(share own, const build *restrict b)
 {
     uint8 all = NO_BOX;
-    FOR_ITEMS (i, count) {
+#pragma nounroll
+    FOR_SHARE (i, own) {
 #if BOXES
         float3 low, high;
-        global const uint *own = corners + (size_t)kind * i;
-        bound_element(points, own, kind, &low, &high);
+        global const uint *corners = b->corners + (size_t)b->kind * i;
+        bound_element(b->points, corners, b->kind, &low, &high);
         reference made = box_between(low, high);
-        made.s7 = !(kind == KD_TRIANGLES && is_sliver(points, own, high - low));
+        made.s7 = !(b->kind == KD_TRIANGLES && is_sliver(b->points, corners, high - low));
 #else
-        reference made = keys_of(vload3(i, points));
+        reference made = keys_of(vload3(i, b->points));
 #endif
         made.s3 = i;
-        references[i] = made;
+        b->references[i] = made;
         all = min(all, BOX_OF(made));
     }
     uint words[KD_COLUMNS];
     vstore8(all, 0, words);
     for (uint word = 0; word < KD_COLUMNS && all.s0 != UINT_MAX; word++)
-        atomic_min(bounds + word, words[word]);
+        atomic_min((global uint *)b->node_bounds + word, words[word]);
 }
 
-KERNEL decide(uint count, global kd_task *tasks, global reference *references,
-              global const uint8 *node_bounds, global const uint8 *node_sides, global uint2 *drafts)
+ITEM_BODY void decide(share own, const build *restrict b)
 {
-    FOR_ITEMS (number, count) {
-        kd_task task = tasks[number];
+    FOR_SHARE (number, own) {
+        kd_task task = b->tasks[number];
+        global uint2 *draft = b->drafts + task.draft;
         task.axis = KD_LEAF;
         if (task.count > SMALL)
-            decide_large(&task, node_bounds[number], node_sides[number], drafts + task.draft);
+            decide_large(&task, b->node_bounds[number], sides_of_node(b, number), draft);
         else
-            finish_small(&task, references + task.first, drafts + task.draft);
-        tasks[number] = task;
+            finish_small(&task, b->references + task.first, draft);
+        b->tasks[number] = task;
     }
 }
 
@@ -89,29 +90,30 @@ INLINE void keep(reference item, global uint *words)
 }
 
 /* Packs the finished subtrees, after which their references are not needed. */
-KERNEL keep_subtrees(uint count, global const kd_task *tasks, global const reference *references,
-                     global const uint2 *drafts, global uint *restrict kept)
+GROUP_BODY void keep_subtrees(share own, const build *restrict b POOL_PARAMETER)
 {
-    FOR_GROUP_ITEMS (number, count) {
-        global const kd_task *task = tasks + number;
+    FOR_SHARE (number, own) {
+        global const kd_task *task = b->tasks + number;
         if (task->axis != KD_LEAF)
             continue;
-        global const reference *own = references + task->first;
-        global const uint2 *draft = drafts + task->draft;
-        global uint *nodes = kept + task->target, *out = nodes + 2 * task->size.subtree.nodes;
+        global const reference *items = b->references + task->first;
+        global const uint2 *draft = b->drafts + task->draft;
+        global uint *nodes = b->kept + task->target, *out = nodes + 2 * task->size.subtree.nodes;
         const bool masked = BOXES && task->count <= SMALL;
+#pragma nounroll
         FOR_LANES (n, task->size.subtree.nodes) {
             vstore2(draft[n], n, nodes);
 #if BOXES
             if (masked && (draft[n].x & 3) == KD_LEAF) {
                 global uint *next = out + draft[n].y;
                 for (ulong rest = as_ulong(draft[n + KD_SMALL_NODES]); rest; rest &= rest - 1)
-                    keep(own[lowest_bit(rest)], next++);
+                    keep(items[lowest_bit(rest)], next++);
             }
 #endif
         }
+#pragma nounroll
         FOR_LANES (i, masked ? 0 : task->count)
-            keep(own[i], out + (size_t)i * KEPT_WORDS);
+            keep(items[i], out + (size_t)i * KEPT_WORDS);
     }
 }
 
@@ -139,13 +141,12 @@ INLINE void fill_column(global float *restrict column, size_t count,
 }
 
 /* Moves subtrees to their places in the tree, and fills their leaves. */
-KERNEL place_subtrees(uint count, global const kd_subtree *subtrees, uint first_subtree,
-                      global const uint *kept, uint kind, global const float *points,
-                      global const uint *corners, global uint2 *nodes, global float *leaves)
+GROUP_BODY void place_subtrees(share own, const build *restrict b POOL_PARAMETER)
 {
-    FOR_GROUP_ITEMS (number, count) {
-        const kd_subtree subtree = subtrees[first_subtree + number];
-        global const uint *source = kept + subtree.source, *items = source + 2 * subtree.nodes;
+    const uint kind = BOXES ? b->kind : KD_POINTS;
+    FOR_SHARE (number, own) {
+        const kd_subtree subtree = b->subtrees[number];
+        global const uint *source = b->kept + subtree.source, *items = source + 2 * subtree.nodes;
         /* A lone leaf may be huge, so the lanes share it; otherwise each takes whole leaves. */
         const bool lone = subtree.nodes == 1;
         for (uint n = lone ? 0 : LANE; n < subtree.nodes; n += LANES) {
@@ -153,15 +154,64 @@ KERNEL place_subtrees(uint count, global const kd_subtree *subtrees, uint first_
             if ((node.x & 3) == KD_LEAF) {
                 const uint length = node.x >> 3, first = node.y;
                 node.y += subtree.first_reference;
-                global float *rows = leaves + (size_t)node.y * KD_ROWS(kind);
+                global float *rows = b->leaves + (size_t)node.y * KD_ROWS(kind);
+#pragma nounroll
                 for (uint i = lone ? LANE : 0; i < length; i += lone ? LANES : 1)
                     fill_column(rows + i, length, items + (size_t)(first + i) * KEPT_WORDS, kind,
-                                points, corners);
+                                b->points, b->corners);
             } else {
                 node.x += (subtree.second_node - 1) << 2;
             }
             if (!lone | (LANE == 0))
-                nodes[n == 0 ? subtree.root : subtree.second_node + n - 1] = node;
+                b->nodes[n == 0 ? subtree.root : subtree.second_node + n - 1] = node;
         }
     }
 }
+
+#define BUILD_PARAMETERS                                                                           \
+    uint first, uint stage, uint kind, uint task_count, global const float *points,                \
+        global const uint *corners, global kd_task *tasks, global const uint *starts,              \
+        global reference *references, global reference *children, global uint8 *rows,              \
+        global uint8 *node_bounds, global uint8 *node_sides, global uint2 *drafts,                 \
+        global uint *kept, global const kd_subtree *subtrees, global uint2 *nodes,                 \
+        global float *leaves
+#define BUILD                                                                                      \
+    {                                                                                              \
+        kind, task_count, points, corners, tasks, starts, references, children, rows, node_bounds, \
+            node_sides, drafts, kept, subtrees, nodes, leaves                                      \
+    }
+
+#if LANES == 1
+
+/* One entry point, since a CPU's driver compiles and links each by itself. */
+#define STAGE_CASE(name, taker)                                                                    \
+    case KD_STAGE_##name:                                                                          \
+        name(own, &b);                                                                             \
+        break;
+
+KERNEL run_stage(uint count, BUILD_PARAMETERS)
+{
+    const build b = BUILD;
+    const share own = group_share(first, count);
+    switch (stage) {
+        KD_STAGES(STAGE_CASE)
+    }
+}
+
+#else
+
+/* A kernel for each stage, so that the light ones need few registers. */
+#define STAGE_KERNEL(name, taker)                                                                  \
+    KERNEL run_##name(uint count, BUILD_PARAMETERS)                                                \
+    {                                                                                              \
+        const build b = BUILD;                                                                     \
+        RUN_BY_##taker(name);                                                                      \
+    }
+#define RUN_BY_item(name) name(item_share(first, count), &b)
+#define RUN_BY_group(name)                                                                         \
+    local uint pool[POOL_WORDS];                                                                   \
+    name(group_share(first, count), &b, pool)
+
+KD_STAGES(STAGE_KERNEL)
+
+#endif

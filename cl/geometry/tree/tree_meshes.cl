@@ -2,16 +2,26 @@
 #include "geometry/tree/batch.h"
 
 /* A query is an origin and a direction. */
+ITEM_BODY void cast_one(const kd_tree *tree, global const float *query, global kd_met *answer)
+{
+    const kd_hit hit = kd_cast(tree, vload3(0, query), vload3(1, query), 0, INFINITY);
+    *answer = (kd_met){hit.triangle, hit.t, {hit.weights.x, hit.weights.y, hit.weights.z}};
+}
+
 KERNEL cast(uint count, BATCH, global kd_met *answers)
 {
     const kd_tree tree = KD_TREE(scene);
     FOR_ITEMS (i, count) {
         const size_t query = QUERY(i);
-        const kd_hit hit =
-            kd_cast(&tree, vload3(2 * query, queries), vload3(2 * query + 1, queries), 0, INFINITY);
-        answers[query] =
-            (kd_met){hit.triangle, hit.t, {hit.weights.x, hit.weights.y, hit.weights.z}};
+        cast_one(&tree, queries + 6 * query, answers + query);
     }
+}
+
+ITEM_BODY kd_found closest_to(const kd_tree *tree, float3 p, bool with_sign)
+{
+    const kd_place place = kd_closest(tree, p, INFINITY);
+    const float side = with_sign ? kd_side(tree, p, &place) : 1;
+    return (kd_found){place.element, side * sqrt(place.distance2)};
 }
 
 KERNEL closest(uint count, BATCH, global kd_found *answers, uint with_sign)
@@ -19,11 +29,14 @@ KERNEL closest(uint count, BATCH, global kd_found *answers, uint with_sign)
     const kd_tree tree = KD_TREE(scene);
     FOR_ITEMS (i, count) {
         const size_t query = QUERY(i);
-        const float3 p = vload3(query, queries);
-        const kd_place place = kd_closest(&tree, p, INFINITY);
-        const float side = with_sign ? kd_side(&tree, p, &place) : 1;
-        answers[query] = (kd_found){place.element, side * sqrt(place.distance2)};
+        answers[query] = closest_to(&tree, vload3(query, queries), with_sign);
     }
+}
+
+ITEM_BODY kd_found element_at(const kd_tree *tree, float3 p)
+{
+    const kd_place place = kd_locate(tree, p);
+    return (kd_found){place.element, sqrt(place.distance2)};
 }
 
 KERNEL locate(uint count, BATCH, global kd_found *answers)
@@ -31,7 +44,6 @@ KERNEL locate(uint count, BATCH, global kd_found *answers)
     const kd_tree tree = KD_TREE(scene);
     FOR_ITEMS (i, count) {
         const size_t query = QUERY(i);
-        const kd_place place = kd_locate(&tree, vload3(query, queries));
-        answers[query] = (kd_found){place.element, sqrt(place.distance2)};
+        answers[query] = element_at(&tree, vload3(query, queries));
     }
 }

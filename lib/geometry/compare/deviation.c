@@ -55,7 +55,8 @@ static surfsim_status measure(ss_gauge *gauge, const surfsim_mesh *from,
                               const surfsim_deviation_params *params, surfsim_deviation *out)
 {
     surfsim_deviation_info *info = &out->info;
-    SS_TRY(ss_mesh_refine(gauge->ctx, from, info->area, params->map_triangles, &out->map));
+    SS_TRY(ss_mesh_refine(gauge->ctx, from, info->area, params->map_triangles, gauge->progress,
+                          &out->map));
     SS_TRY(SS_ALLOC(gauge->ctx, out->distances, out->map->point_count));
     SS_TRY(ss_gauge_vertices(gauge, out->map, out->distances));
     ss_distance_sums sums = {0};

@@ -55,7 +55,7 @@ static surfsim_status settle_batch(search *state, uint32_t count)
 
 static surfsim_status settle_all(search *state, uint32_t triangle_count)
 {
-    const ss_gauge *gauge = state->gauge;
+    ss_gauge *gauge = state->gauge;
     surfsim_context *ctx = gauge->ctx;
     SS_TRY(ss_buffer_create(ctx, (size_t)SS_GAUGE_BATCH * PIECE_BYTES, &state->batch));
     SS_TRY(ss_buffer_create(ctx, SS_GAUGE_BATCH * sizeof(uint32_t), &state->counts));
@@ -64,7 +64,7 @@ static surfsim_status settle_all(search *state, uint32_t triangle_count)
     double settled = 0, limit = allowance;
     for (uint32_t started = 0; started < triangle_count || state->waiting > 0;) {
         /* How many pieces there will be is not known; this rises towards 1. */
-        SS_TRY(ss_progress(ctx, (2 + settled / (settled + 2.0 * triangle_count + 1e5)) / 3));
+        SS_TRY(ss_gauge_report(gauge, (3 + settled / (settled + 2.0 * triangle_count + 1e5)) / 4));
         uint32_t count = SS_MIN(state->waiting, SS_GAUGE_BATCH);
         if (count < SS_GAUGE_BATCH && started < triangle_count) {
             count = SS_MIN(triangle_count - started, SS_GAUGE_BATCH);

@@ -8,6 +8,7 @@ static const double MOST_REACH = 1e8;
  * search tries them all. That is bearable only for a small one. */
 static const double MOST_GAP = 100;
 static const uint32_t SMALL_MESH_POINTS = 1000;
+static const uint32_t PLACES_PER_GROUP = 128;
 
 static ss_box bounds_of(const surfsim_mesh *mesh)
 {
@@ -54,7 +55,7 @@ static surfsim_status upload(const ss_gauge *gauge, const surfsim_mesh *mesh, ss
                              ss_buffer *corners)
 {
     SS_TRY(ss_kd_upload(gauge->ctx, &gauge->frame, (const double *)mesh->points, mesh->point_count,
-                        points));
+                        gauge->progress, points));
     if (mesh->triangle_count == 0)
         return SURFSIM_OK;
     return ss_buffer_create_from(gauge->ctx, mesh->corners,
@@ -63,14 +64,16 @@ static surfsim_status upload(const ss_gauge *gauge, const surfsim_mesh *mesh, ss
 
 static surfsim_status build_tree(ss_gauge *gauge, const surfsim_mesh *to)
 {
+    const ss_span building = {0, 0.25};
     ss_buffer points = {0}, corners = {0};
     surfsim_status status = upload(gauge, to, &points, &corners);
     if (status == SURFSIM_OK && to->triangle_count > 0)
         status = ss_kd_build(gauge->ctx, KD_TRIANGLES, &points, &corners, to->triangle_count,
-                             SS_KD_NO_BUDGET, &gauge->to);
+                             SS_KD_NO_BUDGET, building, &gauge->to);
     else if (status == SURFSIM_OK)
         status = ss_kd_build(gauge->ctx, KD_POINTS, &points, NULL, to->point_count, SS_KD_NO_BUDGET,
-                             &gauge->to);
+                             building, &gauge->to);
+    gauge->progress = building.to;
     ss_buffer_release(gauge->ctx, &points);
     ss_buffer_release(gauge->ctx, &corners);
     return status;
@@ -102,12 +105,23 @@ void ss_gauge_release(ss_gauge *gauge)
     free(gauge->read_distances);
 }
 
+surfsim_status ss_gauge_report(ss_gauge *gauge, double fraction)
+{
+    gauge->progress = fraction;
+    return ss_progress(gauge->ctx, fraction);
+}
+
 surfsim_status ss_gauge_measure(ss_gauge *gauge, uint32_t count)
 {
     const char *name = gauge->to.kind == KD_POINTS ? "measure_to_points" : "measure_to_triangles";
-    SS_TRY(SS_RUN(gauge->ctx, &ss_program_compare, name, count, SS_KD_ARGUMENTS(gauge->to),
-                  SS_BUFFER(gauge->places), SS_BUFFER(gauge->distances),
-                  SS_BUFFER(gauge->nearest)));
+    const ss_paced work = {&ss_program_compare,
+                           name,
+                           count,
+                           PLACES_PER_GROUP,
+                           &gauge->distances,
+                           {gauge->progress, gauge->progress}};
+    SS_TRY(SS_RUN_PACED(gauge->ctx, &work, SS_KD_ARGUMENTS(gauge->to), SS_BUFFER(gauge->places),
+                        SS_BUFFER(gauge->distances), SS_BUFFER(gauge->nearest)));
     return ss_buffer_read(gauge->ctx, &gauge->distances, 0, count * sizeof(float),
                           gauge->read_distances);
 }
@@ -147,10 +161,10 @@ surfsim_status ss_gauge_vertices(ss_gauge *gauge, const surfsim_mesh *mesh, doub
     for (size_t first = 0; first < mesh->point_count; first += SS_GAUGE_BATCH) {
         const uint32_t count = (uint32_t)SS_MIN(mesh->point_count - first, SS_GAUGE_BATCH);
         const double share = (double)first / mesh->point_count;
-        SS_TRY(ss_progress(gauge->ctx, mesh->triangle_count > 0 ? share / 3 : share));
+        SS_TRY(ss_gauge_report(gauge, (1 + (mesh->triangle_count > 0 ? 1 : 3) * share) / 4));
         ss_buffer batch;
         SS_TRY(ss_kd_upload(gauge->ctx, &gauge->frame, (const double *)(mesh->points + first),
-                            count, &batch));
+                            count, gauge->progress, &batch));
         const surfsim_status status =
             ss_buffer_copy(gauge->ctx, &batch, 0, 3 * sizeof(float) * count, &gauge->places, 0);
         ss_buffer_release(gauge->ctx, &batch);

@@ -22,6 +22,7 @@ typedef struct ss_gauge {
     double reach; /* the largest coordinate of either mesh, and at least 1 */
     ss_buffer places, distances, nearest; /* of a batch: three floats, a float and a uint each */
     float *read_distances;                /* the host's copy */
+    double progress;                      /* the fraction that was reported last */
     double max;
     ss_vec3 max_at; /* in the caller's frame */
 } ss_gauge;
@@ -30,10 +31,12 @@ typedef struct ss_distance_sums {
     double count, signed_sum, sum, squares;
 } ss_distance_sums;
 
-/* Release the gauge even after a failure. */
+/* Reports the first quarter of the progress. Release the gauge even after a failure. */
 surfsim_status ss_gauge_create(surfsim_context *ctx, const surfsim_mesh *from,
                                const surfsim_mesh *to, ss_gauge *gauge);
 void ss_gauge_release(ss_gauge *gauge);
+
+surfsim_status ss_gauge_report(ss_gauge *gauge, double fraction);
 
 /* From the first `count` of `places`, fills `distances`, `nearest` and `read_distances`. */
 surfsim_status ss_gauge_measure(ss_gauge *gauge, uint32_t count);
@@ -48,7 +51,7 @@ static inline void ss_distance_sums_add(ss_distance_sums *sums, double distance)
     sums->squares += distance * distance;
 }
 
-/* The three stages, in their order; each reports its third of the progress and raises `max`. */
+/* The three stages, in their order; each reports its quarter of the progress and raises `max`. */
 
 /* Gives each vertex's signed distance in the caller's unit. Only those on the surface raise `max`,
  * unless there is no surface. */

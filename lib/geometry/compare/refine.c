@@ -1,8 +1,14 @@
 /* An edge is halved if it is too long, whichever triangle it is met in, so no cracks open. */
 #include "geometry/compare/refine.h"
 
+#include "geometry/pace.h"
+
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    HALVINGS_AT_ONCE = 1 << 18
+};
 
 typedef struct corner {
     ss_vec3 at;
@@ -15,6 +21,10 @@ typedef struct halved_edge {
 } halved_edge;
 
 typedef struct refiner {
+    surfsim_context *ctx;
+    surfsim_status status;
+    double fraction; /* of the progress, meanwhile */
+    size_t visits;
     double longest2;
     size_t added, most_added;
     surfsim_mesh *out; /* NULL while counting */
@@ -40,6 +50,10 @@ static uint32_t middle_vertex(refiner *state, uint32_t a, uint32_t b, ss_vec3 at
 /* Rounding could leave an edge that halving does not shorten, so the depth is capped. */
 static void halve(refiner *state, const corner corners[3], int depth)
 {
+    if (state->status != SURFSIM_OK)
+        return;
+    state->status =
+        ss_progress_every(state->ctx, HALVINGS_AT_ONCE, state->visits++, state->fraction);
     int longest = -1;
     double longest2 = state->longest2;
     for (int side = 0; side < 3; side++) {
@@ -81,15 +95,16 @@ static bool halve_all(refiner *state, const surfsim_mesh *mesh)
 }
 
 surfsim_status ss_mesh_refine(surfsim_context *ctx, const surfsim_mesh *mesh, double area,
-                              size_t added, surfsim_mesh **out)
+                              size_t added, double fraction, surfsim_mesh **out)
 {
-    refiner state = {.longest2 = INFINITY, .most_added = added};
+    refiner state = {.ctx = ctx, .fraction = fraction, .longest2 = INFINITY, .most_added = added};
     if (added > 0 && area > 0) {
         /* Halving leaves triangles of about an eighth of the square of the limit. */
         state.longest2 = 6 * area / (double)added;
         while (!halve_all(&state, mesh))
             state.longest2 *= 1.25;
     }
+    SS_TRY(state.status);
     state.slot_count = 2 * state.added + 1;
     surfsim_status status = SS_ALLOC(ctx, state.out, 1);
     if (status == SURFSIM_OK)
@@ -102,10 +117,12 @@ surfsim_status ss_mesh_refine(surfsim_context *ctx, const surfsim_mesh *mesh, do
         memcpy(state.out->points, mesh->points, mesh->point_count * sizeof *mesh->points);
         state.out->point_count = mesh->point_count;
         halve_all(&state, mesh);
-        *out = state.out;
-    } else {
-        surfsim_mesh_destroy(state.out);
+        status = state.status;
     }
+    if (status == SURFSIM_OK)
+        *out = state.out;
+    else
+        surfsim_mesh_destroy(state.out);
     free(state.edges);
     return status;
 }

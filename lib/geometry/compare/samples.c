@@ -39,7 +39,7 @@ static surfsim_status add_samples(ss_gauge *gauge, const ss_buffer *starts, uint
 {
     for (uint32_t first = 0; first < total; first += SS_GAUGE_BATCH) {
         const uint32_t count = SS_MIN(total - first, SS_GAUGE_BATCH);
-        SS_TRY(ss_progress(gauge->ctx, (1 + (double)first / total) / 3));
+        SS_TRY(ss_gauge_report(gauge, (2 + (double)first / total) / 4));
         SS_TRY(SS_RUN(gauge->ctx, &ss_program_compare, "place_samples", count, SS_UINT(first),
                       SS_BUFFER(gauge->from_points), SS_BUFFER(gauge->from_corners),
                       SS_BUFFER(*starts), SS_UINT(triangle_count), SS_BUFFER(gauge->places)));

@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+enum {
+    BLOCKS_PER_GROUP = 64
+};
+
 typedef struct contouring {
     poisson_outline outline;
     ss_iso_blocks blocks;
@@ -37,21 +41,22 @@ static surfsim_status list_blocks(surfsim_context *ctx, const ss_octree *tree, c
     const uint32_t count = tree->coarse.count + 6 * work->blocks.blocks_x * work->blocks.blocks_y;
     SS_TRY(ss_buffer_create(ctx, count * sizeof(uint32_t), &work->candidates));
     SS_TRY(ss_buffer_create(ctx, count * sizeof(uint32_t), &work->flags));
-    SS_TRY(SS_RUN(ctx, &ss_program_poisson, "flag_blocks", count, SS_VALUE(work->outline),
-                  SS_BUFFER(tree->children), SS_BUFFER(tree->coarse.bricks),
-                  SS_UINT(tree->coarse.count), SS_BUFFER(tree->fine.bricks),
-                  SS_BUFFER(work->candidates), SS_BUFFER(work->flags)));
+    SS_TRY(SS_POISSON_RUN(
+        ctx, "flag_blocks", count, SS_HEAVY_ITEMS, work->flags, SS_VALUE(work->outline),
+        SS_BUFFER(tree->children), SS_BUFFER(tree->coarse.bricks), SS_UINT(tree->coarse.count),
+        SS_BUFFER(tree->fine.bricks), SS_BUFFER(work->candidates), SS_BUFFER(work->flags)));
     SS_TRY(ss_compact(ctx, &work->flags, count, 1, &work->numbers, &work->blocks.count));
-    return SS_RUN(ctx, &ss_program_poisson, "gather_numbers", work->blocks.count,
-                  SS_BUFFER(work->candidates), SS_BUFFER(work->numbers));
+    return SS_POISSON_RUN(ctx, "gather_numbers", work->blocks.count, SS_LIGHT_ITEMS, work->numbers,
+                          SS_BUFFER(work->candidates), SS_BUFFER(work->numbers));
 }
 
 static surfsim_status march(surfsim_context *ctx, const ss_octree *tree, const contouring *work)
 {
-    return SS_RUN(ctx, &ss_program_poisson, "march_blocks", work->blocks.count,
-                  SS_VALUE(work->outline), SS_BUFFER(tree->children), SS_BUFFER(tree->fine.field),
-                  SS_BUFFER(work->numbers), SS_BUFFER(work->cases),
-                  SS_BUFFER(work->first_triangles), SS_BUFFER(work->corners));
+    return SS_POISSON_RUN(ctx, "march_blocks", work->blocks.count, BLOCKS_PER_GROUP,
+                          work->first_triangles, SS_VALUE(work->outline), SS_BUFFER(tree->children),
+                          SS_BUFFER(tree->fine.field), SS_BUFFER(work->numbers),
+                          SS_BUFFER(work->cases), SS_BUFFER(work->first_triangles),
+                          SS_BUFFER(work->corners));
 }
 
 static surfsim_status extract(surfsim_context *ctx, const ss_octree *tree, contouring *work,

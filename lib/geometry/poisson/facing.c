@@ -1,5 +1,7 @@
 #include "geometry/poisson/facing.h"
 
+#include "geometry/poisson/orient.h"
+
 /* A surface is a scan if its vector area along z is this share of its area, and of the area that
  * it shows from above and below. */
 #define SCAN_SHARE_OF_AREA 0.2
@@ -59,6 +61,7 @@ static surfsim_status add_up(surfsim_context *ctx, const ss_patches *level, bool
         sum->flux += area * (ss_dot(normal, centre) + patch->offset);
         if (is_last)
             note_outermost(patch, sum);
+        status = ss_heed_cancel(ctx, i);
     }
     ss_buffer_unmap(ctx, &level->patches, mapped_patches);
     ss_buffer_unmap(ctx, &level->weights, mapped_weights);

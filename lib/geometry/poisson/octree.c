@@ -39,12 +39,13 @@ static surfsim_status choose_children(surfsim_context *ctx, const ss_patches *pa
     if (tree->depth <= POISSON_FULL_DEPTH)
         SS_TRY(ss_buffer_fill(ctx, &work->octants, 0, work->octants.bytes, POISSON_OCTANT_CORE));
     else
-        SS_TRY(SS_RUN(ctx, &ss_program_poisson, "survey_octants", count, SS_BUFFER(parents->bricks),
-                      SS_BUFFER(parents->field), SS_BUFFER(patches->bins),
-                      SS_UINT(patches->bin_count), SS_BUFFER(patches->weights),
-                      SS_BUFFER(work->octants)));
-    SS_TRY(SS_RUN(ctx, &ss_program_poisson, "flag_children", count, SS_BUFFER(parents->bricks),
-                  SS_BUFFER(work->octants), SS_BUFFER(work->numbers)));
+        SS_TRY(SS_POISSON_RUN(ctx, "survey_octants", count, SS_HEAVY_ITEMS, work->octants,
+                              SS_BUFFER(parents->bricks), SS_BUFFER(parents->field),
+                              SS_BUFFER(patches->bins), SS_UINT(patches->bin_count),
+                              SS_BUFFER(patches->weights), SS_BUFFER(work->octants)));
+    SS_TRY(SS_POISSON_RUN(ctx, "flag_children", count, SS_LIGHT_ITEMS, work->numbers,
+                          SS_BUFFER(parents->bricks), SS_BUFFER(work->octants),
+                          SS_BUFFER(work->numbers)));
     SS_TRY(ss_scan(ctx, &work->numbers, count, &tree->fine.count));
     if (tree->fine.count > MAX_BRICKS)
         return ss_fail(ctx, SURFSIM_ERR_TOO_LARGE,
@@ -59,14 +60,15 @@ static surfsim_status link_children(surfsim_context *ctx, const ss_patches *patc
     const uint32_t count = 8 * tree->coarse.count, first = tree->first_child[tree->depth - 1];
     tree->first_child[tree->depth] = first + count;
     SS_TRY(ss_buffer_grow(ctx, &tree->children, ((size_t)first + count) * sizeof(uint32_t)));
-    SS_TRY(SS_RUN(ctx, &ss_program_poisson, "number_children", count, SS_BUFFER(work->octants),
-                  SS_BUFFER(work->numbers), SS_UINT(tree->fine.count), SS_BUFFER(tree->children),
-                  SS_UINT(first)));
+    SS_TRY(SS_POISSON_RUN(ctx, "number_children", count, SS_LIGHT_ITEMS, tree->children,
+                          SS_UINT(count), SS_BUFFER(work->octants), SS_BUFFER(work->numbers),
+                          SS_UINT(tree->fine.count), SS_BUFFER(tree->children), SS_UINT(first)));
     SS_TRY(ss_buffer_create(ctx, tree->fine.count * sizeof(poisson_brick), &tree->fine.bricks));
     const ss_buffer bins = tree->depth == patches->depth ? patches->bins : (ss_buffer){0};
-    return SS_RUN(ctx, &ss_program_poisson, "link_children", count, SS_BUFFER(tree->coarse.bricks),
-                  SS_BUFFER(work->octants), SS_BUFFER(tree->children), SS_UINT(first),
-                  SS_BUFFER(bins), SS_UINT(patches->bin_count), SS_BUFFER(tree->fine.bricks));
+    return SS_POISSON_RUN(ctx, "link_children", count, SS_HEAVY_ITEMS, tree->fine.bricks,
+                          SS_BUFFER(tree->coarse.bricks), SS_BUFFER(work->octants),
+                          SS_BUFFER(tree->children), SS_UINT(first), SS_BUFFER(bins),
+                          SS_UINT(patches->bin_count), SS_BUFFER(tree->fine.bricks));
 }
 
 surfsim_status ss_octree_grow(surfsim_context *ctx, const ss_patches *patches, ss_octree *tree)

@@ -118,9 +118,9 @@ static bool is_settled(const ss_oriented_points *cloud, uint32_t a, uint32_t b)
            (cloud->faces_sky && cloud->faces_sky[a] && cloud->faces_sky[b]);
 }
 
-/* Gives the number of pairs that say anything. */
-static size_t sort_pairs(const ss_oriented_points *cloud, const uint32_t *neighbours,
-                         const spanning *work)
+/* `kept` is the number of pairs that say anything. */
+static surfsim_status sort_pairs(surfsim_context *ctx, const ss_oriented_points *cloud,
+                                 const uint32_t *neighbours, const spanning *work, size_t *kept)
 {
     const size_t count = (size_t)cloud->count * SS_ORIENT_NEIGHBOURS;
     size_t starts[GRADES + 1] = {0};
@@ -131,17 +131,21 @@ static size_t sort_pairs(const ss_oriented_points *cloud, const uint32_t *neighb
         work->grades[pair] =
             sureness > 0 ? (uint8_t)((GRADES - 1) * sqrt(fmax(1 - sureness, 0))) : GRADES - 1;
         starts[work->grades[pair] + 1]++;
+        SS_TRY(ss_heed_cancel(ctx, pair));
     }
     for (int grade = 0; grade < GRADES; grade++)
         starts[grade + 1] += starts[grade];
-    for (size_t pair = 0; pair < count; pair++)
+    for (size_t pair = 0; pair < count; pair++) {
         if (work->grades[pair] < GRADES - 1)
             work->pairs[starts[work->grades[pair]]++] = pair;
-    return starts[GRADES - 1];
+        SS_TRY(ss_heed_cancel(ctx, pair));
+    }
+    *kept = starts[GRADES - 1];
+    return SURFSIM_OK;
 }
 
-static void join_pieces(const ss_oriented_points *cloud, const uint32_t *neighbours,
-                        const spanning *work)
+static surfsim_status join_pieces(surfsim_context *ctx, const ss_oriented_points *cloud,
+                                  const uint32_t *neighbours, const spanning *work)
 {
     const uint32_t sky = cloud->count;
     for (uint32_t i = 0; i <= sky; i++)
@@ -149,14 +153,17 @@ static void join_pieces(const ss_oriented_points *cloud, const uint32_t *neighbo
     for (uint32_t i = 0; cloud->faces_sky && i < cloud->count; i++)
         if (cloud->faces_sky[i])
             join(work->members, sky, i, cloud->normals[i].z < 0);
-    const size_t count = sort_pairs(cloud, neighbours, work);
+    size_t count;
+    SS_TRY(sort_pairs(ctx, cloud, neighbours, work, &count));
     for (size_t at = 0; at < count; at++) {
         const size_t pair = work->pairs[at];
         const uint32_t a = (uint32_t)(pair / SS_ORIENT_NEIGHBOURS), b = neighbours[pair];
         bool ignored;
         if (root_of(work->members, a, &ignored) != root_of(work->members, b, &ignored))
             join(work->members, a, b, agreement(cloud, a, b) < 0);
+        SS_TRY(ss_heed_cancel(ctx, at));
     }
+    return SURFSIM_OK;
 }
 
 /* A piece that is nearly flat has no inside, and is turned up. */
@@ -167,7 +174,8 @@ static bool points_inwards(const piece_sums *sum)
     return sum->flux < ss_dot(sum->normals, sum->points) / sum->count;
 }
 
-static void turn_pieces(const ss_oriented_points *cloud, const spanning *work)
+static surfsim_status turn_pieces(surfsim_context *ctx, const ss_oriented_points *cloud,
+                                  const spanning *work)
 {
     bool is_opposed;
     for (uint32_t i = 0; i < cloud->count; i++) {
@@ -178,12 +186,15 @@ static void turn_pieces(const ss_oriented_points *cloud, const spanning *work)
         sum->points = ss_add(sum->points, cloud->points[i]);
         sum->flux += ss_dot(cloud->normals[i], cloud->points[i]);
         sum->count++;
+        SS_TRY(ss_heed_cancel(ctx, i));
     }
     for (uint32_t i = 0; i < cloud->count; i++) {
         const uint32_t root = root_of(work->members, i, &is_opposed);
         if (root != cloud->count && points_inwards(&work->sums[root]))
             cloud->normals[i] = ss_scale(cloud->normals[i], -1);
+        SS_TRY(ss_heed_cancel(ctx, i));
     }
+    return SURFSIM_OK;
 }
 
 surfsim_status ss_orient(surfsim_context *ctx, const ss_oriented_points *cloud,
@@ -195,11 +206,10 @@ surfsim_status ss_orient(surfsim_context *ctx, const ss_oriented_points *cloud,
     if (SS_ALLOC(ctx, work.members, members) == SURFSIM_OK &&
         SS_ALLOC(ctx, work.grades, pairs) == SURFSIM_OK &&
         SS_ALLOC(ctx, work.pairs, pairs) == SURFSIM_OK &&
-        SS_ALLOC(ctx, work.sums, members) == SURFSIM_OK) {
-        join_pieces(cloud, neighbours, &work);
-        turn_pieces(cloud, &work);
-        status = SURFSIM_OK;
-    }
+        SS_ALLOC(ctx, work.sums, members) == SURFSIM_OK)
+        status = join_pieces(ctx, cloud, neighbours, &work);
+    if (status == SURFSIM_OK)
+        status = turn_pieces(ctx, cloud, &work);
     free(work.members);
     free(work.grades);
     free(work.pairs);

@@ -8,8 +8,9 @@ static surfsim_status find_firsts(surfsim_context *ctx, const ss_patches *patche
 {
     ss_buffer flags;
     SS_TRY(ss_buffer_create(ctx, patches->count * sizeof(uint32_t), &flags));
-    surfsim_status status = SS_RUN(ctx, &ss_program_poisson, "flag_firsts", patches->count,
-                                   SS_BUFFER(patches->patches), SS_UINT(depth), SS_BUFFER(flags));
+    surfsim_status status =
+        SS_POISSON_RUN(ctx, "flag_firsts", patches->count, SS_LIGHT_ITEMS, flags,
+                       SS_BUFFER(patches->patches), SS_UINT(depth), SS_BUFFER(flags));
     if (status == SURFSIM_OK)
         status = ss_compact(ctx, &flags, patches->count, 1, firsts, count);
     ss_buffer_release(ctx, &flags);
@@ -23,9 +24,10 @@ static surfsim_status merge(surfsim_context *ctx, const ss_patches *fine, ss_buf
     SS_TRY(find_firsts(ctx, fine, out->depth, firsts, &out->count));
     SS_TRY(ss_buffer_create(ctx, out->count * sizeof(poisson_patch), &out->patches));
     SS_TRY(ss_buffer_create(ctx, out->count * sizeof(poisson_weight), &out->weights));
-    return SS_RUN(ctx, &ss_program_poisson, "merge_patches", out->count, SS_BUFFER(*firsts),
-                  SS_BUFFER(fine->patches), SS_BUFFER(fine_weights), SS_UINT(fine->count),
-                  SS_BUFFER(out->patches), SS_BUFFER(out->weights));
+    return SS_POISSON_RUN(ctx, "merge_patches", out->count, SS_HEAVY_ITEMS, out->weights,
+                          SS_UINT(out->count), SS_BUFFER(*firsts), SS_BUFFER(fine->patches),
+                          SS_BUFFER(fine_weights), SS_UINT(fine->count), SS_BUFFER(out->patches),
+                          SS_BUFFER(out->weights));
 }
 
 surfsim_status ss_patches_merge(surfsim_context *ctx, const ss_patches *fine, uint32_t depth,
@@ -42,11 +44,13 @@ static surfsim_status fill_bins(surfsim_context *ctx, ss_patches *patches, ss_bu
 {
     SS_TRY(find_firsts(ctx, patches, patches->depth - 2, firsts, &patches->bin_count));
     SS_TRY(ss_buffer_create(ctx, patches->bin_count * sizeof(poisson_bin), &patches->bins));
-    SS_TRY(SS_RUN(ctx, &ss_program_poisson, "fill_bins", patches->bin_count, SS_BUFFER(*firsts),
-                  SS_BUFFER(patches->patches), SS_UINT(patches->count), SS_UINT(patches->depth),
-                  SS_BUFFER(patches->bins)));
-    return SS_RUN(ctx, &ss_program_poisson, "link_bins", patches->bin_count,
-                  SS_BUFFER(patches->bins), SS_UINT(patches->depth));
+    SS_TRY(SS_POISSON_RUN(ctx, "fill_bins", patches->bin_count, SS_HEAVY_ITEMS, patches->bins,
+                          SS_UINT(patches->bin_count), SS_BUFFER(*firsts),
+                          SS_BUFFER(patches->patches), SS_UINT(patches->count),
+                          SS_UINT(patches->depth), SS_BUFFER(patches->bins)));
+    return SS_POISSON_RUN(ctx, "link_bins", patches->bin_count, SS_HEAVY_ITEMS, patches->bins,
+                          SS_UINT(patches->bin_count), SS_BUFFER(patches->bins),
+                          SS_UINT(patches->depth));
 }
 
 surfsim_status ss_patches_weigh(surfsim_context *ctx, const ss_samples *samples,
@@ -58,9 +62,10 @@ surfsim_status ss_patches_weigh(surfsim_context *ctx, const ss_samples *samples,
     SS_TRY(status);
     const double faces = ldexp(samples->cells[samples->spacing_depth],
                                2 * ((int)patches->depth - (int)samples->spacing_depth));
-    return SS_RUN(ctx, &ss_program_poisson, "weigh_patches", patches->bin_count,
-                  SS_BUFFER(patches->bins), SS_BUFFER(patches->patches), SS_UINT(patches->depth),
-                  SS_FLOAT((float)(faces / samples->count)), SS_BUFFER(patches->weights));
+    return SS_POISSON_RUN(ctx, "weigh_patches", patches->bin_count, SS_HEAVY_ITEMS,
+                          patches->weights, SS_BUFFER(patches->bins), SS_BUFFER(patches->patches),
+                          SS_UINT(patches->depth), SS_FLOAT((float)(faces / samples->count)),
+                          SS_BUFFER(patches->weights));
 }
 
 void ss_patches_release(surfsim_context *ctx, ss_patches *patches)

@@ -40,12 +40,14 @@ static surfsim_status read_cloud(preparation *work)
     SS_TRY(SS_ALLOC(work->ctx, cloud->normals, cloud->count));
     SS_TRY(ss_buffer_map(work->ctx, &patches->patches, SS_READ, &memory));
     const poisson_patch *each = memory;
-    for (uint32_t i = 0; i < cloud->count; i++) {
+    surfsim_status status = SURFSIM_OK;
+    for (uint32_t i = 0; i < cloud->count && status == SURFSIM_OK; i++) {
+        status = ss_heed_cancel(work->ctx, i);
         cloud->points[i] = ss_widen(each[i].centre);
         cloud->normals[i] = ss_widen(each[i].normal);
     }
     ss_buffer_unmap(work->ctx, &patches->patches, memory);
-    return SURFSIM_OK;
+    return status;
 }
 
 /* 1 or -1 if nearly all normals face up or down, and else 0. */
@@ -106,6 +108,7 @@ static surfsim_status turn_along_tree(preparation *work)
     ss_progress_stage(ctx, 0.25, 0.35);
     SS_TRY(surfsim_tree_nearest(work->tree, (const double *)cloud->points, cloud->count,
                                 SS_ORIENT_NEIGHBOURS, work->neighbours, NULL));
+    ss_progress_stage(ctx, 0.35, 0.35);
     return ss_orient(ctx, cloud, work->neighbours);
 }
 
@@ -140,19 +143,21 @@ static surfsim_status revise_patches(preparation *work, double outwards, size_t 
                        "the scan's cliffs need %zu more points; check the unit of its heights",
                        cliffs);
     poisson_patch *patches;
-    SS_TRY(ss_buffer_create(ctx, count * sizeof *patches, &work->unsorted));
+    SS_TRY(ss_buffer_create_dense(ctx, count * sizeof *patches, &work->unsorted));
     SS_TRY(SS_ALLOC(ctx, patches, count));
+    ss_prefer_huge_pages(patches, count * sizeof *patches);
     surfsim_status status =
         ss_buffer_read(ctx, &fine->patches, 0, fine->count * sizeof *patches, patches);
-    if (status == SURFSIM_OK) {
-        if (!work->samples->has_normals)
-            hand_down_normals(work, patches);
-        if (cliffs)
-            ss_relief_fill(&work->relief, &work->cloud,
-                           (float)work->samples->count / (float)work->cloud.count, outwards,
-                           patches + fine->count);
+    if (status == SURFSIM_OK && !work->samples->has_normals)
+        hand_down_normals(work, patches);
+    if (status == SURFSIM_OK && cliffs)
+        status = ss_relief_fill(ctx, &work->relief, &work->cloud,
+                                (float)work->samples->count / (float)work->cloud.count, outwards,
+                                patches + fine->count, &cliffs);
+    if (status == SURFSIM_OK)
+        status = ss_progress(ctx, 0);
+    if (status == SURFSIM_OK)
         status = ss_buffer_write(ctx, &work->unsorted, 0, count * sizeof *patches, patches);
-    }
     free(patches);
     SS_TRY(status);
     ss_patches_release(ctx, fine);
@@ -173,6 +178,7 @@ static surfsim_status prepare(preparation *work, ss_patches *out)
     SS_TRY(read_cloud(work));
     if (!has_normals)
         SS_TRY(fit_normals(work));
+    ss_progress_stage(work->ctx, 0.15, 0.15);
 
     if (work->info->shape != SURFSIM_SHAPE_CLOSED && (!has_normals || one_way(&work->cloud) != 0))
         SS_TRY(ss_relief_survey(work->ctx, &work->cloud, ldexp(1, -(int)work->cloud_depth),
@@ -187,7 +193,7 @@ static surfsim_status prepare(preparation *work, ss_patches *out)
     size_t cliffs = 0;
     if (outwards != 0) {
         work->info->shape = SURFSIM_SHAPE_SCAN;
-        cliffs = ss_relief_fill(&work->relief, &work->cloud, 0, 0, NULL);
+        SS_TRY(ss_relief_fill(work->ctx, &work->relief, &work->cloud, 0, 0, NULL, &cliffs));
     }
     if (has_normals && !cliffs) {
         *out = work->fine;

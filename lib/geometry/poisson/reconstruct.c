@@ -17,6 +17,8 @@
 /* The first depth is solved from nothing. Later ones have errors a few cells long to remove. */
 static const ss_relaxation FIRST_DEPTH = {160, 0.002}, LATER_DEPTHS = {12, 0.06};
 
+static const ss_span SOLVING = {0.35, 0.6};
+
 struct surfsim_reconstruction {
     surfsim_mesh *mesh;
     double *distances;
@@ -123,7 +125,8 @@ static surfsim_status solve(job *work)
 {
     for (uint32_t depth = POISSON_FULL_DEPTH; depth <= work->problem.depth; depth++) {
         SS_TRY(ss_octree_grow(work->ctx, &work->patches[depth], &work->tree));
-        SS_TRY(ss_progress(work->ctx, ldexp(0.5, (int)depth - (int)work->problem.depth)));
+        const double done = ss_span_at(SOLVING, ldexp(0.5, (int)depth - (int)work->problem.depth));
+        SS_TRY(begin_stage(work->ctx, done, SOLVING.to));
         SS_TRY(ss_octree_solve(work->ctx, &work->problem, &work->patches[depth],
                                depth == POISSON_FULL_DEPTH ? FIRST_DEPTH : LATER_DEPTHS,
                                &work->tree));
@@ -176,7 +179,7 @@ static surfsim_status run(job *work, const double *xyz, const double *normals, s
     SS_TRY(choose_depth(work));
     SS_TRY(ss_prepare_patches(ctx, &work->params, &work->samples, work->info,
                               &work->patches[work->problem.depth]));
-    SS_TRY(begin_stage(ctx, 0.35, 0.6));
+    SS_TRY(begin_stage(ctx, SOLVING.from, SOLVING.to));
     SS_TRY(weigh_patches(work));
     SS_TRY(pose_problem(work));
     SS_TRY(solve(work));

@@ -65,9 +65,32 @@ static surfsim_status find_neighbours(surfsim_context *ctx, const ss_oriented_po
     if (status == SURFSIM_OK)
         status = surfsim_tree_nearest(tree, (const double *)flat, cloud->count,
                                       SS_ORIENT_NEIGHBOURS, neighbours, NULL);
+    ss_progress_stage(ctx, 0.25, 0.25);
     surfsim_tree_destroy(tree);
     free(flat);
     return status;
+}
+
+static surfsim_status find_layers(surfsim_context *ctx, const ss_oriented_points *cloud,
+                                  uint8_t *rings, ss_relief *out)
+{
+    for (uint32_t i = 0; i < cloud->count; i++) {
+        rings[i] = (uint8_t)(is_ringed(out, cloud, i, 1) | is_ringed(out, cloud, i, -1) << 1);
+        SS_TRY(ss_heed_cancel(ctx, i));
+    }
+    /* A narrow trench is ringed only from above, and a narrow ridge only from below. */
+    uint32_t layered = 0;
+    for (uint32_t i = 0; i < cloud->count; i++) {
+        const uint32_t *near = neighbours_of(out, i);
+        int kinds = 0;
+        for (int k = 0; k < SS_ORIENT_NEIGHBOURS && near[k] != SURFSIM_TREE_NONE; k++)
+            kinds |= rings[near[k]];
+        out->is_layered[i] = kinds == 3;
+        layered += out->is_layered[i];
+        SS_TRY(ss_heed_cancel(ctx, i));
+    }
+    out->is_height_field = layered < MOST_LAYERED * cloud->count;
+    return SURFSIM_OK;
 }
 
 surfsim_status ss_relief_survey(surfsim_context *ctx, const ss_oriented_points *cloud,
@@ -79,21 +102,9 @@ surfsim_status ss_relief_survey(surfsim_context *ctx, const ss_oriented_points *
     SS_TRY(find_neighbours(ctx, cloud, out->neighbours));
     uint8_t *rings;
     SS_TRY(SS_ALLOC(ctx, rings, cloud->count));
-    for (uint32_t i = 0; i < cloud->count; i++)
-        rings[i] = (uint8_t)(is_ringed(out, cloud, i, 1) | is_ringed(out, cloud, i, -1) << 1);
-    /* A narrow trench is ringed only from above, and a narrow ridge only from below. */
-    uint32_t layered = 0;
-    for (uint32_t i = 0; i < cloud->count; i++) {
-        const uint32_t *near = neighbours_of(out, i);
-        int kinds = 0;
-        for (int k = 0; k < SS_ORIENT_NEIGHBOURS && near[k] != SURFSIM_TREE_NONE; k++)
-            kinds |= rings[near[k]];
-        out->is_layered[i] = kinds == 3;
-        layered += out->is_layered[i];
-    }
+    const surfsim_status status = find_layers(ctx, cloud, rings, out);
     free(rings);
-    out->is_height_field = layered < MOST_LAYERED * cloud->count;
-    return SURFSIM_OK;
+    return status;
 }
 
 /* A spike, as a profilometer's false reading makes, has no others near its height. */
@@ -141,11 +152,13 @@ static bool find_descent(const ss_relief *relief, const ss_oriented_points *clou
     return true;
 }
 
-size_t ss_relief_fill(const ss_relief *relief, const ss_oriented_points *cloud, float samples,
-                      double outwards, poisson_patch *out)
+surfsim_status ss_relief_fill(surfsim_context *ctx, const ss_relief *relief,
+                              const ss_oriented_points *cloud, float samples, double outwards,
+                              poisson_patch *out, size_t *filled)
 {
     size_t count = 0;
     for (uint32_t top = 0; top < cloud->count; top++) {
+        SS_TRY(ss_heed_cancel(ctx, top));
         ss_vec3 descent = {0}, facing;
         if (!find_descent(relief, cloud, top, &descent, &facing))
             continue;
@@ -162,7 +175,8 @@ size_t ss_relief_fill(const ss_relief *relief, const ss_oriented_points *cloud, 
         }
         count += steps;
     }
-    return count;
+    *filled = count;
+    return SURFSIM_OK;
 }
 
 void ss_relief_release(ss_relief *relief)

@@ -20,8 +20,9 @@ surfsim_status ss_relief_survey(surfsim_context *ctx, const ss_oriented_points *
 
 /* Counts the points that fill a height field's cliffs, and writes them unless `out` is NULL. Each
  * stands for `samples`, and its normal points out of the solid times `outwards`. */
-size_t ss_relief_fill(const ss_relief *relief, const ss_oriented_points *cloud, float samples,
-                      double outwards, poisson_patch *out);
+surfsim_status ss_relief_fill(surfsim_context *ctx, const ss_relief *relief,
+                              const ss_oriented_points *cloud, float samples, double outwards,
+                              poisson_patch *out, size_t *filled);
 
 void ss_relief_release(ss_relief *relief);
 

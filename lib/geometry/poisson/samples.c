@@ -1,6 +1,7 @@
 #include "geometry/poisson/samples.h"
 
 #include "geometry/mesh.h"
+#include "geometry/poisson/orient.h"
 #include "parallel/sort.h"
 
 #include <float.h>
@@ -33,15 +34,18 @@ static bool is_used(const cloud *given, size_t i)
     return isfinite(n.x) && isfinite(n.y) && isfinite(n.z) && largest_part(n) >= DBL_MIN;
 }
 
-static void measure(const cloud *given, ss_samples *samples)
+static surfsim_status measure(surfsim_context *ctx, const cloud *given, ss_samples *samples)
 {
     samples->bounds = SS_EMPTY_BOX;
     samples->has_normals = given->normals != NULL;
-    for (size_t i = 0; i < given->count; i++)
+    for (size_t i = 0; i < given->count; i++) {
+        SS_TRY(ss_heed_cancel(ctx, i));
         if (is_used(given, i)) {
             samples->bounds = ss_box_with(samples->bounds, given->points[i]);
             samples->count++;
         }
+    }
+    return SURFSIM_OK;
 }
 
 static surfsim_status place_cube(surfsim_context *ctx, ss_samples *samples)
@@ -84,10 +88,12 @@ static surfsim_status upload(surfsim_context *ctx, const cloud *given, const ss_
                              ss_buffer *out)
 {
     void *memory;
-    SS_TRY(ss_buffer_create(ctx, samples->count * sizeof(poisson_patch), out));
+    SS_TRY(ss_buffer_create_dense(ctx, samples->count * sizeof(poisson_patch), out));
     SS_TRY(ss_buffer_map(ctx, out, SS_OVERWRITE, &memory));
     poisson_patch *next = memory;
-    for (size_t i = 0; i < given->count; i++) {
+    surfsim_status status = SURFSIM_OK;
+    for (size_t i = 0; i < given->count && status == SURFSIM_OK; i++) {
+        status = ss_heed_cancel(ctx, i);
         if (!is_used(given, i))
             continue;
         const ss_vec3 p = ss_in_cube(samples, given->points[i]);
@@ -97,13 +103,13 @@ static surfsim_status upload(surfsim_context *ctx, const cloud *given, const ss_
         *next++ = (poisson_patch){
             {(float)p.x, (float)p.y, (float)p.z}, 1, {(float)n.x, (float)n.y, (float)n.z}, 0};
     }
-    const bool is_line = lies_on_a_line(memory, samples->count);
+    const bool is_line = status == SURFSIM_OK && lies_on_a_line(memory, samples->count);
     ss_buffer_unmap(ctx, out, memory);
     if (is_line)
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
                        "all %u points lie on one line; a surface needs points that are spread out",
                        samples->count);
-    return SURFSIM_OK;
+    return status;
 }
 
 /* A cell's key has 36 bits: its place in a brick is sorted first, and then the brick's. */
@@ -111,11 +117,12 @@ static surfsim_status find_order(surfsim_context *ctx, const ss_buffer *patches,
                                  ss_buffer *keys, ss_buffer *order)
 {
     SS_TRY(ss_buffer_create(ctx, count * sizeof(uint32_t), keys));
-    SS_TRY(SS_RUN(ctx, &ss_program_poisson, "sample_keys", count, SS_BUFFER(*patches),
-                  SS_BUFFER(*order), SS_UINT(0), SS_UINT(POISSON_NODES - 1), SS_BUFFER(*keys)));
+    SS_TRY(SS_POISSON_RUN(ctx, "sample_keys", count, SS_LIGHT_ITEMS, *keys, SS_BUFFER(*patches),
+                          SS_BUFFER(*order), SS_UINT(0), SS_UINT(POISSON_NODES - 1),
+                          SS_BUFFER(*keys)));
     SS_TRY(ss_sort_order(ctx, keys, count, order));
-    SS_TRY(SS_RUN(ctx, &ss_program_poisson, "sample_keys", count, SS_BUFFER(*patches),
-                  SS_BUFFER(*order), SS_UINT(2), SS_UINT(UINT32_MAX), SS_BUFFER(*keys)));
+    SS_TRY(SS_POISSON_RUN(ctx, "sample_keys", count, SS_LIGHT_ITEMS, *keys, SS_BUFFER(*patches),
+                          SS_BUFFER(*order), SS_UINT(2), SS_UINT(UINT32_MAX), SS_BUFFER(*keys)));
     return ss_sort(ctx, keys, order, count);
 }
 
@@ -125,10 +132,10 @@ surfsim_status ss_sort_patches(surfsim_context *ctx, const ss_buffer *patches, u
     ss_buffer keys = {0}, order = {0};
     surfsim_status status = find_order(ctx, patches, count, &keys, &order);
     if (status == SURFSIM_OK)
-        status = ss_buffer_create(ctx, patches->bytes, sorted);
+        status = ss_buffer_create_dense(ctx, patches->bytes, sorted);
     if (status == SURFSIM_OK)
-        status = SS_RUN(ctx, &ss_program_poisson, "gather_samples", count, SS_BUFFER(*patches),
-                        SS_BUFFER(order), SS_BUFFER(*sorted));
+        status = SS_POISSON_RUN(ctx, "gather_samples", count, SS_LIGHT_ITEMS, *sorted,
+                                SS_BUFFER(*patches), SS_BUFFER(order), SS_BUFFER(*sorted));
     ss_buffer_release(ctx, &keys);
     ss_buffer_release(ctx, &order);
     return status;
@@ -138,8 +145,8 @@ static surfsim_status count_cells(surfsim_context *ctx, ss_buffer *partings, ss_
 {
     uint32_t *cells = samples->cells;
     SS_TRY(ss_buffer_create_zeroed(ctx, sizeof samples->cells, partings));
-    SS_TRY(SS_RUN(ctx, &ss_program_poisson, "count_partings", samples->count,
-                  SS_BUFFER(samples->sorted), SS_BUFFER(*partings)));
+    SS_TRY(SS_POISSON_RUN(ctx, "count_partings", samples->count, SS_LIGHT_ITEMS, *partings,
+                          SS_BUFFER(samples->sorted), SS_BUFFER(*partings)));
     SS_TRY(ss_buffer_read(ctx, partings, 0, sizeof samples->cells, cells));
     samples->spacing_depth = POISSON_FULL_DEPTH;
     for (uint32_t depth = 1; depth <= POISSON_MAX_DEPTH; depth++) {
@@ -159,13 +166,13 @@ surfsim_status ss_samples_create(surfsim_context *ctx, const double *xyz, const 
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
                        "the point count is %zu; a surface needs at least 3", count);
     cloud given = {(const ss_vec3 *)xyz, (const ss_vec3 *)normals, count};
-    measure(&given, out);
+    SS_TRY(measure(ctx, &given, out));
     if (out->count < count && out->count <= count / 2) {
         ss_warn(ctx, "%zu of %zu normals are zero or not finite, so all are estimated anew",
                 count - out->count, count);
         given.normals = NULL;
         out->count = 0;
-        measure(&given, out);
+        SS_TRY(measure(ctx, &given, out));
     } else if (out->count < count) {
         ss_warn(ctx, "left out %zu of %zu points, whose normals are zero or not finite",
                 count - out->count, count);

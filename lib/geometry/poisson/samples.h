@@ -3,10 +3,21 @@
 #define SS_POISSON_SAMPLES_H
 
 #include "cl/geometry/poisson/layout.h"
-#include "core/compute.h"
+#include "geometry/pace.h"
 #include "geometry/vec3.h"
 
 extern const ss_program ss_program_poisson;
+
+/* The steps of a reconstruction report a progress of 0, within stages that reconstruct.c and
+ * prepare.c set. So do their kernels, whose items take some nanoseconds or about a microsecond. */
+enum {
+    SS_LIGHT_ITEMS = 16384,
+    SS_HEAVY_ITEMS = 512
+};
+#define SS_POISSON_RUN(ctx, name, count, per_group, result, ...)                                   \
+    SS_RUN_PACED(ctx,                                                                              \
+                 (&(ss_paced){&ss_program_poisson, name, count, per_group, &(result), {0, 0}}),    \
+                 __VA_ARGS__)
 
 typedef struct ss_samples {
     ss_box bounds;  /* of the points used */

@@ -24,13 +24,14 @@ static surfsim_status assemble(surfsim_context *ctx, const ss_poisson_problem *p
         SS_TRY(ss_buffer_create(ctx, bytes, &fine->carried_source));
         SS_TRY(ss_buffer_create(ctx, bytes, &fine->carried_screening));
     }
-    SS_TRY(SS_RUN(ctx, &ss_program_poisson, "assemble", item_count(ctx, fine), SS_UINT(tree->depth),
-                  SS_UINT(problem->is_scan), SS_FLOAT(problem->outwards), SS_BUFFER(fine->bricks),
-                  SS_BUFFER(patches->bins), SS_BUFFER(patches->patches),
-                  SS_BUFFER(patches->weights), SS_BUFFER(coarse->bricks), SS_BUFFER(coarse->field),
-                  SS_BUFFER(coarse->carried_source), SS_BUFFER(coarse->carried_screening),
-                  SS_BUFFER(fine->field), SS_BUFFER(system->base), SS_BUFFER(system->gain),
-                  SS_BUFFER(fine->carried_source), SS_BUFFER(fine->carried_screening)));
+    SS_TRY(SS_POISSON_RUN(
+        ctx, "assemble", item_count(ctx, fine), SS_HEAVY_ITEMS, fine->field, SS_UINT(tree->depth),
+        SS_UINT(problem->is_scan), SS_FLOAT(problem->outwards), SS_BUFFER(fine->bricks),
+        SS_BUFFER(patches->bins), SS_BUFFER(patches->patches), SS_BUFFER(patches->weights),
+        SS_BUFFER(coarse->bricks), SS_BUFFER(coarse->field), SS_BUFFER(coarse->carried_source),
+        SS_BUFFER(coarse->carried_screening), SS_BUFFER(fine->field), SS_BUFFER(system->base),
+        SS_BUFFER(system->gain), SS_BUFFER(fine->carried_source),
+        SS_BUFFER(fine->carried_screening)));
     ss_buffer_release(ctx, &coarse->field);
     ss_buffer_release(ctx, &coarse->carried_source);
     ss_buffer_release(ctx, &coarse->carried_screening);
@@ -43,10 +44,11 @@ static surfsim_status relax(surfsim_context *ctx, ss_relaxation plan, ss_bricks 
     const double middle = (2 + plan.lowest) / 2, radius = (2 - plan.lowest) / 2;
     double ratio = radius / middle, momentum = 0, stride = 1 / middle;
     for (int step = 0; step < plan.steps; step++) {
-        SS_TRY(SS_RUN(ctx, &ss_program_poisson, "relax", item_count(ctx, level),
-                      SS_BUFFER(level->bricks), SS_BUFFER(system->base), SS_BUFFER(system->gain),
-                      SS_FLOAT((float)momentum), SS_FLOAT((float)stride), SS_BUFFER(level->field),
-                      SS_BUFFER(system->other)));
+        SS_TRY(SS_POISSON_RUN(ctx, "relax", item_count(ctx, level), SS_LIGHT_ITEMS, system->other,
+                              SS_BUFFER(level->bricks), SS_BUFFER(system->base),
+                              SS_BUFFER(system->gain), SS_FLOAT((float)momentum),
+                              SS_FLOAT((float)stride), SS_BUFFER(level->field),
+                              SS_BUFFER(system->other)));
         const ss_buffer next = system->other;
         system->other = level->field;
         level->field = next;

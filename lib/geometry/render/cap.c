@@ -4,6 +4,10 @@
 
 #include <stdlib.h>
 
+enum {
+    STRIPS_AT_ONCE = 1024
+};
+
 /* A piece of the section's outline, with v rising from its first end to its second. */
 typedef struct side {
     double u[2], v[2];
@@ -50,6 +54,7 @@ static surfsim_status list_sides(sweep *s, const ss_facets *body)
     SS_TRY(SS_ALLOC(s->ctx, s->sides, count));
     double gap[2] = {0, 0}, length = 0;
     for (size_t i = 0; i < body->count; i++) {
+        SS_TRY(ss_progress_every(s->ctx, SS_FACETS_AT_ONCE, i, 1));
         if (!cross_facet(&body->items[i], s->plane, ends))
             continue;
         const double du = ends[1].at[u] - ends[0].at[u], dv = ends[1].at[v] - ends[0].at[v];
@@ -160,7 +165,7 @@ static surfsim_status fill_section(sweep *s)
         s->levels[i] = s->sides[i / 2].v[i % 2];
     qsort(s->levels, level_count, sizeof *s->levels, compare_levels);
     qsort(s->sides, s->side_count, sizeof *s->sides, compare_sides);
-    for (size_t i = 1, started = 0; i < level_count; i++) {
+    for (size_t i = 1, started = 0, strips = 0; i < level_count; i++) {
         const double from_v = s->levels[i - 1], to_v = s->levels[i];
         if (from_v == to_v)
             continue;
@@ -168,6 +173,7 @@ static surfsim_status fill_section(sweep *s)
             s->active[s->active_count++] = &s->sides[started++];
         order_active(s, from_v, to_v);
         SS_TRY(fill_strip(s, from_v, to_v));
+        SS_TRY(ss_progress_every(s->ctx, STRIPS_AT_ONCE, strips++, 1));
     }
     for (size_t i = 0; i < s->side_count; i++)
         SS_TRY(finish_trapezoid(s, &s->sides[i]));

@@ -121,8 +121,12 @@ static surfsim_status cut_facet(const cutter *cut, const ss_facet *facet, int ke
 static surfsim_status cut_all(const cutter *cut, const ss_facets *facets, int keep_face,
                               int notch_face)
 {
-    for (size_t i = 0; i < facets->count; i++)
+    const ss_span span = {keep_face == NO_FACE && notch_face == NO_FACE ? 0.5 : 1, 1};
+    for (size_t i = 0; i < facets->count; i++) {
         SS_TRY(cut_facet(cut, &facets->items[i], keep_face, notch_face));
+        SS_TRY(ss_progress_every(cut->ctx, SS_FACETS_AT_ONCE, i,
+                                 ss_span_at(span, (double)i / (double)facets->count)));
+    }
     return SURFSIM_OK;
 }
 

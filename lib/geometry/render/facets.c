@@ -53,6 +53,7 @@ static surfsim_status gather_fans(surfsim_context *ctx, const surfsim_mesh *mesh
     for (size_t i = 0; i < corner_count; i++)
         out->triangles[out->first[mesh->corners[i] + 1]++] = (uint32_t)(i / 3);
     for (size_t t = 0; t < mesh->triangle_count; t++) {
+        SS_TRY(ss_progress_every(ctx, SS_FACETS_AT_ONCE, t, 0));
         const uint32_t *v = mesh->corners + 3 * t;
         const ss_vec3 normal =
             ss_area_normal(mesh->points[v[0]], mesh->points[v[1]], mesh->points[v[2]]);
@@ -120,6 +121,9 @@ surfsim_status ss_facets_from_mesh(surfsim_context *ctx, const surfsim_mesh *mes
                                   shade_of(style, v)};
         }
         status = ss_facets_append(ctx, out, &facet);
+        if (status == SURFSIM_OK)
+            status = ss_progress_every(ctx, SS_FACETS_AT_ONCE, t,
+                                       0.5 * (double)t / mesh->triangle_count);
     }
     free(fan.first);
     free(fan.triangles);

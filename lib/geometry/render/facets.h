@@ -3,6 +3,10 @@
 #define SS_GEOMETRY_RENDER_FACETS_H
 
 #include "geometry/mesh.h"
+#include "geometry/pace.h"
+
+/* Between two reports of progress. */
+#define SS_FACETS_AT_ONCE 65536
 
 typedef struct ss_facet_corner {
     double at[3];
@@ -39,6 +43,7 @@ typedef struct ss_facet_style {
 } ss_facet_style;
 
 /* Appends a mesh's triangles, with normals that are smooth except across creases. */
+/* Progress goes from 0 to a half here, and on to 1 in ss_facets_cut. */
 surfsim_status ss_facets_from_mesh(surfsim_context *ctx, const surfsim_mesh *mesh,
                                    const ss_facet_style *style, ss_facets *out);
 

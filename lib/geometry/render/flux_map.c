@@ -2,9 +2,11 @@
 #include "geometry/render/photons.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
-    MOST_PHOTONS = 1000000000
+    MOST_PHOTONS = 1000000000,
+    QUERIES_IN_BATCH = 1 << 18
 };
 
 /* In the tree's frame. Farther off, floats are too coarse for a ray or a search. */
@@ -84,8 +86,8 @@ surfsim_status surfsim_photon_map_create(surfsim_scene *scene, const surfsim_pho
     /* The sky's power grows with the area that it covers, so its flux needs no unit of length. */
     const double unit = p.source == SURFSIM_SOURCE_POINT ? scene->frame.unit : 1;
     *map = (surfsim_photon_map){scene->ctx, scene->frame, .flux_unit = 1 / (unit * unit)};
-    const surfsim_status status =
-        ss_photons_follow(scene, &source, (uint32_t)p.photons, 1, &map->hits);
+    const surfsim_status status = ss_photons_follow(scene, &source, (uint32_t)p.photons,
+                                                    (ss_span){SS_SCENE_UPLOADED, 1}, &map->hits);
     if (status == SURFSIM_OK)
         *out = map;
     else
@@ -101,20 +103,16 @@ void surfsim_photon_map_destroy(surfsim_photon_map *map)
     free(map);
 }
 
-typedef struct queries {
-    ss_buffer points, normals, fluxes;
-    float *values;
-} queries;
-
-static surfsim_status upload_queries(const surfsim_photon_map *map, const double *xyz,
-                                     const double *normals, size_t count, queries *q)
+static surfsim_status require_queries(const surfsim_photon_map *map, const double *xyz,
+                                      const double *normals, size_t count)
 {
     surfsim_context *ctx = map->ctx;
-    SS_TRY(SS_ALLOC(ctx, q->values, 4 * count));
+    SS_TRY(ss_require_points(ctx, "point", xyz, count));
+    SS_TRY(ss_require_points(ctx, "normal", normals, count));
     for (size_t i = 0; i < count; i++) {
+        SS_TRY(ss_progress_every(ctx, QUERIES_IN_BATCH, i, 0));
         const double *n = normals + 3 * i;
-        const ss_vec3 normal = ss_unit((ss_vec3){n[0], n[1], n[2]});
-        if (!(ss_norm2(normal) > 0.5))
+        if (!(ss_norm2(ss_unit((ss_vec3){n[0], n[1], n[2]})) > 0.5))
             return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
                            "normal %zu is (%g, %g, %g), which has no direction", i, n[0], n[1],
                            n[2]);
@@ -122,22 +120,37 @@ static surfsim_status upload_queries(const surfsim_photon_map *map, const double
             return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
                            "point %zu is (%g, %g, %g), far off the scene", i, xyz[3 * i],
                            xyz[3 * i + 1], xyz[3 * i + 2]);
-        ss_store_vec3(normal, q->values + 3 * i);
     }
-    SS_TRY(ss_buffer_create_from(ctx, q->values, 3 * count * sizeof(float), &q->normals));
-    return ss_kd_upload(ctx, &map->frame, xyz, count, &q->points);
+    return SURFSIM_OK;
 }
 
-static surfsim_status answer(const surfsim_photon_map *map, size_t count, queries *q, double *flux)
+typedef struct batch {
+    const double *xyz, *normals;
+    size_t count;
+    ss_span span;
+    ss_buffer device_points, device_normals, fluxes;
+    float *values;
+} batch;
+
+static surfsim_status answer(const surfsim_photon_map *map, batch *b, double *flux)
 {
-    const bool has_hits = map->hits.tree.count > 0;
-    if (has_hits) {
-        SS_TRY(ss_photons_estimate(map->ctx, &map->hits, KD_MAX_NEIGHBOURS, &q->points, &q->normals,
-                                   (uint32_t)count, (double[]){0, 1}, &q->fluxes));
-        SS_TRY(ss_buffer_read(map->ctx, &q->fluxes, 0, 4 * count * sizeof(float), q->values));
+    surfsim_context *ctx = map->ctx;
+    if (map->hits.tree.count == 0) {
+        memset(flux, 0, b->count * sizeof *flux);
+        return SURFSIM_OK;
     }
-    for (size_t i = 0; i < count; i++)
-        flux[i] = has_hits ? q->values[4 * i] * map->flux_unit : 0;
+    SS_TRY(SS_ALLOC(ctx, b->values, 4 * b->count));
+    for (size_t i = 0; i < b->count; i++) {
+        const double *n = b->normals + 3 * i;
+        ss_store_vec3(ss_unit((ss_vec3){n[0], n[1], n[2]}), b->values + 3 * i);
+    }
+    SS_TRY(ss_buffer_create_from(ctx, b->values, 3 * b->count * sizeof(float), &b->device_normals));
+    SS_TRY(ss_kd_upload(ctx, &map->frame, b->xyz, b->count, b->span.from, &b->device_points));
+    SS_TRY(ss_photons_estimate(ctx, &map->hits, KD_MAX_NEIGHBOURS, &b->device_points,
+                               &b->device_normals, (uint32_t)b->count, b->span, &b->fluxes));
+    SS_TRY(ss_buffer_read(ctx, &b->fluxes, 0, 4 * b->count * sizeof(float), b->values));
+    for (size_t i = 0; i < b->count; i++)
+        flux[i] = b->values[4 * i] * map->flux_unit;
     return SURFSIM_OK;
 }
 
@@ -146,19 +159,21 @@ surfsim_status surfsim_photon_map_flux(surfsim_photon_map *map, const double *xy
 {
     if (!map)
         return SURFSIM_ERR_ARGUMENT;
-    SS_TRY(ss_require_points(map->ctx, "point", xyz, count));
-    SS_TRY(ss_require_points(map->ctx, "normal", normals, count));
-    if (count == 0)
-        return SURFSIM_OK;
-    if (!flux)
+    SS_TRY(require_queries(map, xyz, normals, count));
+    if (count > 0 && !flux)
         return ss_fail(map->ctx, SURFSIM_ERR_ARGUMENT, "the array for the flux is NULL");
-    queries q = {0};
-    surfsim_status status = upload_queries(map, xyz, normals, count, &q);
-    if (status == SURFSIM_OK)
-        status = answer(map, count, &q, flux);
-    ss_buffer_release(map->ctx, &q.points);
-    ss_buffer_release(map->ctx, &q.normals);
-    ss_buffer_release(map->ctx, &q.fluxes);
-    free(q.values);
-    return status;
+    for (size_t first = 0; first < count; first += QUERIES_IN_BATCH) {
+        const size_t end = SS_MIN(first + QUERIES_IN_BATCH, count);
+        batch b = {.xyz = xyz + 3 * first,
+                   .normals = normals + 3 * first,
+                   .count = end - first,
+                   .span = {(double)first / (double)count, (double)end / (double)count}};
+        const surfsim_status status = answer(map, &b, flux + first);
+        ss_buffer_release(map->ctx, &b.device_points);
+        ss_buffer_release(map->ctx, &b.device_normals);
+        ss_buffer_release(map->ctx, &b.fluxes);
+        free(b.values);
+        SS_TRY(status);
+    }
+    return SURFSIM_OK;
 }

@@ -6,13 +6,16 @@ enum {
     HIT_BYTES = 3 * sizeof(float), /* in each of three buffers */
     /* With its buffers and its part of the tree while that is built. */
     PEAK_BYTES_PER_HIT = 160,
-    /* A batch is sized to keep its launches short. The first shows how long photons live. */
+    /* The first batch shows how long photons live. */
     FIRST_BATCH = 64,
     BATCH_GROWTH = 64,
     HITS_IN_BATCH = 1 << 19,
-    ESTIMATES_IN_BATCH = 1 << 16
+    HITS_PER_GROUP = 256,
+    ESTIMATES_PER_GROUP = 128
 };
 
+/* Of the time; the rest builds the tree of hits. */
+static const double flying_share = 0.9;
 /* Photons start this far outside the bounds, and so before a face that lies in them. */
 static const float stand_off = 1e-4F;
 
@@ -59,14 +62,20 @@ typedef struct flight {
     ss_photon_hits *hits;
     ss_buffer source, offsets, positions;
     uint32_t photons, followed, stored;
+    ss_span span;
 } flight;
 
 static surfsim_status launch(const flight *f, uint32_t count, const ss_buffer *positions)
 {
-    return SS_RUN(f->scene->ctx, &ss_program_render, "follow_photons", count,
-                  SS_SCENE_ARGUMENTS(f->scene), SS_BUFFER(f->source), SS_UINT(f->followed),
-                  SS_BUFFER(f->offsets), SS_UINT(f->stored), SS_BUFFER(*positions),
-                  SS_BUFFER(f->hits->normals), SS_BUFFER(f->hits->powers));
+    const double fraction = ss_span_at(f->span, (double)f->followed / f->photons);
+    const double lives = (f->followed + 1.0) / (f->followed + 1.0 + f->stored);
+    const ss_paced work = {
+        &ss_program_render, "follow_photons",    count, (uint32_t)(HITS_PER_GROUP * lives),
+        &f->offsets,        {fraction, fraction}};
+    return SS_RUN_PACED(f->scene->ctx, &work, SS_SCENE_ARGUMENTS(f->scene), SS_BUFFER(f->source),
+                        SS_UINT(f->followed), SS_BUFFER(f->offsets), SS_UINT(f->stored),
+                        SS_BUFFER(*positions), SS_BUFFER(f->hits->normals),
+                        SS_BUFFER(f->hits->powers));
 }
 
 /* Makes room for `needed` hits, and for as many as all the photons are then likely to make. */
@@ -91,7 +100,7 @@ static surfsim_status make_room(flight *f, uint64_t needed, uint32_t followed)
 }
 
 /* Each batch is followed twice, so that the hits lie in the order of the photons. */
-static surfsim_status follow_all(flight *f, double last_fraction)
+static surfsim_status follow_all(flight *f, ss_span tree_span)
 {
     surfsim_context *ctx = f->scene->ctx;
     for (uint32_t batch = FIRST_BATCH; f->followed < f->photons;) {
@@ -107,23 +116,26 @@ static surfsim_status follow_all(flight *f, double last_fraction)
         f->stored += found;
         const uint64_t fitting = (uint64_t)HITS_IN_BATCH * f->followed / (f->stored + f->followed);
         batch = (uint32_t)SS_MIN(fitting + 1, (uint64_t)BATCH_GROWTH * f->followed);
-        SS_TRY(ss_progress(ctx, last_fraction * f->followed / f->photons));
+        SS_TRY(ss_progress(ctx, ss_span_at(f->span, (double)f->followed / f->photons)));
     }
     if (f->stored == 0)
         return SURFSIM_OK;
-    return ss_kd_build(ctx, KD_POINTS, &f->positions, NULL, f->stored, SS_KD_NO_BUDGET,
+    return ss_kd_build(ctx, KD_POINTS, &f->positions, NULL, f->stored, SS_KD_NO_BUDGET, tree_span,
                        &f->hits->tree);
 }
 
 surfsim_status ss_photons_follow(const surfsim_scene *scene, const ss_photon_source *source,
-                                 uint32_t photons, double last_fraction, ss_photon_hits *out)
+                                 uint32_t photons, ss_span span, ss_photon_hits *out)
 {
     surfsim_context *ctx = scene->ctx;
     *out = (ss_photon_hits){.sides = scene->tree.bounds, .mirror_sides = source->mirror_sides};
-    flight f = {.scene = scene, .hits = out, .photons = source->emitter_count ? photons : 0};
+    flight f = {.scene = scene,
+                .hits = out,
+                .photons = source->emitter_count ? photons : 0,
+                .span = ss_span_part(span, 0, flying_share)};
     surfsim_status status = ss_buffer_create_from(ctx, source, sizeof *source, &f.source);
     if (status == SURFSIM_OK)
-        status = follow_all(&f, last_fraction);
+        status = follow_all(&f, ss_span_part(span, flying_share, 1));
     ss_buffer_release(ctx, &f.source);
     ss_buffer_release(ctx, &f.offsets);
     ss_buffer_release(ctx, &f.positions);
@@ -132,18 +144,14 @@ surfsim_status ss_photons_follow(const surfsim_scene *scene, const ss_photon_sou
 
 surfsim_status ss_photons_estimate(surfsim_context *ctx, const ss_photon_hits *hits, uint32_t k,
                                    const ss_buffer *points, const ss_buffer *normals,
-                                   uint32_t count, const double fractions[2], ss_buffer *fluxes)
+                                   uint32_t count, ss_span span, ss_buffer *fluxes)
 {
     SS_TRY(ss_buffer_create(ctx, 4 * sizeof(float) * count, fluxes));
-    for (uint32_t first = 0; first < count;) {
-        const uint32_t batch = SS_MIN(ESTIMATES_IN_BATCH, count - first);
-        SS_TRY(SS_RUN(ctx, &ss_program_render, "estimate_flux", batch, SS_KD_ARGUMENTS(hits->tree),
-                      SS_BUFFER(hits->normals), SS_BUFFER(hits->powers), SS_UINT(k),
-                      SS_UINT(hits->mirror_sides), SS_VALUE(hits->sides), SS_UINT(first),
-                      SS_BUFFER(*points), SS_BUFFER(*normals), SS_BUFFER(*fluxes)));
-        first += batch;
-        SS_TRY(ss_progress_after(ctx, fluxes,
-                                 fractions[0] + (fractions[1] - fractions[0]) * first / count));
-    }
-    return SURFSIM_OK;
+    const ss_paced work = {&ss_program_render,  "estimate_flux", count,
+                           ESTIMATES_PER_GROUP, fluxes,          span};
+    SS_TRY(SS_RUN_PACED(ctx, &work, SS_KD_ARGUMENTS(hits->tree), SS_BUFFER(hits->normals),
+                        SS_BUFFER(hits->powers), SS_UINT(k), SS_UINT(hits->mirror_sides),
+                        SS_VALUE(hits->sides), SS_BUFFER(*points), SS_BUFFER(*normals),
+                        SS_BUFFER(*fluxes)));
+    return ss_progress_after(ctx, fluxes, span.to);
 }

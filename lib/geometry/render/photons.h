@@ -26,16 +26,15 @@ void ss_source_add_face(ss_photon_source *source, const kd_box *bounds, int face
 /* Once all faces are added, shares out the photons. */
 void ss_source_share(ss_photon_source *source, size_t photons);
 
-/* Progress goes from 0 to `last_fraction`. Release `out` even after a failure. */
+/* Release `out` even after a failure. */
 surfsim_status ss_photons_follow(const surfsim_scene *scene, const ss_photon_source *source,
-                                 uint32_t photons, double last_fraction, ss_photon_hits *out);
+                                 uint32_t photons, ss_span span, ss_photon_hits *out);
 void ss_photon_hits_release(surfsim_context *ctx, ss_photon_hits *hits);
 
 /* Creates `fluxes`: four floats for each point, of which three are the colours. There must be
- * hits. Progress goes from `fractions[0]` to `fractions[1]`. Release `fluxes` even after a failure.
- */
+ * hits. Release `fluxes` even after a failure. */
 surfsim_status ss_photons_estimate(surfsim_context *ctx, const ss_photon_hits *hits, uint32_t k,
                                    const ss_buffer *points, const ss_buffer *normals,
-                                   uint32_t count, const double fractions[2], ss_buffer *fluxes);
+                                   uint32_t count, ss_span span, ss_buffer *fluxes);
 
 #endif

@@ -6,17 +6,18 @@
 
 enum {
     PIXEL_BYTES = 4,
-    /* All for a quality of 1. Launches of these sizes stay short. */
+    /* All for a quality of 1. */
     PIXELS_PER_PHOTON = 40,
-    PIXELS_IN_BAND = 1 << 19,
-    BLOCKS_IN_BAND = 1 << 15,
+    PIXELS_PER_GROUP = 512,
+    BLOCKS_PER_GROUP = 32,
+    BLURS_PER_GROUP = 1024,
     LEAST_PHOTONS = 32,
     MOST_PHOTONS = 1 << 20,
     GATHERED_HITS = 16
 };
 
 /* How far the work has come after each pass. */
-static const double photons_done = 0.1, fluxes_done = 0.2, probes_done = 0.5, draft_done = 0.8;
+static const double photons_done = 0.2, fluxes_done = 0.3, probes_done = 0.5, draft_done = 0.8;
 
 typedef struct picture {
     const surfsim_scene *scene;
@@ -40,12 +41,27 @@ static surfsim_status map_photons(picture *p)
         ss_source_add_face(&source, bounds, face, EMIT_SUN, 1);
     }
     ss_source_share(&source, photons);
-    SS_TRY(ss_photons_follow(p->scene, &source, photons, photons_done, &p->hits));
+    SS_TRY(ss_photons_follow(p->scene, &source, photons, (ss_span){SS_SCENE_UPLOADED, photons_done},
+                             &p->hits));
     if (p->hits.tree.count == 0)
         return SURFSIM_OK;
     return ss_photons_estimate(p->scene->ctx, &p->hits, GATHERED_HITS, &p->hits.tree.points,
                                &p->hits.normals, p->hits.tree.count,
-                               (double[]){photons_done, fluxes_done}, &p->hit_fluxes);
+                               (ss_span){photons_done, fluxes_done}, &p->hit_fluxes);
+}
+
+static surfsim_status run_pass(const picture *p, enum ss_picture_pass pass, uint32_t count,
+                               uint32_t per_group, ss_span span)
+{
+    surfsim_context *ctx = p->scene->ctx;
+    const ss_paced work = {&ss_program_render, "draw_pass", count, per_group / p->camera.quality,
+                           &p->srgb,           span};
+    SS_TRY(SS_RUN_PACED(ctx, &work, SS_UINT(pass), SS_SCENE_ARGUMENTS(p->scene),
+                        SS_VALUE(p->lights), SS_VALUE(p->camera), SS_KD_ARGUMENTS(p->hits.tree),
+                        SS_BUFFER(p->hits.normals), SS_BUFFER(p->hit_fluxes),
+                        SS_BUFFER(p->raw_probes), SS_BUFFER(p->probes), SS_BUFFER(p->srgb),
+                        SS_BUFFER(p->draft), SS_BUFFER(p->marks), SS_BUFFER(p->pixels)));
+    return ss_progress_after(ctx, &p->srgb, span.to);
 }
 
 static surfsim_status place_probes(picture *p)
@@ -54,18 +70,10 @@ static surfsim_status place_probes(picture *p)
     const uint32_t count = p->camera.block_columns * p->camera.block_rows;
     SS_TRY(ss_buffer_create(ctx, count * sizeof(ss_probe_block), &p->raw_probes));
     SS_TRY(ss_buffer_create(ctx, count * sizeof(ss_probe_block), &p->probes));
-    for (uint32_t first = 0; first < count;) {
-        const uint32_t band = SS_MIN(BLOCKS_IN_BAND / p->camera.quality, count - first);
-        SS_TRY(SS_RUN(ctx, &ss_program_render, "place_probes", band, SS_SCENE_ARGUMENTS(p->scene),
-                      SS_VALUE(p->lights), SS_VALUE(p->camera), SS_KD_ARGUMENTS(p->hits.tree),
-                      SS_BUFFER(p->hits.normals), SS_BUFFER(p->hit_fluxes), SS_UINT(first),
-                      SS_BUFFER(p->raw_probes)));
-        first += band;
-        SS_TRY(ss_progress_after(ctx, &p->raw_probes,
-                                 fluxes_done + (probes_done - fluxes_done) * first / count));
-    }
-    return SS_RUN(ctx, &ss_program_render, "blur_probes", count, SS_VALUE(p->camera),
-                  SS_BUFFER(p->raw_probes), SS_BUFFER(p->probes));
+    SS_TRY(run_pass(p, PASS_PROBES, count, BLOCKS_PER_GROUP, (ss_span){fluxes_done, probes_done}));
+    SS_TRY(run_pass(p, PASS_BLUR, count, BLURS_PER_GROUP, (ss_span){probes_done, probes_done}));
+    ss_buffer_release(ctx, &p->raw_probes);
+    return SURFSIM_OK;
 }
 
 static surfsim_status create_srgb_table(surfsim_context *ctx, ss_buffer *out)
@@ -80,38 +88,22 @@ static surfsim_status create_srgb_table(surfsim_context *ctx, ss_buffer *out)
     return ss_buffer_create_from(ctx, table, sizeof table, out);
 }
 
-/* Creates `out`. With an empty `draft`, that is the draft. */
-static surfsim_status shade(const picture *p, const ss_buffer *draft, double from, double to,
-                            ss_buffer *out)
-{
-    surfsim_context *ctx = p->scene->ctx;
-    const uint32_t count = p->camera.width * p->camera.height;
-    SS_TRY(ss_buffer_create(ctx, (size_t)count * PIXEL_BYTES, out));
-    for (uint32_t first = 0; first < count;) {
-        const uint32_t band = SS_MIN(PIXELS_IN_BAND / p->camera.quality, count - first);
-        SS_TRY(SS_RUN(ctx, &ss_program_render, "shade_pixels", band, SS_SCENE_ARGUMENTS(p->scene),
-                      SS_VALUE(p->lights), SS_VALUE(p->camera), SS_BUFFER(p->probes),
-                      SS_BUFFER(p->srgb), SS_UINT(first), SS_BUFFER(*draft), SS_BUFFER(p->marks),
-                      SS_BUFFER(*out)));
-        first += band;
-        SS_TRY(ss_progress_after(ctx, out, from + (to - from) * first / count));
-    }
-    return SURFSIM_OK;
-}
-
 static surfsim_status draw(picture *p, const surfsim_render_params *params, uint8_t *rgba)
 {
     surfsim_context *ctx = p->scene->ctx;
-    const size_t count = (size_t)p->camera.width * p->camera.height;
+    const uint32_t count = p->camera.width * p->camera.height;
+    const size_t bytes = (size_t)count * PIXEL_BYTES;
     if (params->bounce_light)
         SS_TRY(map_photons(p));
-    SS_TRY(place_probes(p));
     SS_TRY(create_srgb_table(ctx, &p->srgb));
+    SS_TRY(place_probes(p));
     if (params->outlines)
         SS_TRY(ss_buffer_create(ctx, count * sizeof(ss_mark), &p->marks));
-    SS_TRY(shade(p, &(ss_buffer){0}, probes_done, draft_done, &p->draft));
-    SS_TRY(shade(p, &p->draft, draft_done, 1, &p->pixels));
-    return ss_buffer_read(ctx, &p->pixels, 0, count * PIXEL_BYTES, rgba);
+    SS_TRY(ss_buffer_create(ctx, bytes, &p->draft));
+    SS_TRY(ss_buffer_create(ctx, bytes, &p->pixels));
+    SS_TRY(run_pass(p, PASS_DRAFT, count, PIXELS_PER_GROUP, (ss_span){probes_done, draft_done}));
+    SS_TRY(run_pass(p, PASS_EDGES, count, PIXELS_PER_GROUP, (ss_span){draft_done, 1}));
+    return ss_buffer_read(ctx, &p->pixels, 0, bytes, rgba);
 }
 
 surfsim_status surfsim_scene_render(surfsim_scene *scene, const surfsim_render_params *params,

@@ -30,7 +30,8 @@ struct surfsim_scene {
     ss_buffer finishes, device_materials, device_ramps;
 };
 
-/* The scene must have facets. */
+/* The scene must have facets. Progress goes from 0 to SS_SCENE_UPLOADED. */
+#define SS_SCENE_UPLOADED 0.1
 surfsim_status ss_scene_upload(surfsim_scene *scene);
 void ss_scene_release_device(surfsim_scene *scene);
 
@@ -38,9 +39,6 @@ void ss_scene_release_device(surfsim_scene *scene);
 #define SS_SCENE_ARGUMENTS(scene)                                                                  \
     SS_KD_ARGUMENTS((scene)->tree), SS_BUFFER((scene)->finishes),                                  \
         SS_BUFFER((scene)->device_materials), SS_BUFFER((scene)->device_ramps)
-
-/* Waits until the kernels that write `result` are done, then reports the progress. */
-surfsim_status ss_progress_after(surfsim_context *ctx, const ss_buffer *result, double fraction);
 
 static inline void ss_store_vec3(ss_vec3 value, float out[3])
 {

@@ -22,44 +22,46 @@ static ss_kd_frame frame_of(const ss_facets *facets)
     return ss_kd_frame_of(ends, 2);
 }
 
-static void write_points(const surfsim_scene *scene, void *data)
+static void write_points(const surfsim_scene *scene, size_t facet, void *data)
 {
-    float *points = data;
-    for (size_t i = 0; i < 3 * scene->facets.count; i++)
-        ss_store_vec3(ss_in_frame(&scene->frame, scene->facets.items[i / 3].corners[i % 3].at),
-                      points + 3 * i);
+    for (size_t c = 0; c < 3; c++)
+        ss_store_vec3(ss_in_frame(&scene->frame, scene->facets.items[facet].corners[c].at),
+                      (float *)data + 3 * (3 * facet + c));
 }
 
-static void write_corners(const surfsim_scene *scene, void *data)
+static void write_corners(const surfsim_scene *scene, size_t facet, void *data)
 {
-    uint32_t *corners = data;
-    for (uint32_t i = 0; i < 3 * scene->facets.count; i++)
-        corners[i] = i;
+    (void)scene;
+    for (size_t i = 3 * facet; i < 3 * facet + 3; i++)
+        ((uint32_t *)data)[i] = (uint32_t)i;
 }
 
-static void write_finishes(const surfsim_scene *scene, void *data)
+static void write_finish(const surfsim_scene *scene, size_t index, void *data)
 {
-    for (size_t i = 0; i < scene->facets.count; i++) {
-        const ss_facet *facet = &scene->facets.items[i];
-        ss_finish *finish = (ss_finish *)data + i;
-        ss_store_vec3(ss_unit(ss_facet_area_normal(facet)), finish->flat_normal);
-        finish->material = facet->material;
-        for (int c = 0; c < 3; c++) {
-            memcpy(finish->normals[c], facet->corners[c].normal, sizeof finish->normals[c]);
-            finish->shades[c] = facet->corners[c].shade;
-        }
+    const ss_facet *facet = &scene->facets.items[index];
+    ss_finish *finish = (ss_finish *)data + index;
+    ss_store_vec3(ss_unit(ss_facet_area_normal(facet)), finish->flat_normal);
+    finish->material = facet->material;
+    for (int c = 0; c < 3; c++) {
+        memcpy(finish->normals[c], facet->corners[c].normal, sizeof finish->normals[c]);
+        finish->shades[c] = facet->corners[c].shade;
     }
 }
 
 static surfsim_status create_for_facets(const surfsim_scene *scene, size_t bytes_each,
-                                        void write(const surfsim_scene *, void *), ss_buffer *out)
+                                        void write(const surfsim_scene *, size_t, void *),
+                                        ss_buffer *out)
 {
     void *data;
-    SS_TRY(ss_buffer_create(scene->ctx, scene->facets.count * bytes_each, out));
+    SS_TRY(ss_buffer_create_dense(scene->ctx, scene->facets.count * bytes_each, out));
     SS_TRY(ss_buffer_map(scene->ctx, out, SS_OVERWRITE, &data));
-    write(scene, data);
+    surfsim_status status = SURFSIM_OK;
+    for (size_t i = 0; i < scene->facets.count && status == SURFSIM_OK; i++) {
+        write(scene, i, data);
+        status = ss_progress_every(scene->ctx, SS_FACETS_AT_ONCE, i, 0);
+    }
     ss_buffer_unmap(scene->ctx, out, data);
-    return SURFSIM_OK;
+    return status;
 }
 
 static surfsim_status upload(surfsim_scene *scene, ss_buffer *points, ss_buffer *corners)
@@ -68,14 +70,14 @@ static surfsim_status upload(surfsim_scene *scene, ss_buffer *points, ss_buffer 
     scene->frame = frame_of(&scene->facets);
     SS_TRY(create_for_facets(scene, 9 * sizeof(float), write_points, points));
     SS_TRY(create_for_facets(scene, 3 * sizeof(uint32_t), write_corners, corners));
-    SS_TRY(create_for_facets(scene, sizeof(ss_finish), write_finishes, &scene->finishes));
+    SS_TRY(create_for_facets(scene, sizeof(ss_finish), write_finish, &scene->finishes));
     SS_TRY(ss_buffer_create_from(ctx, scene->materials,
                                  2 * sizeof *scene->materials * scene->mesh_count,
                                  &scene->device_materials));
     SS_TRY(ss_buffer_create_from(ctx, scene->ramps, scene->mesh_count * sizeof *scene->ramps,
                                  &scene->device_ramps));
     return ss_kd_build(ctx, KD_TRIANGLES, points, corners, (uint32_t)scene->facets.count,
-                       SS_KD_NO_BUDGET, &scene->tree);
+                       SS_KD_NO_BUDGET, (ss_span){0, SS_SCENE_UPLOADED}, &scene->tree);
 }
 
 surfsim_status ss_scene_upload(surfsim_scene *scene)
@@ -90,11 +92,4 @@ surfsim_status ss_scene_upload(surfsim_scene *scene)
     if (status != SURFSIM_OK)
         ss_scene_release_device(scene);
     return status;
-}
-
-surfsim_status ss_progress_after(surfsim_context *ctx, const ss_buffer *result, double fraction)
-{
-    uint32_t word;
-    SS_TRY(ss_buffer_read(ctx, result, 0, sizeof word, &word));
-    return ss_progress(ctx, fraction);
 }

@@ -115,12 +115,15 @@ static surfsim_status place(ss_kd_builder *builder, ss_kd_node *ordered, ss_buff
     SS_TRY(ss_buffer_create_dense(ctx, leaf_bytes + padding, &tree->leaves));
     SS_TRY(ss_buffer_write(ctx, &tree->nodes, 0, builder->top_count * sizeof *ordered, ordered));
     SS_TRY(ss_buffer_fill(ctx, &tree->leaves, leaf_bytes, padding, 0));
+    const double done_before = builder->done;
     for (size_t p = 0; p < builder->piece_count; p++) {
         const ss_kd_piece *piece = &builder->pieces[p];
-        SS_TRY(SS_KD_RUN(builder, "place_subtrees", piece->subtree_count, SS_BUFFER(*subtrees),
-                         SS_UINT(piece->first_subtree), SS_BUFFER(piece->words),
-                         SS_UINT(tree->kind), SS_BUFFER(tree->points), SS_BUFFER(tree->corners),
-                         SS_BUFFER(tree->nodes), SS_BUFFER(tree->leaves)));
+        builder->done = done_before + (1 - done_before) * (double)p / (double)builder->piece_count;
+        if (p > 0)
+            SS_TRY(ss_kd_report(builder));
+        SS_TRY(ss_kd_launch(builder, KD_STAGE_place_subtrees, piece->first_subtree,
+                            piece->subtree_count, piece->subtree_count,
+                            &(ss_kd_buffers){.kept = piece->words, .subtrees = *subtrees}));
     }
     /* Waits, so that the pieces are free, and any failure known, when the build returns. */
     return ss_buffer_read(ctx, &tree->nodes, 0, sizeof *ordered, ordered);

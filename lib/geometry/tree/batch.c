@@ -5,20 +5,21 @@
 
 #include <string.h>
 
-extern const ss_program ss_program_tree_order, ss_program_tree_points, ss_program_tree_meshes;
-
 enum {
     BATCH_QUERIES = 1 << 18,
     BATCH_ANSWER_BYTES = 1 << 25,
-    /* Keeps a launch short, and still fills a large GPU. */
-    LAUNCH_QUERIES = 1 << 16,
+    QUERIES_PER_GROUP = 256,
     /* A smaller tree stays in the cache, and a smaller batch finds little there to share. */
-    LEAST_TO_ORDER = 2048,
-    KEY_BITS_PER_AXIS = 7
+    LEAST_TO_ORDER = 2048
 };
 
 /* In the frame's unit. The square of anything much farther overflows a float. */
 #define FARTHEST_QUERY 1e15
+
+static const ss_program *program_for(const ss_kd_tree *tree)
+{
+    return tree->kind == KD_POINTS ? &ss_program_tree_points : &ss_program_tree_meshes;
+}
 
 surfsim_status ss_kd_order(surfsim_context *ctx, const ss_kd_tree *tree, ss_kd_batch *batch)
 {
@@ -27,9 +28,8 @@ surfsim_status ss_kd_order(surfsim_context *ctx, const ss_kd_tree *tree, ss_kd_b
     ss_buffer keys;
     SS_TRY(ss_buffer_create(ctx, batch->count * sizeof(uint32_t), &keys));
     surfsim_status status =
-        SS_RUN(ctx, &ss_program_tree_order, "place_keys", batch->count, SS_BUFFER(batch->queries),
-               SS_UINT(batch->stride), SS_VALUE(tree->bounds),
-               SS_UINT(batch->count > BATCH_QUERIES ? 10 : KEY_BITS_PER_AXIS), SS_BUFFER(keys));
+        SS_RUN(ctx, program_for(tree), "place_keys", batch->count, SS_BUFFER(batch->queries),
+               SS_UINT(batch->stride), SS_VALUE(tree->bounds), SS_BUFFER(keys));
     if (status == SURFSIM_OK)
         status = ss_sort_order(ctx, &keys, batch->count, &batch->order);
     ss_buffer_release(ctx, &keys);
@@ -40,25 +40,14 @@ surfsim_status ss_kd_search_batch(surfsim_context *ctx, const ss_kd_tree *tree,
                                   const ss_kd_batch *batch, const char *name,
                                   const ss_argument *own, size_t own_count)
 {
-    uint32_t first = 0;
     const ss_argument common[] = {SS_KD_ARGUMENTS(*tree), SS_BUFFER(batch->queries),
-                                  SS_BUFFER(batch->order), SS_VALUE(first),
-                                  SS_BUFFER(batch->answers)};
+                                  SS_BUFFER(batch->order), SS_BUFFER(batch->answers)};
     ss_argument all[SS_COUNT(common) + 4];
     memcpy(all, common, sizeof common);
     memcpy(all + SS_COUNT(common), own, own_count * sizeof *own);
-    const ss_program *program =
-        tree->kind == KD_POINTS ? &ss_program_tree_points : &ss_program_tree_meshes;
-    for (; first < batch->count; first += LAUNCH_QUERIES) {
-        if (batch->with_progress && first > 0) {
-            /* The read waits for the last launch. */
-            SS_TRY(ss_buffer_read(ctx, &tree->nodes, 0, sizeof(uint32_t), &(uint32_t){0}));
-            SS_TRY(ss_progress(ctx, (double)first / batch->count));
-        }
-        SS_TRY(ss_run(ctx, program, name, SS_MIN(batch->count - first, LAUNCH_QUERIES), all,
-                      SS_COUNT(common) + own_count));
-    }
-    return SURFSIM_OK;
+    const ss_paced work = {program_for(tree), name,         batch->count,
+                           QUERIES_PER_GROUP, &tree->nodes, batch->span};
+    return ss_run_paced(ctx, &work, all, SS_COUNT(common) + own_count);
 }
 
 void ss_kd_batch_release(surfsim_context *ctx, ss_kd_batch *batch)
@@ -129,11 +118,12 @@ static surfsim_status run_batch(const ss_kd_search *search, size_t first, ss_kd_
     surfsim_context *ctx = tree->ctx;
     SS_TRY(search->directions ? upload_rays(search, first, batch)
                               : ss_kd_upload(ctx, &tree->frame, search->xyz + 3 * first,
-                                             batch->count, &batch->queries));
+                                             batch->count, batch->span.from, &batch->queries));
     SS_TRY(ss_kd_order(ctx, &tree->device, batch));
     SS_TRY(ss_buffer_create(ctx, batch->count * search->answer_bytes, &batch->answers));
     SS_TRY(ss_kd_search_batch(ctx, &tree->device, batch, search->kernel, search->own,
                               search->own_count));
+    batch->span.from = batch->span.to;
     void *answers;
     SS_TRY(ss_buffer_map(ctx, &batch->answers, SS_READ, &answers));
     const surfsim_status status = search->deliver(search, batch, first, answers);
@@ -150,8 +140,10 @@ surfsim_status ss_kd_run(const ss_kd_search *search)
     for (size_t b = 0, first = 0; b < batches; b++) {
         if (b > 0)
             SS_TRY(ss_progress(ctx, (double)b / (double)batches));
-        ss_kd_batch batch = {.count = (uint32_t)((search->count - first) / (batches - b)),
-                             .stride = search->directions ? 6 : 3};
+        ss_kd_batch batch = {
+            .count = (uint32_t)((search->count - first) / (batches - b)),
+            .stride = search->directions ? 6 : 3,
+            .span = {(double)b / (double)batches, (double)(b + 1) / (double)batches}};
         const surfsim_status status = run_batch(search, first, &batch);
         ss_kd_batch_release(ctx, &batch);
         SS_TRY(status);

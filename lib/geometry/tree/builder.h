@@ -8,6 +8,8 @@
 
 #include "cl/geometry/tree/build_layout.h"
 
+/* The share of a build that its steps take; laying out the tree is the rest. */
+#define SS_KD_STEPS_SHARE 0.9
 /* A leaf counts its references in 29 bits. */
 #define SS_KD_MAX_REFERENCES ((1U << 29) - 1)
 
@@ -42,6 +44,8 @@ typedef struct ss_kd_builder {
     size_t reference_bytes;
     uint32_t small, chunk; /* references in a small node, and in a chunk */
     uint64_t step_limit;   /* references in a step, unless one node has more */
+    uint64_t launch_limit; /* references in a launch */
+    ss_span span;
     double done;
 
     /* A stack. A step takes nodes off the last level, and its children make a new one. */
@@ -60,9 +64,16 @@ typedef struct ss_kd_builder {
     bool may_measure, over_budget;
 } ss_kd_builder;
 
-/* ss_kd_build, with a choice of reporting progress. */
-surfsim_status ss_kd_build_with(surfsim_context *ctx, ss_kd_tree *tree, uint64_t max_bytes,
-                                bool with_progress);
+/* What the stages work on. Each leaves out what it does not use. */
+typedef struct ss_kd_buffers {
+    uint32_t task_count;
+    ss_buffer tasks, starts;           /* a step's nodes, and the first chunk of each */
+    ss_buffer references, children;    /* of those nodes, and of their children */
+    ss_buffer rows;                    /* KD_COLUMNS words for each chunk */
+    ss_buffer node_bounds, node_sides; /* the same for each node */
+    ss_buffer drafts, kept;            /* finished subtrees, as they are made and once packed */
+    ss_buffer subtrees;                /* a kd_subtree each */
+} ss_kd_buffers;
 
 /* Refuses a budget below what any tree of this size needs. */
 surfsim_status ss_kd_require_budget(surfsim_context *ctx, enum kd_kind kind, uint64_t input_bytes,
@@ -74,10 +85,12 @@ void ss_kd_give_back(ss_kd_builder *builder, ss_buffer *buffer);
 /* Counts the buffers of the finished tree. Fails with the exact need if they do not fit. */
 surfsim_status ss_kd_require_room(ss_kd_builder *builder, uint64_t bytes);
 
-surfsim_status ss_kd_launch(const ss_kd_builder *builder, const char *name, uint32_t count,
-                            const ss_argument *arguments, size_t argument_count);
-#define SS_KD_RUN(builder, name, count, ...)                                                       \
-    ss_kd_launch(builder, name, count, SS_ARGUMENTS(__VA_ARGS__))
+/* Runs a stage on `count` items from `first` on, in launches of at most `most`. Where that takes
+ * several, it reports the progress after each. */
+surfsim_status ss_kd_launch(const ss_kd_builder *builder, enum kd_stage stage, uint32_t first,
+                            uint32_t count, uint64_t most, const ss_kd_buffers *buffers);
+/* Waits for the device first. */
+surfsim_status ss_kd_report(const ss_kd_builder *builder);
 
 /* Splits or finishes some nodes of the last level. */
 surfsim_status ss_kd_step(ss_kd_builder *builder);

@@ -3,6 +3,10 @@
 
 #include <float.h>
 
+enum {
+    POINTS_AT_ONCE = 1 << 20
+};
+
 ss_kd_frame ss_kd_frame_of(const double *xyz, size_t count)
 {
     ss_box box = SS_EMPTY_BOX;
@@ -20,18 +24,21 @@ ss_kd_frame ss_kd_frame_of(const double *xyz, size_t count)
 }
 
 surfsim_status ss_kd_upload(surfsim_context *ctx, const ss_kd_frame *frame, const double *xyz,
-                            size_t count, ss_buffer *out)
+                            size_t count, double fraction, ss_buffer *out)
 {
     SS_TRY(ss_buffer_create_dense(ctx, 3 * count * sizeof(float), out));
-    void *floats;
-    const surfsim_status status = ss_buffer_map(ctx, out, SS_OVERWRITE, &floats);
-    if (status != SURFSIM_OK) {
-        ss_buffer_release(ctx, out);
-        return status;
-    }
+    void *floats = NULL;
+    surfsim_status status = ss_buffer_map(ctx, out, SS_OVERWRITE, &floats);
     const ss_kd_frame own = *frame;
-    for (size_t i = 0; i < count; i++)
-        ss_kd_store((float *)floats + 3 * i, ss_kd_into(&own, ss_kd_point(xyz, i)));
+    for (size_t first = 0; first < count && status == SURFSIM_OK; first += POINTS_AT_ONCE) {
+        const size_t end = SS_MIN(first + POINTS_AT_ONCE, count);
+        for (size_t i = first; i < end; i++)
+            ss_kd_store((float *)floats + 3 * i, ss_kd_into(&own, ss_kd_point(xyz, i)));
+        if (end < count)
+            status = ss_progress(ctx, fraction);
+    }
     ss_buffer_unmap(ctx, out, floats);
-    return SURFSIM_OK;
+    if (status != SURFSIM_OK)
+        ss_buffer_release(ctx, out);
+    return status;
 }

@@ -17,9 +17,33 @@ typedef struct step {
     uint64_t draft_pairs, child_references, piece_words;
 } step;
 
-#define LEVEL_ARGUMENTS(s)                                                                         \
-    SS_BUFFER((s)->task_buffer), SS_BUFFER((s)->chunks.starts), SS_UINT((s)->chunks.count),        \
-        SS_BUFFER((s)->level->references)
+static surfsim_status launch(const ss_kd_builder *builder, const step *s, enum kd_stage stage,
+                             uint32_t count, uint64_t most)
+{
+    return ss_kd_launch(builder, stage, 0, count, most,
+                        &(ss_kd_buffers){.task_count = s->chunks.count,
+                                         .tasks = s->task_buffer,
+                                         .starts = s->chunks.starts,
+                                         .references = s->level->references,
+                                         .children = s->children.references,
+                                         .rows = s->rows,
+                                         .node_bounds = s->node_bounds,
+                                         .node_sides = s->node_sides,
+                                         .drafts = s->drafts,
+                                         .kept = s->piece.words});
+}
+
+static surfsim_status for_nodes(const ss_kd_builder *builder, const step *s, enum kd_stage stage)
+{
+    return launch(builder, s, stage, s->chunks.count, s->chunks.count);
+}
+
+/* A node's last chunk may be short, so each counts as one more. */
+static surfsim_status for_chunks(const ss_kd_builder *builder, const step *s, enum kd_stage stage)
+{
+    return launch(builder, s, stage, s->chunks.length,
+                  builder->launch_limit / builder->chunk + s->chunks.count);
+}
 
 /* Takes the last of the equal parts into which the limit divides the level. */
 static void choose_nodes(const ss_kd_builder *builder, step *s)
@@ -76,26 +100,25 @@ static surfsim_status send_tasks(ss_kd_builder *builder, step *s)
 static surfsim_status try_planes(ss_kd_builder *builder, const step *s)
 {
     surfsim_context *ctx = builder->ctx;
-    const size_t scratch = ss_segments_scratch_bytes(ctx, s->chunks.length, KD_COLUMNS);
+    /* In the CPU form the nodes fold their own rows. */
+    const bool folds = ss_device_of(ctx)->lanes > 1;
+    const size_t scratch = folds ? ss_segments_scratch_bytes(ctx, s->chunks.length, KD_COLUMNS) : 0;
     SS_TRY(ss_kd_take(builder, scratch, NULL));
     builder->counted -= scratch;
-    SS_TRY(SS_KD_RUN(builder, "bound_chunks", s->chunks.length, LEVEL_ARGUMENTS(s),
-                     SS_BUFFER(s->rows)));
-    SS_TRY(ss_segments_reduce(ctx, &s->chunks, &s->rows, SS_REDUCE_MIN, &s->node_bounds));
-    SS_TRY(SS_KD_RUN(builder, "offer_planes", s->chunks.count, SS_BUFFER(s->task_buffer),
-                     SS_BUFFER(s->level->references), SS_BUFFER(s->node_bounds)));
-    SS_TRY(SS_KD_RUN(builder, "count_sides", s->chunks.length, LEVEL_ARGUMENTS(s),
-                     SS_BUFFER(s->rows)));
-    return ss_segments_scan(ctx, &s->chunks, &s->rows, SS_REDUCE_SUM, &s->node_sides);
+    SS_TRY(for_chunks(builder, s, KD_STAGE_bound_chunks));
+    if (folds)
+        SS_TRY(ss_segments_reduce(ctx, &s->chunks, &s->rows, SS_REDUCE_MIN, &s->node_bounds));
+    SS_TRY(for_nodes(builder, s, KD_STAGE_offer_planes));
+    SS_TRY(for_chunks(builder, s, KD_STAGE_count_sides));
+    return folds ? ss_segments_scan(ctx, &s->chunks, &s->rows, SS_REDUCE_SUM, &s->node_sides)
+                 : SURFSIM_OK;
 }
 
 static surfsim_status decide(ss_kd_builder *builder, step *s)
 {
     if (s->chunks.length > 0)
         SS_TRY(try_planes(builder, s));
-    SS_TRY(SS_KD_RUN(builder, "decide", s->chunks.count, SS_BUFFER(s->task_buffer),
-                     SS_BUFFER(s->level->references), SS_BUFFER(s->node_bounds),
-                     SS_BUFFER(s->node_sides), SS_BUFFER(s->drafts)));
+    SS_TRY(for_nodes(builder, s, KD_STAGE_decide));
     SS_TRY(ss_buffer_read(builder->ctx, &s->task_buffer, 0, s->task_buffer.bytes, s->tasks));
     ss_kd_give_back(builder, &s->node_bounds);
     ss_kd_give_back(builder, &s->node_sides);
@@ -154,17 +177,13 @@ static surfsim_status carry_out(ss_kd_builder *builder, step *s)
     if (s->piece.subtree_count > 0) {
         SS_TRY(ss_kd_take(builder, s->piece_words * sizeof(uint32_t), &s->piece.words));
         builder->pieces[builder->piece_count++] = s->piece;
-        SS_TRY(SS_KD_RUN(builder, "keep_subtrees", s->chunks.count, SS_BUFFER(s->task_buffer),
-                         SS_BUFFER(s->level->references), SS_BUFFER(s->drafts),
-                         SS_BUFFER(s->piece.words)));
+        SS_TRY(for_nodes(builder, s, KD_STAGE_keep_subtrees));
     }
     if (s->children.count == 0)
         return SURFSIM_OK;
     SS_TRY(ss_kd_take(builder, s->child_references * builder->reference_bytes,
                       &s->children.references));
-    return SS_KD_RUN(builder, "scatter", s->chunks.length, LEVEL_ARGUMENTS(s), SS_BUFFER(s->rows),
-                     SS_BUFFER(builder->tree->points), SS_BUFFER(builder->tree->corners),
-                     SS_BUFFER(s->children.references));
+    return for_chunks(builder, s, KD_STAGE_scatter);
 }
 
 static surfsim_status run(ss_kd_builder *builder, step *s)

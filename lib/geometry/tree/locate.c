@@ -68,6 +68,7 @@ static surfsim_status deliver_places(const ss_kd_search *search, const ss_kd_bat
     const size_t each = search->tree->device.kind;
     const kd_found *found = answers;
     for (size_t i = first; i < first + batch->count; i++, found++) {
+        SS_TRY(ss_progress_every(search->tree->ctx, SS_KD_EXACT_AT_ONCE, i, batch->span.to));
         uint32_t element = found->index;
         ss_kd_exact place = {0};
         double distance = INFINITY;

@@ -14,6 +14,5 @@ sources += files(
 programs += files(
   '../../../cl/geometry/tree/tree_build.cl',
   '../../../cl/geometry/tree/tree_meshes.cl',
-  '../../../cl/geometry/tree/tree_order.cl',
   '../../../cl/geometry/tree/tree_points.cl',
 )

@@ -8,6 +8,11 @@
 _Static_assert(SURFSIM_TREE_NONE == KD_NONE && SURFSIM_TREE_MAX_NEIGHBOURS == KD_MAX_NEIGHBOURS,
                "the kernels' answers are passed on as they are");
 
+enum {
+    NODES_PER_GROUP = 4096,
+    VALUES_AT_ONCE = 1 << 22
+};
+
 static surfsim_status require_k(const surfsim_tree *tree, size_t k, size_t least)
 {
     if (k >= least && k <= KD_MAX_NEIGHBOURS)
@@ -138,15 +143,21 @@ surfsim_status surfsim_tree_within(surfsim_tree *tree, const double *xyz, size_t
 static surfsim_status fit_normals(surfsim_context *ctx, const ss_kd_tree *tree, uint32_t k,
                                   ss_kd_batch *batch, double *normals)
 {
-    SS_TRY(ss_kd_order(ctx, tree, batch));
+    SS_TRY(ss_buffer_create(ctx, sizeof(uint32_t) * tree->count, &batch->order));
+    const ss_paced leaves = {&ss_program_tree_points, "list_by_leaf", tree->node_count,
+                             NODES_PER_GROUP,         &batch->order,  {0, 0}};
+    SS_TRY(SS_RUN_PACED(ctx, &leaves, SS_KD_ARGUMENTS(*tree), SS_BUFFER(batch->order)));
     SS_TRY(ss_buffer_create(ctx, 3 * sizeof(float) * tree->count, &batch->answers));
     SS_TRY(ss_kd_search_batch(ctx, tree, batch, "fit_normals", SS_ARGUMENTS(SS_UINT(k))));
     void *floats;
     SS_TRY(ss_buffer_map(ctx, &batch->answers, SS_READ, &floats));
-    for (size_t i = 0; i < 3 * (size_t)tree->count; i++)
+    surfsim_status status = SURFSIM_OK;
+    for (size_t i = 0; i < 3 * (size_t)tree->count && status == SURFSIM_OK; i++) {
         normals[i] = ((const float *)floats)[i];
+        status = ss_progress_every(ctx, VALUES_AT_ONCE, i, 1);
+    }
     ss_buffer_unmap(ctx, &batch->answers, floats);
-    return SURFSIM_OK;
+    return status;
 }
 
 surfsim_status surfsim_tree_normals(surfsim_tree *tree, size_t k, double *normals)
@@ -157,7 +168,7 @@ surfsim_status surfsim_tree_normals(surfsim_tree *tree, size_t k, double *normal
         return SURFSIM_OK;
     const ss_kd_tree *device = &tree->device;
     ss_kd_batch batch = {
-        .queries = device->points, .count = device->count, .stride = 3, .with_progress = true};
+        .queries = device->points, .count = device->count, .stride = 3, .span = SS_WHOLE_SPAN};
     const surfsim_status status = fit_normals(tree->ctx, device, (uint32_t)k, &batch, normals);
     ss_buffer_release(tree->ctx, &batch.order);
     ss_buffer_release(tree->ctx, &batch.answers);

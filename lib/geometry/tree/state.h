@@ -58,8 +58,10 @@ static inline double ss_kd_head_start(ss_vec3 origin, ss_vec3 direction)
 typedef struct ss_kd_batch {
     ss_buffer queries, order, answers;
     uint32_t count, stride;
-    bool with_progress;
+    ss_span span;
 } ss_kd_batch;
+
+extern const ss_program ss_program_tree_points, ss_program_tree_meshes;
 
 /* Creates `order`, unless the batch is too small to gain by it. */
 surfsim_status ss_kd_order(surfsim_context *ctx, const ss_kd_tree *tree, ss_kd_batch *batch);
@@ -92,6 +94,10 @@ struct ss_kd_search {
 surfsim_status ss_kd_require_kind(const surfsim_tree *tree, const char *function, unsigned kinds);
 /* Checks every query before it answers any. */
 surfsim_status ss_kd_run(const ss_kd_search *search);
+
+/* Answers that the host finishes between two reports of progress. */
+#define SS_KD_EXACT_AT_ONCE 16384
+
 /* The closest point of one element, in double precision. */
 typedef struct ss_kd_exact {
     double weights[4];

@@ -66,6 +66,7 @@ static surfsim_status deliver_closest(const ss_kd_search *search, const ss_kd_ba
     const double unit = search->tree->frame.unit;
     const kd_found *found = answers;
     for (size_t i = first; i < first + batch->count; i++, found++) {
+        SS_TRY(ss_progress_every(search->tree->ctx, SS_KD_EXACT_AT_ONCE, i, batch->span.to));
         const ss_vec3 query = ss_kd_point(search->xyz, i);
         double distance = INFINITY;
         ss_vec3 point = {NAN, NAN, NAN};

@@ -37,7 +37,7 @@ static surfsim_status build(surfsim_tree *tree, const double *xyz, const uint32_
                                SS_MAX(corner_bytes, is_mesh * sizeof *corners);
     SS_TRY(ss_kd_require_budget(ctx, device->kind, input_bytes, device->count, max_bytes));
     tree->frame = ss_kd_frame_of(xyz, tree->vertex_count);
-    SS_TRY(ss_kd_upload(ctx, &tree->frame, xyz, tree->vertex_count, &device->points));
+    SS_TRY(ss_kd_upload(ctx, &tree->frame, xyz, tree->vertex_count, 0, &device->points));
     if (is_mesh) {
         tree->xyz = copy_of(ctx, xyz, 3 * sizeof *xyz * tree->vertex_count);
         tree->corners = copy_of(ctx, corners, corner_bytes);
@@ -45,7 +45,9 @@ static surfsim_status build(surfsim_tree *tree, const double *xyz, const uint32_
             return SURFSIM_ERR_MEMORY;
         SS_TRY(ss_buffer_create_from(ctx, corners, corner_bytes, &device->corners));
     }
-    return ss_kd_build_with(ctx, device, max_bytes, true);
+    ss_buffer points = device->points, own_corners = device->corners;
+    return ss_kd_build(ctx, device->kind, &points, &own_corners, device->count, max_bytes,
+                       SS_WHOLE_SPAN, device);
 }
 
 static surfsim_status create(surfsim_context *ctx, const surfsim_tree_params *caller,
