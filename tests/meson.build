@@ -59,6 +59,7 @@ subdir('sweep')
 subdir('pass_use')
 subdir('tectonic_files')
 subdir('fuzz')
+subdir('faults')
 
 foreach name, program : host_tests
   test(name, program, suite: 'host', env: test_environment, depends: test_locale, timeout: 300)

@@ -1,0 +1,58 @@
+# The linker sends our own code's calls of these functions to the wrappers.
+fault_wrapped = '''
+  malloc calloc aligned_alloc realloc free strdup strndup realpath tsearch newlocale freelocale
+  iconv_open iconv_close fopen64 fdopen fmemopen open_memstream fclose pthread_create pthread_join
+
+  XML_ParserCreate XML_ParserFree json_loads json_delete gzopen64 gzclose compress2 uncompress
+  png_create_read_struct png_create_info_struct png_destroy_read_struct yaml_parser_initialize
+  yaml_parser_parse yaml_parser_delete yaml_emitter_initialize yaml_emitter_delete
+  TIFFOpenOptionsAlloc TIFFOpenOptionsFree TIFFOpenExt TIFFClose
+
+  clGetPlatformIDs clGetPlatformInfo clGetDeviceIDs clGetDeviceInfo clCreateContext
+  clGetContextInfo clRetainContext clReleaseContext clCreateCommandQueue clGetCommandQueueInfo
+  clRetainCommandQueue clReleaseCommandQueue clFinish clFlush clCreateBuffer clGetMemObjectInfo
+  clRetainMemObject clReleaseMemObject clEnqueueCopyBuffer clEnqueueFillBuffer clEnqueueReadBuffer
+  clEnqueueWriteBuffer clEnqueueMapBuffer clEnqueueUnmapMemObject clCreateProgramWithSource
+  clBuildProgram clGetProgramBuildInfo clReleaseProgram clCreateKernel clReleaseKernel
+  clSetKernelArg clEnqueueNDRangeKernel
+'''.split()
+
+if cc.has_link_argument('-Wl,--wrap=malloc') and cc.has_header('execinfo.h')
+  fault_harness = declare_dependency(
+    link_whole: static_library(
+      'test-faults',
+      files(
+        '../io/scratch.c',
+        'folder.c',
+        'inject.c',
+        'ledger.c',
+        'models.c',
+        'results.c',
+        'round.c',
+        'sweep.c',
+        'trace.c',
+        'wrap_formats.c',
+        'wrap_host.c',
+        'wrap_opencl.c',
+        'wrap_programs.c',
+      ),
+      c_args: [
+        '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+        libtiff.found() ? '-DHAS_TIFF' : [],
+      ],
+      dependencies: [test_support, io_dependencies],
+    ),
+    link_args: '-Wl,--wrap=' + ',--wrap='.join(fault_wrapped),
+    dependencies: [test_support, surfsim_io_internal_dep, cc.find_library('dl', required: false)],
+  )
+
+  # With one thread the driver answers sooner.
+  fault_environment = {'POCL_MAX_PTHREAD_COUNT': '1'}
+  fault_subjects = ['harness']
+  foreach name : fault_subjects + ['core', 'wafer', 'lava', 'tectonics', 'geometry', 'passes', 'files', 'recipes']
+    program = executable('test_' + name, 'test_' + name + '.c', dependencies: fault_harness)
+    if name in fault_subjects
+      test('faults-' + name, program, suite: 'host', env: fault_environment, timeout: 300)
+    endif
+  endforeach
+endif

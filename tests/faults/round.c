@@ -1,0 +1,161 @@
+#include "faults/round.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+
+enum {
+    MAX_OWNED = 32,
+    WATCHED_DESCRIPTORS = 32
+};
+
+static const round_plan *plan;
+static round_result result;
+static jmp_buf early_end;
+static struct {
+    void *object;
+    void (*destroy)(void *);
+} owned[MAX_OWNED];
+static size_t owned_count;
+static struct {
+    size_t number;
+    const char *text;
+    uint64_t digest_before;
+} call;
+
+__attribute__((format(printf, 1, 2))) static void find(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!*result.finding)
+        vsnprintf(result.finding, sizeof result.finding, format, arguments);
+    va_end(arguments);
+}
+
+static void begin_try(void)
+{
+    const fault_point *next =
+        result.failed < plan->target_count ? plan->targets[result.failed] : NULL;
+    noted_digest = call.digest_before;
+    rewind_kept();
+    surfsim_context_report(ctx, SURFSIM_ERR_ARGUMENT, "");
+    inject_begin((fault_order){.call = call.number,
+                               .record = plan->record,
+                               .target = next && next->call == call.number ? next : NULL,
+                               .checks_path = result.failed > 0,
+                               .lasts = plan->lasts});
+}
+
+void round_begin_call(const char *text)
+{
+    trace_cut_here();
+    call.number++;
+    call.text = text;
+    call.digest_before = noted_digest;
+    begin_try();
+}
+
+static void check_error(surfsim_status status, fault_kind kind)
+{
+    const char *message = surfsim_context_message(ctx);
+    const bool names_cause = status == SURFSIM_ERR_MEMORY || status == SURFSIM_ERR_DEVICE ||
+                             status == SURFSIM_ERR_IO || kind == FAULT_RESOURCE;
+    if (!*message)
+        find("status %d came without a message", status);
+    else if (!names_cause)
+        find("status %d blames something else: %s", status, message);
+}
+
+bool round_repeats_call(surfsim_status status)
+{
+    const bool has_fired = inject_end(), was_broken = plan->lasts && result.failed > 0;
+    if (has_fired) {
+        result.call = call.text;
+        result.harmless += status >= 0;
+        if (status < 0)
+            check_error(status, plan->targets[result.failed]->kind);
+        result.failed++;
+    } else if (status < 0 && !was_broken) {
+        find("%s gave %d with no fault: %s", call.text, status, surfsim_context_message(ctx));
+    }
+    /* Under a lasting fault the call is tried once more, and then all is destroyed. */
+    if (status < 0 && (*result.finding || was_broken))
+        longjmp(early_end, 1);
+    if (status < 0)
+        begin_try();
+    else
+        NOTE(status);
+    return status < 0;
+}
+
+void round_require(surfsim_status status, const char *text)
+{
+    rewind_kept();
+    if (status >= 0)
+        return;
+    if (!plan->lasts || result.failed == 0)
+        find("%s gave %d with no fault: %s", text, status, surfsim_context_message(ctx));
+    longjmp(early_end, 1);
+}
+
+void round_expect(bool holds, const char *text)
+{
+    if (!holds)
+        find("%s does not hold", text);
+}
+
+void round_own(void *object, void (*destroy)(void *))
+{
+    assert_true(owned_count < MAX_OWNED);
+    owned[owned_count].object = object;
+    owned[owned_count++].destroy = destroy;
+}
+
+static int open_descriptors(void)
+{
+    int count = 0;
+    for (int descriptor = 0; descriptor < WATCHED_DESCRIPTORS; descriptor++)
+        count += fcntl(descriptor, F_GETFD) != -1;
+    return count;
+}
+
+static void find_leak(const holding *leak)
+{
+    if (!*result.finding && leak->origin)
+        result.leak = *leak->origin;
+    find("a %s leaked", leak->kind);
+}
+
+static void run_scenario(void)
+{
+    if (setjmp(early_end))
+        return;
+    surfsim_device_info device = {.size = sizeof device};
+    GIVEN(surfsim_context_create(NULL, &ctx));
+    GIVEN(surfsim_context_device(ctx, &device));
+    plan->subject->run();
+    result.is_complete = true;
+}
+
+round_result run_round(const round_plan *given)
+{
+    plan = given;
+    result = (round_result){.call = ""};
+    call.number = 0;
+    noted_digest = 0;
+    inject_misuse = NULL;
+    const int descriptors = open_descriptors();
+    run_scenario();
+    result.digest = noted_digest;
+    for (; owned_count > 0; owned_count--)
+        owned[owned_count - 1].destroy(owned[owned_count - 1].object);
+    surfsim_context_destroy(ctx);
+    inject_heal();
+    if (inject_misuse)
+        snprintf(result.finding, sizeof result.finding, "%s", inject_misuse);
+    ledger_close(find_leak);
+    /* A driver may keep files open from its first use on. */
+    if (inject_expects_known_programs && open_descriptors() > descriptors)
+        find("a file descriptor leaked");
+    plan = NULL;
+    return result;
+}
