@@ -23,3 +23,9 @@ executable(
   c_args: '-DBENCH_FOLDER="@0@"'.format(meson.current_source_dir() / 'pass'),
   dependencies: surfsim_internal_dep,
 )
+
+# Each bench_cancel_NAME, from cancel_NAME.c, measures how long a cancel can wait.
+cancel_meter = declare_dependency(
+  link_with: static_library('cancel-meter', 'cancel.c', 'harness.c', dependencies: surfsim_internal_dep),
+  dependencies: surfsim_internal_dep,
+)

@@ -99,6 +99,8 @@ SURFSIM_API const char *surfsim_context_message(const surfsim_context *ctx);
  * context's message, any other sends it to the warning callback. Returns `status`. */
 SURFSIM_API surfsim_status surfsim_context_report(surfsim_context *ctx, surfsim_status status,
                                                   const char *text);
+/** Likewise: calls the progress callback, and gives SURFSIM_CANCELLED if that asks to stop. */
+SURFSIM_API surfsim_status surfsim_context_progress(surfsim_context *ctx, double fraction);
 
 /** Opens the context's device if need be, and describes it. */
 SURFSIM_API surfsim_status surfsim_context_device(surfsim_context *ctx, surfsim_device_info *out);

@@ -75,6 +75,11 @@ surfsim_status surfsim_context_report(surfsim_context *ctx, surfsim_status statu
     return status;
 }
 
+surfsim_status surfsim_context_progress(surfsim_context *ctx, double fraction)
+{
+    return ctx ? ss_progress(ctx, fraction) : SURFSIM_ERR_ARGUMENT;
+}
+
 void surfsim_context_counters(const surfsim_context *ctx, surfsim_counters *out)
 {
     if (ctx && out)

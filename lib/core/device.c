@@ -1,11 +1,11 @@
 /* Listing, ranking, choosing and opening OpenCL devices. */
+#include "core/ascii.h"
 #include "core/context.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 enum {
     MAX_PLATFORMS = 16,
@@ -116,16 +116,16 @@ static surfsim_status list_devices(surfsim_context *ctx, device_list *list)
 static bool contains_ignoring_case(const char *text, const char *part)
 {
     for (; *text; text++)
-        if (strncasecmp(text, part, strlen(part)) == 0)
+        if (ss_starts_alike(text, part))
             return true;
     return false;
 }
 
 static bool matches(const candidate *device, const char *wanted)
 {
-    if (strcasecmp(wanted, "cpu") == 0 || strcasecmp(wanted, "gpu") == 0)
-        return strncasecmp(wanted, device->info.id, 3) == 0;
-    return !*wanted || strcasecmp(wanted, device->info.id) == 0 ||
+    if (ss_alike(wanted, "cpu") || ss_alike(wanted, "gpu"))
+        return ss_starts_alike(device->info.id, wanted);
+    return !*wanted || ss_alike(wanted, device->info.id) ||
            contains_ignoring_case(device->info.name, wanted) ||
            contains_ignoring_case(device->info.platform, wanted);
 }
