@@ -1,7 +1,21 @@
 #include "commands.h"
+#include "self_test/self_test.h"
 
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+static const char HELP[] =
+    "Usage: surfsim devices\n"
+    "       surfsim devices --test [--device NAME] [--case NAME] [--time-limit SECONDS]\n\n"
+    "Lists the OpenCL devices, best first. Give 'surfsim run --device' an entry of the\n"
+    "first column, or part of a name.\n\n"
+    "  --test                runs cases with known answers on each device; prints a report to\n"
+    "                        paste into a bug report, and exits with status 1 if any fails\n"
+    "  --device NAME         tests only this device: cpu, gpu, gpu:1 or part of a name\n"
+    "  --case NAME           runs only this case: wet, bosch, lava-single, lava-double,\n"
+    "                        tectonics, tree or pass\n"
+    "  --time-limit SECONDS  for each case, compiling included; default 600";
 
 static surfsim_status list_devices(surfsim_context *ctx)
 {
@@ -21,16 +35,8 @@ static surfsim_status list_devices(surfsim_context *ctx)
     return status;
 }
 
-int command_devices(int argc, char **argv)
+static int print_list(void)
 {
-    if (argc > 1 && is_help_flag(argv[1])) {
-        puts("Usage: surfsim devices\n\n"
-             "Lists the OpenCL devices, best first. Give 'surfsim run --device' an entry of the\n"
-             "first column, or part of a name.");
-        return EXIT_SUCCESS;
-    }
-    if (argc > 1)
-        return refuse_usage("devices", "devices takes no arguments, but got \"%s\"", argv[1]);
     surfsim_context *ctx;
     surfsim_status status = surfsim_context_create(NULL, &ctx);
     if (status == SURFSIM_OK)
@@ -38,4 +44,43 @@ int command_devices(int argc, char **argv)
     const int exit_status = finish(status, ctx ? surfsim_context_message(ctx) : "out of memory");
     surfsim_context_destroy(ctx);
     return exit_status;
+}
+
+int command_devices(int argc, char **argv)
+{
+    static const struct option flags[] = {
+        {"test", no_argument, NULL, 't'},       {"device", required_argument, NULL, 'd'},
+        {"case", required_argument, NULL, 'c'}, {"time-limit", required_argument, NULL, 'l'},
+        {"help", no_argument, NULL, 'h'},       {0},
+    };
+    self_test_options options = {.limit_s = 600};
+    const char *limit = NULL;
+    bool tests = false;
+    for (int flag; (flag = getopt_long(argc, argv, ":h", flags, NULL)) != -1;) {
+        if (flag == 'h') {
+            puts(HELP);
+            return EXIT_SUCCESS;
+        }
+        if (flag == 't')
+            tests = true;
+        else if (flag == 'd')
+            options.device = optarg;
+        else if (flag == 'c')
+            options.only_case = optarg;
+        else if (flag == 'l')
+            limit = optarg;
+        else
+            return refuse_option("devices", flag, argv);
+    }
+    if (optind < argc)
+        return refuse_usage("devices", "devices takes no arguments, but got \"%s\"", argv[optind]);
+    if (!tests && (options.device || options.only_case || limit))
+        return refuse_usage("devices", "--device, --case and --time-limit go with --test");
+    if (limit) {
+        char *rest;
+        options.limit_s = strtod(limit, &rest);
+        if (*rest || !(options.limit_s > 0))
+            return refuse_usage("devices", "--time-limit needs seconds above 0, not \"%s\"", limit);
+    }
+    return tests ? run_self_test(&options) : print_list();
 }

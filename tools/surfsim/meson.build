@@ -3,6 +3,7 @@ tool_sources += files('reconstruct.c', 'reconstruct_options.c')
 tool_sources += files('cluster.c', 'sweep.c')
 tool_sources += files('compare.c')
 tool_sources += files('pass.c')
+subdir('self_test')
 
 mpi = dependency('ompi-c', required: get_option('mpi'), include_type: 'system')
 tool_c_args = ['-D_GNU_SOURCE'] # for sched_getaffinity
