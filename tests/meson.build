@@ -58,6 +58,7 @@ subdir('fit')
 subdir('sweep')
 subdir('pass_use')
 subdir('tectonic_files')
+subdir('install')
 subdir('fuzz')
 subdir('faults')
 

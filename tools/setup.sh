@@ -11,6 +11,7 @@ check_packages=(
     libcmocka-dev g++ locales gmsh tetgen python3-meshio gdal-bin oclgrind clang-14 libclc-14
     clang-format-14 clang-tidy-14 shellcheck python3-venv
     libopenmpi-dev openmpi-bin
+    cmake groff-base zsh fish
     libclang-rt-14-dev llvm-14
 )
 

@@ -42,6 +42,7 @@ surfsim_io_objects = static_library(
   dependencies: io_dependencies,
   gnu_symbol_visibility: 'hidden',
   pic: true,
+  override_options: object_options,
 )
 # Tests link this to reach the hidden ssio_ functions.
 surfsim_io_internal_dep = declare_dependency(
@@ -50,10 +51,9 @@ surfsim_io_internal_dep = declare_dependency(
   dependencies: [io_dependencies, surfsim_internal_dep],
 )
 
-surfsim_io = library(
-  'surfsim-io',
-  link_whole: surfsim_io_objects,
-  dependencies: [io_dependencies, surfsim_dep],
-  version: meson.project_version(),
-)
-surfsim_io_dep = declare_dependency(link_with: surfsim_io, dependencies: surfsim_dep)
+libraries += {
+  'name': 'surfsim-io',
+  'description': 'File formats and recipes for libsurfsim',
+  'objects': surfsim_io_objects,
+  'dependencies': io_dependencies,
+}

@@ -41,7 +41,7 @@ endforeach
 
 test('headers', find_program('headers.sh'), suite: 'interface', timeout: 120)
 test('doc-programs', find_program('doc_programs.sh'), suite: 'interface', timeout: 120)
-if get_option('default_library') == 'shared'
+if get_option('default_library') != 'static'
   test('exports', find_program('exports.sh'), args: [surfsim, surfsim_io], suite: 'interface')
 endif
 
