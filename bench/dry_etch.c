@@ -1,5 +1,6 @@
 /* How the Bosch process scales, and what difference sets and compaction save.
  * Usage: bench_dry_etch comb | scaling | savings */
+#include "../tests/support/field_from_function.h"
 #include "harness.h"
 #include "wafer/drie/step.h"
 
@@ -50,7 +51,7 @@ static surfsim_wafer *make_comb(const comb *shape)
     ss_distance *silicon = &wafer->layers[0].field;
     const ss_extent extent = silicon->extent;
     ss_distance_release(ctx, silicon);
-    require(ss_distance_from_function(ctx, extent, comb_silicon, shape, silicon));
+    require(field_from_function(ctx, extent, comb_silicon, shape, silicon));
     return wafer;
 }
 

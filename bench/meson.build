@@ -1,7 +1,10 @@
 executable('mesh', 'mesh.c', dependencies: surfsim_dep)
-foreach name : ['dry_etch', 'wet_etch']
-  executable('bench_' + name, name + '.c', 'harness.c', dependencies: surfsim_internal_dep)
-endforeach
+executable(
+  'bench_dry_etch',
+  ['dry_etch.c', 'harness.c', '../tests/support/field_from_function.c'],
+  dependencies: surfsim_internal_dep,
+)
+executable('bench_wet_etch', 'wet_etch.c', 'harness.c', dependencies: surfsim_internal_dep)
 executable(
   'bench_tree',
   ['tree/main.c', 'tree/scenes.c', 'harness.c'],

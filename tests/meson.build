@@ -3,6 +3,7 @@ cmocka = dependency('cmocka', required: false, disabler: true)
 test_support = declare_dependency(
   link_with: static_library(
     'test-support',
+    'support/field_from_function.c',
     'support/support.c',
     dependencies: [surfsim_internal_dep, cmocka],
   ),

@@ -25,13 +25,10 @@ typedef struct ss_distance {
 
 /* An index over the grid that holds the band round anything from z_low to z_high, in cells. */
 ss_extent ss_extent_over(const ss_grid *grid, double z_low, double z_high);
+/* The least that holds both. */
+ss_extent ss_extent_union(const ss_extent *one, const ss_extent *other);
+/* On failure `out` is empty. */
+surfsim_status ss_distance_copy(surfsim_context *ctx, const ss_distance *field, ss_distance *out);
 void ss_distance_release(surfsim_context *ctx, ss_distance *field);
-
-/* Builds a field from a host function of a voxel's centre, all in cells. It visits every voxel, so
- * it suits small shapes only. */
-typedef double ss_distance_fn(const void *user, double x, double y, double z);
-surfsim_status ss_distance_from_function(surfsim_context *ctx, ss_extent extent,
-                                         ss_distance_fn *function, const void *user,
-                                         ss_distance *out);
 
 #endif

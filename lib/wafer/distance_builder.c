@@ -22,6 +22,15 @@ ss_extent ss_extent_over(const ss_grid *grid, double z_low, double z_high)
     };
 }
 
+ss_extent ss_extent_union(const ss_extent *one, const ss_extent *other)
+{
+    ss_extent both = *one;
+    both.k0 = SS_MIN(one->k0, other->k0);
+    both.bricks_z = SS_MAX(one->bricks_z + (one->k0 - both.k0) / VOXEL_BRICK_EDGE,
+                           other->bricks_z + (other->k0 - both.k0) / VOXEL_BRICK_EDGE);
+    return both;
+}
+
 size_t ss_extent_places(const ss_extent *extent)
 {
     return (size_t)extent->bricks_x * (size_t)extent->bricks_y * (size_t)extent->bricks_z;
@@ -38,6 +47,18 @@ void ss_distance_release(surfsim_context *ctx, ss_distance *field)
     ss_buffer_release(ctx, &field->index);
     ss_buffer_release(ctx, &field->bricks);
     *field = (ss_distance){0};
+}
+
+surfsim_status ss_distance_copy(surfsim_context *ctx, const ss_distance *field, ss_distance *out)
+{
+    *out = (ss_distance){.extent = field->extent, .brick_count = field->brick_count};
+    surfsim_status status = ss_buffer_clone(ctx, &field->index, field->index.bytes, &out->index);
+    if (status == SURFSIM_OK)
+        status =
+            ss_buffer_clone(ctx, &field->bricks, field->brick_count * BRICK_BYTES, &out->bricks);
+    if (status != SURFSIM_OK)
+        ss_distance_release(ctx, out);
+    return status;
 }
 
 static uint32_t hash_brick(const int16_t *brick)
@@ -132,36 +153,4 @@ void ss_builder_release(ss_distance_builder *builder)
     free(builder->bricks);
     free(builder->table);
     *builder = (ss_distance_builder){0};
-}
-
-static surfsim_status add_from_function(ss_distance_builder *builder, ss_distance_fn *function,
-                                        const void *user)
-{
-    const ss_extent *extent = &builder->extent;
-    for (size_t place = 0; place < ss_extent_places(extent); place++) {
-        const size_t row = place / (size_t)extent->bricks_x;
-        const int i0 = (int)(place % (size_t)extent->bricks_x) * VOXEL_BRICK_EDGE;
-        const int j0 = (int)(row % (size_t)extent->bricks_y) * VOXEL_BRICK_EDGE;
-        const int k0 = (int)(row / (size_t)extent->bricks_y) * VOXEL_BRICK_EDGE + extent->k0;
-        int16_t brick[VOXEL_BRICK_SIZE];
-        for (int at = 0; at < VOXEL_BRICK_SIZE; at++)
-            brick[at] = ss_voxel_of(function(user, i0 + (at & 7) + 0.5, j0 + (at >> 3 & 7) + 0.5,
-                                             k0 + (at >> 6) + 0.5));
-        SS_TRY(ss_builder_add(builder, brick, &builder->index[place]));
-    }
-    return SURFSIM_OK;
-}
-
-surfsim_status ss_distance_from_function(surfsim_context *ctx, ss_extent extent,
-                                         ss_distance_fn *function, const void *user,
-                                         ss_distance *out)
-{
-    ss_distance_builder builder;
-    surfsim_status status = ss_builder_begin(ctx, extent, &builder);
-    if (status == SURFSIM_OK)
-        status = add_from_function(&builder, function, user);
-    if (status == SURFSIM_OK)
-        status = ss_builder_finish(&builder, out);
-    ss_builder_release(&builder);
-    return status;
 }

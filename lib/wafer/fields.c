@@ -81,7 +81,7 @@ static void lend_stored(const surfsim_wafer *wafer, size_t stored, ss_loan *loan
 
 static surfsim_status find_field(void *owner, const char *name, ss_loan *loan, surfsim_view *view)
 {
-    const surfsim_wafer *wafer = owner;
+    surfsim_wafer *wafer = owner;
     surfsim_context *ctx = wafer->ctx;
     size_t index = 0;
     while (index < ss_wafer_field_count(wafer) && strcmp(field_info(index).name, name) != 0)
@@ -92,6 +92,7 @@ static surfsim_status find_field(void *owner, const char *name, ss_loan *loan, s
             "there is no field \"%s\"; there are height, bottom_height, and layerN.index and "
             "layerN.bricks for N from 0 to %zu",
             name, wafer->layer_count - 1);
+    SS_TRY(ss_wafer_show(wafer));
     if (index < SS_COUNT(derived_names))
         return derive_height(wafer, index == 0, loan, view);
     lend_stored(wafer, index - SS_COUNT(derived_names), loan, view);

@@ -59,7 +59,7 @@ static surfsim_status coat(const surfsim_wafer *wafer, ss_pattern *pattern, ss_l
 {
     SS_TRY(slice_pattern(wafer, pattern));
     ss_distance solid;
-    SS_TRY(ss_wafer_union(wafer, wafer->layer_count, &solid));
+    SS_TRY(ss_wafer_union(wafer, &solid));
     const ss_coating coating = {&wafer->grid, pattern, &solid,
                                 film->stored_um / wafer->grid.cell_um, .warns = true};
     const surfsim_status status = ss_coating_lay(wafer->ctx, &coating, &film->field);
@@ -70,6 +70,7 @@ static surfsim_status coat(const surfsim_wafer *wafer, ss_pattern *pattern, ss_l
 static surfsim_status add_film(surfsim_wafer *wafer, const surfsim_mask_params *params)
 {
     surfsim_context *ctx = wafer->ctx;
+    SS_TRY(ss_wafer_show(wafer));
     ss_pattern *patterns =
         ss_realloc(ctx, wafer->patterns, wafer->pattern_count + 1, sizeof *patterns);
     if (!patterns)
@@ -150,6 +151,7 @@ surfsim_status surfsim_wafer_strip(surfsim_wafer *wafer, const char *material)
         return SURFSIM_ERR_ARGUMENT;
     SS_TRY(ss_wafer_require_idle(wafer));
     SS_TRY(ss_check_material(wafer->ctx, material));
+    SS_TRY(ss_wafer_show(wafer));
     size_t kept = ss_first_film(wafer);
     for (size_t l = kept; l < wafer->layer_count; l++) {
         if (ss_same_material(wafer->layers[l].material, material))

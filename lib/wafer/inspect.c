@@ -39,6 +39,7 @@ surfsim_status surfsim_wafer_probe(surfsim_wafer *wafer, const double *xyz_um, s
     if (count > INT32_MAX || (count > 0 && (!xyz_um || !layers)))
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
                        "a probe needs points and room for its answers, at most 2^31 - 1 of each");
+    SS_TRY(ss_wafer_show(wafer));
     ss_buffer points = {0}, found = {0};
     surfsim_status status = points_in_cells(wafer, xyz_um, count, &points);
     if (status == SURFSIM_OK)
@@ -125,6 +126,7 @@ surfsim_status surfsim_wafer_mesh(surfsim_wafer *wafer, const char *material,
             ss_set_message(ctx, "%s, %s", surfsim_context_message(ctx), wafer->layers[l].material);
         return SURFSIM_ERR_ARGUMENT;
     }
+    SS_TRY(ss_wafer_show(wafer));
     /* Bodies of silicon never touch, but films of one material may. */
     if (ss_same_material(material, "silicon"))
         return ss_surface_mesh(ctx, &wafer->grid, fields, count, params, out);

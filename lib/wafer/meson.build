@@ -11,7 +11,9 @@ sources += files(
   'pieces.c',
   'reach.c',
   'resolution.c',
+  'saving.c',
   'shaping.c',
+  'slices.c',
   'wafer.c',
 )
 programs += files('../../cl/wafer/sampling.cl', '../../cl/wafer/shaping.cl')

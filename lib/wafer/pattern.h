@@ -22,6 +22,8 @@ typedef struct ss_pattern {
 surfsim_status ss_pattern_create(surfsim_context *ctx, const ss_grid *grid,
                                  const surfsim_mask_params *params, ss_pattern *out);
 void ss_pattern_release(ss_pattern *pattern);
+/* Whether a pattern from outside is one that could have been made. */
+bool ss_pattern_is_sound(const ss_pattern *pattern);
 
 /* The line that a slice of a wafer stands for. */
 typedef struct ss_slice {

@@ -1,6 +1,7 @@
 /* Finding the silicon that has come loose. The wafer goes on beyond the window, so whatever touches
  * a side is anchored; if nothing does, the largest piece is taken as the wafer. */
 #include "wafer/columns.h"
+#include "wafer/shaping.h"
 #include "wafer/state.h"
 
 #include <stdlib.h>
@@ -107,11 +108,12 @@ static void keep_loose_parts(piece_list *list)
 }
 
 /* Sets `anchored` on the pieces that other layers join to the wafer. */
-static surfsim_status find_held(const surfsim_wafer *wafer, const piece_list *list)
+static surfsim_status find_held(const surfsim_wafer *wafer, const ss_distance *const *fields,
+                                const piece_list *list)
 {
     ss_distance solid;
     survey found;
-    SS_TRY(ss_wafer_union(wafer, wafer->layer_count, &solid));
+    SS_TRY(ss_distance_union(wafer->ctx, fields, wafer->layer_count, &solid));
     const surfsim_status status = take_survey(wafer->ctx, &solid, &found);
     if (status == SURFSIM_OK)
         anchor_something(found.parts, found.count);
@@ -133,11 +135,12 @@ static int larger_first(const void *one, const void *other)
     return a->column != b->column ? (a->column > b->column ? 1 : -1) : a->k - b->k;
 }
 
-static surfsim_status list_pieces(const surfsim_wafer *wafer, piece_list *list)
+static surfsim_status list_pieces(const surfsim_wafer *wafer, const ss_distance *const *fields,
+                                  piece_list *list)
 {
     for (size_t b = 0; b < wafer->body_count; b++) {
         survey found;
-        surfsim_status status = take_survey(wafer->ctx, &wafer->layers[b].field, &found);
+        surfsim_status status = take_survey(wafer->ctx, fields[b], &found);
         if (status == SURFSIM_OK)
             status = append_parts(wafer->ctx, &found, list);
         release_survey(wafer->ctx, &found);
@@ -147,17 +150,18 @@ static surfsim_status list_pieces(const surfsim_wafer *wafer, piece_list *list)
     if (list->count == 0)
         return SURFSIM_OK;
     qsort(list->parts, list->count, sizeof *list->parts, larger_first);
-    return find_held(wafer, list);
+    return find_held(wafer, fields, list);
 }
 
-surfsim_status surfsim_wafer_pieces(surfsim_wafer *wafer, surfsim_piece_fn *visit, void *user)
+static surfsim_status visit_pieces(const surfsim_wafer *wafer, const ss_distance *changed,
+                                   size_t count, surfsim_piece_fn *visit, void *user)
 {
-    if (!wafer || !visit)
-        return SURFSIM_ERR_ARGUMENT;
+    const ss_distance *fields[SS_MAX_LAYERS];
+    ss_wafer_fields_or(wafer, changed, count, fields);
     const ss_grid *grid = &wafer->grid;
     const double origin_um[3] = {grid->x0_um, grid->y0_um, 0};
     piece_list list = {0};
-    const surfsim_status status = list_pieces(wafer, &list);
+    const surfsim_status status = list_pieces(wafer, fields, &list);
     for (size_t p = 0; p < list.count && status == SURFSIM_OK; p++) {
         const part *found = &list.parts[p];
         surfsim_piece piece = {.size = sizeof piece,
@@ -174,6 +178,14 @@ surfsim_status surfsim_wafer_pieces(surfsim_wafer *wafer, surfsim_piece_fn *visi
     return status;
 }
 
+surfsim_status surfsim_wafer_pieces(surfsim_wafer *wafer, surfsim_piece_fn *visit, void *user)
+{
+    if (!wafer || !visit)
+        return SURFSIM_ERR_ARGUMENT;
+    SS_TRY(ss_wafer_show(wafer));
+    return visit_pieces(wafer, NULL, 0, visit, user);
+}
+
 typedef struct piece_summary {
     size_t count, held;
     surfsim_piece largest;
@@ -187,16 +199,21 @@ static void summarise(void *user, const surfsim_piece *piece)
     summary->held += piece->held != 0;
 }
 
-surfsim_status ss_wafer_warn_of_pieces(surfsim_wafer *wafer)
+surfsim_status ss_wafer_warn_of_pieces(const surfsim_wafer *wafer, const ss_distance *changed,
+                                       size_t count)
 {
     piece_summary summary = {0};
-    SS_TRY(surfsim_wafer_pieces(wafer, summarise, &summary));
+    const surfsim_status status = visit_pieces(wafer, changed, count, summarise, &summary);
+    if (status == SURFSIM_CANCELLED)
+        return status;
+    if (status != SURFSIM_OK)
+        ss_warn(wafer->ctx, "loose pieces were not looked for: %s",
+                surfsim_context_message(wafer->ctx));
     const double *bounds = summary.largest.bounds_um;
     if (summary.count > 0)
         ss_warn(wafer->ctx,
                 "%zu piece(s) of silicon came loose, of which another layer still holds %zu; the "
-                "largest, "
-                "of %.3g µm³, is at (%g, %g)",
+                "largest, of %.3g µm³, is at (%g, %g)",
                 summary.count, summary.held, summary.largest.volume_um3,
                 (bounds[0] + bounds[3]) / 2, (bounds[1] + bounds[4]) / 2);
     return SURFSIM_OK;

@@ -9,8 +9,9 @@
 static const double etch_bytes_per_cell = 220;
 /* Each field has an index entry for every brick of the wafer, and a step holds about six. */
 static const double index_bytes_per_voxel = 6.0 * sizeof(uint32_t) / VOXEL_BRICK_SIZE;
-/* Kernels number cells with 32 bits, and place them with floats. */
-static const double max_cells_across = 65536, max_window_cells = 1 << 28, max_bricks = 1 << 30;
+/* Kernels number cells with 32 bits. */
+static const double max_cells_across = SS_MAX_CELLS_ACROSS, max_window_cells = 1 << 28,
+                    max_bricks = 1 << 30;
 /* Layers are resampled one by one, so others overlap the silicon by this many cells. */
 static const double seam_overlap_cells = 0.05;
 
@@ -194,6 +195,7 @@ surfsim_status surfsim_wafer_set_resolution(surfsim_wafer *wafer, double resolut
     stage moved = {0};
     SS_TRY(ss_grid_create(ctx, wafer->window_um, wafer->thickness_um, resolution_um,
                           wafer->grid.periodic, &moved.grid));
+    SS_TRY(ss_wafer_show(wafer));
 
     surfsim_status status =
         ss_flat_films_lay_anew(wafer, &moved.grid, moved.fields, moved.stored_um);

@@ -145,10 +145,7 @@ static int k_end(const ss_extent *extent)
 static surfsim_status add(surfsim_context *ctx, const ss_distance *a, const ss_distance *b,
                           ss_distance *out)
 {
-    ss_extent extent = a->extent;
-    extent.k0 = SS_MIN(a->extent.k0, b->extent.k0);
-    extent.bricks_z = (SS_MAX(k_end(&a->extent), k_end(&b->extent)) - extent.k0) / VOXEL_BRICK_EDGE;
-    return shape(ctx, "combine", extent,
+    return shape(ctx, "combine", ss_extent_union(&a->extent, &b->extent),
                  SS_ARGUMENTS(SS_DISTANCE(*a), SS_DISTANCE(*b), SS_UINT(0), SS_UINT(0)), out);
 }
 

@@ -182,21 +182,27 @@ surfsim_status surfsim_wafer_create(surfsim_context *ctx, const surfsim_wafer_pa
     return status;
 }
 
+surfsim_status ss_wafer_show(surfsim_wafer *wafer)
+{
+    if (wafer->unfinished)
+        return ss_wet_step_show(wafer);
+    return wafer->unfinished_dry ? ss_dry_step_show(wafer) : SURFSIM_OK;
+}
+
+surfsim_status ss_wafer_begin_step(surfsim_wafer *wafer)
+{
+    SS_TRY(ss_wafer_require_idle(wafer));
+    return ss_wafer_show(wafer);
+}
+
 void ss_wafer_end_step(surfsim_wafer *wafer)
 {
+    for (size_t l = 0; wafer->unfinished && l < wafer->layer_count; l++)
+        wafer->layers[l].consumed_um += ss_wet_step_wear_um(wafer->unfinished, &wafer->layers[l]);
     ss_wet_step_destroy(wafer->ctx, wafer->unfinished);
     ss_dry_step_destroy(wafer->ctx, wafer->unfinished_dry);
     wafer->unfinished = NULL;
     wafer->unfinished_dry = NULL;
-}
-
-void ss_wafer_finish_etch(surfsim_wafer *wafer)
-{
-    ss_wafer_end_step(wafer);
-    /* The etch itself has succeeded, so it must not be reported as failed. */
-    if (ss_wafer_warn_of_pieces(wafer) != SURFSIM_OK)
-        ss_warn(wafer->ctx, "loose pieces were not looked for: %s",
-                surfsim_context_message(wafer->ctx));
 }
 
 surfsim_status surfsim_wafer_resume(surfsim_wafer *wafer)
@@ -224,12 +230,18 @@ void surfsim_wafer_destroy(surfsim_wafer *wafer)
     free(wafer);
 }
 
-surfsim_status ss_wafer_union(const surfsim_wafer *wafer, size_t count, ss_distance *out)
+void ss_wafer_fields_or(const surfsim_wafer *wafer, const ss_distance *others, size_t count,
+                        const ss_distance *fields[SS_MAX_LAYERS])
+{
+    for (size_t l = 0; l < wafer->layer_count; l++)
+        fields[l] = l < count && others[l].brick_count > 0 ? &others[l] : &wafer->layers[l].field;
+}
+
+surfsim_status ss_wafer_union(const surfsim_wafer *wafer, ss_distance *out)
 {
     const ss_distance *fields[SS_MAX_LAYERS];
-    for (size_t l = 0; l < count; l++)
-        fields[l] = &wafer->layers[l].field;
-    return ss_distance_union(wafer->ctx, fields, count, out);
+    ss_wafer_fields_or(wafer, NULL, 0, fields);
+    return ss_distance_union(wafer->ctx, fields, wafer->layer_count, out);
 }
 
 void surfsim_wafer_describe(const surfsim_wafer *wafer, surfsim_wafer_info *out)
@@ -262,12 +274,12 @@ surfsim_status surfsim_wafer_layer(const surfsim_wafer *wafer, size_t index,
         return ss_fail(wafer->ctx, SURFSIM_ERR_ARGUMENT,
                        "layer %zu was asked for, but there are %zu", index, wafer->layer_count);
     const ss_layer *layer = &wafer->layers[index];
-    surfsim_layer_info info = {.thickness_um = layer->thickness_um,
-                               .consumed_um = layer->consumed_um,
-                               .stored_um = layer->stored_um,
-                               .side = layer->side,
-                               .buried =
-                                   index >= wafer->body_count && index < ss_first_film(wafer)};
+    surfsim_layer_info info = {
+        .thickness_um = layer->thickness_um,
+        .consumed_um = layer->consumed_um + ss_wet_step_wear_um(wafer->unfinished, layer),
+        .stored_um = layer->stored_um,
+        .side = layer->side,
+        .buried = index >= wafer->body_count && index < ss_first_film(wafer)};
     memcpy(info.material, layer->material, sizeof info.material);
     ss_struct_write(out, out->size, &info, sizeof info);
     return SURFSIM_OK;

@@ -1,6 +1,7 @@
 /* Each stage of the voxel simulator against its plain version, on a seeded pit with an undercut
  * mask and a floor that partly shows a buried layer. */
 #include "drie/plain.h"
+#include "support/field_from_function.h"
 
 typedef struct scene {
     surfsim_wafer *wafer;
@@ -30,7 +31,7 @@ static void begin_scene(scene *made, int number)
     ss_distance *silicon = &made->wafer->layers[0].field;
     const ss_extent extent = silicon->extent;
     ss_distance_release(ctx, silicon);
-    assert_ok(ss_distance_from_function(ctx, extent, round_the_pit, ball, silicon));
+    assert_ok(field_from_function(ctx, extent, round_the_pit, ball, silicon));
     recipe given;
     default_recipe(&given, 1);
     begin_bench(&made->run, made->wafer, &given);

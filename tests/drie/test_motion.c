@@ -1,5 +1,6 @@
 /* How surfaces move, against closed forms and other programs' figures. */
 #include "drie/plasma.h"
+#include "support/field_from_function.h"
 
 /* So wide that the middle is an open field, as long as nothing sticks. */
 static const sample field = {TRENCH, 0.1, 20, 24, 0.6};
@@ -104,8 +105,7 @@ static void a_cavity_grows_round(void **state)
     surfsim_wafer *wafer = make_sample((sample){SQUARE, 1, .pitch = 76, .thickness = 80});
     const ss_extent extent = wafer->layers[0].field.extent;
     ss_distance_release(ctx, &wafer->layers[0].field);
-    assert_ok(
-        ss_distance_from_function(ctx, extent, outside_a_cavity, NULL, &wafer->layers[0].field));
+    assert_ok(field_from_function(ctx, extent, outside_a_cavity, NULL, &wafer->layers[0].field));
     recipe given;
     default_recipe(&given, 1);
     for (size_t n = 0; n < SS_COUNT(steps); n++) {

@@ -1,5 +1,6 @@
 #include "flows/flows.h"
 
+#include "support/field_from_function.h"
 #include "wafer/shaping.h"
 #include "wafer/state.h"
 
@@ -19,8 +20,8 @@ static double hollow_in_cells(const void *user, double x, double y, double z)
 void hollow_out(surfsim_wafer *wafer, size_t layer, hollow_fn *hollow)
 {
     ss_distance *body = &wafer->layers[layer].field, removed, left;
-    assert_ok(ss_distance_from_function(ctx, body->extent, hollow_in_cells,
-                                        &(hollow_on_grid){hollow, &wafer->grid}, &removed));
+    assert_ok(field_from_function(ctx, body->extent, hollow_in_cells,
+                                  &(hollow_on_grid){hollow, &wafer->grid}, &removed));
     assert_ok(ss_distance_subtract(ctx, body, &removed, &left));
     ss_distance_release(ctx, &removed);
     ss_distance_release(ctx, body);

@@ -100,8 +100,8 @@ ss_distance field_of(const solid *shape)
 {
     const ss_grid grid = grid_of(shape);
     ss_distance field;
-    assert_ok(ss_distance_from_function(ctx, ss_extent_over(&grid, -shape->thickness, 0),
-                                        shape->distance, shape, &field));
+    assert_ok(field_from_function(ctx, ss_extent_over(&grid, -shape->thickness, 0), shape->distance,
+                                  shape, &field));
     return field;
 }
 

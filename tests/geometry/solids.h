@@ -3,10 +3,11 @@
 #define TEST_SOLIDS_H
 
 #include "geometry/mesh.h"
+#include "support/field_from_function.h"
 #include "wafer/surface.h"
 
 typedef struct solid {
-    ss_distance_fn *distance; /* receives the solid */
+    distance_fn *distance; /* receives the solid */
     int32_t nx, ny;
     double thickness;
     double size;      /* what it means is given with each shape */
@@ -15,20 +16,20 @@ typedef struct solid {
     bool periodic;
 } solid;
 
-ss_distance_fn blank_wafer;
+distance_fn blank_wafer;
 /* {111} walls under a square opening `size` wide, with rounded edges as an etch leaves them. In a
  * thin wafer it is a hole with knife edges. */
-ss_distance_fn pyramid_pit;
+distance_fn pyramid_pit;
 /* The same opening, with a floor a cell above the wafer's underside. */
-ss_distance_fn membrane;
+distance_fn membrane;
 /* A beam two cells thick that reaches to the middle of a pit with a flat floor. */
-ss_distance_fn cantilever;
+distance_fn cantilever;
 /* A ball of radius `size`, hollow but for a wall a cell thick. */
-ss_distance_fn shell;
+distance_fn shell;
 /* Every voxel of the wafer has a random value, and a third of them the least or the most. */
-ss_distance_fn random_voxels;
+distance_fn random_voxels;
 /* Random boxes, rods and slabs along the axes, which give blocks of every coarseness. */
-ss_distance_fn random_boxes;
+distance_fn random_boxes;
 
 ss_grid grid_of(const solid *shape);
 ss_distance field_of(const solid *shape);

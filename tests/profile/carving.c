@@ -69,7 +69,7 @@ static double body_distance(const void *user, double x, double y, double z)
 
 typedef struct placed_function {
     const ss_grid *grid;
-    ss_distance_fn *distance;
+    distance_fn *distance;
     const void *user;
 } placed_function;
 
@@ -79,13 +79,13 @@ static double in_layout(const void *user, double x, double y, double z)
     return placed->distance(placed->user, placed->grid->x0_um + x, placed->grid->y0_um + y, z);
 }
 
-void set_layer(surfsim_wafer *wafer, size_t layer, ss_distance_fn *distance, const void *user)
+void set_layer(surfsim_wafer *wafer, size_t layer, distance_fn *distance, const void *user)
 {
     ss_distance *field = &wafer->layers[layer].field;
     const ss_extent extent = field->extent;
     ss_distance_release(ctx, field);
-    assert_ok(ss_distance_from_function(ctx, extent, in_layout,
-                                        &(placed_function){&wafer->grid, distance, user}, field));
+    assert_ok(field_from_function(ctx, extent, in_layout,
+                                  &(placed_function){&wafer->grid, distance, user}, field));
 }
 
 double *add_circle(double *xy, double x, double y, double radius, size_t corners)

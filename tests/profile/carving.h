@@ -2,6 +2,7 @@
 #ifndef TEST_CARVING_H
 #define TEST_CARVING_H
 
+#include "support/field_from_function.h"
 #include "wafer/etching.h"
 
 typedef struct feature feature;
@@ -26,7 +27,7 @@ struct feature {
 /* Masks the wafer with 4 µm of resist, and carves every body of silicon. */
 void carve(surfsim_wafer *wafer, const feature *shape);
 /* Replaces a layer's field with a function of the wafer's x, y and z. */
-void set_layer(surfsim_wafer *wafer, size_t layer, ss_distance_fn *distance, const void *user);
+void set_layer(surfsim_wafer *wafer, size_t layer, distance_fn *distance, const void *user);
 /* Appends the corners of a regular polygon, and returns where the next would go. */
 double *add_circle(double *xy, double x, double y, double radius, size_t corners);
 

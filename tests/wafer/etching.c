@@ -168,6 +168,16 @@ surfsim_status load_wafer(saved_state *state, surfsim_wafer **out)
     return surfsim_wafer_load(ctx, test_take, state, out);
 }
 
+surfsim_wafer *reloaded(surfsim_wafer *wafer)
+{
+    saved_state state = save_wafer(wafer);
+    surfsim_wafer_destroy(wafer);
+    assert_ok(load_wafer(&state, &wafer));
+    assert_int_equal(state.read, state.size);
+    test_free(state.bytes);
+    return wafer;
+}
+
 void assert_same_bits(surfsim_wafer *one, surfsim_wafer *other)
 {
     const saved_state a = save_wafer(one), b = save_wafer(other);

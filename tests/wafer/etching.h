@@ -53,6 +53,8 @@ void check_figure(const char *name, double value, double expected, double allowa
 /* A saved wafer, which holds every bit of its state. */
 saved_state save_wafer(surfsim_wafer *wafer);
 surfsim_status load_wafer(saved_state *state, surfsim_wafer **out);
+/* Destroys the wafer, and gives what loading its saved state makes. */
+surfsim_wafer *reloaded(surfsim_wafer *wafer);
 void assert_same_bits(surfsim_wafer *one, surfsim_wafer *other);
 
 #endif

@@ -3,7 +3,7 @@ etching = declare_dependency(
   dependencies: test_support,
 )
 
-foreach name : ['automaton', 'flows', 'known_shapes', 'plane_rates', 'random_flows']
+foreach name : ['automaton', 'flows', 'known_shapes', 'plane_rates', 'random_flows', 'saved_etch']
   accuracy_tests += {
     'wafer-' + name: executable('test_' + name, 'test_' + name + '.c', dependencies: etching),
   }

@@ -15,7 +15,8 @@ static atoms *run_kernels(surfsim_wafer *wafer, double minutes, surfsim_stepping
     params.stepping = stepping;
     run->step.shape = SS_DEFAULT_STORAGE_SHAPE;
     assert_ok(ss_wet_plan_create(wafer, &params, &run->step.plan));
-    assert_ok(ss_wet_leg_begin(wafer, &run->step, &wafer->layers[0].field, &run->step.leg));
+    run->step.bodies[0] = wafer->layers[0].field;
+    assert_ok(ss_wet_leg_begin(wafer, &run->step));
     ss_automaton *automaton = &run->step.leg.automaton;
     for (bool arrived = false; !arrived;)
         assert_ok(ss_automaton_run(automaton, run->step.plan.end, run->step.plan.end, &arrived));
@@ -171,10 +172,11 @@ static void carving_matches_a_plain_sum_over_atoms(void **state)
     surfsim_wafer_destroy(wafer);
 }
 
+static const ss_storage_shape small_bricks_in_an_octree = {{6, 4, 8}, 4, 1};
+
 static void shape_of_storage_changes_no_bit(void **state)
 {
     (void)state;
-    const ss_storage_shape small_bricks_in_an_octree = {{6, 4, 8}, 4, 1};
     const surfsim_wet_etch_params params = etch_params(9, SURFSIM_SIDE_BOTH);
     surfsim_wafer *usual = island_wafer(40, 20, 5), *other = island_wafer(40, 20, 5);
     assert_ok(surfsim_wafer_wet_etch(usual, &params));
@@ -186,6 +188,26 @@ static void shape_of_storage_changes_no_bit(void **state)
     surfsim_wafer_destroy(other);
 }
 
+static void saved_atoms_load_into_another_shape_of_storage(void **state)
+{
+    (void)state;
+    surfsim_wet_etch_params params = etch_params(9, SURFSIM_SIDE_TOP);
+    surfsim_wafer *unbroken = island_wafer(40, 20, 5), *broken = island_wafer(40, 20, 5);
+    assert_ok(surfsim_wafer_wet_etch(unbroken, &params));
+    params.pause_every_s = 100;
+    surfsim_status status = surfsim_wafer_wet_etch(broken, &params);
+    for (int pause = 0; status == SURFSIM_PAUSED; status = surfsim_wafer_resume(broken)) {
+        broken = reloaded(broken);
+        if (pause++ % 2 == 0)
+            broken->unfinished->shape = small_bricks_in_an_octree;
+    }
+    assert_ok(status);
+    assert_true(height_difference(unbroken, broken) == 0);
+    assert_int_equal(etch_report(unbroken).atoms_removed, etch_report(broken).atoms_removed);
+    surfsim_wafer_destroy(unbroken);
+    surfsim_wafer_destroy(broken);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -193,6 +215,7 @@ int main(void)
         cmocka_unit_test(constant_steps_stay_close_to_the_reference),
         cmocka_unit_test(carving_matches_a_plain_sum_over_atoms),
         cmocka_unit_test(shape_of_storage_changes_no_bit),
+        cmocka_unit_test(saved_atoms_load_into_another_shape_of_storage),
     };
     return cmocka_run_group_tests(tests, etching_setup, etching_teardown);
 }

@@ -1,4 +1,5 @@
 /* The kernels on distance fields against plain loops over dense voxels. */
+#include "support/field_from_function.h"
 #include "wafer/coating.h"
 #include "wafer/etching.h"
 #include "wafer/reach.h"
@@ -37,8 +38,8 @@ static sample make_sample(ball round, bool periodic)
 {
     sample made = {
         .grid = {0, 0, 1, test_is_simulated() ? 9 : 51, test_is_simulated() ? 7 : 41, periodic}};
-    assert_ok(ss_distance_from_function(ctx, ss_extent_over(&made.grid, -17, -2), floor_and_ball,
-                                        &round, &made.field));
+    assert_ok(field_from_function(ctx, ss_extent_over(&made.grid, -17, -2), floor_and_ball, &round,
+                                  &made.field));
     made.voxels = read_voxels(&made.field, K_LOW, K_HIGH);
     made.count = made.grid.nx * made.grid.ny * (K_HIGH - K_LOW);
     return made;
@@ -294,8 +295,8 @@ static void only_a_roomy_void_has_a_core(void **state)
 {
     (void)state;
     sample made = {.grid = {0, 0, 1, 9, 7, false}, .count = 9 * 7 * (K_HIGH - K_LOW)};
-    assert_ok(ss_distance_from_function(ctx, ss_extent_over(&made.grid, -17, -2), block_with_voids,
-                                        NULL, &made.field));
+    assert_ok(field_from_function(ctx, ss_extent_over(&made.grid, -17, -2), block_with_voids, NULL,
+                                  &made.field));
     made.voxels = read_voxels(&made.field, K_LOW, K_HIGH);
     ss_reach reach;
     ss_distance result;

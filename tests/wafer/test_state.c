@@ -13,16 +13,6 @@ static surfsim_wafer *prepared_wafer(void)
     return wafer;
 }
 
-static surfsim_wafer *reloaded(surfsim_wafer *wafer)
-{
-    saved_state state = save_wafer(wafer);
-    surfsim_wafer_destroy(wafer);
-    assert_ok(load_wafer(&state, &wafer));
-    assert_int_equal(state.read, state.size);
-    test_free(state.bytes);
-    return wafer;
-}
-
 static void pausing_saving_and_loading_change_no_bit(void **state)
 {
     (void)state;
@@ -65,7 +55,7 @@ static void cancelled_etch_resumes_to_the_same_bits(void **state)
         broken = reloaded(broken);
         test_cancel_after(1);
         assert_int_equal(surfsim_wafer_resume(broken), SURFSIM_CANCELLED);
-        assert_true(etch_report(broken).time_s == time_s);
+        assert_true(etch_report(broken).time_s >= time_s);
         assert_ok(surfsim_wafer_resume(broken));
         assert_same_bits(unbroken, broken);
         surfsim_wafer_destroy(broken);

@@ -22,11 +22,12 @@ INLINE bool is_bare(const start *start, int3 at, int voxel)
 }
 
 /* Sends an empty letter to every brick that may hold a surface atom as the etch begins. */
-KERNEL seed(uint count, STORE_PARAMETERS, START_PARAMETERS)
+KERNEL seed(uint count, uint first_place, STORE_PARAMETERS, START_PARAMETERS)
 {
     STORE(store);
     START(start);
-    FOR_ITEMS (place, count) {
+    FOR_ITEMS (item, count) {
+        const uint place = first_place + item;
         if (start.silicon.index[place] <= VOXEL_BRICK_INSIDE)
             continue;
         const int3 corner = place_corner(&start.silicon.extent, place);
@@ -107,7 +108,8 @@ INLINE uint update_brick(const visit *visit, global alarm *alarm, bool needed, b
     global brick *brick = visit->brick;
     global uint *inbox = &alarm->inbox[~store->pass & 1];
     const uint first_letter = *inbox;
-    fill_planes(visit->start, visit->corner, visit->near_border, visit->planes, is_new);
+    fill_planes(visit->start, visit->corner, visit->near_border, visit->planes, is_new,
+                store->control->restoring);
     list_first_surface(visit, is_new);
     const uint old_count = enlist_atoms(visit, needed ? brick->atom_count : 0);
     if (LANE == 0 && store->pass == 1 && is_new)
@@ -133,6 +135,7 @@ INLINE uint update_brick(const visit *visit, global alarm *alarm, bool needed, b
         brick->updated_in = store->pass;
         brick->unrelayed = visit->near_border ? count : 0;
         brick->first_event = visit->tally->first_word;
+        brick->event_count = count;
     }
     SYNC();
     return count - visit->tally->in_skin;
@@ -154,8 +157,9 @@ INLINE void relay_to_followers(const visit *visit)
     SYNC();
 }
 
-KERNEL update(uint count, STORE_PARAMETERS, START_PARAMETERS, global const float2 *lives,
-              global scratch *group_scratch)
+/* Visits at most `most` of the active bricks, from number `first` on. */
+KERNEL update(uint count, uint first, uint most, STORE_PARAMETERS, START_PARAMETERS,
+              global const float2 *lives, global scratch *group_scratch)
 {
     SHARED tally tally;
     STORE(store);
@@ -166,9 +170,10 @@ KERNEL update(uint count, STORE_PARAMETERS, START_PARAMETERS, global const float
 #else
     global scratch *scratch = group_scratch + get_group_id(0);
 #endif
-    const uint active_count = count > 0 && !control->halted ? control->active_count : 0;
-    const uint end = share_start(active_count, get_group_id(0) + 1);
-    const uint begin = share_start(active_count, get_group_id(0));
+    const uint active_count =
+        count > 0 && !control->halted ? min(control->active_count - first, most) : 0;
+    const uint end = first + share_start(active_count, get_group_id(0) + 1);
+    const uint begin = first + share_start(active_count, get_group_id(0));
 #if LANES == 1
     for (uint site = 0; begin < end && site < SITES; site++)
         scratch->marks[site] = 0;

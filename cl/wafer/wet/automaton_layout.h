@@ -7,7 +7,10 @@
 #define DEFAULT_CORE 12
 #define HALO 2
 #define ROW 16
-#define BIT_PLANES 3 /* present, bulk, silicon */
+#define PRESENT_PLANE 0
+#define BULK_PLANE 1
+#define SILICON_PLANE 2
+#define BIT_PLANES 3
 
 /* The tree is a dense root over this many levels of nodes, each 2^bits entries on a side. */
 #define DEFAULT_TREE_LEVELS 1
@@ -28,10 +31,51 @@
 
 /* A brick lists its surface atoms on pages from a pool. */
 #define PAGE_ATOMS 64U
-#define PAGE_WORDS (2 * PAGE_ATOMS)
-#define HEADER_WORDS 9 /* of a brick, before its page numbers */
-#define ALARM_WORDS 3
+typedef struct ss_page {
+    unsigned int due[PAGE_ATOMS]; /* the tick at which each atom would go, at its present rate */
+    unsigned int tag[PAGE_ATOMS]; /* its site, and its type from bit 16 */
+} ss_page;
+
+/* What comes before a brick's page numbers. */
+#define BRICK_HEADER                                                                               \
+    int x, y, z;                                                                                   \
+    unsigned int atom_count, page_count;                                                           \
+    unsigned int updated_in;               /* the last pass that did so; 0 if not yet filled */    \
+    unsigned int first_event, event_count; /* the removals of that pass, in its mail */            \
+    unsigned int unrelayed;                /* those that may still have followers to tell */       \
+    unsigned int near_border               /* it may hold a follower, a source or some skin */
+
+/* What makes a brick active; apart from the brick so that the planner can scan it quickly. */
+typedef struct ss_alarm {
+    unsigned int due;      /* of its first atom, or one of the values below */
+    unsigned int inbox[2]; /* the first letter in each mail buffer */
+} ss_alarm;
+
+#define DUE_NEVER 0xFFFFFFFFU
+#define DUE_TO_RETIRE 0xFFFFFFFEU
+#define NO_LETTER 0xFFFFFFFFU
+
+/* An event is a removal: the site, then which neighbouring bricks' halos hold it (low and high
+ * along i, j and k), then how many ticks before the horizon it was due. */
+#define EVENT_SITE 0x3FFFU
+#define EVENT_HALO_SHIFT 14
+#define EVENT_AGE_SHIFT 20
+#define EVENT_MAX_AGE 0xFFFU
+
+/* Tells a brick of the events in the same mail buffer that have all the bits of `wanted`. */
+typedef struct ss_letter {
+    unsigned int next, first_event, event_count, wanted;
+    int shift; /* from the sender's numbering of sites to the receiver's */
+    int x, y, z;
+} ss_letter;
+
 #define LETTER_WORDS 8
+
+/* A tree entry: one of these, or TREE_FIRST more than a node's place or a brick's slot. */
+#define TREE_UNTOUCHED 0U /* as the etch began */
+#define TREE_SPENT 1U     /* no silicon is left, in the core or the halo */
+#define TREE_CLAIMED 2U   /* only while bricks are allocated */
+#define TREE_FIRST 3U
 
 /* Why the kernels have stopped. The host mends a shortage and carries on. */
 #define SHORT_OF_BRICKS 1U
@@ -48,9 +92,10 @@ typedef struct ss_pool {
 typedef struct ss_control {
     unsigned int halted, finished, shortage, broke_in;
     unsigned int exact_steps;
-    unsigned int pass;    /* passes alternate between two mail buffers */
-    unsigned int sent_at; /* the horizon of the pass before, which this pass's mail counts from */
-    unsigned int horizon; /* this pass removes the atoms due by then */
+    unsigned int restoring; /* a new brick's bulk plane says which of its silicon has gone */
+    unsigned int pass;      /* passes alternate between two mail buffers */
+    unsigned int sent_at;   /* the horizon of the pass before, which this pass's mail counts from */
+    unsigned int horizon;   /* this pass removes the atoms due by then */
     unsigned int stop, end;
     unsigned int active_count, waiting_count;
     unsigned int slots_used; /* no brick has ever had a higher slot */

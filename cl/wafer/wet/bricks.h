@@ -31,49 +31,14 @@ typedef struct planes {
 } planes;
 
 typedef struct brick {
-    int x, y, z;
-    uint atom_count, page_count;
-    uint updated_in; /* the last pass that did so; 0 for a brick not yet filled */
-    uint unrelayed;  /* removals of that pass which may still have followers to tell */
-    uint first_event;
-    uint near_border; /* it may hold a follower, a source or a site of the skin */
+    BRICK_HEADER;
     uint pages[MAX_PAGES];
 } brick;
 
-typedef struct page {
-    uint due[PAGE_ATOMS]; /* the tick at which each atom would go, at its present rate */
-    uint tag[PAGE_ATOMS]; /* its site, and its type from bit 16 */
-} page;
+typedef ss_page page;
+typedef ss_alarm alarm;
+typedef ss_letter letter;
 
-/* What makes a brick active; apart from the brick so that the planner can scan it quickly. */
-typedef struct alarm {
-    uint due;      /* of its first atom, or one of the values below */
-    uint inbox[2]; /* the first letter in each mail buffer */
-} alarm;
-
-#define DUE_NEVER 0xFFFFFFFFu
-#define DUE_TO_RETIRE 0xFFFFFFFEu
-#define NO_LETTER 0xFFFFFFFFu
-
-/* An event is a removal: the site, then which neighbouring bricks' halos hold it (low and high
- * along i, j and k), then how many ticks before the horizon it was due. */
-#define EVENT_SITE 0x3FFFu
-#define EVENT_HALO_SHIFT 14
-#define EVENT_AGE_SHIFT 20
-#define EVENT_MAX_AGE 0xFFFu
-
-/* Tells a brick of the events in the same mail buffer that have all the bits of `wanted`. */
-typedef struct letter {
-    uint next, first_event, event_count, wanted;
-    int shift; /* from the sender's numbering of sites to the receiver's */
-    int x, y, z;
-} letter;
-
-/* A tree entry: one of these, or TREE_FIRST more than a node's place or a brick's slot. */
-#define TREE_UNTOUCHED 0u /* as the etch began */
-#define TREE_SPENT 1u     /* no silicon is left, in the core or the halo */
-#define TREE_CLAIMED 2u   /* only while the planner allocates */
-#define TREE_FIRST 3u
 #define NODE_WORDS (1u << 3 * TREE_BITS)
 
 INLINE bool can_exist(LATTICE lattice, int3 at)

@@ -181,7 +181,7 @@ OUT_OF_LINE void fill_word(const start *start, int3 corner, bool near_border, gl
 }
 
 INLINE void fill_planes(const start *start, int3 corner, bool near_border, global planes *planes,
-                        bool needed)
+                        bool needed, bool restoring)
 {
     const bool all_silicon = needed && !near_border && is_deep_in_silicon(start, corner);
     FOR_LANES (word, needed ? PLANE_WORDS : 0) {
@@ -189,6 +189,8 @@ INLINE void fill_planes(const start *start, int3 corner, bool near_border, globa
             planes->present[word] = planes->silicon[word] = ring_mask(word, 0);
         else
             fill_word(start, corner, near_border, planes, word);
+        if (restoring)
+            planes->present[word] &= ~(planes->silicon[word] & planes->bulk[word]);
         planes->bulk[word] = planes->present[word] & ring_mask(word, 1);
     }
     SYNC();

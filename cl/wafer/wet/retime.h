@@ -142,7 +142,9 @@ INLINE void retime_atoms(const visit *visit, uint removed, uint old_count, uint 
     FOR_LANES (n, visit->tally->atoms) {
         const uint atom = scratch->atoms[n], at = atom % PAGE_ATOMS, change = scratch->spare[atom];
         global page *page = page_of(visit, atom);
-        const uint old_tag = page->tag[at], tag = old_tag - ((change & MARK_LOSSES) << 16);
+        const uint old_tag = page->tag[at];
+        /* Only a forged state can lose a neighbour twice; its type must still be in the table. */
+        const uint tag = (old_tag - ((change & MARK_LOSSES) << 16)) & ((TYPE_COUNT << 16) - 1);
         const float age = mean_age(change);
         const float share_left =
             ((float)(int)(page->due[at] - now) + age) * visit->lives[old_tag >> 16].y;

@@ -132,8 +132,9 @@ INLINE void list_first_surface(const visit *visit, bool needed)
 {
     global const planes *planes = visit->planes;
     FOR_LANES (word, needed ? PLANE_WORDS : 0) {
-        for (uint left = planes->silicon[word] & ~planes->bulk[word] & ring_mask(word, HALO); left;
-             left &= left - 1) {
+        for (uint left = planes->present[word] & planes->silicon[word] & ~planes->bulk[word] &
+                         ring_mask(word, HALO);
+             left; left &= left - 1) {
             const uint site = word * 32 + lowest_bit(left);
             GROUP_APPEND(visit->scratch->atoms, visit->tally->atoms, site,
                          !is_follower(visit, site));

@@ -31,6 +31,7 @@ static surfsim_status follow_surface(ss_etcher *etcher)
     etcher->shape = etcher->next_shape;
     etcher->next_shape = old;
     etcher->ions_cast_with = 0;
+    etcher->eroded = false;
     return SURFSIM_OK;
 }
 
@@ -47,19 +48,21 @@ surfsim_status ss_etcher_create(const surfsim_wafer *wafer, const ss_distance *c
                                 const ss_dry_plan *plan, const ss_dry_state *state, ss_etcher *out)
 {
     surfsim_context *ctx = wafer->ctx;
-    *out = (ss_etcher){.ctx = ctx,
-                       .wafer = wafer,
-                       .plan = plan,
-                       .cursor = state->cursor,
-                       .flux = {.rays = plan->rays,
-                                .transport = plan->transport,
-                                .from_rim = has_ions_alone(plan)},
-                       .erosion = {.whole_spheres = plan->whole_spheres}};
+    *out = (ss_etcher){
+        .ctx = ctx,
+        .wafer = wafer,
+        .plan = plan,
+        .cursor = state->cursor,
+        .solid = {.first_layer = state->solid.first_layer, .layer_count = state->solid.layer_count},
+        .flux = {.rays = plan->rays,
+                 .transport = plan->transport,
+                 .from_rim = has_ions_alone(plan)},
+        .erosion = {.whole_spheres = plan->whole_spheres}};
     for (size_t l = 0; l < wafer->layer_count; l++)
         out->fields[l] = fields[l];
-    const bool resumed = state->solid.field.brick_count > 0;
+    const bool resumed = ss_dry_state_has_begun(state);
     SS_TRY(ss_layer_table_create(wafer, fields, plan, &out->layers));
-    SS_TRY(resumed ? ss_solid_copy(ctx, &state->solid, &out->solid)
+    SS_TRY(resumed ? ss_distance_copy(ctx, &state->solid.field, &out->solid.field)
                    : ss_solid_create(ctx, fields, wafer->layer_count, plan->side, &out->solid));
     SS_TRY(ss_buffer_create_zeroed(ctx, sizeof out->rates, &out->rates_buffer));
     SS_TRY(ss_buffer_create(ctx, sizeof(ss_findings), &out->findings));
@@ -87,19 +90,18 @@ void ss_etcher_release(ss_etcher *etcher)
     ss_buffer_release(ctx, &etcher->rates_buffer);
     ss_buffer_release(ctx, &etcher->exposure);
     ss_buffer_release(ctx, &etcher->findings);
+    ss_buffer_release(ctx, &etcher->first_coats);
     ss_distance_release(ctx, &etcher->silicon);
     ss_reach_release(ctx, &etcher->reach);
 }
 
-surfsim_status ss_etcher_save(const ss_etcher *etcher, ss_dry_state *out)
+ss_dry_state ss_etcher_hand_over(ss_etcher *etcher)
 {
-    *out = (ss_dry_state){.cursor = etcher->cursor, .element_count = etcher->shape.element_count};
-    SS_TRY(ss_solid_copy(etcher->ctx, &etcher->solid, &out->solid));
-    const surfsim_status status = ss_buffer_clone(
-        etcher->ctx, &etcher->shape.coats, out->element_count * sizeof(ss_coat), &out->coats);
-    if (status != SURFSIM_OK)
-        ss_dry_state_release(etcher->ctx, out);
-    return status;
+    const ss_dry_state state = {etcher->cursor, etcher->solid, etcher->shape.element_count,
+                                etcher->shape.coats};
+    etcher->solid = (ss_solid){0};
+    etcher->shape.coats = (ss_buffer){0};
+    return state;
 }
 
 void ss_dry_state_release(surfsim_context *ctx, ss_dry_state *state)
@@ -293,8 +295,18 @@ static surfsim_status plan_strokes(ss_etcher *etcher, const time_step *step, uin
 static surfsim_status erode(ss_etcher *etcher)
 {
     const float dither = (float)fmod(0.5 + 0.6180339887 * (double)etcher->cursor.time_steps, 1);
-    return ss_erode(etcher->ctx, &etcher->erosion, &etcher->shape, &etcher->layers,
-                    fminf(dither, 0.999F), &etcher->solid);
+    SS_TRY(ss_erode(etcher->ctx, &etcher->erosion, &etcher->shape, &etcher->layers,
+                    fminf(dither, 0.999F), &etcher->solid));
+    etcher->eroded = etcher->erosion.target_count > 0;
+    return SURFSIM_OK;
+}
+
+static surfsim_status undo_erosion(ss_etcher *etcher)
+{
+    if (!etcher->eroded)
+        return SURFSIM_OK;
+    etcher->eroded = false;
+    return ss_erosion_undo(etcher->ctx, &etcher->erosion, &etcher->solid);
 }
 
 /* The pocket's new area consumes etchant too, so the flux is taken from the shape halfway. */
@@ -304,7 +316,7 @@ static surfsim_status solve_halfway(ss_etcher *etcher, const time_step *step)
     SS_TRY(plan_strokes(etcher, step, STROKES_HALF));
     SS_TRY(erode(etcher));
     SS_TRY(relist(etcher));
-    SS_TRY(ss_erosion_undo(ctx, &etcher->erosion, &etcher->solid));
+    SS_TRY(undo_erosion(etcher));
     SS_TRY(ss_flux_cast_neutrals(ctx, &etcher->flux, &etcher->next_shape, ray_seed(etcher, true)));
     return ss_flux_solve(ctx, &etcher->flux, &etcher->next_shape, &etcher->layers,
                          &etcher->rates_buffer, step->late);
@@ -323,13 +335,13 @@ static surfsim_status etch(ss_etcher *etcher, double *time_s)
     SS_TRY(ss_watch_layers(etcher, step.time_s));
     SS_TRY(erode(etcher));
     *time_s = step.time_s;
-    if (etcher->erosion.target_count == 0)
+    if (!etcher->eroded)
         return SURFSIM_OK;
     etcher->cursor.time_steps++;
     return follow_surface(etcher);
 }
 
-surfsim_status ss_etcher_advance(ss_etcher *etcher)
+static surfsim_status take_stroke(ss_etcher *etcher)
 {
     ss_dry_cursor *cursor = &etcher->cursor;
     const ss_dry_plan *plan = etcher->plan;
@@ -350,4 +362,23 @@ surfsim_status ss_etcher_advance(ss_etcher *etcher)
         cursor->cycle += cursor->phase == 0;
     }
     return SURFSIM_OK;
+}
+
+surfsim_status ss_etcher_advance(ss_etcher *etcher)
+{
+    surfsim_context *ctx = etcher->ctx;
+    const ss_solid before = etcher->solid;
+    const uint64_t time_steps = etcher->cursor.time_steps;
+    const size_t bytes = etcher->shape.element_count * sizeof(ss_coat);
+    SS_TRY(ss_buffer_reserve(ctx, &etcher->first_coats, bytes));
+    SS_TRY(ss_buffer_copy(ctx, &etcher->shape.coats, 0, bytes, &etcher->first_coats, 0));
+    const surfsim_status status = take_stroke(etcher);
+    if (status != SURFSIM_CANCELLED)
+        return status;
+    SS_TRY(undo_erosion(etcher));
+    SS_TRY(ss_buffer_copy(ctx, &etcher->first_coats, 0, bytes, &etcher->shape.coats, 0));
+    etcher->solid.first_layer = before.first_layer;
+    etcher->solid.layer_count = before.layer_count;
+    etcher->cursor.time_steps = time_steps;
+    return status;
 }

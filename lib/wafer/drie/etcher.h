@@ -23,6 +23,11 @@ typedef struct ss_dry_state {
     ss_buffer coats;
 } ss_dry_state;
 
+static inline bool ss_dry_state_has_begun(const ss_dry_state *state)
+{
+    return state->solid.field.brick_count > 0;
+}
+
 typedef struct ss_etcher {
     surfsim_context *ctx;
     const surfsim_wafer *wafer;
@@ -38,6 +43,8 @@ typedef struct ss_etcher {
     ss_buffer rates_buffer, exposure, findings;
     ss_distance silicon; /* these two are a bath's */
     ss_reach reach;
+    ss_buffer first_coats; /* these two serve to take a stroke back */
+    bool eroded;
     bool neutrals_cast;
     double ions_cast_with; /* the exponent; 0 if they have not been cast on this shape */
 } ss_etcher;
@@ -48,17 +55,20 @@ surfsim_status ss_etcher_create(const surfsim_wafer *wafer, const ss_distance *c
                                 const ss_dry_plan *plan, const ss_dry_state *state, ss_etcher *out);
 void ss_etcher_release(ss_etcher *etcher);
 
-/* Runs a passivation, or an etch up to the next move of the surface. */
+/* Runs a passivation, or an etch up to the next move of the surface. If that is cancelled it is
+ * taken back, and the etcher is fit only to hand over. */
 surfsim_status ss_etcher_advance(ss_etcher *etcher);
 
-/* On failure `out` is empty. */
-surfsim_status ss_etcher_save(const ss_etcher *etcher, ss_dry_state *out);
+/* Moves the state out of the etcher, which can then only be released. */
+ss_dry_state ss_etcher_hand_over(ss_etcher *etcher);
 void ss_dry_state_release(surfsim_context *ctx, ss_dry_state *state);
 
 /* Warns, once for each layer, where the planned strokes leave it thin or pierce it. They take
  * `time_s`. */
 surfsim_status ss_watch_layers(ss_etcher *etcher, double time_s);
-/* Warns if the passivation would narrow a gap, and brings the cursor's thickest film up to date. */
-surfsim_status ss_watch_film(ss_etcher *etcher, bool finished);
+/* Brings the cursor's thickest film up to date. */
+surfsim_status ss_watch_film(ss_etcher *etcher);
+/* Warns if the passivation would narrow a gap. */
+surfsim_status ss_watch_gaps(ss_etcher *etcher);
 
 #endif

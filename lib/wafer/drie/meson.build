@@ -1,4 +1,5 @@
 sources += files(
+  'checkpoint.c',
   'cycle.c',
   'erosion.c',
   'etcher.c',

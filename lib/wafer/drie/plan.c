@@ -90,9 +90,8 @@ static surfsim_status check_one_face(surfsim_context *ctx, int32_t side)
     return SURFSIM_OK;
 }
 
-static surfsim_status finish_plan(const surfsim_wafer *wafer, ss_dry_plan *plan)
+surfsim_status ss_check_depths(const surfsim_wafer *wafer, const ss_dry_plan *plan)
 {
-    plan->lined_walls = wafer->wet_report.time_s > 0 || wafer->dry_report.time_s > 0;
     for (size_t row = 0; row <= SS_FILM_ROW; row++) {
         const double depth_um = ss_loss_per_cycle_um(plan, row) * plan->cycles;
         if (depth_um > deepest_etch_cells * wafer->grid.cell_um)
@@ -104,6 +103,12 @@ static surfsim_status finish_plan(const surfsim_wafer *wafer, ss_dry_plan *plan)
                            deepest_etch_cells);
     }
     return SURFSIM_OK;
+}
+
+static surfsim_status finish_plan(const surfsim_wafer *wafer, ss_dry_plan *plan)
+{
+    plan->lined_walls = wafer->etched;
+    return ss_check_depths(wafer, plan);
 }
 
 static surfsim_status check_bosch(surfsim_context *ctx, const surfsim_bosch_params *params)

@@ -52,6 +52,8 @@ surfsim_status ss_read_cycle(const surfsim_wafer *wafer, const surfsim_bosch_cyc
 surfsim_status ss_require_rate(surfsim_context *ctx, const char *name, const char *of,
                                double value);
 surfsim_status ss_check_ion_exponent(surfsim_context *ctx, double exponent);
+/* Refuses rates and times that come to far more than any wafer. */
+surfsim_status ss_check_depths(const surfsim_wafer *wafer, const ss_dry_plan *plan);
 
 /* The ramped values in a cycle, counting from 0. */
 ss_dry_setting ss_setting_in(const ss_dry_plan *plan, size_t phase, uint32_t cycle);

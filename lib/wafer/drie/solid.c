@@ -92,21 +92,6 @@ surfsim_status ss_solid_create(surfsim_context *ctx, const ss_distance *const *f
     return ss_solid_deepen(ctx, out, side);
 }
 
-surfsim_status ss_solid_copy(surfsim_context *ctx, const ss_solid *solid, ss_solid *out)
-{
-    const ss_distance *field = &solid->field;
-    *out = *solid;
-    out->field.bricks = (ss_buffer){0};
-    surfsim_status status =
-        ss_buffer_clone(ctx, &field->index, field->index.bytes, &out->field.index);
-    if (status == SURFSIM_OK)
-        status = ss_buffer_clone(ctx, &field->bricks, field->brick_count * BRICK_BYTES,
-                                 &out->field.bricks);
-    if (status != SURFSIM_OK)
-        ss_distance_release(ctx, &out->field);
-    return status;
-}
-
 static bool is_all_solid(const uint32_t *numbers, size_t count)
 {
     for (size_t place = 0; place < count; place++)

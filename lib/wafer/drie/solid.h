@@ -36,8 +36,6 @@ typedef struct ss_solid {
 
 surfsim_status ss_solid_create(surfsim_context *ctx, const ss_distance *const *fields, size_t count,
                                int32_t side, ss_solid *out);
-/* On failure `out` is empty. */
-surfsim_status ss_solid_copy(surfsim_context *ctx, const ss_solid *solid, ss_solid *out);
 /* Takes in more layers of bricks, if erosion has reached the last one. */
 surfsim_status ss_solid_deepen(surfsim_context *ctx, ss_solid *solid, int32_t side);
 /* Makes room for `bricks` more in the pool. */

@@ -1,5 +1,7 @@
 #include "wafer/drie/step.h"
 
+#include "wafer/slices.h"
+
 #include <stdlib.h>
 
 static void release_fields(surfsim_context *ctx, ss_distance fields[SS_MAX_LAYERS])
@@ -18,10 +20,8 @@ void ss_dry_step_destroy(surfsim_context *ctx, ss_dry_step *step)
     free(step);
 }
 
-static double fraction_done(const ss_etcher *etcher)
+static double fraction_done(const ss_dry_plan *plan, const ss_dry_cursor *cursor)
 {
-    const ss_dry_cursor *cursor = &etcher->cursor;
-    const ss_dry_plan *plan = etcher->plan;
     const double of_phase =
         cursor->phase_s > 0
             ? cursor->phase_s / ss_setting_in(plan, cursor->phase, cursor->cycle).time_s
@@ -33,103 +33,152 @@ static double fraction_done(const ss_etcher *etcher)
 static surfsim_status run(ss_etcher *etcher)
 {
     const ss_dry_plan *plan = etcher->plan;
-    for (;;) {
+    while (etcher->cursor.cycle < plan->cycles) {
         const uint32_t cycle = etcher->cursor.cycle;
         SS_TRY(ss_etcher_advance(etcher));
         if (etcher->cursor.cycle == plan->cycles)
-            return SURFSIM_OK;
+            break;
         if (etcher->cursor.cycle > cycle && plan->pause_every > 0 &&
             etcher->cursor.cycle % plan->pause_every == 0)
             return SURFSIM_PAUSED;
-        SS_TRY(ss_progress(etcher->ctx, fraction_done(etcher)));
+        SS_TRY(ss_progress_hold(etcher->ctx, fraction_done(plan, &etcher->cursor)));
+    }
+    return SURFSIM_OK;
+}
+
+/* What is left of the layers that the step etches. Release them whether or not this succeeds. */
+static surfsim_status carve(const surfsim_wafer *wafer, const ss_dry_step *step,
+                            const ss_solid *solid, ss_distance left[SS_MAX_LAYERS])
+{
+    const ss_distance *fields[SS_MAX_LAYERS];
+    ss_wafer_fields_or(wafer, step->first_fields, SS_MAX_LAYERS, fields);
+    for (size_t l = 0; l < wafer->layer_count; l++)
+        if (ss_loss_per_cycle_um(&step->plan, l) > 0)
+            SS_TRY(ss_solid_carve(wafer->ctx, solid, fields[l], &left[l]));
+    return SURFSIM_OK;
+}
+
+static void give_layers(surfsim_wafer *wafer, ss_distance left[SS_MAX_LAYERS])
+{
+    for (size_t l = 0; l < wafer->layer_count; l++) {
+        if (left[l].brick_count > 0)
+            wafer->layers[l].field = left[l];
+        left[l] = (ss_distance){0};
     }
 }
 
-/* All that can fail in showing the etch: the layers as they now are, and the state to go on from.
- */
-static surfsim_status take_results(ss_etcher *etcher, bool finished,
-                                   ss_distance fields[SS_MAX_LAYERS], ss_dry_state *state)
+void ss_dry_step_take_layers(surfsim_wafer *wafer, ss_dry_step *step)
 {
-    SS_TRY(ss_watch_film(etcher, finished));
+    for (size_t l = 0; l < wafer->layer_count; l++) {
+        if (!(ss_loss_per_cycle_um(&step->plan, l) > 0))
+            continue;
+        if (step->first_fields[l].brick_count > 0)
+            ss_distance_release(wafer->ctx, &wafer->layers[l].field);
+        else
+            step->first_fields[l] = wafer->layers[l].field;
+        wafer->layers[l].field = (ss_distance){0};
+    }
+}
+
+surfsim_status ss_dry_step_show(surfsim_wafer *wafer)
+{
+    bool shown = true;
+    for (size_t l = 0; l < wafer->layer_count; l++)
+        shown &= wafer->layers[l].field.brick_count > 0;
+    if (shown)
+        return SURFSIM_OK;
+    const ss_dry_step *step = wafer->unfinished_dry;
+    ss_distance left[SS_MAX_LAYERS] = {0};
+    const surfsim_status status = carve(wafer, step, &step->state.solid, left);
+    if (status == SURFSIM_OK)
+        give_layers(wafer, left);
+    release_fields(wafer->ctx, left);
+    return status;
+}
+
+static surfsim_status finish(const ss_dry_step *step, ss_etcher *etcher,
+                             ss_distance left[SS_MAX_LAYERS])
+{
+    /* Carving needs memory, and the rays are done with. */
+    ss_flux_release(etcher->ctx, &etcher->flux);
+    ss_shape_release(etcher->ctx, &etcher->next_shape);
+    SS_TRY(carve(etcher->wafer, step, &etcher->solid, left));
+    SS_TRY(ss_wafer_warn_of_pieces(etcher->wafer, left, SS_MAX_LAYERS));
+    return ss_watch_gaps(etcher);
+}
+
+/* Runs an etcher as far as it may go, and then has the step take its state, unless it fails. */
+static surfsim_status etch(surfsim_wafer *wafer, ss_dry_step *step, ss_etcher *etcher,
+                           ss_distance left[SS_MAX_LAYERS])
+{
+    surfsim_status status = run(etcher);
+    if (status < 0)
+        return status;
     if (etcher->flux.stalled)
         ss_warn(etcher->ctx,
                 "the flux of neutrals did not converge in some cycle, so depths may be "
                 "wrong; more rays or a higher sticking on the walls may help");
-    /* Carving needs memory, and the rays are done with. */
-    ss_flux_release(etcher->ctx, &etcher->flux);
-    ss_shape_release(etcher->ctx, &etcher->next_shape);
-    for (size_t l = 0; l < etcher->wafer->layer_count; l++)
-        if (ss_loss_per_cycle_um(etcher->plan, l) > 0)
-            SS_TRY(ss_solid_carve(etcher->ctx, &etcher->solid, etcher->fields[l], &fields[l]));
-    return finished ? SURFSIM_OK : ss_etcher_save(etcher, state);
+    SS_TRY(ss_watch_film(etcher));
+    status = status == SURFSIM_OK ? finish(step, etcher, left) : status;
+    if (status < 0)
+        return status;
+    ss_dry_state_release(wafer->ctx, &step->state);
+    step->state = ss_etcher_hand_over(etcher);
+    return status;
 }
 
-/* Gives the wafer the shape that the etch has reached. The first time, the step takes over. */
-static surfsim_status show(surfsim_wafer *wafer, ss_dry_step *step, ss_etcher *etcher,
-                           bool finished)
+/* Makes the wafer stand for the etch so far. The first time, the step takes over. */
+static void stop(surfsim_wafer *wafer, ss_dry_step *step, bool finished)
 {
-    surfsim_context *ctx = wafer->ctx;
-    ss_distance fields[SS_MAX_LAYERS] = {0};
-    ss_dry_state state = {0};
-    const surfsim_status status = take_results(etcher, finished, fields, &state);
-    if (status != SURFSIM_OK) {
-        release_fields(ctx, fields);
-        return status;
-    }
-    const bool first = wafer->unfinished_dry != step;
-    if (first) {
+    if (wafer->unfinished_dry != step) {
         ss_wafer_end_step(wafer);
         wafer->unfinished_dry = step;
         wafer->steps++;
     }
-    for (size_t l = 0; l < wafer->layer_count; l++) {
-        if (fields[l].brick_count == 0)
-            continue;
-        if (first)
-            step->first_fields[l] = wafer->layers[l].field;
-        else
-            ss_distance_release(ctx, &wafer->layers[l].field);
-        wafer->layers[l].field = fields[l];
-    }
-    ss_dry_state_release(ctx, &step->state);
-    step->state = state;
+    const ss_dry_cursor *cursor = &step->state.cursor;
+    wafer->dry_report = (surfsim_dry_etch_report){.time_s = cursor->time_s,
+                                                  .passivation_um = cursor->thickest_film_um,
+                                                  .cycles = cursor->cycle,
+                                                  .time_steps = cursor->time_steps,
+                                                  .surface_voxels = step->state.element_count,
+                                                  .finished = finished};
+    if (!ss_dry_state_has_begun(&step->state))
+        return;
+    ss_dry_step_take_layers(wafer, step);
+    wafer->etched = true;
     /* The etch may have gone through to the other face. */
     wafer->skin_anisotropy[0] = wafer->skin_anisotropy[1] = 0;
-    wafer->dry_report = (surfsim_dry_etch_report){.time_s = etcher->cursor.time_s,
-                                                  .passivation_um = etcher->cursor.thickest_film_um,
-                                                  .cycles = etcher->cursor.cycle,
-                                                  .time_steps = etcher->cursor.time_steps,
-                                                  .surface_voxels = etcher->shape.element_count,
-                                                  .finished = finished};
-    return SURFSIM_OK;
 }
 
 static surfsim_status advance(surfsim_wafer *wafer, ss_dry_step *step)
 {
+    surfsim_context *ctx = wafer->ctx;
+    const double fraction = fraction_done(&step->plan, &step->state.cursor);
+    ss_progress_stage(ctx, fraction, fraction);
     const ss_distance *fields[SS_MAX_LAYERS];
-    for (size_t l = 0; l < wafer->layer_count; l++)
-        fields[l] = step->first_fields[l].brick_count > 0 ? &step->first_fields[l]
-                                                          : &wafer->layers[l].field;
+    ss_wafer_fields_or(wafer, step->first_fields, SS_MAX_LAYERS, fields);
     ss_etcher etcher;
-    surfsim_status outcome = ss_etcher_create(wafer, fields, &step->plan, &step->state, &etcher);
-    if (outcome == SURFSIM_OK)
-        outcome = run(&etcher);
-    if (outcome >= 0) {
-        const surfsim_status shown = show(wafer, step, &etcher, outcome == SURFSIM_OK);
-        outcome = shown == SURFSIM_OK ? outcome : shown;
-    }
+    ss_distance left[SS_MAX_LAYERS] = {0};
+    surfsim_status status = ss_etcher_create(wafer, fields, &step->plan, &step->state, &etcher);
+    if (status == SURFSIM_OK)
+        status = etch(wafer, step, &etcher, left);
     ss_etcher_release(&etcher);
-    if (wafer->unfinished_dry != step)
-        ss_dry_step_destroy(wafer->ctx, step);
-    if (outcome == SURFSIM_OK)
-        ss_wafer_finish_etch(wafer);
-    return outcome;
+    if (status >= 0)
+        stop(wafer, step, status == SURFSIM_OK);
+    else if (wafer->unfinished_dry != step)
+        ss_dry_step_destroy(ctx, step);
+    if (status == SURFSIM_OK) {
+        give_layers(wafer, left);
+        ss_wafer_end_step(wafer);
+    }
+    release_fields(ctx, left);
+    return ss_progress_done(ctx, status);
 }
 
 surfsim_status ss_dry_step_begin(surfsim_wafer *wafer, ss_dry_plan plan)
 {
     ss_dry_step *step = NULL;
-    surfsim_status status = ss_wafer_require_idle(wafer);
+    surfsim_status status = ss_wafer_begin_step(wafer);
     if (status == SURFSIM_OK)
         status = SS_ALLOC(wafer->ctx, step, 1);
     if (status != SURFSIM_OK) {

@@ -92,19 +92,27 @@ surfsim_status ss_watch_layers(ss_etcher *etcher, double time_s)
     return SURFSIM_OK;
 }
 
-surfsim_status ss_watch_film(ss_etcher *etcher, bool finished)
+surfsim_status ss_watch_film(ss_etcher *etcher)
+{
+    ss_findings findings;
+    SS_TRY(ss_buffer_read(etcher->ctx, &etcher->findings, 0, sizeof findings, &findings));
+    const uint32_t bits = ~findings.film_complement;
+    float thickest;
+    memcpy(&thickest, &bits, sizeof thickest);
+    etcher->cursor.thickest_film_um =
+        fmax(etcher->cursor.thickest_film_um, thickest * etcher->wafer->grid.cell_um);
+    return SURFSIM_OK;
+}
+
+surfsim_status ss_watch_gaps(ss_etcher *etcher)
 {
     surfsim_context *ctx = etcher->ctx;
     const double cell_um = etcher->wafer->grid.cell_um;
     ss_findings findings;
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "watch_gaps", finished ? etcher->shape.element_count : 0,
+    SS_TRY(SS_RUN(ctx, &ss_program_drie, "watch_gaps", etcher->shape.element_count,
                   SS_BUFFER(etcher->shape.elements), SS_BUFFER(etcher->shape.coats),
                   SS_DISTANCE(etcher->solid.field), SS_BUFFER(etcher->findings)));
     SS_TRY(ss_buffer_read(ctx, &etcher->findings, 0, sizeof findings, &findings));
-    const uint32_t bits = ~findings.film_complement;
-    float thickest;
-    memcpy(&thickest, &bits, sizeof thickest);
-    etcher->cursor.thickest_film_um = fmax(etcher->cursor.thickest_film_um, thickest * cell_um);
     if (findings.clogged == UINT32_MAX)
         return SURFSIM_OK;
 

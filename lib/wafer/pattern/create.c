@@ -118,6 +118,21 @@ surfsim_status ss_pattern_create(surfsim_context *ctx, const ss_grid *grid,
     return SURFSIM_OK;
 }
 
+bool ss_pattern_is_sound(const ss_pattern *pattern)
+{
+    size_t left = pattern->vertex_count;
+    for (size_t p = 0; p < pattern->polygon_count; left -= pattern->vertex_counts[p++])
+        if (pattern->vertex_counts[p] < 3 || pattern->vertex_counts[p] > left)
+            return false;
+    /* Turning, shifting and slicing take vertices farther out than they were given. */
+    for (size_t n = 0; n < 2 * pattern->vertex_count; n++)
+        if (!(fabs(pattern->xy_um[n]) <= 16 * FARTHEST_UM))
+            return false;
+    return left == 0 && pattern->vertex_count <= MOST_VERTICES &&
+           fabs(pattern->bias_um) <= FARTHEST_UM &&
+           (pattern->drawn == SURFSIM_DRAWN_OPEN || pattern->drawn == SURFSIM_DRAWN_COVERED);
+}
+
 void ss_pattern_release(ss_pattern *pattern)
 {
     free(pattern->xy_um);

@@ -62,6 +62,7 @@ surfsim_status surfsim_wafer_profile(surfsim_wafer *wafer, const surfsim_cut_par
     surfsim_cut_params_init(&cut, sizeof cut);
     SS_TRY(ss_params_read(wafer->ctx, &cut, sizeof cut, params));
     SS_TRY(check_cut(wafer, &cut));
+    SS_TRY(ss_wafer_show(wafer));
     int16_t *distance;
     SS_TRY(SS_ALLOC(wafer->ctx, distance, (size_t)wafer->grid.nx * (size_t)wafer->grid.ny));
     surfsim_profile profile;

@@ -30,21 +30,30 @@ typedef struct ss_automaton {
     surfsim_context *ctx;
     ss_automaton_params params;
     ss_control control; /* as the last batch left it */
+    uint32_t visited;   /* of the active bricks, while a pass takes several batches */
+    bool in_doubt;      /* a batch failed, so the device may be ahead of `control` */
     ss_kernel *seed, *plan, *update, *carve;
     ss_buffer lattice, device_control, tree, bricks, planes, alarms, free_slots, pages, free_pages,
         mail[2], waiting, active, lives, scratch;
 } ss_automaton;
 
-/* Release the automaton whether or not this succeeds. */
+/* An automaton without bricks, to be seeded or restored. Release it whether or not this succeeds.
+ */
 surfsim_status ss_automaton_create(surfsim_context *ctx, const ss_automaton_params *params,
                                    ss_automaton *out);
 void ss_automaton_release(ss_automaton *automaton);
+/* Finds the first surface. */
+surfsim_status ss_automaton_seed(ss_automaton *automaton);
+/* Gives the letters that are waiting their bricks, which the next pass will fill. */
+surfsim_status ss_automaton_allocate(ss_automaton *automaton);
 
 /* Runs for some milliseconds towards tick `stop`, and tells whether it has arrived. Stopping
  * changes nothing that follows. At `end`, or sooner on breaking into a cavity, the etch is
- * finished: control.finished is set, and control.end says when. */
+ * finished: control.finished is set, and control.end says when. After a failure it can go on. */
 surfsim_status ss_automaton_run(ss_automaton *automaton, uint32_t stop, uint32_t end,
                                 bool *arrived);
+/* Completes the pass that is under way. */
+surfsim_status ss_automaton_settle(ss_automaton *automaton, bool may_cancel);
 
 /* A body of silicon as etched so far. Only the sites between the heights, in cells, are its own. */
 surfsim_status ss_automaton_carve(ss_automaton *automaton, const ss_distance *before, double z_low,

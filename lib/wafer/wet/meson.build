@@ -1,4 +1,16 @@
-sources += files('automaton.c', 'lattice.c', 'leg.c', 'plan.c', 'skin.c', 'step.c', 'through.c')
+sources += files(
+  'automaton.c',
+  'checkpoint.c',
+  'lattice.c',
+  'leg.c',
+  'plan.c',
+  'pools.c',
+  'restore.c',
+  'skin.c',
+  'snapshot.c',
+  'step.c',
+  'through.c',
+)
 programs += files('../../../cl/wafer/wet/automaton.cl')
 
 subdir('etchant')

@@ -165,15 +165,20 @@ static surfsim_status find_flat_faces(surfsim_context *ctx, const ss_wet_leg *le
     return status;
 }
 
-surfsim_status ss_skins_choose(const surfsim_wafer *wafer, const ss_wet_step *step, ss_wet_leg *leg)
+int32_t ss_skins_possible(const surfsim_wafer *wafer, const ss_wet_plan *plan)
 {
     /* Only on {100} and {110} wafers has each leaning wall an upright twin that etches as fast. */
     const ss_frame frame = ss_crystal_frame(&wafer->crystal);
-    leg->skins = 0;
-    if (frame.face[0] != 1 || frame.face[2] != 0 || step->faces_met)
-        return SURFSIM_OK;
-    int32_t flat = step->plan.side;
-    const surfsim_status status = find_flat_faces(wafer->ctx, leg, &flat);
-    leg->skins = step->plan.side & (flat | (leg->start == 0 ? step->plan.continued_skins : 0));
-    return status;
+    return frame.face[0] == 1 && frame.face[2] == 0 ? plan->side : 0;
+}
+
+surfsim_status ss_skins_choose(const surfsim_wafer *wafer, const ss_wet_step *step, ss_wet_leg *leg)
+{
+    const int32_t possible = step->faces_met ? 0 : ss_skins_possible(wafer, &step->plan);
+    int32_t flat = possible;
+    if (possible)
+        SS_TRY(find_flat_faces(wafer->ctx, leg, &flat));
+    leg->skins = possible & (flat | (leg->start == 0 ? step->plan.continued_skins : 0));
+    leg->skins_chosen = true;
+    return SURFSIM_OK;
 }

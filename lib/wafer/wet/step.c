@@ -1,34 +1,35 @@
 #include "wafer/wet/step.h"
 
+#include "wafer/slices.h"
 #include "wafer/wet/skin.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Voxels show a hole when the last centre is passed, which leaves this many cells to clear. */
 static const double overetch_cells = 0.75;
-
-static void stop_running(surfsim_context *ctx, ss_wet_step *step)
-{
-    ss_wet_leg_release(ctx, &step->leg);
-    free(step->inlets.voxels);
-    step->inlets = (ss_inlets){0};
-    step->running = false;
-}
 
 void ss_wet_step_destroy(surfsim_context *ctx, ss_wet_step *step)
 {
     if (!step)
         return;
-    stop_running(ctx, step);
-    if (step->owns_first_bodies)
-        ss_bodies_release(ctx, step->first_bodies);
+    ss_wet_leg_release(ctx, &step->leg);
+    if (!step->borrows_bodies)
+        ss_bodies_release(ctx, step->bodies);
+    free(step->inlets.voxels);
     free(step);
 }
 
-static const ss_distance *leg_bodies(const ss_wet_step *step)
+surfsim_wet_etch_report ss_wet_step_counts(const ss_wet_step *step)
 {
-    return step->leg.start > 0 ? step->leg.bodies : step->first_bodies;
+    const ss_control *control = &step->leg.automaton.control;
+    surfsim_wet_etch_report report = step->counted;
+    report.time_steps += control->time_steps;
+    report.atoms_removed += (uint64_t)control->removed_high << 32 | control->removed_low;
+    if (step->leg.start == 0)
+        report.surface_atoms += control->first_surface;
+    return report;
 }
 
 static bool faces_can_meet(const surfsim_wafer *wafer, const ss_wet_step *step)
@@ -36,93 +37,93 @@ static bool faces_can_meet(const surfsim_wafer *wafer, const ss_wet_step *step)
     return step->plan.side == SURFSIM_SIDE_BOTH && wafer->body_count == 1;
 }
 
-static surfsim_status start_running(const surfsim_wafer *wafer, ss_wet_step *step)
+static surfsim_status take_first_look(const surfsim_wafer *wafer, ss_wet_step *step)
 {
-    step->running = true;
-    step->leg.start = 0;
-    step->end = step->plan.end;
-    step->earlier_legs = (surfsim_wet_etch_report){0};
-    step->watch = (ss_through_watch){.next_look = UINT32_MAX};
+    ss_through_watch watch = {.next_look = UINT32_MAX};
     if (step->plan.until_through || faces_can_meet(wafer, step))
-        SS_TRY(ss_through_look(wafer, &step->plan, step->first_bodies, 0, &step->watch));
-    if (step->plan.until_through && step->watch.found)
+        SS_TRY(ss_through_look(wafer, &step->plan, step->bodies, 0, &watch));
+    if (step->plan.until_through && watch.found)
         return ss_fail(wafer->ctx, SURFSIM_ERR_ARGUMENT,
                        "the wafer is already etched through; give a time or a depth in place of "
                        "until: through");
-    step->faces_met = step->watch.found;
-    return ss_wet_leg_begin(wafer, step, step->first_bodies, &step->leg);
-}
-
-static surfsim_wet_etch_report report_so_far(const ss_wet_step *step)
-{
-    const ss_control *control = &step->leg.automaton.control;
-    surfsim_wet_etch_report report = step->earlier_legs;
-    report.time_steps += control->time_steps;
-    report.atoms_removed += (uint64_t)control->removed_high << 32 | control->removed_low;
-    if (step->leg.start == 0)
-        report.surface_atoms = control->first_surface;
-    report.through = step->plan.until_through && step->watch.found;
-    return report;
-}
-
-/* The etchant fills a cavity at once, so the next leg starts with its walls wet. */
-static surfsim_status start_next_leg(const surfsim_wafer *wafer, ss_wet_step *step, uint32_t now)
-{
-    ss_wet_leg next = {.start = now};
-    if (step->leg.automaton.control.broke_in)
-        SS_TRY(ss_reach_add_inlets(wafer->ctx, &step->leg.reach, &step->inlets));
-    SS_TRY(ss_wet_leg_carve(wafer, &step->leg, leg_bodies(step), next.bodies));
-    step->earlier_legs = report_so_far(step);
-    ss_wet_leg_release(wafer->ctx, &step->leg);
-    step->leg = next;
-    return ss_wet_leg_begin(wafer, step, step->leg.bodies, &step->leg);
-}
-
-static surfsim_status look_for_hole(const surfsim_wafer *wafer, ss_wet_step *step)
-{
-    const uint32_t now = step->watch.next_look;
-    ss_distance bodies[SS_MAX_BODIES];
-    SS_TRY(ss_wet_leg_carve(wafer, &step->leg, leg_bodies(step), bodies));
-    const surfsim_status status = ss_through_look(wafer, &step->plan, bodies, now, &step->watch);
-    ss_bodies_release(wafer->ctx, bodies);
-    if (status != SURFSIM_OK || !step->watch.found)
-        return status;
-    step->faces_met = faces_can_meet(wafer, step);
-    if (step->plan.until_through)
-        step->end = (uint32_t)fmin(now + overetch_cells * step->plan.cell_ticks, step->end);
-    else if (step->leg.skins)
-        return start_next_leg(wafer, step, now);
+    step->watch = watch;
+    step->faces_met = watch.found;
     return SURFSIM_OK;
 }
 
-/* Runs to the end, the next pause or a cancellation, and says which tick that is. */
+/* Takes `bodies` over, unless it fails. The etchant fills a cavity at once, so the next leg starts
+ * with its walls wet. */
+static surfsim_status turn_to_next_leg(surfsim_context *ctx, ss_wet_step *step, uint32_t now,
+                                       ss_distance bodies[SS_MAX_BODIES])
+{
+    if (step->leg.automaton.control.broke_in)
+        SS_TRY(ss_reach_add_inlets(ctx, &step->leg.reach, &step->inlets));
+    step->counted = ss_wet_step_counts(step);
+    ss_wet_leg_release(ctx, &step->leg);
+    step->leg = (ss_wet_leg){.start = now, .inlet_count = step->inlets.count};
+    if (!step->borrows_bodies)
+        ss_bodies_release(ctx, step->bodies);
+    step->borrows_bodies = false;
+    memcpy(step->bodies, bodies, sizeof step->bodies);
+    memset(bodies, 0, sizeof step->bodies);
+    return SURFSIM_OK;
+}
+
+static surfsim_status look_for_hole(const surfsim_wafer *wafer, ss_wet_step *step, uint32_t now,
+                                    ss_distance bodies[SS_MAX_BODIES])
+{
+    ss_through_watch watch = step->watch;
+    SS_TRY(ss_through_look(wafer, &step->plan, bodies, now, &watch));
+    if (watch.found && step->plan.until_through)
+        step->end = (uint32_t)fmin(now + overetch_cells * step->plan.cell_ticks, step->end);
+    else if (watch.found && step->leg.skins)
+        SS_TRY(turn_to_next_leg(wafer->ctx, step, now, bodies));
+    step->watch = watch;
+    step->faces_met = watch.found && faces_can_meet(wafer, step);
+    return SURFSIM_OK;
+}
+
+/* Floods a cavity, or else looks for a hole. If it does not succeed it can be done again. */
+static surfsim_status inspect(const surfsim_wafer *wafer, ss_wet_step *step, uint32_t now,
+                              bool floods)
+{
+    ss_distance bodies[SS_MAX_BODIES];
+    SS_TRY(ss_wet_leg_carve(wafer, step, bodies));
+    const surfsim_status status = floods ? turn_to_next_leg(wafer->ctx, step, now, bodies)
+                                         : look_for_hole(wafer, step, now, bodies);
+    ss_bodies_release(wafer->ctx, bodies);
+    return status;
+}
+
+/* Runs to the end, the next pause or a cancellation, and keeps `*reached` up to date. */
 static surfsim_status run(const surfsim_wafer *wafer, ss_wet_step *step, uint32_t *reached)
 {
     const uint32_t every = step->plan.pause_every;
     const uint32_t pause =
-        every ? (uint32_t)SS_MIN((step->shown / every + 1ULL) * every, UINT32_MAX) : UINT32_MAX;
-    if (!step->running)
-        SS_TRY(start_running(wafer, step));
+        every ? (uint32_t)SS_MIN((*reached / every + 1ULL) * every, UINT32_MAX) : UINT32_MAX;
+    if (step->watch.next_look == 0)
+        SS_TRY(take_first_look(wafer, step));
     for (;;) {
+        if (!step->leg.running)
+            SS_TRY(ss_wet_leg_begin(wafer, step));
         const ss_control *control = &step->leg.automaton.control;
         const uint32_t start = step->leg.start,
                        stop = SS_MIN(SS_MIN(pause, step->watch.next_look), step->end);
         bool arrived;
         SS_TRY(ss_automaton_run(&step->leg.automaton, stop - start, step->end - start, &arrived));
-        *reached = arrived ? stop : start + control->sent_at;
-        if (control->finished && start + control->end < step->end) {
-            *reached = start + control->end;
-            SS_TRY(start_next_leg(wafer, step, *reached));
-        } else if (arrived && stop == step->end) {
-            return SURFSIM_OK;
-        } else if (arrived && stop == step->watch.next_look) {
-            SS_TRY(look_for_hole(wafer, step));
-        } else if (arrived) {
-            return SURFSIM_PAUSED;
+        const bool floods = arrived && control->finished && start + control->end < step->end;
+        const uint32_t now = floods    ? start + control->end
+                             : arrived ? stop
+                                       : start + control->horizon;
+        if (arrived && !floods && (stop == step->end || stop != step->watch.next_look)) {
+            *reached = stop;
+            return stop == step->end ? SURFSIM_OK : SURFSIM_PAUSED;
         }
         /* A pause that is due now must not be passed over. */
-        *reached = SS_MIN(*reached, pause - 1);
-        SS_TRY(ss_progress(wafer->ctx, (double)*reached / step->end));
+        *reached = SS_MAX(*reached, SS_MIN(now, pause - 1));
+        if (arrived)
+            SS_TRY(inspect(wafer, step, now, floods));
+        SS_TRY(ss_progress_hold(wafer->ctx, (double)*reached / step->end));
     }
 }
 
@@ -134,48 +135,86 @@ static double film_rate_um_per_s(const ss_wet_plan *plan, const char *material)
     return ss_same_material(material, "nitride") || ss_same_material(material, "Si3N4") ? 0 : NAN;
 }
 
-static void wear_films(surfsim_wafer *wafer, const ss_wet_plan *plan, double time_s)
+static double wear_um(const ss_wet_plan *plan, const ss_layer *film, uint32_t ticks)
+{
+    return film->side & plan->side && ticks > 0
+               ? film_rate_um_per_s(plan, film->material) * (ticks * plan->tick_s)
+               : 0;
+}
+
+double ss_wet_step_wear_um(const ss_wet_step *step, const ss_layer *film)
+{
+    return step ? wear_um(&step->plan, film, step->reached) : 0;
+}
+
+static void warn_of_wear(const surfsim_wafer *wafer, const ss_wet_step *step, uint32_t reached)
 {
     for (size_t l = ss_first_film(wafer); l < wafer->layer_count; l++) {
-        ss_layer *film = &wafer->layers[l];
-        if (!(film->side & plan->side))
-            continue;
-        const double rate_um_per_s = film_rate_um_per_s(plan, film->material);
+        const ss_layer *film = &wafer->layers[l];
+        const double rate_um_per_s = film_rate_um_per_s(&step->plan, film->material);
         const double left_um = film->thickness_um - film->consumed_um;
-        film->consumed_um += rate_um_per_s * time_s;
-        if (left_um > 0 && rate_um_per_s * time_s >= left_um)
+        if (ss_wet_step_wear_um(step, film) < left_um &&
+            wear_um(&step->plan, film, reached) >= left_um)
             ss_warn(wafer->ctx,
                     "the %s mask would not last: its %g µm are gone %.3g min into this etch, at "
-                    "%.3g µm/h. "
-                    "The result assumes that it holds",
-                    film->material, film->thickness_um,
-                    (wafer->wet_report.time_s - time_s + left_um / rate_um_per_s) / 60,
+                    "%.3g µm/h. The result assumes that it holds",
+                    film->material, film->thickness_um, left_um / rate_um_per_s / 60,
                     rate_um_per_s * 3600);
     }
 }
 
-/* Gives the wafer the shape that the etch has reached. The first time, the step takes over. */
-static surfsim_status show(surfsim_wafer *wafer, ss_wet_step *step, uint32_t reached)
+/* Makes the wafer stand for the etch so far, without its shape, which takes long to work out. The
+ * first time, the step takes over. */
+static void stop_at(surfsim_wafer *wafer, ss_wet_step *step, uint32_t reached)
 {
-    ss_distance bodies[SS_MAX_BODIES];
-    SS_TRY(ss_wet_leg_carve(wafer, &step->leg, leg_bodies(step), bodies));
     for (size_t b = 0; b < wafer->body_count; b++) {
-        if (step->owns_first_bodies)
+        if (!step->borrows_bodies)
             ss_distance_release(wafer->ctx, &wafer->layers[b].field);
-        wafer->layers[b].field = bodies[b];
+        wafer->layers[b].field = (ss_distance){0};
     }
-    if (!step->owns_first_bodies) {
+    step->borrows_bodies = false;
+    if (wafer->unfinished != step) {
         ss_wafer_end_step(wafer);
         wafer->unfinished = step;
         wafer->steps++;
-        step->owns_first_bodies = true;
     }
-    ss_skins_remember(wafer, step);
-    wafer->wet_report = report_so_far(step);
+    wafer->etched |= reached > 0;
+    if (reached > 0)
+        ss_skins_remember(wafer, step);
+    wafer->wet_report = ss_wet_step_counts(step);
     wafer->wet_report.time_s = reached * step->plan.tick_s;
-    wear_films(wafer, &step->plan, (reached - step->shown) * step->plan.tick_s);
-    step->shown = reached;
-    return SURFSIM_OK;
+    wafer->wet_report.through = step->plan.until_through && step->watch.found;
+    warn_of_wear(wafer, step, reached);
+    step->reached = reached;
+}
+
+static void give_bodies(surfsim_wafer *wafer, const ss_distance bodies[SS_MAX_BODIES])
+{
+    for (size_t b = 0; b < wafer->body_count; b++)
+        wafer->layers[b].field = bodies[b];
+}
+
+surfsim_status ss_wet_step_show(surfsim_wafer *wafer)
+{
+    ss_wet_step *step = wafer->unfinished;
+    ss_distance bodies[SS_MAX_BODIES] = {0};
+    if (wafer->layers[0].field.brick_count > 0)
+        return SURFSIM_OK;
+    if (step->leg.snapshot.horizon > 0)
+        SS_TRY(ss_wet_leg_begin(wafer, step));
+    surfsim_status status = SURFSIM_OK;
+    if (step->leg.automaton.control.horizon > 0) {
+        SS_TRY(ss_automaton_settle(&step->leg.automaton, true));
+        status = ss_wet_leg_carve(wafer, step, bodies);
+    } else {
+        for (size_t b = 0; b < wafer->body_count && status == SURFSIM_OK; b++)
+            status = ss_distance_copy(wafer->ctx, &step->bodies[b], &bodies[b]);
+    }
+    if (status == SURFSIM_OK)
+        give_bodies(wafer, bodies);
+    else
+        ss_bodies_release(wafer->ctx, bodies);
+    return status;
 }
 
 static void finish(surfsim_wafer *wafer)
@@ -185,46 +224,53 @@ static void finish(surfsim_wafer *wafer)
     if (step->plan.until_through && !step->watch.found)
         ss_warn(wafer->ctx,
                 "the etch did not go through: after %.4g min the thinnest silicon is still about "
-                "%g µm. "
-                "An opening may be too small, as a pit stops where its {111} walls meet",
+                "%g µm. An opening may be too small, as a pit stops where its {111} walls meet",
                 wafer->wet_report.time_s / 60, step->watch.thinnest_cells * wafer->grid.cell_um);
-    ss_wafer_finish_etch(wafer);
+    ss_wafer_end_step(wafer);
 }
 
 static surfsim_status advance(surfsim_wafer *wafer, ss_wet_step *step)
 {
-    uint32_t reached = 0;
-    surfsim_status outcome = run(wafer, step, &reached);
-    /* Cancelled while catching up after a load: the wafer already shows more. */
-    const bool behind =
-        outcome == SURFSIM_CANCELLED && step->owns_first_bodies && reached <= step->shown;
-    if (outcome >= 0 && !behind) {
-        const surfsim_status shown = show(wafer, step, reached);
-        outcome = shown == SURFSIM_OK ? outcome : shown;
-    }
-    if (outcome == SURFSIM_OK)
-        finish(wafer);
-    else if (wafer->unfinished != step)
+    uint32_t reached = step->reached;
+    const double fraction = (double)reached / step->end;
+    ss_progress_stage(wafer->ctx, fraction, fraction);
+    ss_distance bodies[SS_MAX_BODIES] = {0};
+    surfsim_status status = run(wafer, step, &reached);
+    if (status == SURFSIM_OK)
+        status = ss_wet_leg_carve(wafer, step, bodies);
+    if (status == SURFSIM_OK)
+        status = ss_wafer_warn_of_pieces(wafer, bodies, wafer->body_count);
+    /* A resumed etch that fails keeps what it has done. */
+    if (status >= 0 || wafer->unfinished == step)
+        stop_at(wafer, step, reached);
+    else
         ss_wet_step_destroy(wafer->ctx, step);
-    else if (outcome < 0)
-        stop_running(wafer->ctx, step);
-    return outcome;
+    if (status == SURFSIM_OK) {
+        give_bodies(wafer, bodies);
+        finish(wafer);
+    } else {
+        ss_bodies_release(wafer->ctx, bodies);
+    }
+    return ss_progress_done(wafer->ctx, status);
 }
 
 surfsim_status ss_wafer_wet_etch(surfsim_wafer *wafer, const surfsim_wet_etch_params *params,
                                  ss_storage_shape shape)
 {
-    SS_TRY(ss_wafer_require_idle(wafer));
     ss_wet_step *step;
     SS_TRY(SS_ALLOC(wafer->ctx, step, 1));
-    const surfsim_status status = ss_wet_plan_create(wafer, params, &step->plan);
+    surfsim_status status = ss_wet_plan_create(wafer, params, &step->plan);
+    if (status == SURFSIM_OK)
+        status = ss_wafer_begin_step(wafer);
     if (status != SURFSIM_OK) {
         free(step);
         return status;
     }
     step->shape = shape;
+    step->end = step->plan.end;
+    step->borrows_bodies = true;
     for (size_t b = 0; b < wafer->body_count; b++)
-        step->first_bodies[b] = wafer->layers[b].field;
+        step->bodies[b] = wafer->layers[b].field;
     return advance(wafer, step);
 }
 

@@ -1,0 +1,70 @@
+#include "wafer/slices.h"
+
+#include <string.h>
+
+enum {
+    GROUPS_PER_CORE = 8,
+    MAX_ARGUMENTS = 48
+};
+
+surfsim_status ss_progress_hold(surfsim_context *ctx, double fraction)
+{
+    ss_progress_stage(ctx, fraction, fraction);
+    return ss_allow_cancel(ctx);
+}
+
+surfsim_status ss_progress_done(surfsim_context *ctx, surfsim_status status)
+{
+    ss_progress_stage(ctx, 0, 1);
+    return status;
+}
+
+surfsim_status ss_allow_cancel(surfsim_context *ctx)
+{
+    return ss_progress(ctx, 0);
+}
+
+uint32_t ss_slice_items(const surfsim_context *ctx, uint32_t core_items)
+{
+    const uint64_t cores = SS_MAX(ss_device_of(ctx)->max_groups / GROUPS_PER_CORE, 1);
+    return (uint32_t)SS_MIN(cores * SS_MAX(core_items, GROUPS_PER_CORE), INT32_MAX);
+}
+
+/* A write waits for the kernels before it. */
+static surfsim_status wait_for_device(surfsim_context *ctx)
+{
+    ss_buffer word;
+    SS_TRY(ss_buffer_create_from(ctx, &(uint32_t){0}, sizeof(uint32_t), &word));
+    ss_buffer_release(ctx, &word);
+    return SURFSIM_OK;
+}
+
+surfsim_status ss_launch_in_slices(surfsim_context *ctx, ss_kernel *kernel, uint32_t count,
+                                   uint32_t core_items, const ss_argument *arguments,
+                                   size_t argument_count)
+{
+    const uint32_t most = ss_slice_items(ctx, core_items);
+    uint32_t first = 0;
+    ss_argument all[MAX_ARGUMENTS] = {SS_VALUE(first)};
+    memcpy(all + 1, arguments, argument_count * sizeof *arguments);
+    while (first < count) {
+        const uint32_t items = SS_MIN(count - first, most);
+        SS_TRY(ss_launch(ctx, kernel, items, all, argument_count + 1));
+        first += items;
+        /* Launches that each nearly fill a slice would add up. */
+        if (count > most / 2) {
+            SS_TRY(wait_for_device(ctx));
+            SS_TRY(ss_allow_cancel(ctx));
+        }
+    }
+    return SURFSIM_OK;
+}
+
+surfsim_status ss_run_in_slices(surfsim_context *ctx, const ss_program *program, const char *name,
+                                uint32_t count, uint32_t core_items, const ss_argument *arguments,
+                                size_t argument_count)
+{
+    ss_kernel *kernel;
+    SS_TRY(ss_kernel_get(ctx, program, "", name, &kernel));
+    return ss_launch_in_slices(ctx, kernel, count, core_items, arguments, argument_count);
+}

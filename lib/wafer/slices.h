@@ -1,0 +1,32 @@
+/* Long work, cut into slices of some milliseconds between which the host may cancel. A GPU's
+ * watchdog needs that too. Small jobs are never cut, so they cost no more than one launch. */
+#ifndef SS_WAFER_SLICES_H
+#define SS_WAFER_SLICES_H
+
+#include "core/compute.h"
+
+/* Reports a fraction, which ss_allow_cancel() then repeats. A public call that has done so returns
+ * through ss_progress_done(), which passes its status on. */
+surfsim_status ss_progress_hold(surfsim_context *ctx, double fraction);
+surfsim_status ss_progress_done(surfsim_context *ctx, surfsim_status status);
+/* Asks the host whether to go on. */
+surfsim_status ss_allow_cancel(surfsim_context *ctx);
+/* The same in a loop on the host, for one `turn` in every `period`; not for turn 0. */
+#define SS_ALLOW_CANCEL_EVERY(ctx, turn, period)                                                   \
+    SS_TRY((turn) % (period) == (period)-1 ? ss_allow_cancel(ctx) : SURFSIM_OK)
+
+/* The items in a slice on this device, from those that one core does in about 20 ms at worst. */
+uint32_t ss_slice_items(const surfsim_context *ctx, uint32_t core_items);
+
+/* Like ss_launch, for a kernel that starts with `uint count, uint first`: it works on the items
+ * from `first` on. `arguments` are those that follow. */
+surfsim_status ss_launch_in_slices(surfsim_context *ctx, ss_kernel *kernel, uint32_t count,
+                                   uint32_t core_items, const ss_argument *arguments,
+                                   size_t argument_count);
+surfsim_status ss_run_in_slices(surfsim_context *ctx, const ss_program *program, const char *name,
+                                uint32_t count, uint32_t core_items, const ss_argument *arguments,
+                                size_t argument_count);
+#define SS_RUN_IN_SLICES(ctx, program, name, count, core_items, ...)                               \
+    ss_run_in_slices(ctx, program, name, count, core_items, SS_ARGUMENTS(__VA_ARGS__))
+
+#endif
