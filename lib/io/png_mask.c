@@ -1,7 +1,7 @@
 /* A PNG picture as a mask: its dark pixels, merged into rectangles. */
 #include "io/file.h"
 #include "io/mask_file.h"
-#include "io/report.h"
+#include "io/pace.h"
 
 #include <math.h>
 #include <png.h>
@@ -12,6 +12,12 @@
 #define MOST_PIXELS ((size_t)1 << 28)
 #define FARTHEST_UM 1e9
 
+enum {
+    /* Beyond its own bytes, a row may take this much of the file: libpng reads ahead. */
+    ROW_ALLOWANCE_BYTES = 1 << 16,
+    WORD_BITS = 64
+};
+
 typedef struct picture {
     surfsim_context *ctx;
     const char *path;
@@ -19,8 +25,11 @@ typedef struct picture {
     size_t size, offset;
     uint32_t width, height;
     unsigned char *rgba; /* one row */
-    uint8_t *dark;       /* a bit for each pixel, from the top left */
+    uint64_t *dark;      /* a bit for each pixel, from the top left */
     size_t dark_count;
+    size_t counted_rows, rectangle_count;
+    size_t row_limit; /* the offset that the data of the row being read must not pass */
+    ssio_pace pace;
     double pixel_um, origin_um[2];
 } picture;
 
@@ -45,6 +54,9 @@ static void supply_bytes(png_structp png, png_bytep bytes, size_t count)
         p->offset = p->size;
         png_error(png, "the file is cut off");
     }
+    /* libpng would unpack any surplus, however large, only to drop it. */
+    if (p->row_limit > 0 && p->offset > p->row_limit)
+        png_error(png, "it holds far more data than its pixels need");
     memcpy(bytes, p->data + p->offset, count);
     p->offset += count;
 }
@@ -56,24 +68,80 @@ static bool is_dark(const unsigned char rgba[4])
     return 2 * (255000 - luma) * rgba[3] > 255000 * 255;
 }
 
+/* Of dark pixels in a row. */
+typedef struct run {
+    size_t begin, end;
+} run;
+
+/* The first x from `begin` on where row y has this shade, or `end`. */
+static size_t find_shade(const picture *p, size_t y, size_t begin, size_t end, bool dark)
+{
+    const size_t row = y * p->width;
+    for (size_t at = row + begin; at < row + end; at += WORD_BITS - at % WORD_BITS) {
+        const uint64_t word = p->dark[at / WORD_BITS],
+                       bits = (dark ? word : ~word) >> at % WORD_BITS;
+        if (bits) {
+            const size_t x = at + (size_t)__builtin_ctzll(bits) - row;
+            return x < end ? x : end;
+        }
+    }
+    return end;
+}
+
+/* Whether row y has just this run. */
+static bool has_run(const picture *p, run r, size_t y)
+{
+    return find_shade(p, y, r.begin, r.end + (r.end < p->width), false) == r.end &&
+           (r.begin == 0 || find_shade(p, y, r.begin - 1, r.begin, true) == r.begin);
+}
+
+/* Moves on to the next run of row y that starts a rectangle, since the row above lacks it. */
+static bool find_new_run(const picture *p, size_t y, run *r)
+{
+    do {
+        r->begin = find_shade(p, y, r->end, p->width, true);
+        r->end = find_shade(p, y, r->begin, p->width, false);
+    } while (r->begin < r->end && y > 0 && has_run(p, *r, y - 1));
+    return r->begin < r->end;
+}
+
+/* Counting as the rows come refuses noise early, and before its rectangles take any memory. */
+static surfsim_status count_rectangles(picture *p, size_t whole_rows)
+{
+    for (; p->counted_rows < whole_rows; p->counted_rows++)
+        for (run r = {0}; find_new_run(p, p->counted_rows, &r);)
+            p->rectangle_count++;
+    if (4 * p->rectangle_count <= SSIO_MOST_MASK_VERTICES)
+        return SURFSIM_OK;
+    return ssio_fail(p->ctx, SURFSIM_ERR_TOO_LARGE,
+                     "%s needs more than the limit of %d vertices; is it dithered or noisy?",
+                     p->path, SSIO_MOST_MASK_VERTICES);
+}
+
 /* An interlaced picture comes as seven smaller ones. Placing their pixels here saves holding it
  * all in colour. */
-static void read_pass(png_structp png, picture *p, bool interlaced, int pass)
+static surfsim_status read_pass(png_structp png, picture *p, bool interlaced, int pass)
 {
     const uint32_t first_x = interlaced ? PNG_PASS_START_COL(pass) : 0;
     const uint32_t first_y = interlaced ? PNG_PASS_START_ROW(pass) : 0;
     const uint32_t step_x = interlaced ? PNG_PASS_COL_OFFSET(pass) : 1;
     const uint32_t step_y = interlaced ? PNG_PASS_ROW_OFFSET(pass) : 1;
     for (size_t y = first_y; y < p->height && first_x < p->width; y += step_y) {
+        p->row_limit = p->offset + ROW_ALLOWANCE_BYTES + 16 * (size_t)p->width;
         png_read_row(png, p->rgba, NULL);
         const unsigned char *rgba = p->rgba;
         for (size_t x = first_x; x < p->width; x += step_x, rgba += 4)
             if (is_dark(rgba)) {
                 const size_t pixel = y * p->width + x;
-                p->dark[pixel / 8] |= (uint8_t)(1 << pixel % 8);
+                p->dark[pixel / WORD_BITS] |= UINT64_C(1) << pixel % WORD_BITS;
                 p->dark_count++;
             }
+        if (step_x == 1)
+            SSIO_TRY(count_rectangles(p, y + 1));
+        SSIO_TRY(ssio_pace_steps(&p->pace, 1 + p->width / step_x));
     }
+    p->row_limit = 0;
+    return SURFSIM_OK;
 }
 
 static surfsim_status read_pixels(png_structp png, png_infop info, picture *p)
@@ -97,10 +165,12 @@ static surfsim_status read_pixels(png_structp png, png_infop info, picture *p)
     png_set_add_alpha(png, 0xFFFF, PNG_FILLER_AFTER);
     png_read_update_info(png, info);
     SSIO_TRY(SSIO_ALLOC(p->ctx, p->rgba, 4 * (size_t)p->width));
-    SSIO_TRY(SSIO_ALLOC(p->ctx, p->dark, (size_t)p->width * p->height / 8 + 1));
+    SSIO_TRY(SSIO_ALLOC(p->ctx, p->dark, (size_t)p->width * p->height / WORD_BITS + 1));
+    ssio_pace_stage(&p->pace, 0.8, (uint64_t)p->width * p->height);
     const bool interlaced = png_get_interlace_type(png, info) != PNG_INTERLACE_NONE;
     for (int pass = 0; pass < (interlaced ? PNG_INTERLACE_ADAM7_PASSES : 1); pass++)
-        read_pass(png, p, interlaced, pass);
+        SSIO_TRY(read_pass(png, p, interlaced, pass));
+    SSIO_TRY(count_rectangles(p, p->height));
     png_read_end(png, NULL);
     return SURFSIM_OK;
 }
@@ -126,51 +196,27 @@ static surfsim_status decode(picture *p)
     return status;
 }
 
-static bool dark_at(const picture *p, int64_t x, int64_t y)
-{
-    if (x < 0 || x >= p->width || y < 0 || y >= p->height)
-        return false;
-    const size_t pixel = (size_t)(y * p->width + x);
-    return p->dark[pixel / 8] >> pixel % 8 & 1;
-}
-
-/* Whether row y has a run of dark pixels from exactly `begin` to `end`. */
-static bool has_run(const picture *p, int64_t begin, int64_t end, int64_t y)
-{
-    for (int64_t x = begin; x < end; x++)
-        if (!dark_at(p, x, y))
-            return false;
-    return !dark_at(p, begin - 1, y) && !dark_at(p, end, y);
-}
-
 /* Adds the run, together with the equal ones below it. */
-static surfsim_status add_rectangle(const picture *p, int64_t begin, int64_t end, int64_t top,
-                                    ssio_shapes *out)
+static surfsim_status add_rectangle(picture *p, run r, size_t top, ssio_shapes *out)
 {
-    if (out->vertex_count >= SSIO_MOST_MASK_VERTICES)
-        return ssio_fail(p->ctx, SURFSIM_ERR_TOO_LARGE,
-                         "%s needs more than the limit of %d vertices; is it dithered or noisy?",
-                         p->path, SSIO_MOST_MASK_VERTICES);
-    int64_t bottom = top + 1;
-    while (has_run(p, begin, end, bottom))
-        bottom++;
-    const double x0 = p->origin_um[0] + (double)begin * p->pixel_um;
-    const double x1 = p->origin_um[0] + (double)end * p->pixel_um;
+    size_t bottom = top + 1;
+    for (; bottom < p->height && has_run(p, r, bottom); bottom++)
+        SSIO_TRY(ssio_pace_spend(&p->pace, 1 + (r.end - r.begin) / WORD_BITS));
+    const double x0 = p->origin_um[0] + (double)r.begin * p->pixel_um;
+    const double x1 = p->origin_um[0] + (double)r.end * p->pixel_um;
     const double y0 = p->origin_um[1] + (double)(p->height - bottom) * p->pixel_um;
     const double y1 = p->origin_um[1] + (double)(p->height - top) * p->pixel_um;
     return ssio_shapes_add(p->ctx, out, (const double[]){x0, y0, x1, y0, x1, y1, x0, y1}, 4);
 }
 
-static surfsim_status add_rectangles(const picture *p, ssio_shapes *out)
+static surfsim_status add_rectangles(picture *p, ssio_shapes *out)
 {
-    for (int64_t y = 0; y < p->height; y++)
-        for (int64_t x = 0; x < p->width; x++) {
-            const int64_t begin = x;
-            while (dark_at(p, x, y))
-                x++;
-            if (x > begin && !has_run(p, begin, x, y - 1))
-                SSIO_TRY(add_rectangle(p, begin, x, y, out));
-        }
+    ssio_pace_stage(&p->pace, 1, (uint64_t)p->width * p->height);
+    for (size_t y = 0; y < p->height; y++) {
+        for (run r = {0}; find_new_run(p, y, &r);)
+            SSIO_TRY(add_rectangle(p, r, y, out));
+        SSIO_TRY(ssio_pace_steps(&p->pace, p->width));
+    }
     return SURFSIM_OK;
 }
 
@@ -203,7 +249,7 @@ surfsim_status ssio_read_png_mask(surfsim_context *ctx, const char *path, double
                                   const double origin_um[2], ssio_shapes *out)
 {
     *out = (ssio_shapes){0};
-    picture p = {.ctx = ctx, .path = path, .pixel_um = pixel_um};
+    picture p = {.ctx = ctx, .path = path, .pace.ctx = ctx, .pixel_um = pixel_um};
     if (origin_um)
         memcpy(p.origin_um, origin_um, sizeof p.origin_um);
     const surfsim_status status = read_mask(&p, out);

@@ -5,7 +5,7 @@
 #include "fuzz.h"
 
 /* A small file may stand for millions of vertices, so these targets cancel a long read. */
-#define FUZZ_PATIENCE 3
+#define FUZZ_PATIENCE 1
 
 surfsim_status fuzz_read_mask(surfsim_context *ctx, const char *path);
 surfsim_status fuzz_read_mesh(surfsim_context *ctx, const char *path);

@@ -48,15 +48,17 @@ static dxf_box bound(dxf_box_tree *tree, size_t node, size_t first, size_t count
     return tree->nodes[node] = box;
 }
 
-void ssio_dxf_tree_build(dxf_box_tree *tree)
+surfsim_status ssio_dxf_tree_build(ssio_pace *pace, dxf_box_tree *tree)
 {
     const dxf_box all = bound(tree, 1, 0, tree->count);
     for (size_t n = 0; n < tree->count; n++) {
         tree->items[n].id = (uint32_t)n;
         tree->items[n].key = z_curve_key(tree->items[n].box, all);
+        SSIO_TRY(ssio_pace_steps(pace, 1));
     }
-    qsort(tree->items, tree->count, sizeof *tree->items, compare_items);
+    SSIO_TRY(ssio_pace_sort(pace, tree->items, tree->count, sizeof *tree->items, compare_items));
     bound(tree, 1, 0, tree->count);
+    return SURFSIM_OK;
 }
 
 /* Returns the number of boxes that it looked at. */
@@ -89,8 +91,10 @@ void ssio_dxf_tree_release(dxf_box_tree *tree)
     *tree = (dxf_box_tree){0};
 }
 
-surfsim_status ssio_dxf_check_effort(const dxf_drawing *d)
+surfsim_status ssio_dxf_check_effort(dxf_drawing *d)
 {
+    SSIO_TRY(ssio_pace_steps(d->pace, d->search_steps - d->paced_search_steps));
+    d->paced_search_steps = d->search_steps;
     return d->search_steps <= MOST_SEARCH_STEPS ? SURFSIM_OK : ssio_dxf_fail_tangled(d);
 }
 

@@ -20,13 +20,14 @@ typedef struct dxf_box_tree {
 
 /* The caller then sets each item's box, and builds. An item's id is its number at that time. */
 surfsim_status ssio_dxf_tree_create(surfsim_context *ctx, size_t count, dxf_box_tree *tree);
-void ssio_dxf_tree_build(dxf_box_tree *tree);
+surfsim_status ssio_dxf_tree_build(ssio_pace *pace, dxf_box_tree *tree);
 /* Sets `found`, and adds to the drawing's search steps. */
 void ssio_dxf_tree_search(dxf_drawing *drawing, dxf_box_tree *tree, dxf_box box);
 void ssio_dxf_tree_release(dxf_box_tree *tree);
 
 surfsim_status ssio_dxf_fail_tangled(const dxf_drawing *drawing);
-/* Fails so once the searches have taken so long that the drawing must be a tangle. */
-surfsim_status ssio_dxf_check_effort(const dxf_drawing *drawing);
+/* Fails so once the searches have taken so long that the drawing must be a tangle. It also
+ * passes on a cancellation. */
+surfsim_status ssio_dxf_check_effort(dxf_drawing *drawing);
 
 #endif

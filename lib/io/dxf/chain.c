@@ -65,6 +65,7 @@ static surfsim_status trace(chain *c, size_t start, bool *has_area)
         for (size_t n = 0; n < count; n++)
             SSIO_TRY(ssio_dxf_add_point(ctx, c->out, point_from(c, end, n)));
         c->is_done[end / 2] = true;
+        SSIO_TRY(ssio_pace_steps(c->drawing->pace, 1 + count));
         end = next;
     } while (end != start);
     *has_area = ssio_dxf_has_area(dxf_ring_of(c->out, c->out->count - 1));
@@ -98,6 +99,7 @@ static surfsim_status trace_runs(chain *c)
             end = next ^ 1;
         }
         last = end / 2;
+        SSIO_TRY(ssio_pace_items(c->drawing->pace, 1 + last - first));
         bool has_area = false;
         join(c, end, start);
         if (meet(c, end, start))
@@ -125,6 +127,11 @@ static int compare_entries(const void *first, const void *second)
     return order ? order : DXF_ORDER(a->id, b->id);
 }
 
+static surfsim_status sort_entries(chain *c, size_t count)
+{
+    return ssio_pace_sort(c->drawing->pace, c->entries, count, sizeof *c->entries, compare_entries);
+}
+
 /* The same whichever way the line runs. */
 static entry signature(const chain *c, size_t line)
 {
@@ -138,23 +145,27 @@ static entry signature(const chain *c, size_t line)
     return (entry){{low.x, low.y, high.x, high.y, via.x, via.y}, (uint32_t)line};
 }
 
-static void drop_repeats(chain *c)
+static surfsim_status drop_repeats(chain *c)
 {
     const size_t count = c->lines->count;
-    for (size_t n = 0; n < count; n++)
+    for (size_t n = 0; n < count; n++) {
         c->entries[n] = signature(c, n);
-    qsort(c->entries, count, sizeof *c->entries, compare_entries);
+        SSIO_TRY(ssio_pace_steps(c->drawing->pace, 1));
+    }
+    SSIO_TRY(sort_entries(c, count));
     for (size_t first = 0, end = 0; first < count; first = end) {
         bool is_traced = false;
         for (; end < count && !compare_keys(&c->entries[first], &c->entries[end], 6); end++)
             is_traced = is_traced || c->is_done[c->entries[end].id];
         for (size_t n = first + !is_traced; n < end; n++)
             c->is_done[c->entries[n].id] = true;
+        SSIO_TRY(ssio_pace_steps(c->drawing->pace, end - first));
     }
+    return SURFSIM_OK;
 }
 
 /* Where four or more ends meet, neighbours in angle are joined, so that outlines do not cross. */
-static void join_meeting_ends(chain *c)
+static surfsim_status join_meeting_ends(chain *c)
 {
     size_t count = 0;
     for (size_t end = 0; end < 2 * c->lines->count; end++) {
@@ -163,8 +174,9 @@ static void join_meeting_ends(chain *c)
         const dxf_point at = point_from(c, end, 0), spot = spot_of(at);
         const dxf_point heading = dxf_minus(point_from(c, end, 1), at);
         c->entries[count++] = (entry){{spot.x, spot.y, atan2(heading.y, heading.x)}, (uint32_t)end};
+        SSIO_TRY(ssio_pace_steps(c->drawing->pace, 1));
     }
-    qsort(c->entries, count, sizeof *c->entries, compare_entries);
+    SSIO_TRY(sort_entries(c, count));
     for (size_t n = 0; n < count; n++) {
         const entry *e = &c->entries[n];
         if (n + 1 < count && !compare_keys(e, e + 1, 2))
@@ -172,6 +184,7 @@ static void join_meeting_ends(chain *c)
         else
             c->loose[c->loose_count++] = e->id;
     }
+    return SURFSIM_OK;
 }
 
 /* The nearest other unjoined end within `reach_um`, or UNJOINED. */
@@ -199,7 +212,7 @@ static surfsim_status close_gaps(chain *c)
         const dxf_point at = point_from(c, c->loose[n], 0);
         c->loose_tree.items[n].box = (dxf_box){at, at};
     }
-    ssio_dxf_tree_build(&c->loose_tree);
+    SSIO_TRY(ssio_dxf_tree_build(c->drawing->pace, &c->loose_tree));
     const dxf_box box = ssio_dxf_bounds((dxf_ring){c->lines->points, c->lines->point_count});
     const double size_um = fmax(box.high.x - box.low.x, box.high.y - box.low.y);
     const double widest_um = fmin(fmax(GAP_SHARE * size_um, DXF_TOUCH_UM), WIDEST_GAP_UM);
@@ -249,8 +262,8 @@ static surfsim_status chain_lines(chain *c)
     SSIO_TRY(SSIO_ALLOC(ctx, c->entries, end_count));
     SSIO_TRY(SSIO_ALLOC(ctx, c->loose, end_count));
     SSIO_TRY(trace_runs(c));
-    drop_repeats(c);
-    join_meeting_ends(c);
+    SSIO_TRY(drop_repeats(c));
+    SSIO_TRY(join_meeting_ends(c));
     SSIO_TRY(close_gaps(c));
     for (size_t end = 0; end < end_count; end++)
         if (!c->is_done[end / 2] && c->partners[end] == UNJOINED)

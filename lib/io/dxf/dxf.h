@@ -3,7 +3,7 @@
 #define SSIO_DXF_H
 
 #include "io/mask_file.h"
-#include "io/report.h"
+#include "io/pace.h"
 
 #include <iconv.h>
 
@@ -58,6 +58,11 @@ typedef struct dxf_block {
     bool has_shapes_on_zero; /* which take the layer of the INSERT */
     int levels;              /* of nesting, counting itself; 0 until known */
     double flat_size[2];     /* vertices and placements; [1] if placed on the chosen layer */
+    /* Likewise: the vertices that it was last counted to need, and at what stretch. */
+    struct dxf_count {
+        double stretch[3];
+        size_t vertices;
+    } counts[2];
 } dxf_block;
 
 /* Entities that were left out, for one warning about them all. */
@@ -74,6 +79,7 @@ static inline void dxf_note(dxf_tally *tally, uint32_t place)
 
 typedef struct dxf_drawing {
     surfsim_context *ctx;
+    ssio_pace *pace;
     const char *path;
     unsigned char *data;
     bool is_binary;
@@ -91,6 +97,7 @@ typedef struct dxf_drawing {
 
     dxf_tally annotations, without_area;
     uint64_t search_steps; /* spent on joining and nesting outlines */
+    uint64_t paced_search_steps;
 } dxf_drawing;
 
 static inline const char *dxf_place_word(const dxf_drawing *drawing)

@@ -82,6 +82,8 @@ surfsim_status ssio_dxf_draw_hatch(dxf_pen *pen)
     loops.end = ssio_dxf_find(loops, SEED_COUNT);
     for (dxf_tags loop; ssio_dxf_next_run(&loops, LOOP_FLAGS, &loop);)
         SSIO_TRY(draw_loop(pen, loop));
+    if (pen->only_counts)
+        return SURFSIM_OK;
     if (pen->scratch.count == 0)
         dxf_note(&pen->drawing->without_area, tags.first->place);
     /* Style 1 fills only the outermost area, and style 2 ignores islands. */

@@ -93,6 +93,7 @@ static surfsim_status survey(layer_list *list, dxf_block *block, int depth)
     block->on_stack = true;
     for (size_t n = 0; n < block->count; n++) {
         dxf_entity *e = &list->drawing->entities[block->first + n];
+        SSIO_TRY(ssio_pace_items(list->drawing->pace, 1));
         const char *layer = layer_of(e);
         bool has_shapes = !ssio_dxf_is_annotation(e);
         if (ssio_same_word(e->tags.first->text, "INSERT")) {
@@ -132,8 +133,6 @@ static surfsim_status fail_listing(const layer_list *list)
                      list->wanted, present, more);
 }
 
-static void prune(const layer_list *list, dxf_block *block);
-
 /* An estimate that bounds the work. Curves are counted exactly as they are drawn. */
 static double flat_size_of(const layer_list *list, const dxf_entity *e, bool zero_is_chosen)
 {
@@ -143,20 +142,23 @@ static double flat_size_of(const layer_list *list, const dxf_entity *e, bool zer
         const bool is_circle = ssio_same_word(e->tags.first->text, "CIRCLE");
         return is_chosen ? fmax(own_size, is_circle ? DXF_LEAST_CHORDS : 1) : 0;
     }
-    if (!e->block->is_sized)
-        prune(list, e->block);
     int size[2];
     ssio_dxf_array_size(e, size);
     const double each = e->block->flat_size[is_chosen];
-    return each > 0 ? own_size + (each + 1) * size[0] * size[1] : 0;
+    const dxf_tags head = e->block->tags;
+    const double head_size = floor((double)(head.end - head.first) / (8 * TAGS_PER_VERTEX));
+    return each > 0 ? own_size + head_size + (each + 1) * size[0] * size[1] : 0;
 }
 
-static void prune(const layer_list *list, dxf_block *block)
+static surfsim_status prune(const layer_list *list, dxf_block *block)
 {
     size_t kept = 0;
     double passed_over = 0; /* the cost of the entities kept only for the other case */
     for (size_t n = 0; n < block->count; n++) {
         dxf_entity *entities = list->drawing->entities + block->first, *e = &entities[n];
+        SSIO_TRY(ssio_pace_items(list->drawing->pace, 1));
+        if (e->block && !e->block->is_sized)
+            SSIO_TRY(prune(list, e->block));
         if (!list->wanted)
             e->is_on_chosen = ssio_same_word(layer_of(e), list->names[0]);
         const double size[2] = {flat_size_of(list, e, false), flat_size_of(list, e, true)};
@@ -171,6 +173,7 @@ static void prune(const layer_list *list, dxf_block *block)
         block->flat_size[0] += passed_over;
     block->count = kept;
     block->is_sized = true;
+    return SURFSIM_OK;
 }
 
 surfsim_status ssio_dxf_keep_layer(dxf_drawing *d, dxf_block *top, const char *layer,
@@ -183,7 +186,7 @@ surfsim_status ssio_dxf_keep_layer(dxf_drawing *d, dxf_block *top, const char *l
         note_layer(&list, "0", *zero_is_chosen);
     if (layer ? !list.has_wanted : list.count != 1)
         return fail_listing(&list);
-    prune(&list, top);
+    SSIO_TRY(prune(&list, top));
     if (top->flat_size[*zero_is_chosen] > DXF_MOST_VERTICES)
         return ssio_fail(d->ctx, SURFSIM_ERR_TOO_LARGE,
                          "%s: flattening this layer takes %.3g vertices and placements, and the "

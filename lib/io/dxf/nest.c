@@ -38,6 +38,7 @@ static int larger_first(const void *first, const void *second)
 static surfsim_status list_outlines(nest *s, const dxf_paths *set, size_t first)
 {
     surfsim_context *ctx = s->drawing->ctx;
+    ssio_pace *pace = s->drawing->pace;
     SSIO_TRY(SSIO_ALLOC(ctx, s->outlines, s->count));
     SSIO_TRY(SSIO_ALLOC(ctx, s->turns, s->count));
     SSIO_TRY(SSIO_ALLOC(ctx, s->members, s->count));
@@ -46,14 +47,14 @@ static surfsim_status list_outlines(nest *s, const dxf_paths *set, size_t first)
         const dxf_ring ring = dxf_ring_of(set, first + n);
         s->outlines[n] = (outline){.region = {.ring = ring, .box = ssio_dxf_bounds(ring)},
                                    .area_um2 = ssio_dxf_area_um2(ring)};
+        SSIO_TRY(ssio_pace_steps(pace, ring.count));
     }
-    qsort(s->outlines, s->count, sizeof *s->outlines, larger_first);
+    SSIO_TRY(ssio_pace_sort(pace, s->outlines, s->count, sizeof *s->outlines, larger_first));
     for (size_t n = 0; n < s->count; n++) {
         s->outlines[n].cluster = n;
         s->tree.items[n].box = s->outlines[n].region.box;
     }
-    ssio_dxf_tree_build(&s->tree);
-    return SURFSIM_OK;
+    return ssio_dxf_tree_build(pace, &s->tree);
 }
 
 static int higher_first(const void *a, const void *b)
@@ -138,6 +139,7 @@ static surfsim_status append_ring(nest *s, dxf_ring ring, bool is_reversed)
         const size_t at = (start + (is_reversed ? ring.count - n : n)) % ring.count;
         SSIO_TRY(ssio_dxf_add_point(s->drawing->ctx, &s->polygon, p[at]));
     }
+    SSIO_TRY(ssio_pace_steps(s->drawing->pace, ring.count));
     return ssio_dxf_add_point(s->drawing->ctx, &s->way_back, p[start]);
 }
 
@@ -211,7 +213,7 @@ static surfsim_status add_polygons(nest *s, ssio_shapes *out)
             s->turns[count++] =
                 (turn){cluster_of(s, o->depth % 2 ? o->parent : n), positions[cluster_of(s, n)], n};
     }
-    qsort(s->turns, count, sizeof *s->turns, compare_turns);
+    SSIO_TRY(ssio_pace_sort(s->drawing->pace, s->turns, count, sizeof *s->turns, compare_turns));
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && s->turns[end].polygon == s->turns[first].polygon)
             end++;

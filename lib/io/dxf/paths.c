@@ -93,5 +93,6 @@ surfsim_status ssio_dxf_add_shape(const dxf_drawing *d, dxf_ring ring, ssio_shap
         return ssio_fail(d->ctx, SURFSIM_ERR_TOO_LARGE,
                          "%s: with its holes cut, this layer has more than %d vertices", d->path,
                          SSIO_MOST_MASK_VERTICES);
+    SSIO_TRY(ssio_pace_steps(d->pace, ring.count));
     return ssio_shapes_add(d->ctx, out, (const double *)ring.points, ring.count);
 }

@@ -36,7 +36,19 @@ surfsim_status ssio_dxf_begin(dxf_pen *pen, dxf_paths *target)
     const dxf_path path = {.place = pen->entity->tags.first->place,
                            .is_mirrored = dxf_cross(pen->frame.x_axis, pen->frame.y_axis) < 0};
     pen->target = target;
-    return ssio_dxf_begin_path(pen->drawing->ctx, target, path);
+    return pen->only_counts ? SURFSIM_OK : ssio_dxf_begin_path(pen->drawing->ctx, target, path);
+}
+
+surfsim_status ssio_dxf_count(dxf_pen *pen, double vertices)
+{
+    if ((double)pen->vertex_count + vertices > DXF_MOST_VERTICES)
+        return dxf_fail_as(SURFSIM_ERR_TOO_LARGE, pen->drawing, pen->entity->tags.first->place,
+                           "with its curves cut into chords, this layer has more than %d "
+                           "vertices. Check that the drawing's unit is %g µm, or name a smaller "
+                           "block as the cell",
+                           DXF_MOST_VERTICES, pen->unit_um);
+    pen->vertex_count += (size_t)vertices;
+    return SURFSIM_OK;
 }
 
 surfsim_status ssio_dxf_line_to(dxf_pen *pen, dxf_point point)
@@ -47,13 +59,9 @@ surfsim_status ssio_dxf_line_to(dxf_pen *pen, dxf_point point)
                             "reaches (%g, %g) µm, beyond the limit of ±%g. The drawing's unit is "
                             "taken as %g µm; if that is wrong, give \"unit\"",
                             at.x, at.y, FARTHEST_UM, pen->unit_um);
-    if (++pen->vertex_count > DXF_MOST_VERTICES)
-        return dxf_fail_as(SURFSIM_ERR_TOO_LARGE, pen->drawing, pen->entity->tags.first->place,
-                           "with its curves cut into chords, this layer has more than %d "
-                           "vertices. Check that the drawing's unit is %g µm, or name a smaller "
-                           "block as the cell",
-                           DXF_MOST_VERTICES, pen->unit_um);
-    return ssio_dxf_add_point(pen->drawing->ctx, pen->target, at);
+    SSIO_TRY(ssio_dxf_count(pen, 1));
+    SSIO_TRY(ssio_pace_items(pen->drawing->pace, 1));
+    return pen->only_counts ? SURFSIM_OK : ssio_dxf_add_point(pen->drawing->ctx, pen->target, at);
 }
 
 surfsim_status ssio_dxf_line(dxf_pen *pen, dxf_tags tags)
@@ -84,6 +92,8 @@ surfsim_status ssio_dxf_arc(dxf_pen *pen, dxf_point centre, dxf_point major, dxf
 {
     const size_t count =
         ssio_dxf_chord_count(pen, fmax(dxf_length(major), dxf_length(minor)), sweep);
+    if (pen->only_counts)
+        return ssio_dxf_count(pen, (double)count + 1);
     for (size_t n = 0; n <= count; n++) {
         const bool is_back = n == count && fabs(sweep) == DXF_TURN;
         const double t = start + (is_back ? 0 : sweep * (double)n / (double)count);
@@ -125,6 +135,8 @@ size_t ssio_dxf_segment_chords(const dxf_pen *pen, dxf_point from, dxf_point to,
 
 void ssio_dxf_end(dxf_pen *pen, bool is_closed)
 {
+    if (pen->only_counts)
+        return;
     if (is_closed)
         ssio_dxf_close_path(pen->target);
     const dxf_ring ring = dxf_ring_of(pen->target, pen->target->count - 1);

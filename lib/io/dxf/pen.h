@@ -16,6 +16,7 @@ typedef struct dxf_pen {
     dxf_frame frame;
     dxf_paths *target; /* holds the path being drawn */
     size_t vertex_count;
+    bool only_counts; /* the vertices, and keeps none */
 
     dxf_paths lines, outlines; /* open and closed paths of no width */
     ssio_shapes *filled;
@@ -50,6 +51,8 @@ surfsim_status ssio_dxf_facing(const dxf_pen *pen, double *facing);
 surfsim_status ssio_dxf_enter_plane(dxf_pen *pen);
 
 surfsim_status ssio_dxf_begin(dxf_pen *pen, dxf_paths *target);
+/* Counts vertices against the limit. ssio_dxf_line_to does so for its own. */
+surfsim_status ssio_dxf_count(dxf_pen *pen, double vertices);
 surfsim_status ssio_dxf_line_to(dxf_pen *pen, dxf_point point);
 /* The first and second points of `tags`. */
 surfsim_status ssio_dxf_line(dxf_pen *pen, dxf_tags tags);
@@ -95,7 +98,8 @@ surfsim_status ssio_dxf_draw_entity(dxf_pen *pen);
 
 /* flatten.c */
 
-surfsim_status ssio_dxf_draw_block(dxf_pen *pen, const dxf_block *block, dxf_frame frame,
-                                   bool zero_is_chosen);
+/* Counts first, so that too many chords are refused before they take any memory. */
+surfsim_status ssio_dxf_draw_all(dxf_pen *pen, const dxf_block *top, dxf_frame frame,
+                                 bool zero_is_chosen);
 
 #endif

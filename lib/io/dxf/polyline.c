@@ -30,10 +30,11 @@ typedef struct polyline {
 } polyline;
 
 /* Each vertex is a run of tags that starts with `code`. */
-static surfsim_status read_vertices(surfsim_context *ctx, dxf_tags rest, int32_t code,
+static surfsim_status read_vertices(const dxf_drawing *d, dxf_tags rest, int32_t code,
                                     polyline *line)
 {
     for (dxf_tags tags; ssio_dxf_next_run(&rest, code, &tags);) {
+        SSIO_TRY(ssio_pace_steps(d->pace, 1));
         if (code == DXF_TYPE && ssio_dxf_integer(tags, DXF_FLAGS, 0) & IS_CONTROL_POINT)
             continue;
         vertex v = {dxf_point_of(tags, DXF_POINT), ssio_dxf_number(tags, DXF_BULGE, 0), {0, 0}};
@@ -43,7 +44,7 @@ static surfsim_status read_vertices(surfsim_context *ctx, dxf_tags rest, int32_t
         line->has_width = line->has_width || v.half_widths[0] > 0 || v.half_widths[1] > 0;
         if (line->count > 0 && dxf_distance(v.at, line->vertices[line->count - 1].at) == 0)
             line->count--;
-        SSIO_TRY(DXF_GROW(ctx, line->vertices, line->count, line->capacity));
+        SSIO_TRY(DXF_GROW(d->ctx, line->vertices, line->count, line->capacity));
         line->vertices[line->count++] = v;
     }
     if (line->is_closed && line->count > 1 &&
@@ -71,7 +72,8 @@ static surfsim_status draw_centre_line(dxf_pen *pen, const polyline *line, dxf_p
         const vertex *v = &line->vertices[n];
         const dxf_point to = after(line, n)->at;
         const size_t chords = ssio_dxf_segment_chords(pen, v->at, to, v->bulge, 0);
-        for (size_t k = 1; k <= chords; k++)
+        SSIO_TRY(ssio_dxf_count(pen, pen->only_counts ? (double)chords : 0));
+        for (size_t k = 1; k <= chords && !pen->only_counts; k++)
             SSIO_TRY(ssio_dxf_line_to(
                 pen, ssio_dxf_on_segment(v->at, to, v->bulge, (double)k / (double)chords)));
     }
@@ -93,6 +95,8 @@ static surfsim_status draw_band(dxf_pen *pen, const polyline *line, size_t n)
     const dxf_point to = after(line, n)->at;
     const double *half = v->half_widths;
     const size_t chords = ssio_dxf_segment_chords(pen, v->at, to, v->bulge, fmax(half[0], half[1]));
+    if (pen->only_counts)
+        return ssio_dxf_count(pen, 2 * (double)chords + 2);
     SSIO_TRY(ssio_dxf_begin(pen, &pen->scratch));
     for (size_t k = 0; k < 2 * chords + 2; k++) {
         const bool is_left = k > chords;
@@ -141,7 +145,7 @@ static surfsim_status draw_stroke(dxf_pen *pen, const polyline *line)
 static surfsim_status draw(dxf_pen *pen, dxf_tags vertices, int32_t code, polyline line,
                            dxf_paths *closed_target)
 {
-    surfsim_status status = read_vertices(pen->drawing->ctx, vertices, code, &line);
+    surfsim_status status = read_vertices(pen->drawing, vertices, code, &line);
     if (status == SURFSIM_OK && line.has_width && line.count > 1 && closed_target != &pen->scratch)
         status = draw_stroke(pen, &line);
     else if (status == SURFSIM_OK)

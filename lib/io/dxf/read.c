@@ -98,6 +98,7 @@ static surfsim_status read_drawing(dxf_pen *pen, const ssio_dxf_choice *choice)
 {
     dxf_drawing *d = pen->drawing;
     SSIO_TRY(ssio_dxf_read_tags(d));
+    ssio_pace_stage(d->pace, 0.5, 4 * d->tag_count);
     SSIO_TRY(ssio_dxf_read_sections(d));
     ssio_dxf_open_converters(d);
     dxf_block *top;
@@ -109,7 +110,8 @@ static surfsim_status read_drawing(dxf_pen *pen, const ssio_dxf_choice *choice)
         SSIO_TRY(read_unit(d, &unit));
     pen->unit_um = unit.um > 0 ? unit.um : 1;
     const dxf_frame frame = {{0, 0}, {pen->unit_um, 0}, {0, pen->unit_um}};
-    SSIO_TRY(ssio_dxf_draw_block(pen, top, frame, zero_is_chosen));
+    SSIO_TRY(ssio_dxf_draw_all(pen, top, frame, zero_is_chosen));
+    ssio_pace_stage(d->pace, 1, 4 * SSIO_ITEM_STEPS * pen->vertex_count);
     SSIO_TRY(fill_outlines(pen, choice->nested));
     if (pen->filled->count == 0)
         return dxf_fail(d, d->without_area.first_place, "%s",
@@ -132,7 +134,7 @@ surfsim_status ssio_read_dxf(surfsim_context *ctx, const char *path, const ssio_
     if (choice->nested < SURFSIM_NESTED_AUTO || choice->nested > SURFSIM_NESTED_FILLED)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s: nested is %d; it must be a surfsim_nested",
                          path, choice->nested);
-    dxf_drawing drawing = {.ctx = ctx, .path = path};
+    dxf_drawing drawing = {.ctx = ctx, .pace = &(ssio_pace){.ctx = ctx}, .path = path};
     dxf_pen pen = {.drawing = &drawing, .filled = out};
     const surfsim_status status = read_drawing(&pen, choice);
     if (status != SURFSIM_OK)

@@ -7,15 +7,14 @@ enum {
     BOTH_SIDES = DXF_PARTLY_INSIDE | DXF_PARTLY_OUTSIDE
 };
 
-static surfsim_status index_edges(surfsim_context *ctx, dxf_region *region)
+static surfsim_status index_edges(const dxf_drawing *d, dxf_region *region)
 {
     const dxf_ring ring = region->ring;
-    SSIO_TRY(ssio_dxf_tree_create(ctx, ring.count, &region->edges));
+    SSIO_TRY(ssio_dxf_tree_create(d->ctx, ring.count, &region->edges));
     for (size_t n = 0; n < ring.count; n++)
         region->edges.items[n].box =
             dxf_box_round(ring.points[n], dxf_after(ring, n), DXF_TOUCH_UM);
-    ssio_dxf_tree_build(&region->edges);
-    return SURFSIM_OK;
+    return ssio_dxf_tree_build(d->pace, &region->edges);
 }
 
 /* 0 if the point touches the boundary. */
@@ -62,16 +61,19 @@ static surfsim_status add_sides_of_edge(dxf_drawing *d, dxf_point from, dxf_poin
     cuts[count++] = 1;
     qsort(cuts, count, sizeof *cuts, compare_shares);
     *sides |= side_of(d, from, region);
-    for (size_t n = 1; n < count && *sides != BOTH_SIDES; n++)
+    surfsim_status status = SURFSIM_OK;
+    for (size_t n = 1; n < count && *sides != BOTH_SIDES && status == SURFSIM_OK; n++) {
         *sides |= side_of(d, dxf_step(from, edge, (cuts[n - 1] + cuts[n]) / 2), region);
+        status = ssio_dxf_check_effort(d);
+    }
     free(cuts);
-    return ssio_dxf_check_effort(d);
+    return status;
 }
 
 surfsim_status ssio_dxf_relate(dxf_drawing *d, const dxf_region *a, dxf_region *b, int *sides)
 {
     if (!b->edges.items)
-        SSIO_TRY(index_edges(d->ctx, b));
+        SSIO_TRY(index_edges(d, b));
     *sides = side_of(d, a->ring.points[0], b);
     ssio_dxf_tree_search(d, &b->edges, a->box);
     const bool may_meet = b->edges.found_count > 0;
@@ -84,6 +86,7 @@ surfsim_status ssio_dxf_relate(dxf_drawing *d, const dxf_region *a, dxf_region *
         if (is_near || was_near)
             SSIO_TRY(add_sides_of_edge(d, from, to, b, sides));
         was_near = is_near;
+        SSIO_TRY(ssio_dxf_check_effort(d));
     }
     return ssio_dxf_check_effort(d);
 }

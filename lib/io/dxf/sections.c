@@ -39,6 +39,7 @@ static surfsim_status add_entity(dxf_drawing *d, dxf_block *owner, dxf_tags tags
     while (is_a(tags.first, "POLYLINE") && rest->first < rest->end && is_a(rest->first, "VERTEX"))
         ssio_dxf_next_run(rest, DXF_TYPE, &vertex);
     const bool is_on_paper = owner == &d->model && ssio_dxf_integer(tags, IN_PAPER_SPACE, 0);
+    SSIO_TRY(ssio_pace_items(d->pace, 1));
     if (is_a(tags.first, "SEQEND") || is_on_paper || ssio_dxf_integer(tags, INVISIBLE, 0))
         return SURFSIM_OK;
     SSIO_TRY(DXF_GROW(d->ctx, d->entities, d->entity_count, d->entity_capacity));
@@ -83,6 +84,7 @@ static surfsim_status read_section(dxf_drawing *d, dxf_tags section, dxf_tags *r
     const char *name = ssio_dxf_text(section, DXF_NAME, "");
     dxf_tags body = {rest->first, NULL}, tags;
     do {
+        SSIO_TRY(ssio_pace_items(d->pace, 1));
         if (!ssio_dxf_next_run(rest, DXF_TYPE, &tags) || is_a(tags.first, "SECTION"))
             return dxf_fail(d, section.first->place, "%s",
                             "this section has no ENDSEC; the file is cut off or damaged");
@@ -113,9 +115,7 @@ surfsim_status ssio_dxf_read_sections(dxf_drawing *d)
         return ssio_fail(d->ctx, SURFSIM_ERR_ARGUMENT,
                          "%s has no ENTITIES section; it is cut off, or is not a DXF file",
                          d->path);
-    if (d->blocks)
-        qsort(d->blocks, d->block_count, sizeof *d->blocks, compare_blocks);
-    return SURFSIM_OK;
+    return ssio_pace_sort(d->pace, d->blocks, d->block_count, sizeof *d->blocks, compare_blocks);
 }
 
 dxf_block *ssio_dxf_find_block(const dxf_drawing *d, const char *raw_name)

@@ -53,6 +53,7 @@ static dxf_point evaluate(const span *s, double t)
 
 static surfsim_status draw_part(dxf_pen *pen, const span *s, double from, double to, int halvings)
 {
+    SSIO_TRY(ssio_pace_steps(pen->drawing->pace, (uint64_t)s->degree));
     const dxf_point end = evaluate(s, to);
     const dxf_point a = dxf_point_in(&pen->frame, evaluate(s, from));
     const dxf_point b = dxf_point_in(&pen->frame, end);
@@ -150,6 +151,7 @@ static surfsim_status draw_by_fit_points(dxf_pen *pen, spline *s, dxf_tags tags,
     const dxf_point ends[] = {dxf_point_of(tags, START_TANGENT), dxf_point_of(tags, END_TANGENT)};
     for (int sweep = 0; sweep < FIT_SWEEPS; sweep++)
         for (size_t n = 0; n < s->count; n++) {
+            SSIO_TRY(ssio_pace_steps(pen->drawing->pace, 1));
             const bool is_end = !is_closed && (n == 0 || n == s->count - 1);
             const double given = is_end ? dxf_length(ends[n > 0]) : 0;
             s->tangents[n] =

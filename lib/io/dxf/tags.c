@@ -108,6 +108,7 @@ static surfsim_status read_lines(dxf_drawing *d, char *rest)
     while (strncmp(rest, "\xEF\xBB\xBF", 3) == 0)
         rest += 3;
     for (uint32_t line = 1; *rest && !is_finished(d); line++) {
+        SSIO_TRY(ssio_pace_reach(d->pace, (size_t)(rest - (char *)d->data)));
         char *word = take_line(&rest), *end;
         if (!word[0])
             continue;
@@ -153,6 +154,7 @@ static surfsim_status read_binary(dxf_drawing *d, size_t size)
     /* The first code is 0. Up to R12 it takes one byte, and text follows. */
     const bool has_short_codes = at + 1 < size && data[at + 1] != 0;
     while (at + 3 < size && !is_finished(d)) {
+        SSIO_TRY(ssio_pace_reach(d->pace, at));
         dxf_tag tag = {.text = "", .place = (uint32_t)at};
         const bool is_marked = has_short_codes && data[at] == LONG_CODE_MARK;
         const size_t code_bytes = has_short_codes && !is_marked ? 1 : 2;
@@ -181,6 +183,7 @@ surfsim_status ssio_dxf_read_tags(dxf_drawing *d)
 {
     size_t size;
     SSIO_TRY(ssio_read_file(d->ctx, d->path, MOST_FILE_BYTES, &d->data, &size));
+    ssio_pace_stage(d->pace, 0.4, size);
     d->is_binary = size >= sizeof binary_mark && !memcmp(d->data, binary_mark, sizeof binary_mark);
     if (d->is_binary)
         return read_binary(d, size);

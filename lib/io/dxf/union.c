@@ -53,12 +53,11 @@ static surfsim_status list_edges(sweep *s, const dxf_ring *rings, size_t ring_co
                 s->edges[s->count++] = (edge){
                     .low = rise > 0 ? a : b, .high = rise > 0 ? b : a, .ring = r, .rise = rise};
         }
-    qsort(s->edges, s->count, sizeof *s->edges, compare_edges);
-    return SURFSIM_OK;
+    return ssio_pace_sort(s->drawing->pace, s->edges, s->count, sizeof *s->edges, compare_edges);
 }
 
 /* By insertion, since the order changes little from strip to strip. */
-static void sort_active(sweep *s, double y)
+static surfsim_status sort_active(sweep *s, double y)
 {
     for (size_t n = 0; n < s->active_count; n++) {
         const size_t moving = s->active[n];
@@ -68,7 +67,10 @@ static void sort_active(sweep *s, double y)
             s->active[place] = s->active[place - 1];
         s->active[place] = moving;
         s->drawing->search_steps += 2 + n - place;
+        if (place < n)
+            SSIO_TRY(ssio_dxf_check_effort(s->drawing));
     }
+    return SURFSIM_OK;
 }
 
 /* The lowest y at which two neighbours cross within the strip, or `top`. */
@@ -151,7 +153,7 @@ static surfsim_status run_sweep(sweep *s)
     double bottom = -INFINITY, top = advance(s, &next, bottom);
     while (top < INFINITY) {
         SSIO_TRY(ssio_dxf_check_effort(s->drawing));
-        sort_active(s, (bottom + top) / 2);
+        SSIO_TRY(sort_active(s, (bottom + top) / 2));
         const double crossing = first_crossing(s, bottom, top);
         if (crossing < top) {
             top = crossing;

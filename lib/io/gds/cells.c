@@ -56,7 +56,7 @@ static bool is_context(const gds_cell *cell)
     return compare_cells(cell, &(gds_cell){.name = {context_cell, sizeof context_cell - 1}}) == 0;
 }
 
-static void link_references(gds_library *lib, gds_cell *cell)
+static surfsim_status link_references(gds_library *lib, gds_cell *cell)
 {
     for (size_t n = 0; n < cell->element_count; n++) {
         gds_element *e = &cell->elements[n];
@@ -64,7 +64,9 @@ static void link_references(gds_library *lib, gds_cell *cell)
         e->cell = target ? (size_t)(target - lib->cells) : GDS_NO_CELL;
         if (target && !is_context(cell))
             target->referenced = true;
+        SSIO_TRY(ssio_pace_items(lib->pace, 1));
     }
+    return SURFSIM_OK;
 }
 
 static surfsim_status count_levels(gds_library *lib, gds_cell *cell, int levels_above)
@@ -73,6 +75,7 @@ static surfsim_status count_levels(gds_library *lib, gds_cell *cell, int levels_
     cell->on_stack = true;
     for (size_t n = 0; n < cell->element_count; n++) {
         const gds_element *e = &cell->elements[n];
+        SSIO_TRY(ssio_pace_items(lib->pace, 1));
         if (e->cell == GDS_NO_CELL)
             continue;
         gds_cell *child = &lib->cells[e->cell];
@@ -100,7 +103,8 @@ surfsim_status ssio_gds_link(gds_library *library)
     gds_cell *cells = library->cells;
     if (library->cell_count == 0)
         return ssio_fail(library->ctx, SURFSIM_ERR_ARGUMENT, "%s has no cells", library->path);
-    qsort(cells, library->cell_count, sizeof *cells, compare_cells);
+    SSIO_TRY(
+        ssio_pace_sort(library->pace, cells, library->cell_count, sizeof *cells, compare_cells));
     for (size_t c = 1; c < library->cell_count; c++) {
         const size_t a = cells[c - 1].offset, b = cells[c].offset;
         if (compare_cells(&cells[c - 1], &cells[c]) == 0)
@@ -109,7 +113,7 @@ surfsim_status ssio_gds_link(gds_library *library)
                             ssio_gds_label(cells[c].name).text, a > b ? b : a);
     }
     for (size_t c = 0; c < library->cell_count; c++)
-        link_references(library, &cells[c]);
+        SSIO_TRY(link_references(library, &cells[c]));
     for (size_t c = 0; c < library->cell_count; c++)
         if (cells[c].levels == 0)
             SSIO_TRY(count_levels(library, &cells[c], 0));

@@ -103,6 +103,8 @@ static surfsim_status add_cell(flattener *f, const gds_cell *cell, const placeme
 {
     for (size_t n = 0; n < cell->element_count; n++) {
         const gds_element *e = &cell->elements[n];
+        SSIO_TRY(ssio_pace_items(f->library->pace,
+                                 gds_is_reference(e) ? 1 + gds_padding(e) : gds_shape_size(e)));
         SSIO_TRY(gds_is_reference(e) ? add_reference(f, e, p) : add_shape(f, e, p));
     }
     return SURFSIM_OK;
@@ -128,6 +130,7 @@ surfsim_status ssio_gds_flatten(const gds_library *library, const gds_cell *top,
                         "flattening cell \"%s\" takes %.3g vertices and placements, and the limit "
                         "is %d; choose a smaller cell",
                         ssio_gds_label(top->name).text, top->flat_size, SSIO_MOST_MASK_VERTICES);
+    ssio_pace_stage(library->pace, 1, SSIO_ITEM_STEPS * (uint64_t)top->flat_size);
     flattener f = {.library = library, .out = out};
     surfsim_status status = make_room(&f);
     if (status == SURFSIM_OK)

@@ -4,7 +4,7 @@
 #define SSIO_GDS_H
 
 #include "io/mask_file.h"
-#include "io/report.h"
+#include "io/pace.h"
 
 #define GDS_NO_CELL SIZE_MAX
 #define GDS_PI 3.14159265358979323846
@@ -68,6 +68,7 @@ typedef struct gds_name {
 
 typedef struct gds_element {
     size_t offset, xy_offset; /* of its first record, and of its first XY record */
+    size_t xy_bytes;          /* from there to the end of its last XY record */
     size_t point_count;
     uint8_t type;
     /* Shapes. */
@@ -93,6 +94,7 @@ typedef struct gds_cell {
 
 typedef struct gds_library {
     surfsim_context *ctx;
+    ssio_pace *pace;
     const char *path;
     unsigned char *data;
     size_t size;
@@ -143,6 +145,18 @@ static inline size_t gds_most_path_vertices(const gds_element *path)
 {
     return 5 * path->point_count +
            (path->path_type == GDS_ROUND_ENDS ? 2 * GDS_ROUND_END_CHORDS : 0);
+}
+
+/* Records of no use may lie among an element's points, and each placement walks over them. */
+static inline size_t gds_padding(const gds_element *e)
+{
+    return (e->xy_bytes - 8 * e->point_count) / 32;
+}
+
+/* What one placement of a shape costs, in vertices. */
+static inline size_t gds_shape_size(const gds_element *e)
+{
+    return (e->type == GDS_PATH ? gds_most_path_vertices(e) : e->point_count) + gds_padding(e);
 }
 
 /* Writes the polygon that a path covers, and returns its number of vertices, which may be 0. It

@@ -41,6 +41,7 @@ static surfsim_status list_layers(gds_library *lib, gds_cell *cell, const ssio_g
     cell->reached = true;
     for (size_t n = 0; n < cell->element_count; n++) {
         const gds_element *e = &cell->elements[n];
+        SSIO_TRY(ssio_pace_items(lib->pace, 1));
         if (!gds_is_reference(e)) {
             note_layer(list, e);
             list->has_choice = list->has_choice || is_chosen(e, choice);
@@ -87,12 +88,11 @@ static double flat_size_of(gds_library *lib, const gds_element *e, const ssio_gd
         gds_cell *child = &lib->cells[e->cell];
         if (!child->sized)
             prune(lib, child, choice);
-        return child->flat_size > 0 ? (child->flat_size + 1) * e->columns * e->rows : 0;
+        return child->flat_size > 0
+                   ? (child->flat_size + 1) * e->columns * e->rows + (double)gds_padding(e)
+                   : 0;
     }
-    if (!is_chosen(e, choice))
-        return 0;
-    return (double)(e->type == GDS_PATH && e->point_count > 0 ? gds_most_path_vertices(e)
-                                                              : e->point_count);
+    return is_chosen(e, choice) && e->point_count > 0 ? (double)gds_shape_size(e) : 0;
 }
 
 static void prune(gds_library *lib, gds_cell *cell, const ssio_gds_choice *choice)

@@ -80,6 +80,7 @@ static surfsim_status advance(const gds_library *lib, record *r)
 {
     do {
         const size_t offset = (size_t)(r->data - lib->data) + r->size, left = lib->size - offset;
+        SSIO_TRY(ssio_pace_reach(lib->pace, offset));
         const size_t length = left < HEAD_BYTES ? HEAD_BYTES : uint16_at(lib->data + offset);
         if (length > left)
             return gds_fail(lib, SURFSIM_ERR_ARGUMENT, offset,
@@ -146,6 +147,7 @@ static bool take_attribute(const record *r, gds_element *e)
     case GDS_XY: /* long lists of points go on in further records */
         e->xy_offset = e->xy_offset ? e->xy_offset : r->offset;
         e->point_count += r->size / POINT_BYTES;
+        e->xy_bytes = r->offset + HEAD_BYTES + r->size - e->xy_offset;
         return true;
     default:
         return false;

@@ -85,6 +85,7 @@ static surfsim_status read_corner(obj_reader *reader)
     ssio_soup *soup = reader->soup;
     ssio_cursor *cursor = &reader->cursor;
     const char *at = cursor->at;
+    SSIO_TRY(ssio_soup_reach(soup, at));
     int64_t indices[3] = {scan_index(&at)};
     for (int part = 1; part < 3 && *at == '/'; part++) {
         at++;
@@ -134,8 +135,10 @@ static surfsim_status read_statements(obj_reader *reader)
 {
     ssio_soup *soup = reader->soup;
     /* The rest of a continued statement that is passed over starts with no keyword. */
-    for (; ssio_find_word(&reader->cursor); ssio_skip_line(&reader->cursor))
+    for (; ssio_find_word(&reader->cursor); ssio_skip_line(&reader->cursor)) {
+        SSIO_TRY(ssio_soup_reach(soup, reader->cursor.at));
         SSIO_TRY(read_statement(reader));
+    }
     if (reader->free_form_line)
         return ssio_soup_fail(soup, reader->free_form_line,
                               "free-form (NURBS) surfaces are not read; export a polygon mesh");

@@ -6,7 +6,8 @@
 #include <string.h>
 
 enum {
-    NORMAL_ROLES = 7 << 3
+    NORMAL_ROLES = 7 << 3,
+    LIST_ITEMS_BETWEEN_REPORTS = 1024
 };
 
 typedef struct ply_reader {
@@ -113,6 +114,9 @@ static surfsim_status read_list(ply_reader *reader, const ssio_ply_property *pro
     for (uint32_t left = (uint32_t)length; left > 0; left--) {
         double value;
         SSIO_TRY(read_value(reader, property->type, &value));
+        /* One list may hold all the strips of a mesh. */
+        if (left % LIST_ITEMS_BETWEEN_REPORTS == 0)
+            SSIO_TRY(ssio_soup_reach(soup, reader->cursor.at));
         if (property->role == SSIO_PLY_UNUSED)
             continue;
         if (property->role == SSIO_PLY_STRIPS && value == -1)
@@ -160,6 +164,7 @@ static surfsim_status read_element(ply_reader *reader)
     for (reader->record = 0; reader->record < element->count; reader->record++) {
         double values[SSIO_PLY_UNUSED + 1];
         SSIO_TRY(read_record(reader, values));
+        SSIO_TRY(ssio_soup_reach(soup, reader->cursor.at));
         if (is_vertex)
             SSIO_TRY(ssio_soup_add(soup, &soup->vertices, values));
         if (has_normals)

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A few seconds' worth. Each ear is tested against every corner that is not convex. */
+/* About a second's worth, for one polygon. Each ear is tested against every corner that is not
+ * convex. */
 static const uint64_t MOST_EAR_TESTS = 500000000;
 
 typedef struct corner {
@@ -54,13 +55,14 @@ static bool project(const ssio_soup *soup, const uint32_t *fan, uint32_t count, 
     return areas[axis] != 0 && isfinite(areas[0] + areas[1] + areas[2]);
 }
 
-static uint32_t chain_dents(corner *ring, uint32_t count)
+static uint32_t chain_dents(corner *ring, uint32_t count, uint64_t *dent_count)
 {
     uint32_t first = UINT32_MAX;
     for (uint32_t at = 0; at < count; at++)
         if (turn_at(ring, at) <= 0) {
             ring[at].next_dent = first;
             first = at;
+            ++*dent_count;
         }
     return first;
 }
@@ -88,20 +90,34 @@ static bool is_ear(const corner *ring, uint32_t at, uint32_t dent, uint64_t *tes
     return true;
 }
 
+static surfsim_status check_effort(const ssio_soup *soup, uint64_t tests, uint32_t count)
+{
+    if (tests <= MOST_EAR_TESTS)
+        return SURFSIM_OK;
+    return ssio_soup_fail(soup, 0, "a face of %u corners is too intricate to cut; export triangles",
+                          count);
+}
+
 static surfsim_status cut(const ssio_soup *soup, uint32_t *triangles, uint32_t count, corner *ring)
 {
-    const uint32_t dents =
-        project(soup, triangles, count, ring) ? chain_dents(ring, count) : UINT32_MAX;
-    if (dents == UINT32_MAX)
+    SSIO_TRY(ssio_pace_items(soup->pace, count));
+    uint64_t dent_count = 0, tests = 0;
+    if (!project(soup, triangles, count, ring))
         return SURFSIM_OK;
-    uint64_t tests = 0;
+    const uint32_t dents = chain_dents(ring, count, &dent_count);
+    if (dent_count == 0)
+        return SURFSIM_OK;
+    SSIO_TRY(check_effort(soup, dent_count * count, count));
     for (uint32_t at = 0, left = count; left >= 3; left--, triangles += 3) {
         /* A polygon that crosses itself may have no ear; then any corner must do. */
-        for (uint32_t tried = 0; tried < left && !is_ear(ring, at, dents, &tests); tried++)
-            at = ring[at].after;
-        if (tests > MOST_EAR_TESTS)
-            return ssio_soup_fail(
-                soup, 0, "a face of %u corners is too intricate to cut; export triangles", count);
+        for (uint32_t tried = 0; tried < left; tried++, at = ring[at].after) {
+            const uint64_t earlier_tests = tests;
+            const bool is_found = is_ear(ring, at, dents, &tests);
+            SSIO_TRY(ssio_pace_spend(soup->pace, tests - earlier_tests));
+            if (is_found)
+                break;
+        }
+        SSIO_TRY(check_effort(soup, tests, count));
         corner *before = &ring[ring[at].before], *after = &ring[ring[at].after];
         memcpy(triangles, (uint32_t[]){before->vertex, ring[at].vertex, after->vertex},
                3 * sizeof *triangles);

@@ -69,13 +69,15 @@ static bool seems_obj(const char *text)
 static surfsim_status read_any(ssio_soup *soup, unsigned char **data, size_t size)
 {
     const bool is_named_stl = ssio_has_suffix(soup->path, ".stl");
+    ssio_pace_stage(soup->pace, 0.9, size);
+    soup->start = (const char *)*data;
     /* The header of a binary STL file may start with any word, "solid" too. */
     if (ssio_is_binary_stl(*data, size))
         return ssio_read_binary_stl(soup, *data, size);
     if (starts_with_word(*data, "ply"))
         return ssio_read_ply(soup, *data, size);
     const bool is_text = ssio_make_text(data, size);
-    const char *text = (const char *)*data;
+    const char *text = soup->start = (const char *)*data;
     if (!is_text && is_named_stl && strncmp(text, "PK\x03\x04", 4) != 0)
         return ssio_read_binary_stl(soup, *data, size);
     SSIO_TRY(refuse_other_formats(soup, text));
@@ -99,6 +101,7 @@ static surfsim_status finish(ssio_soup *soup, surfsim_mesh_file *file)
     const size_t vertex_count = soup->vertices.count, triangle_count = soup->triangles.count;
     if (vertex_count == 0)
         return ssio_soup_fail(soup, 0, "the file holds no points");
+    ssio_pace_stage(soup->pace, 1, 2 * SSIO_ITEM_STEPS * triangle_count);
     SSIO_TRY(ssio_soup_cut_polygons(soup));
     SSIO_TRY(ssio_soup_drop_voids(soup));
     file->dropped = vertex_count - soup->vertices.count;
@@ -131,7 +134,7 @@ surfsim_status surfsim_mesh_file_read(surfsim_context *ctx, const char *path,
     unsigned char *data;
     size_t size;
     SSIO_TRY(ssio_read_file(ctx, path, MOST_FILE_BYTES, &data, &size));
-    ssio_soup soup = {.ctx = ctx, .path = path};
+    ssio_soup soup = {.ctx = ctx, .path = path, .pace = &(ssio_pace){.ctx = ctx}};
     surfsim_status status = read_any(&soup, &data, size);
     free(data);
     surfsim_mesh_file *file = NULL;

@@ -2,7 +2,7 @@
 #ifndef SSIO_MESH_SOUP_H
 #define SSIO_MESH_SOUP_H
 
-#include "io/report.h"
+#include "io/pace.h"
 
 typedef struct ssio_array {
     void *items;
@@ -17,6 +17,8 @@ typedef struct ssio_polygon {
 typedef struct ssio_soup {
     surfsim_context *ctx;
     const char *path;
+    ssio_pace *pace;
+    const char *start;    /* of the bytes being read */
     ssio_array vertices;  /* of double[3] */
     ssio_array normals;   /* of double[3]: none, or one for each vertex */
     ssio_array triangles; /* of uint32_t[3] */
@@ -24,6 +26,12 @@ typedef struct ssio_soup {
     uint32_t face_first, face_last;
     size_t face_corners; /* so far, of the face being read */
 } ssio_soup;
+
+/* Reports that reading has come to `at`, and passes on a cancellation. */
+static inline surfsim_status ssio_soup_reach(const ssio_soup *soup, const void *at)
+{
+    return ssio_pace_reach(soup->pace, (size_t)((const char *)at - soup->start));
+}
 
 /* Makes room for `count` items in all. */
 surfsim_status ssio_array_reserve(const ssio_soup *soup, ssio_array *array, size_t count,

@@ -45,8 +45,10 @@ static surfsim_status make_room(welder *table, size_t vertex_count)
     free(table->slots);
     SSIO_TRY(SSIO_ALLOC(table->soup->ctx, table->slots, (size_t)1 << table->slot_bits));
     const double *held = table->soup->vertices.items;
-    for (size_t v = 0; v < table->soup->vertices.count; v++)
+    for (size_t v = 0; v < table->soup->vertices.count; v++) {
         *find_slot(table, held + 3 * v) = (uint32_t)v + 1;
+        SSIO_TRY(ssio_pace_spend(table->soup->pace, 1));
+    }
     return SURFSIM_OK;
 }
 
@@ -90,6 +92,7 @@ static surfsim_status read_facets(welder *table, const unsigned char *facet, siz
             SSIO_TRY(add_corner(table, xyz));
         }
         SSIO_TRY(ssio_soup_end_face(table->soup));
+        SSIO_TRY(ssio_soup_reach(table->soup, facet));
     }
     return SURFSIM_OK;
 }
@@ -151,6 +154,7 @@ static surfsim_status read_solids(welder *table, ssio_cursor *cursor)
 {
     bool is_ended = false;
     while (ssio_find_word(cursor)) {
+        SSIO_TRY(ssio_soup_reach(table->soup, cursor->at));
         if (ssio_take_word(cursor, "facet")) {
             SSIO_TRY(read_facet(table, cursor));
             is_ended = false;

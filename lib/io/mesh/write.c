@@ -1,6 +1,7 @@
 /* Meshes as binary PLY and STL files. Coordinates are float32 where that will do, since it is the
  * only kind that Gmsh reads. */
 #include "io/file.h"
+#include "io/pace.h"
 #include "io/params.h"
 #include "io/words.h"
 
@@ -20,6 +21,7 @@ static const double MAP_COORDINATE = 0x1p19;
 static const double ROUNDING_ALLOWANCE = 0.01;
 
 typedef struct mesh_arrays {
+    ssio_pace *pace;
     const double *vertices;
     const uint32_t *triangles;
     size_t vertex_count, triangle_count;
@@ -73,13 +75,16 @@ static void unit_normal(const mesh_arrays *mesh, size_t triangle, bool rounded, 
         normal[axis] /= sqrt(squared);
 }
 
-static rounding try_rounding(const mesh_arrays *mesh)
+static surfsim_status try_rounding(const mesh_arrays *mesh, rounding *out)
 {
+    ssio_pace_stage(mesh->pace, 0.5,
+                    3 * mesh->vertex_count + SSIO_ITEM_STEPS * mesh->triangle_count);
     rounding found = {0};
     for (size_t at = 0; at < 3 * mesh->vertex_count; at++) {
         const double value = mesh->vertices[at], shift = fabs((float)value - value);
         found.most_shift = shift > found.most_shift ? shift : found.most_shift;
         found.shifts_map_coordinates |= shift > 0 && fabs(value) >= MAP_COORDINATE;
+        SSIO_TRY(ssio_pace_steps(mesh->pace, 1));
     }
     double edges = 0;
     for (size_t t = 0; t < mesh->triangle_count && found.most_shift > 0; t++) {
@@ -94,10 +99,12 @@ static rounding try_rounding(const mesh_arrays *mesh)
         }
         edges += sqrt(squared_edge);
         found.spoils_triangles |= kept < 0.5 * whole;
+        SSIO_TRY(ssio_pace_items(mesh->pace, 1));
     }
     found.spoils_triangles |=
         found.most_shift * (double)mesh->triangle_count > ROUNDING_ALLOWANCE * edges;
-    return found;
+    *out = found;
+    return SURFSIM_OK;
 }
 
 static void flush(chunk *out)
@@ -154,6 +161,7 @@ static surfsim_status put_ply(surfsim_context *ctx, FILE *file, const void *cont
     const mesh_arrays *mesh = content;
     const surfsim_mesh_write_params *params = &mesh->params;
     put_ply_header(file, mesh);
+    ssio_pace_stage(mesh->pace, 1, SSIO_ITEM_STEPS * (mesh->vertex_count + mesh->triangle_count));
     chunk out = {.file = file};
     for (size_t v = 0; v < mesh->vertex_count; v++) {
         put_reals(&out, mesh->vertices + 3 * v, 3, mesh->needs_doubles);
@@ -161,11 +169,13 @@ static surfsim_status put_ply(surfsim_context *ctx, FILE *file, const void *cont
             put_bits(&out, params->colours[3 * v + channel], 1);
         for (size_t i = 0; i < params->value_count; i++)
             put_reals(&out, params->values[i].values + v, 1, false);
+        SSIO_TRY(ssio_pace_items(mesh->pace, 1));
     }
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         put_bits(&out, 3, 1);
         for (size_t corner = 0; corner < 3; corner++)
             put_bits(&out, mesh->triangles[3 * t + corner], 4);
+        SSIO_TRY(ssio_pace_items(mesh->pace, 1));
     }
     flush(&out);
     return SURFSIM_OK;
@@ -178,6 +188,7 @@ static surfsim_status put_stl(surfsim_context *ctx, FILE *file, const void *cont
     fwrite(mesh->comment, 1, STL_HEADER_BYTES, file);
     chunk out = {.file = file};
     put_bits(&out, mesh->triangle_count, 4);
+    ssio_pace_stage(mesh->pace, 1, SSIO_ITEM_STEPS * mesh->triangle_count);
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         double normal[3];
         unit_normal(mesh, t, false, normal);
@@ -185,6 +196,7 @@ static surfsim_status put_stl(surfsim_context *ctx, FILE *file, const void *cont
         for (size_t corner = 0; corner < 3; corner++)
             put_reals(&out, corner_of(mesh, t, corner), 3, false);
         put_bits(&out, 0, 2);
+        SSIO_TRY(ssio_pace_items(mesh->pace, 1));
     }
     flush(&out);
     return SURFSIM_OK;
@@ -224,7 +236,8 @@ static void make_comment(mesh_arrays *mesh)
 
 static surfsim_status write_ply(surfsim_context *ctx, const char *path, mesh_arrays *mesh)
 {
-    const rounding effect = try_rounding(mesh);
+    rounding effect;
+    SSIO_TRY(try_rounding(mesh, &effect));
     const bool is_points = mesh->triangle_count == 0;
     mesh->needs_doubles = effect.shifts_map_coordinates || effect.spoils_triangles ||
                           (is_points && effect.most_shift > 0);
@@ -242,8 +255,9 @@ static surfsim_status write_stl(surfsim_context *ctx, const char *path, const me
     if (mesh->triangle_count == 0 && mesh->vertex_count > 0)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s: STL cannot hold points alone; use .ply",
                          path);
+    rounding effect;
+    SSIO_TRY(try_rounding(mesh, &effect));
     SSIO_TRY(ssio_write_file(ctx, path, put_stl, mesh));
-    const rounding effect = try_rounding(mesh);
     if (effect.spoils_triangles || effect.shifts_map_coordinates)
         ssio_warn(ctx,
                   "%s: STL has only 32-bit coordinates, which move its vertices by up to %.2g; "
@@ -257,7 +271,7 @@ surfsim_status surfsim_mesh_write_with(surfsim_context *ctx, const surfsim_mesh 
 {
     if (!ctx || !mesh || !path)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_mesh_write was given NULL");
-    mesh_arrays arrays = {.params = default_params};
+    mesh_arrays arrays = {.pace = &(ssio_pace){.ctx = ctx}, .params = default_params};
     SSIO_TRY(ssio_params_read(ctx, &arrays.params, sizeof arrays.params, params));
     SSIO_TRY(check_values(ctx, &arrays.params));
     arrays.vertices = surfsim_mesh_vertices(mesh, &arrays.vertex_count);

@@ -179,6 +179,7 @@ static surfsim_status find_first_row(xyz_reader *reader, ssio_cursor *body)
 {
     ssio_cursor *cursor = &reader->cursor;
     for (size_t titles = 0; *cursor->at && titles < MOST_TITLE_LINES; ssio_skip_line(cursor)) {
+        SSIO_TRY(ssio_soup_reach(reader->soup, cursor->at));
         const char *word = first_word(cursor->at);
         const size_t sign = ssio_xyz_comment_sign(word);
         ssio_xyz_row row;
@@ -271,6 +272,7 @@ static surfsim_status read_rows(xyz_reader *reader)
 {
     const char delimiter = reader->layout.delimiter;
     for (ssio_cursor *cursor = &reader->cursor; *cursor->at; ssio_skip_line(cursor)) {
+        SSIO_TRY(ssio_soup_reach(reader->soup, cursor->at));
         if (ssio_xyz_comment_sign(first_word(cursor->at)))
             continue;
         ssio_xyz_row row;

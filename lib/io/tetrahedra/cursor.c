@@ -33,6 +33,13 @@ bool ssio_cursor_keep(ssio_cursor *cursor, surfsim_status status)
     return cursor->status == SURFSIM_OK;
 }
 
+static bool goes_on(ssio_cursor *cursor)
+{
+    return cursor->status == SURFSIM_OK &&
+           ssio_cursor_keep(cursor,
+                            ssio_pace_reach(cursor->pace, (size_t)(cursor->at - cursor->start)));
+}
+
 static void fail_at_end(ssio_cursor *cursor, const char *what)
 {
     ssio_cursor_fail(cursor, "the file ends where it needs %s", what);
@@ -43,7 +50,7 @@ static void read_binary(ssio_cursor *cursor, void *value, size_t bytes, const ch
 {
     if ((size_t)(cursor->end - cursor->at) < bytes)
         fail_at_end(cursor, what);
-    if (cursor->status != SURFSIM_OK)
+    if (!goes_on(cursor))
         return;
     for (size_t i = 0; i < bytes; i++)
         ((char *)value)[i] = cursor->at[cursor->swaps_bytes ? bytes - 1 - i : i];
@@ -52,7 +59,7 @@ static void read_binary(ssio_cursor *cursor, void *value, size_t bytes, const ch
 
 static double read_word(ssio_cursor *cursor, bool is_whole, const char *what)
 {
-    if (cursor->status != SURFSIM_OK)
+    if (!goes_on(cursor))
         return 0;
     const char *word = cursor->at += strspn(cursor->at, cursor->separators), *end = word;
     double value = 0;
@@ -121,7 +128,8 @@ void ssio_numbering_make(ssio_cursor *cursor, const int64_t *labels, size_t coun
     out->count = count;
     for (size_t i = 0; i < count; i++)
         out->sorted[i] = (struct ssio_numbered){labels[i], i};
-    qsort(out->sorted, count, sizeof *out->sorted, compare_labels);
+    ssio_cursor_keep(cursor, ssio_pace_sort(cursor->pace, out->sorted, count, sizeof *out->sorted,
+                                            compare_labels));
     for (size_t i = 1; i < count && cursor->status == SURFSIM_OK; i++)
         if (out->sorted[i].label == out->sorted[i - 1].label)
             cursor->status =

@@ -3,10 +3,11 @@
 #ifndef SSIO_TETRAHEDRA_CURSOR_H
 #define SSIO_TETRAHEDRA_CURSOR_H
 
-#include "io/report.h"
+#include "io/pace.h"
 
 typedef struct ssio_cursor {
     surfsim_context *ctx;
+    ssio_pace *pace; /* in a stage whose steps are the file's bytes */
     const char *path;
     const char *start, *at, *end; /* a zero byte lies at `end` */
     const char *separators;       /* between the words of text */

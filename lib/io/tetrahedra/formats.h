@@ -2,14 +2,17 @@
 #ifndef SSIO_TETRAHEDRA_FORMATS_H
 #define SSIO_TETRAHEDRA_FORMATS_H
 
+#include "io/pace.h"
 #include "io/tetrahedra/tetrahedra.h"
 
 #define SSIO_MAX_TETRAHEDRA_FILE_BYTES (SIZE_MAX > UINT32_MAX ? (size_t)(16ULL << 30) : 1U << 30)
+#define SSIO_TET_READ_FRACTION 0.9
 
-/* Each gives corners that are in range, and leaves the other checks to its caller. */
-surfsim_status ssio_vtu_read(surfsim_context *ctx, const char *path, ssio_tetrahedra *mesh);
-surfsim_status ssio_tetgen_read(surfsim_context *ctx, const char *path, ssio_tetrahedra *mesh);
-surfsim_status ssio_gmsh_read(surfsim_context *ctx, const char *path, ssio_tetrahedra *mesh);
+/* Each gives corners that are in range, and leaves the other checks to its caller. It
+ * takes the progress up to SSIO_TET_READ_FRACTION. */
+surfsim_status ssio_vtu_read(ssio_pace *pace, const char *path, ssio_tetrahedra *mesh);
+surfsim_status ssio_tetgen_read(ssio_pace *pace, const char *path, ssio_tetrahedra *mesh);
+surfsim_status ssio_gmsh_read(ssio_pace *pace, const char *path, ssio_tetrahedra *mesh);
 
 /* Makes room for `capacity` elements, and leaves the count at 0. */
 surfsim_status ssio_tetrahedra_reserve(surfsim_context *ctx, ssio_tetrahedra *mesh,

@@ -83,10 +83,10 @@ static void read_nodes(ssio_gmsh *file)
         ssio_cursor_integer(in, SSIO_GMSH_INT, "a block's entity");
         const bool is_parametric = ssio_cursor_integer(in, SSIO_GMSH_INT, "0 or 1") != 0;
         const size_t count = read_block_size(file, &left);
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count && in->status == SURFSIM_OK; i++)
             labels[mesh->node_count + i] =
                 ssio_cursor_integer(in, file->tag_bytes, "the number of a node");
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < count && in->status == SURFSIM_OK; i++)
             read_position(file, is_parametric ? dimension : 0);
     }
     ssio_numbering_make(in, labels, mesh->node_count, "nodes", &file->nodes);
@@ -134,7 +134,7 @@ static void read_old_block(ssio_gmsh *file, size_t *left)
     for (; count > 0 && in->status == SURFSIM_OK; count--) {
         label = file->is_binary ? read_label(file) : label;
         int64_t region = 0; /* the physical group, or if there is none the volume */
-        for (size_t i = 0; i < tag_count; i++) {
+        for (size_t i = 0; i < tag_count && in->status == SURFSIM_OK; i++) {
             const int64_t tag = ssio_cursor_integer(in, SSIO_GMSH_INT, "a tag");
             region = i < 2 && region == 0 ? tag : region;
         }
@@ -228,8 +228,10 @@ static void read_section(ssio_gmsh *file, bool *seen)
     while (i < SSIO_COUNT(sections) && strcmp(name, sections[i].name) != 0)
         i++;
     if (i == SSIO_COUNT(sections)) {
-        while (in->at < in->end && !is_next(in, last_line))
-            in->at++;
+        while (in->at < in->end && !is_next(in, last_line)) {
+            const char *next = memchr(in->at + 1, '$', (size_t)(in->end - in->at - 1));
+            in->at = next ? next : in->end;
+        }
     } else if (i > 0 && !seen[0]) {
         ssio_cursor_fail(in, "$MeshFormat must come before $%s", name);
     } else if (seen[i] && !sections[i].may_repeat) {
@@ -277,8 +279,9 @@ static bool is_binary(const char *data)
     return at && *at == '1';
 }
 
-surfsim_status ssio_gmsh_read(surfsim_context *ctx, const char *path, ssio_tetrahedra *mesh)
+surfsim_status ssio_gmsh_read(ssio_pace *pace, const char *path, ssio_tetrahedra *mesh)
 {
+    surfsim_context *ctx = pace->ctx;
     unsigned char *bytes;
     size_t size;
     SSIO_TRY(ssio_read_file(ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &bytes, &size));
@@ -289,8 +292,10 @@ surfsim_status ssio_gmsh_read(surfsim_context *ctx, const char *path, ssio_tetra
         SSIO_TRY(ssio_read_text(ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &data));
         size = strlen(data);
     }
+    ssio_pace_stage(pace, SSIO_TET_READ_FRACTION, size);
     ssio_gmsh file = {.mesh = mesh,
                       .in = {.ctx = ctx,
+                             .pace = pace,
                              .path = path,
                              .start = data,
                              .at = data,

@@ -101,37 +101,41 @@ static void read_elements(ssio_cursor *text, ssio_tetrahedra *mesh, ssio_numberi
     end_file(text, count, "elements");
 }
 
-static surfsim_status read_part(surfsim_context *ctx, const char *path, part_reader *read,
+static surfsim_status read_part(ssio_pace *pace, const char *path, part_reader *read,
                                 ssio_tetrahedra *mesh, ssio_numbering *nodes)
 {
     char *text;
-    SSIO_TRY(ssio_read_text(ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &text));
+    SSIO_TRY(ssio_read_text(pace->ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &text));
     blank_comments(text);
-    ssio_cursor cursor = {.ctx = ctx,
+    ssio_cursor cursor = {.ctx = pace->ctx,
+                          .pace = pace,
                           .path = path,
                           .start = text,
                           .at = text + strspn(text, " \t\n"),
                           .end = text + strlen(text),
                           .separators = " \t,",
                           .has_lines = true};
+    /* The nodes take about a third of the time. */
+    ssio_pace_stage(pace, SSIO_TET_READ_FRACTION / (read == read_nodes ? 3 : 1),
+                    (size_t)(cursor.end - text));
     read(&cursor, mesh, nodes);
     free(text);
     return cursor.status;
 }
 
-surfsim_status ssio_tetgen_read(surfsim_context *ctx, const char *path, ssio_tetrahedra *mesh)
+surfsim_status ssio_tetgen_read(ssio_pace *pace, const char *path, ssio_tetrahedra *mesh)
 {
     const char *dot = strrchr(path, '.');
     const bool is_node = ssio_has_suffix(path, ".node"), in_capitals = dot[1] < 'a';
     const char *const endings[2][2] = {{".node", ".NODE"}, {".ele", ".ELE"}};
     const size_t capacity = strlen(path) + 2;
     char *other;
-    SSIO_TRY(SSIO_ALLOC(ctx, other, capacity));
+    SSIO_TRY(SSIO_ALLOC(pace->ctx, other, capacity));
     ssio_format(other, capacity, "%.*s%s", (int)(dot - path), path, endings[is_node][in_capitals]);
     ssio_numbering nodes = {0};
-    surfsim_status status = read_part(ctx, is_node ? path : other, read_nodes, mesh, &nodes);
+    surfsim_status status = read_part(pace, is_node ? path : other, read_nodes, mesh, &nodes);
     if (status == SURFSIM_OK)
-        status = read_part(ctx, is_node ? other : path, read_elements, mesh, &nodes);
+        status = read_part(pace, is_node ? other : path, read_elements, mesh, &nodes);
     free(nodes.sorted);
     free(other);
     return status;

@@ -128,11 +128,11 @@ static surfsim_status drop_unused_nodes(surfsim_context *ctx, ssio_tetrahedra *m
     return SURFSIM_OK;
 }
 
-static surfsim_status check_values(surfsim_context *ctx, const char *path,
-                                   const ssio_tetrahedra *mesh, const double *values,
-                                   ssio_tet_field_info field)
+static surfsim_status check_values(ssio_pace *pace, const char *path, const ssio_tetrahedra *mesh,
+                                   const double *values, ssio_tet_field_info field)
 {
     for (size_t element = 0; values && element < mesh->element_count; element++) {
+        SSIO_TRY(ssio_pace_items(pace, 1));
         for (size_t i = 0; i < (field.on_nodes ? 4 : 1) * field.components; i++) {
             const size_t item =
                 field.on_nodes ? mesh->corners[4 * element + i / field.components] : element;
@@ -141,7 +141,7 @@ static surfsim_status check_values(surfsim_context *ctx, const char *path,
                 (!field.is_whole || (value == floor(value) && fabs(value) <= INT32_MAX)))
                 continue;
             return ssio_fail(
-                ctx, SURFSIM_ERR_ARGUMENT, "%s: %s is %s %s element %lld", path, field.name,
+                pace->ctx, SURFSIM_ERR_ARGUMENT, "%s: %s is %s %s element %lld", path, field.name,
                 isfinite(value) ? "not a whole number" : "missing or not finite",
                 field.on_nodes ? "at a corner of" : "in", (long long)mesh->element_labels[element]);
         }
@@ -149,15 +149,19 @@ static surfsim_status check_values(surfsim_context *ctx, const char *path,
     return SURFSIM_OK;
 }
 
-static surfsim_status check_volumes(surfsim_context *ctx, const char *path, ssio_tetrahedra *mesh)
+static surfsim_status check_volumes(ssio_pace *pace, const char *path, ssio_tetrahedra *mesh)
 {
+    surfsim_context *ctx = pace->ctx;
     char named[32 * MOST_NAMED_ELEMENTS] = "";
     size_t inverted = 0, bad = 0;
-    for (size_t i = 0; i < mesh->element_count; i++)
+    for (size_t i = 0; i < mesh->element_count; i++) {
         inverted += ssio_tet_volume(mesh->xyz, mesh->corners + 4 * i) < 0;
+        SSIO_TRY(ssio_pace_items(pace, 1));
+    }
     /* Programs differ in the order of corners, so the odd ones out are the inverted ones. */
     const bool is_left_handed = 2 * inverted > mesh->element_count;
     for (size_t i = 0; i < mesh->element_count; i++) {
+        SSIO_TRY(ssio_pace_items(pace, 1));
         uint32_t *corners = mesh->corners + 4 * i;
         if (is_left_handed) {
             const uint32_t first = corners[0];
@@ -179,15 +183,15 @@ static surfsim_status check_volumes(surfsim_context *ctx, const char *path, ssio
     return SURFSIM_OK;
 }
 
-static surfsim_status read_format(surfsim_context *ctx, const char *path, ssio_tetrahedra *mesh)
+static surfsim_status read_format(ssio_pace *pace, const char *path, ssio_tetrahedra *mesh)
 {
     if (ssio_has_suffix(path, ".vtu"))
-        return ssio_vtu_read(ctx, path, mesh);
+        return ssio_vtu_read(pace, path, mesh);
     if (ssio_has_suffix(path, ".msh"))
-        return ssio_gmsh_read(ctx, path, mesh);
+        return ssio_gmsh_read(pace, path, mesh);
     if (ssio_has_suffix(path, ".node") || ssio_has_suffix(path, ".ele"))
-        return ssio_tetgen_read(ctx, path, mesh);
-    return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
+        return ssio_tetgen_read(pace, path, mesh);
+    return ssio_fail(pace->ctx, SURFSIM_ERR_ARGUMENT,
                      "%s: a mesh's name must end in .vtu, .msh, .node or .ele; \"meshio convert\" "
                      "makes a .vtu file from other formats",
                      path);
@@ -196,18 +200,20 @@ static surfsim_status read_format(surfsim_context *ctx, const char *path, ssio_t
 surfsim_status ssio_tetrahedra_read(surfsim_context *ctx, const char *path, ssio_tetrahedra *mesh)
 {
     *mesh = (ssio_tetrahedra){0};
-    SSIO_TRY(read_format(ctx, path, mesh));
+    ssio_pace *pace = &(ssio_pace){.ctx = ctx};
+    SSIO_TRY(read_format(pace, path, mesh));
     if (mesh->element_count == 0)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
                          "%s has no tetrahedra; mesh the volume (gmsh -3), and if there are "
                          "physical groups, put the volume in one",
                          path);
+    ssio_pace_stage(pace, 1, 4 * SSIO_ITEM_STEPS * mesh->element_count);
     SSIO_TRY(drop_unused_nodes(ctx, mesh));
-    SSIO_TRY(check_values(ctx, path, mesh, mesh->xyz,
+    SSIO_TRY(check_values(pace, path, mesh, mesh->xyz,
                           (ssio_tet_field_info){"a coordinate", 3, .on_nodes = true}));
     for (int field = 0; field < SSIO_TET_FIELD_COUNT; field++)
-        SSIO_TRY(check_values(ctx, path, mesh, mesh->fields[field], ssio_tet_fields[field]));
-    return check_volumes(ctx, path, mesh);
+        SSIO_TRY(check_values(pace, path, mesh, mesh->fields[field], ssio_tet_fields[field]));
+    return check_volumes(pace, path, mesh);
 }
 
 void ssio_tetrahedra_release(ssio_tetrahedra *mesh)

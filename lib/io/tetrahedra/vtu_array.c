@@ -11,7 +11,8 @@
 
 enum {
     MOST_COMPRESSION = 8192, /* beyond what any of the three compressors reaches */
-    LZMA_MEMORY_BYTES = 1 << 28
+    LZMA_MEMORY_BYTES = 1 << 28,
+    PART_BYTES = 1 << 16
 };
 
 typedef struct number_type {
@@ -94,6 +95,16 @@ static surfsim_status take(source *in, unsigned char *bytes, size_t count)
     return SURFSIM_OK;
 }
 
+static surfsim_status take_long(source *in, unsigned char *bytes, size_t count)
+{
+    for (size_t done = 0, part; done < count; done += part) {
+        part = count - done < PART_BYTES ? count - done : PART_BYTES;
+        SSIO_TRY(take(in, bytes + done, part));
+        SSIO_TRY(ssio_pace_steps(in->file->pace, part));
+    }
+    return SURFSIM_OK;
+}
+
 static uint64_t word_at(const unsigned char *bytes, size_t count, bool is_big_endian)
 {
     uint64_t word = 0;
@@ -142,7 +153,7 @@ static surfsim_status take_block(source *in, uint64_t packed_bytes, unsigned cha
         return fail_short(in);
     unsigned char *packed;
     SSIO_TRY(SSIO_ALLOC(in->file->ctx, packed, packed_bytes));
-    surfsim_status status = take(in, packed, packed_bytes);
+    surfsim_status status = take_long(in, packed, packed_bytes);
     if (status == SURFSIM_OK)
         status = unpack(in, packed, packed_bytes, out, bytes);
     free(packed);
@@ -170,6 +181,7 @@ static surfsim_status take_blocks(source *in, unsigned char *out, size_t count, 
         SSIO_TRY(take_header_word(&sizes, &packed_bytes));
         SSIO_TRY(take_block(in, packed_bytes, out + i * block_bytes,
                             i + 1 < blocks ? block_bytes : last_bytes));
+        SSIO_TRY(ssio_pace_steps(in->file->pace, block_bytes));
     }
     return SURFSIM_OK;
 }
@@ -205,11 +217,13 @@ static surfsim_status read_binary(source *in, size_t count, double *values)
         SSIO_TRY(take_header_word(in, &total));
         if (total != count * type.bytes)
             return fail_count(in, total / type.bytes, count);
-        SSIO_TRY(take(in, bytes, total));
+        SSIO_TRY(take_long(in, bytes, total));
     }
     /* From the end, so that a wider number overwrites only those already done. */
-    for (i = count; i-- > 0;)
+    for (i = count; i-- > 0;) {
         values[i] = number_at(bytes + i * type.bytes, type, in->file->is_big_endian);
+        SSIO_TRY(ssio_pace_steps(in->file->pace, 1));
+    }
     return SURFSIM_OK;
 }
 
@@ -227,6 +241,7 @@ static surfsim_status read_text(source *in, size_t count, double *values)
         }
         if (found < count)
             values[found] = value;
+        SSIO_TRY(ssio_pace_items(in->file->pace, 1));
     }
     return found == count ? SURFSIM_OK : fail_count(in, found, count);
 }

@@ -27,6 +27,7 @@ typedef struct ssio_vtu_array {
 
 typedef struct ssio_vtu_file {
     surfsim_context *ctx;
+    ssio_pace *pace;
     const char *path;
     const char *data;
     size_t bytes;
@@ -37,7 +38,7 @@ typedef struct ssio_vtu_file {
     ssio_vtu_array arrays[SSIO_VTU_ARRAY_COUNT];
 } ssio_vtu_file;
 
-/* Needs the first four members. free() releases each array's text, even after a failure. */
+/* Needs the first five members. free() releases each array's text, even after a failure. */
 surfsim_status ssio_vtu_parse(ssio_vtu_file *file);
 /* The array must hold just `count` numbers. free() releases `*values`, even after a failure. */
 surfsim_status ssio_vtu_decode(const ssio_vtu_file *file, const ssio_vtu_array *array, size_t count,

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 
 enum {
+    /* Compressed zeros could fill any memory, so the counts must suit the file's size. */
+    MOST_ITEMS_OF_ANY_FILE = 1 << 18,
+    MOST_ITEMS_PER_BYTE = 4,
     VTK_QUAD = 9,
     VTK_QUADRATIC_EDGE = 21,
     VTK_QUADRATIC_TETRA = 24,
@@ -24,6 +27,19 @@ static surfsim_status decode(const ssio_vtu_file *file, int role, size_t count, 
         return ssio_fail(file->ctx, SURFSIM_ERR_ARGUMENT, "%s has no array \"%s\"", file->path,
                          names[role - SSIO_VTU_POINTS]);
     return ssio_vtu_decode(file, &file->arrays[role], count, values);
+}
+
+static surfsim_status check_count(const ssio_vtu_file *file, double count, double per_item,
+                                  const char *things)
+{
+    const double items = MOST_ITEMS_OF_ANY_FILE + MOST_ITEMS_PER_BYTE * (double)file->bytes;
+    const double most = per_item * fmin(items, INT32_MAX);
+    if (count <= most)
+        return SURFSIM_OK;
+    return ssio_fail(file->ctx, SURFSIM_ERR_TOO_LARGE,
+                     "%s claims %.0f %s, and the limit for a file of %zu bytes is %.0f; if it is "
+                     "sound, save it without compression",
+                     file->path, count, things, file->bytes, most);
 }
 
 static bool is_index(double value, double end)
@@ -77,12 +93,15 @@ static surfsim_status read_cells(const ssio_vtu_file *file, cells *all, ssio_tet
                              "%s: the offset of cell %zu is %.10g; offsets must rise", file->path,
                              cell, all->ends[cell]);
         end = all->ends[cell];
+        SSIO_TRY(ssio_pace_steps(file->pace, 1));
     }
+    SSIO_TRY(check_count(file, end, 4, "corners"));
     SSIO_TRY(decode(file, SSIO_VTU_CONNECTIVITY, (size_t)end, &all->connectivity));
     SSIO_TRY(ssio_tetrahedra_reserve(file->ctx, mesh, file->cell_count));
     bool is_curved = false;
     for (size_t cell = 0; cell < file->cell_count; cell++) {
         SSIO_TRY(add_cell(file, all, cell, mesh));
+        SSIO_TRY(ssio_pace_items(file->pace, 1));
         is_curved |= !has_no_volume(all->types[cell]) && all->types[cell] != SSIO_VTK_TETRA;
     }
     if (is_curved)
@@ -104,6 +123,7 @@ static surfsim_status read_field(const ssio_vtu_file *file, ssio_tet_field field
             values[k] =
                 mesh->fields[field][(size_t)mesh->element_labels[i] * array->components + k];
         ssio_tet_store(mesh, field, i, values, array->components);
+        SSIO_TRY(ssio_pace_steps(file->pace, 1));
     }
     return SURFSIM_OK;
 }
@@ -111,9 +131,10 @@ static surfsim_status read_field(const ssio_vtu_file *file, ssio_tet_field field
 static surfsim_status read_mesh(ssio_vtu_file *file, cells *all, ssio_tetrahedra *mesh)
 {
     SSIO_TRY(ssio_vtu_parse(file));
-    if (file->point_count > INT32_MAX || file->cell_count > INT32_MAX)
-        return ssio_fail(file->ctx, SURFSIM_ERR_ARGUMENT, "%s counts over 2^31 points or cells",
-                         file->path);
+    SSIO_TRY(check_count(file, (double)file->point_count, 1, "points"));
+    SSIO_TRY(check_count(file, (double)file->cell_count, 1, "cells"));
+    ssio_pace_stage(file->pace, SSIO_TET_READ_FRACTION,
+                    file->bytes + 32 * file->point_count + 64 * file->cell_count);
     SSIO_TRY(decode(file, SSIO_VTU_POINTS, 3 * file->point_count, &mesh->xyz));
     mesh->node_count = file->point_count;
     SSIO_TRY(read_cells(file, all, mesh));
@@ -123,11 +144,11 @@ static surfsim_status read_mesh(ssio_vtu_file *file, cells *all, ssio_tetrahedra
     return SURFSIM_OK;
 }
 
-surfsim_status ssio_vtu_read(surfsim_context *ctx, const char *path, ssio_tetrahedra *mesh)
+surfsim_status ssio_vtu_read(ssio_pace *pace, const char *path, ssio_tetrahedra *mesh)
 {
     unsigned char *data;
-    ssio_vtu_file file = {.ctx = ctx, .path = path};
-    SSIO_TRY(ssio_read_file(ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &data, &file.bytes));
+    ssio_vtu_file file = {.ctx = pace->ctx, .pace = pace, .path = path};
+    SSIO_TRY(ssio_read_file(file.ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &data, &file.bytes));
     file.data = (const char *)data;
     cells all = {0};
     const surfsim_status status = read_mesh(&file, &all, mesh);

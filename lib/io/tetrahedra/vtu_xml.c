@@ -9,7 +9,8 @@
 enum {
     CHUNK_BYTES = 1 << 20,
     GROUP_DEPTH = 4, /* VTKFile, UnstructuredGrid, Piece, then Points, Cells and the like */
-    ARRAY_DEPTH = 5
+    ARRAY_DEPTH = 5,
+    MOST_DEPTH = 64
 };
 
 typedef struct parse {
@@ -121,6 +122,8 @@ static void start_element(void *user, const char *name, const char **attributes)
     parse *state = user;
     if (++state->depth == 1)
         state->status = start_file(state, name, attributes);
+    else if (state->depth > MOST_DEPTH)
+        state->status = FAIL(state, "elements are nested more than %d deep", MOST_DEPTH);
     else if (strcmp(name, "Piece") == 0)
         state->status = start_piece(state, attributes);
     else if (strcmp(name, "AppendedData") == 0)
@@ -139,6 +142,19 @@ static void end_element(void *user, const char *name)
     parse *state = user;
     if (state->depth-- == ARRAY_DEPTH)
         state->open_array = NULL;
+}
+
+/* VTK writes none, and entities that nest can grow beyond any memory. */
+static void start_doctype(void *user, const char *name, const char *system, const char *public,
+                          int has_declarations)
+{
+    (void)system;
+    (void)public;
+    parse *state = user;
+    if (!has_declarations)
+        return;
+    state->status = FAIL(state, "the DOCTYPE \"%.40s\" has declarations, which are not read", name);
+    XML_StopParser(state->xml, XML_FALSE);
 }
 
 /* ParaView puts further elements, with text of their own, inside an array. */
@@ -167,7 +183,9 @@ static void take_text(void *user, const char *text, int length)
 static surfsim_status feed(parse *state)
 {
     const ssio_vtu_file *file = state->file;
+    ssio_pace_stage(file->pace, SSIO_TET_READ_FRACTION / 4, file->bytes);
     for (size_t done = 0;; done += CHUNK_BYTES) {
+        SSIO_TRY(ssio_pace_reach(file->pace, done));
         const bool is_last = file->bytes - done <= CHUNK_BYTES;
         const int length = is_last ? (int)(file->bytes - done) : CHUNK_BYTES;
         const bool parsed = XML_Parse(state->xml, file->data + done, length, is_last);
@@ -188,6 +206,7 @@ surfsim_status ssio_vtu_parse(ssio_vtu_file *file)
         return ssio_fail(file->ctx, SURFSIM_ERR_MEMORY, "out of memory for an XML parser");
     XML_SetUserData(state.xml, &state);
     XML_SetElementHandler(state.xml, start_element, end_element);
+    XML_SetStartDoctypeDeclHandler(state.xml, start_doctype);
     XML_SetCharacterDataHandler(state.xml, take_text);
     const surfsim_status status = feed(&state);
     XML_ParserFree(state.xml);
