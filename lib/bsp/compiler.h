@@ -12,6 +12,7 @@ enum {
     BSP_MAX_TEXT_BYTES = 1 << 18,
     BSP_MAX_TOKENS = 1 << 18, /* with macros and collectives expanded */
     BSP_MAX_SOURCE_BYTES = 1 << 23,
+    BSP_MAX_MARKS = 1 << 19, /* of the user's tokens in the generated source */
     BSP_MAX_NAME = 48,
     BSP_MAX_VALUE_BYTES = 1 << 16, /* of a small array or a struct that is kept */
     BSP_MAX_STRING = 512,

@@ -23,9 +23,9 @@ void ss_bsp_user_line(bsp_writer *writer, const bsp_token *token)
 void ss_bsp_mark(bsp_writer *writer, const bsp_token *token, const char *cause)
 {
     surfsim_module *module = writer->module;
-    if (module->source.length > BSP_MAX_SOURCE_BYTES)
-        ss_bsp_refuse(module, token, "the generated source would pass %d bytes",
-                      BSP_MAX_SOURCE_BYTES);
+    if (module->source.length > BSP_MAX_SOURCE_BYTES || module->marks.count >= BSP_MAX_MARKS)
+        ss_bsp_refuse(module, token, "the generated source would pass %d bytes or %d tokens",
+                      BSP_MAX_SOURCE_BYTES, BSP_MAX_MARKS);
     const bsp_mark added = {writer->line, writer->piece,
                             (int)(module->source.length - writer->line_start) + 1, token, cause};
     bsp_mark *last = module->marks.count ? module->marks.items[module->marks.count - 1] : NULL;

@@ -5,8 +5,9 @@
 
 typedef struct search {
     surfsim_module *module;
-    int depth; /* above 0 within a variable's first value, which is worked out before its superstep
-                */
+    /* Above 0 within a variable's first value, which is worked out before its superstep. It sums
+     * the heights of the values being searched, and so bounds the stack. */
+    int depth;
     const bsp_expression *varying;
 } search;
 
@@ -17,9 +18,9 @@ static bool promote(surfsim_module *module, bsp_variable *variable, int depth)
     if (variable->role != BSP_PRIVATE)
         return true;
     if (variable->cannot_be_promoted || variable->writes != variable->uniform_writes ||
-        variable->stars || variable->type->holds_pointer || depth == BSP_MAX_NESTING)
+        variable->stars || variable->type->holds_pointer || depth > 2 * BSP_MAX_HEIGHT)
         return false;
-    search within = {module, depth + 1, NULL};
+    search within = {module, depth + 1 + (variable->initial ? variable->initial->height : 0), NULL};
     ss_bsp_visit(variable->initial, find_varying, &within);
     variable->cannot_be_promoted = within.varying;
     if (within.varying)

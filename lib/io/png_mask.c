@@ -1,7 +1,6 @@
 /* A PNG picture as a mask: its dark pixels, merged into rectangles. */
+#include "io/bitmap.h"
 #include "io/file.h"
-#include "io/mask_file.h"
-#include "io/pace.h"
 
 #include <math.h>
 #include <png.h>
@@ -14,8 +13,7 @@
 
 enum {
     /* Beyond its own bytes, a row may take this much of the file: libpng reads ahead. */
-    ROW_ALLOWANCE_BYTES = 1 << 16,
-    WORD_BITS = 64
+    ROW_ALLOWANCE_BYTES = 1 << 14
 };
 
 typedef struct picture {
@@ -23,20 +21,21 @@ typedef struct picture {
     const char *path;
     unsigned char *data;
     size_t size, offset;
-    uint32_t width, height;
-    unsigned char *rgba; /* one row */
-    uint64_t *dark;      /* a bit for each pixel, from the top left */
+    ssio_bitmap map;
+    unsigned char *row; /* as RGBA, or as a byte for each pixel that `dark_values` judges */
+    bool has_table, dark_values[256];
     size_t dark_count;
-    size_t counted_rows, rectangle_count;
-    size_t row_limit; /* the offset that the data of the row being read must not pass */
+    surfsim_status failure; /* once libpng has been left by longjmp */
+    size_t row_limit;       /* the offset that the data of the row being read must not pass */
     ssio_pace pace;
     double pixel_um, origin_um[2];
 } picture;
 
 static void on_error(png_structp png, png_const_charp cause)
 {
-    const picture *p = png_get_error_ptr(png);
+    picture *p = png_get_error_ptr(png);
     ssio_set_message(p->ctx, "%s, byte %zu: %s", p->path, p->offset, cause);
+    p->failure = SURFSIM_ERR_ARGUMENT;
     png_longjmp(png, 1);
 }
 
@@ -57,6 +56,11 @@ static void supply_bytes(png_structp png, png_bytep bytes, size_t count)
     /* libpng would unpack any surplus, however large, only to drop it. */
     if (p->row_limit > 0 && p->offset > p->row_limit)
         png_error(png, "it holds far more data than its pixels need");
+    /* Unpacking a byte can take a microsecond. */
+    if (ssio_pace_spend(&p->pace, 8 * count) != SURFSIM_OK) {
+        p->failure = SURFSIM_CANCELLED;
+        png_longjmp(png, 1);
+    }
     memcpy(bytes, p->data + p->offset, count);
     p->offset += count;
 }
@@ -68,50 +72,51 @@ static bool is_dark(const unsigned char rgba[4])
     return 2 * (255000 - luma) * rgba[3] > 255000 * 255;
 }
 
-/* Of dark pixels in a row. */
-typedef struct run {
-    size_t begin, end;
-} run;
-
-/* The first x from `begin` on where row y has this shade, or `end`. */
-static size_t find_shade(const picture *p, size_t y, size_t begin, size_t end, bool dark)
+/* Grey and palette pictures are read several times faster without being turned into colour. */
+static void make_table(png_structp png, png_infop info, picture *p)
 {
-    const size_t row = y * p->width;
-    for (size_t at = row + begin; at < row + end; at += WORD_BITS - at % WORD_BITS) {
-        const uint64_t word = p->dark[at / WORD_BITS],
-                       bits = (dark ? word : ~word) >> at % WORD_BITS;
-        if (bits) {
-            const size_t x = at + (size_t)__builtin_ctzll(bits) - row;
-            return x < end ? x : end;
+    png_colorp palette = NULL;
+    png_bytep alphas = NULL;
+    png_color_16p clear = NULL;
+    int colour_count = 0, alpha_count = 0;
+    png_get_PLTE(png, info, &palette, &colour_count);
+    png_get_tRNS(png, info, &alphas, &alpha_count, &clear);
+    const int last = (1 << png_get_bit_depth(png, info)) - 1;
+    const bool is_grey = png_get_color_type(png, info) == PNG_COLOR_TYPE_GRAY;
+    for (int value = 0; value <= last; value++) {
+        unsigned char rgba[4] = {0, 0, 0, 255};
+        if (is_grey) {
+            memset(rgba, value * 255 / last, 3);
+            rgba[3] = clear && (clear->gray & last) == value ? 0 : 255;
+        } else if (value < colour_count) {
+            memcpy(rgba,
+                   (unsigned char[]){palette[value].red, palette[value].green, palette[value].blue},
+                   3);
+            rgba[3] = value < alpha_count ? alphas[value] : 255;
         }
+        p->dark_values[value] = is_dark(rgba);
     }
-    return end;
 }
 
-/* Whether row y has just this run. */
-static bool has_run(const picture *p, run r, size_t y)
+static void choose_row_format(png_structp png, png_infop info, picture *p)
 {
-    return find_shade(p, y, r.begin, r.end + (r.end < p->width), false) == r.end &&
-           (r.begin == 0 || find_shade(p, y, r.begin - 1, r.begin, true) == r.begin);
-}
-
-/* Moves on to the next run of row y that starts a rectangle, since the row above lacks it. */
-static bool find_new_run(const picture *p, size_t y, run *r)
-{
-    do {
-        r->begin = find_shade(p, y, r->end, p->width, true);
-        r->end = find_shade(p, y, r->begin, p->width, false);
-    } while (r->begin < r->end && y > 0 && has_run(p, *r, y - 1));
-    return r->begin < r->end;
+    p->has_table = png_get_channels(png, info) == 1 && png_get_bit_depth(png, info) <= 8;
+    if (p->has_table) {
+        make_table(png, info, p);
+        png_set_packing(png);
+    } else {
+        png_set_expand(png);
+        png_set_strip_16(png);
+        png_set_gray_to_rgb(png);
+        png_set_add_alpha(png, 0xFFFF, PNG_FILLER_AFTER);
+    }
+    png_read_update_info(png, info);
 }
 
 /* Counting as the rows come refuses noise early, and before its rectangles take any memory. */
 static surfsim_status count_rectangles(picture *p, size_t whole_rows)
 {
-    for (; p->counted_rows < whole_rows; p->counted_rows++)
-        for (run r = {0}; find_new_run(p, p->counted_rows, &r);)
-            p->rectangle_count++;
-    if (4 * p->rectangle_count <= SSIO_MOST_MASK_VERTICES)
+    if (4 * ssio_bitmap_count(&p->map, whole_rows) <= SSIO_MOST_MASK_VERTICES)
         return SURFSIM_OK;
     return ssio_fail(p->ctx, SURFSIM_ERR_TOO_LARGE,
                      "%s needs more than the limit of %d vertices; is it dithered or noisy?",
@@ -126,19 +131,20 @@ static surfsim_status read_pass(png_structp png, picture *p, bool interlaced, in
     const uint32_t first_y = interlaced ? PNG_PASS_START_ROW(pass) : 0;
     const uint32_t step_x = interlaced ? PNG_PASS_COL_OFFSET(pass) : 1;
     const uint32_t step_y = interlaced ? PNG_PASS_ROW_OFFSET(pass) : 1;
-    for (size_t y = first_y; y < p->height && first_x < p->width; y += step_y) {
-        p->row_limit = p->offset + ROW_ALLOWANCE_BYTES + 16 * (size_t)p->width;
-        png_read_row(png, p->rgba, NULL);
-        const unsigned char *rgba = p->rgba;
-        for (size_t x = first_x; x < p->width; x += step_x, rgba += 4)
-            if (is_dark(rgba)) {
-                const size_t pixel = y * p->width + x;
-                p->dark[pixel / WORD_BITS] |= UINT64_C(1) << pixel % WORD_BITS;
+    const size_t width = p->map.width;
+    for (size_t y = first_y; y < p->map.height && first_x < width; y += step_y) {
+        p->row_limit = p->offset + ROW_ALLOWANCE_BYTES + 16 * width;
+        png_read_row(png, p->row, NULL);
+        const unsigned char *pixel = p->row;
+        const bool has_table = p->has_table;
+        for (size_t x = first_x; x < width; x += step_x, pixel += has_table ? 1 : 4)
+            if (has_table ? p->dark_values[*pixel] : is_dark(pixel)) {
+                ssio_bitmap_darken(&p->map, x, y);
                 p->dark_count++;
             }
         if (step_x == 1)
             SSIO_TRY(count_rectangles(p, y + 1));
-        SSIO_TRY(ssio_pace_steps(&p->pace, 1 + p->width / step_x));
+        SSIO_TRY(ssio_pace_steps(&p->pace, 1 + width / step_x));
     }
     p->row_limit = 0;
     return SURFSIM_OK;
@@ -153,24 +159,21 @@ static surfsim_status read_pixels(png_structp png, png_infop info, picture *p)
     /* Damaged transparency would otherwise be dropped, and change the mask in silence. */
     png_set_crc_action(png, PNG_CRC_DEFAULT, PNG_CRC_ERROR_QUIT);
     png_read_info(png, info);
-    p->width = png_get_image_width(png, info);
-    p->height = png_get_image_height(png, info);
-    if ((uint64_t)p->width * p->height > MOST_PIXELS || p->width > PNG_USER_WIDTH_MAX)
+    const uint32_t width = png_get_image_width(png, info), height = png_get_image_height(png, info);
+    const uint64_t pixels = (uint64_t)width * height;
+    if (pixels > MOST_PIXELS || width > PNG_USER_WIDTH_MAX)
         return ssio_fail(p->ctx, SURFSIM_ERR_TOO_LARGE,
                          "%s has %u by %u pixels; the limit is %zu in all, and %d in a row",
-                         p->path, p->width, p->height, MOST_PIXELS, PNG_USER_WIDTH_MAX);
-    png_set_expand(png);
-    png_set_strip_16(png);
-    png_set_gray_to_rgb(png);
-    png_set_add_alpha(png, 0xFFFF, PNG_FILLER_AFTER);
-    png_read_update_info(png, info);
-    SSIO_TRY(SSIO_ALLOC(p->ctx, p->rgba, 4 * (size_t)p->width));
-    SSIO_TRY(SSIO_ALLOC(p->ctx, p->dark, (size_t)p->width * p->height / WORD_BITS + 1));
-    ssio_pace_stage(&p->pace, 0.8, (uint64_t)p->width * p->height);
+                         p->path, width, height, MOST_PIXELS, PNG_USER_WIDTH_MAX);
+    choose_row_format(png, info, p);
+    p->map = (ssio_bitmap){.width = width, .height = height};
+    SSIO_TRY(SSIO_ALLOC(p->ctx, p->row, 4 * (size_t)width));
+    SSIO_TRY(SSIO_ALLOC(p->ctx, p->map.dark, pixels / SSIO_BITMAP_WORD_BITS + 1));
+    ssio_pace_stage(&p->pace, 0.8, pixels);
     const bool interlaced = png_get_interlace_type(png, info) != PNG_INTERLACE_NONE;
     for (int pass = 0; pass < (interlaced ? PNG_INTERLACE_ADAM7_PASSES : 1); pass++)
         SSIO_TRY(read_pass(png, p, interlaced, pass));
-    SSIO_TRY(count_rectangles(p, p->height));
+    SSIO_TRY(count_rectangles(p, height));
     png_read_end(png, NULL);
     return SURFSIM_OK;
 }
@@ -178,7 +181,7 @@ static surfsim_status read_pixels(png_structp png, png_infop info, picture *p)
 static surfsim_status read_pixels_guarded(png_structp png, png_infop info, picture *p)
 {
     if (setjmp(png_jmpbuf(png)))
-        return SURFSIM_ERR_ARGUMENT;
+        return p->failure;
     return read_pixels(png, info, p);
 }
 
@@ -196,30 +199,6 @@ static surfsim_status decode(picture *p)
     return status;
 }
 
-/* Adds the run, together with the equal ones below it. */
-static surfsim_status add_rectangle(picture *p, run r, size_t top, ssio_shapes *out)
-{
-    size_t bottom = top + 1;
-    for (; bottom < p->height && has_run(p, r, bottom); bottom++)
-        SSIO_TRY(ssio_pace_spend(&p->pace, 1 + (r.end - r.begin) / WORD_BITS));
-    const double x0 = p->origin_um[0] + (double)r.begin * p->pixel_um;
-    const double x1 = p->origin_um[0] + (double)r.end * p->pixel_um;
-    const double y0 = p->origin_um[1] + (double)(p->height - bottom) * p->pixel_um;
-    const double y1 = p->origin_um[1] + (double)(p->height - top) * p->pixel_um;
-    return ssio_shapes_add(p->ctx, out, (const double[]){x0, y0, x1, y0, x1, y1, x0, y1}, 4);
-}
-
-static surfsim_status add_rectangles(picture *p, ssio_shapes *out)
-{
-    ssio_pace_stage(&p->pace, 1, (uint64_t)p->width * p->height);
-    for (size_t y = 0; y < p->height; y++) {
-        for (run r = {0}; find_new_run(p, y, &r);)
-            SSIO_TRY(add_rectangle(p, r, y, out));
-        SSIO_TRY(ssio_pace_steps(&p->pace, p->width));
-    }
-    return SURFSIM_OK;
-}
-
 static surfsim_status read_mask(picture *p, ssio_shapes *out)
 {
     if (!(p->pixel_um > 0 && p->pixel_um <= FARTHEST_UM))
@@ -234,13 +213,16 @@ static surfsim_status read_mask(picture *p, ssio_shapes *out)
     if (p->dark_count == 0)
         return ssio_fail(p->ctx, SURFSIM_ERR_ARGUMENT,
                          "%s has no dark pixels; draw the shapes in black on white", p->path);
-    if (p->dark_count == (size_t)p->width * p->height)
+    const size_t pixels = p->map.width * p->map.height;
+    if (p->dark_count == pixels)
         ssio_warn(p->ctx, "%s has only dark pixels, so it is one shape; draw in black on white",
                   p->path);
-    SSIO_TRY(add_rectangles(p, out));
+    ssio_pace_stage(&p->pace, 1, pixels);
+    SSIO_TRY(ssio_bitmap_add_rectangles(&p->pace, &p->map, p->pixel_um, p->origin_um, out));
     for (int axis = 0; axis < 2; axis++) {
         out->extent_um[axis] = p->origin_um[axis];
-        out->extent_um[axis + 2] = p->origin_um[axis] + (axis ? p->height : p->width) * p->pixel_um;
+        out->extent_um[axis + 2] =
+            p->origin_um[axis] + (double)(axis ? p->map.height : p->map.width) * p->pixel_um;
     }
     return SURFSIM_OK;
 }
@@ -256,7 +238,7 @@ surfsim_status ssio_read_png_mask(surfsim_context *ctx, const char *path, double
     if (status != SURFSIM_OK)
         ssio_shapes_release(out);
     free(p.data);
-    free(p.rgba);
-    free(p.dark);
+    free(p.row);
+    free(p.map.dark);
     return status;
 }

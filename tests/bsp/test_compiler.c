@@ -88,6 +88,13 @@ static void limits(void **state)
     assert_refused(repeated("pass p() {", "{", 9999, ""), "nest at most 64 deep");
     assert_refused(repeated("pass p() { int x = ", "-(", 9999, ""), "nest at most 64 deep");
     assert_refused(repeated("pass p() { int x = 1", "+1", 9999, ";}"), "chains at most 256");
+    assert_refused(repeated("pass p() { int x = ", "x ? 1 : ", 9999, ""), "nest at most 64 deep");
+    assert_refused(repeated("pass p() { int x[1] = ", "{", 9999, ""), "nest at most 64 deep");
+    assert_refused(repeated("pass p() {", "if (1) 1; else ", 9999, ""), "nest at most 64 deep");
+    assert_refused(
+        repeated("#define A 1+1+1+1+1+1+1+1\npass p() { spawn (1) { int y[A+A+A+A+A+A+A+A];",
+                 "y[0];", 5000, "}}"),
+        "the generated source would pass");
     assert_refused(repeated("pass p() {", "{int x;}", 1025, "}"), "at most 1024 variables");
     assert_refused(repeated("pass p() { spawn (1) {", "1; barrier;", 1025, "}}"),
                    "at most 1024 kernels");

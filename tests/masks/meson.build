@@ -20,3 +20,14 @@ foreach name : mask_tests
     ),
   }
 endforeach
+
+# Shared with the meshes' tests.
+effort_support = static_library('effort-support', 'effort.c', '../io/scratch.c', dependencies: test_support)
+host_tests += {
+  'masks-limits': executable(
+    'test_limits',
+    'test_limits.c',
+    link_with: effort_support,
+    dependencies: [test_support, surfsim_io_internal_dep],
+  ),
+}

@@ -1,8 +1,9 @@
-foreach name : ['formats', 'points']
+foreach name : ['formats', 'limits', 'points']
   host_tests += {
     'meshes-' + name: executable(
       'test_' + name,
-      ['test_' + name + '.c', 'reading.c', '../io/scratch.c'],
+      ['test_' + name + '.c', 'reading.c'],
+      link_with: effort_support,
       dependencies: [test_support, surfsim_io_internal_dep],
     ),
   }

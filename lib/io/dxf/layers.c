@@ -134,7 +134,7 @@ static surfsim_status fail_listing(const layer_list *list)
 }
 
 /* An estimate that bounds the work. Curves are counted exactly as they are drawn. */
-static double flat_size_of(const layer_list *list, const dxf_entity *e, bool zero_is_chosen)
+static double flat_size_of(const dxf_entity *e, bool zero_is_chosen)
 {
     const bool is_chosen = dxf_is_chosen(e, zero_is_chosen);
     const double own_size = ceil((double)(e->tail_end - e->tags.first) / TAGS_PER_VERTEX);
@@ -161,7 +161,7 @@ static surfsim_status prune(const layer_list *list, dxf_block *block)
             SSIO_TRY(prune(list, e->block));
         if (!list->wanted)
             e->is_on_chosen = ssio_same_word(layer_of(e), list->names[0]);
-        const double size[2] = {flat_size_of(list, e, false), flat_size_of(list, e, true)};
+        const double size[2] = {flat_size_of(e, false), flat_size_of(e, true)};
         if (size[1] == 0)
             continue;
         passed_over += size[0] == 0;

@@ -16,7 +16,7 @@ typedef struct dxf_pen {
     dxf_frame frame;
     dxf_paths *target; /* holds the path being drawn */
     size_t vertex_count;
-    bool only_counts; /* the vertices, and keeps none */
+    bool only_counts; /* the vertices, a spline's roughly, and keeps none */
 
     dxf_paths lines, outlines; /* open and closed paths of no width */
     ssio_shapes *filled;

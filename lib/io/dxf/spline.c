@@ -12,7 +12,8 @@ enum {
     HIGHEST_DEGREE = 15,
     LEAST_HALVINGS = 2, /* of a span, or one shaped like an S would pass for straight */
     MOST_HALVINGS = 12,
-    FIT_SWEEPS = 50 /* each at least halves the error */
+    COUNTED_HALVINGS = 3, /* when only counting; the rest are foreseen */
+    FIT_SWEEPS = 50       /* each at least halves the error */
 };
 
 typedef struct weighted {
@@ -58,14 +59,19 @@ static surfsim_status draw_part(dxf_pen *pen, const span *s, double from, double
     const dxf_point a = dxf_point_in(&pen->frame, evaluate(s, from));
     const dxf_point b = dxf_point_in(&pen->frame, end);
     bool is_straight = halvings >= LEAST_HALVINGS;
+    double excess = 0;
     for (int third = 1; third <= 2 && is_straight && halvings < MOST_HALVINGS; third++) {
         const dxf_point via =
             dxf_point_in(&pen->frame, evaluate(s, from + (to - from) * third / 3));
         /* A parabola strays 8/9 as far at its thirds as in its middle. */
-        is_straight = dxf_distance_to_edge(via, a, b) <= 0.8 * DXF_CHORD_ERROR_UM;
+        excess = dxf_distance_to_edge(via, a, b) / (0.8 * DXF_CHORD_ERROR_UM);
+        is_straight = excess <= 1;
     }
     if (is_straight)
         return ssio_dxf_line_to(pen, end);
+    /* Each halving leaves a quarter of the excess. */
+    if (pen->only_counts && halvings == COUNTED_HALVINGS)
+        return ssio_dxf_count(pen, exp2(fmin(ceil(log2(excess) / 2), MOST_HALVINGS - halvings)));
     SSIO_TRY(draw_part(pen, s, from, (from + to) / 2, halvings + 1));
     return draw_part(pen, s, (from + to) / 2, to, halvings + 1);
 }
