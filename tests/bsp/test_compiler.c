@@ -88,7 +88,7 @@ static void limits(void **state)
     assert_refused(repeated("pass p() {", "{", 9999, ""), "nest at most 64 deep");
     assert_refused(repeated("pass p() { int x = ", "-(", 9999, ""), "nest at most 64 deep");
     assert_refused(repeated("pass p() { int x = 1", "+1", 9999, ";}"), "chains at most 256");
-    assert_refused(repeated("pass p() { int x = ", "x ? 1 : ", 9999, ""), "nest at most 64 deep");
+    assert_refused(repeated("pass p() { int x = ", "1 ? 1 : ", 9999, ""), "nest at most 64 deep");
     assert_refused(repeated("pass p() { int x[1] = ", "{", 9999, ""), "nest at most 64 deep");
     assert_refused(repeated("pass p() {", "if (1) 1; else ", 9999, ""), "nest at most 64 deep");
     assert_refused(

@@ -357,6 +357,21 @@ static void map_coordinates_stay_exact(void **state)
     }
 }
 
+static void unseen_characters_are_named(void **state)
+{
+    (void)state;
+    assert_fails(read_text("a.obj", "v 0 0 0\nv\xC2\xA0"
+                                    "1 0 0\nv 0 1 0\nv 0 0 1\nf 1 2 3\n"),
+                 SURFSIM_ERR_ARGUMENT, "a.obj:2: \"v<U+00A0>1\" holds a character");
+    assert_fails(read_text("a.obj", "v 0 0 0\n\xEF\xBB\xBFv 1 0 0\n"), SURFSIM_ERR_ARGUMENT,
+                 "<U+FEFF>v");
+    assert_ok(read_text("a.obj", "v 0 0 0\n\xEF\xBB\xBF# joined\n#\xC2\xA0note\nv 1 0 0\n"));
+    assert_int_equal(got.vertices, 2);
+    assert_fails(read_text("a.csv", "x,y,z\n1,2,\xE2\x88\x92"
+                                    "3\n"),
+                 SURFSIM_ERR_ARGUMENT, "\"<U+2212>3\"");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -370,6 +385,7 @@ int main(void)
         cmocka_unit_test(every_cut_of_a_binary_file_is_refused),
         cmocka_unit_test(damaged_files_are_read_or_refused_as_bad_input),
         cmocka_unit_test(written_files_come_back),
+        cmocka_unit_test(unseen_characters_are_named),
         cmocka_unit_test(map_coordinates_stay_exact),
     };
     return cmocka_run_group_tests(tests, scratch_setup, reading_teardown);

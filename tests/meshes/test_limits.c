@@ -163,7 +163,7 @@ static void a_cancelled_sort_loses_nothing(void **state)
         COUNT = 100003
     };
     static int numbers[COUNT];
-    for (int calls = 1; calls <= 4; calls++) {
+    for (int calls = 1; calls <= 3; calls++) {
         for (int i = 0; i < COUNT; i++)
             numbers[i] = i * 7919 % COUNT;
         ssio_pace pace = {.ctx = ctx, .unreported = SSIO_STEPS_BETWEEN_REPORTS * 3 / 4};

@@ -56,14 +56,35 @@ surfsim_status ssio_take_number(const ssio_soup *soup, ssio_cursor *cursor, doub
                           ssio_quote_word(cursor->at).text);
 }
 
+/* The bytes of the UTF-8 character below U+10000 that starts `text`; 0 for ASCII or anything else.
+ */
+static size_t decode_character(const unsigned char *text, size_t length, unsigned *character)
+{
+    const size_t bytes = text[0] < 0xC2 || text[0] > 0xEF ? 0 : text[0] < 0xE0 ? 2 : 3;
+    *character = text[0] & (0x7FU >> bytes);
+    for (size_t at = 1; at < bytes; at++) {
+        if (at == length || (text[at] & 0xC0) != 0x80)
+            return 0;
+        *character = *character << 6 | (text[at] & 0x3FU);
+    }
+    return bytes;
+}
+
 ssio_quote ssio_quote_text(const char *text, size_t length)
 {
     ssio_quote quote = {{0}};
-    const size_t room = sizeof quote.text - sizeof "...";
-    for (size_t at = 0; at < length && at < room; at++)
-        quote.text[at] = text[at] >= ' ' && text[at] <= '~' ? text[at] : '?';
-    if (length > room)
-        memcpy(quote.text + room, "...", sizeof "...");
+    size_t at = 0;
+    for (size_t used = 0; at < length; used = strlen(quote.text)) {
+        char piece[sizeof "<U+00A0>"] = {text[at] >= ' ' && text[at] <= '~' ? text[at] : '?'};
+        unsigned character;
+        const size_t bytes =
+            decode_character((const unsigned char *)text + at, length - at, &character);
+        if (bytes > 0)
+            ssio_format(piece, sizeof piece, "<U+%04X>", character);
+        const bool fits = used + strlen(piece) + sizeof "..." <= sizeof quote.text;
+        ssio_format(quote.text + used, sizeof quote.text - used, "%s", fits ? piece : "...");
+        at = fits ? at + (bytes ? bytes : 1) : length;
+    }
     return quote;
 }
 

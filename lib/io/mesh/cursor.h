@@ -9,7 +9,7 @@ typedef struct ssio_cursor {
     size_t line;    /* from 1 */
 } ssio_cursor;
 
-/* A word for a message: cut short, with '?' for what is not printable ASCII. */
+/* A word for a message: cut short, and in ASCII, so that a no-break space shows as <U+00A0>. */
 typedef struct ssio_quote {
     char text[40];
 } ssio_quote;

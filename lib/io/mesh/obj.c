@@ -111,6 +111,15 @@ static surfsim_status read_corner(obj_reader *reader)
     return ssio_soup_add_corner(soup, (uint32_t)vertex);
 }
 
+/* A no-break space or a byte-order mark, as pasting and joining files leave them. */
+static bool has_unseen_character(const char *word)
+{
+    for (; !ssio_ends_word(*word) && *word != '#'; word++)
+        if (*word == '\xA0' || strncmp(word, "\xEF\xBB\xBF", 3) == 0)
+            return word[*word == '\xA0' ? 1 : 3] != '#';
+    return false;
+}
+
 static surfsim_status read_statement(obj_reader *reader)
 {
     ssio_cursor *cursor = &reader->cursor;
@@ -126,6 +135,11 @@ static surfsim_status read_statement(obj_reader *reader)
                                   "the file is cut off inside this face");
         return ssio_soup_end_face(reader->soup);
     }
+    /* Passing over a vertex would renumber all that follow. */
+    if (has_unseen_character(cursor->at))
+        return ssio_soup_fail(reader->soup, cursor->line,
+                              "\"%s\" holds a character that cannot be seen; retype the line",
+                              ssio_quote_word(cursor->at).text);
     if (ssio_take_word(cursor, "surf"))
         reader->free_form_line = cursor->line;
     return SURFSIM_OK;
