@@ -32,3 +32,4 @@ cancel_meter = declare_dependency(
   link_with: static_library('cancel-meter', 'cancel.c', 'harness.c', dependencies: surfsim_internal_dep),
   dependencies: surfsim_internal_dep,
 )
+executable('bench_cancel_files', 'cancel_files.c', dependencies: [cancel_meter, surfsim_io_internal_dep])

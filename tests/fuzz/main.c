@@ -1,5 +1,5 @@
 /* One program for all the targets; tools/fuzz drives it.
- *   fuzz                    replays every target's seeds
+ *   fuzz                    replays every target's seeds, in other locales too where it finds them
  *   fuzz --list             prints each target's name and its longest input
  *   fuzz --seeds NAME       prints the paths of its seeds
  *   fuzz NAME FILE...       replays files; the sanitized build takes libFuzzer's arguments
@@ -8,6 +8,7 @@
 #include "words.h"
 
 #include <glob.h>
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +33,7 @@ enum {
 
 static const named_target *chosen;
 static const char *replayed_path = "";
+static char last_message[512];
 
 void fuzz_fail(const char *file, int line, const char *what)
 {
@@ -67,6 +69,8 @@ static surfsim_status run_once(const uint8_t *data, size_t size)
     FUZZ_REQUIRE(status >= 0 || strlen(surfsim_context_message(ctx)) > 0);
     if (status < 0 && getenv("FUZZ_MESSAGES"))
         fprintf(stderr, "%s\n", surfsim_context_message(ctx));
+    snprintf(last_message, sizeof last_message, "%s",
+             status < 0 ? surfsim_context_message(ctx) : "");
     surfsim_context_destroy(ctx);
     return status;
 }
@@ -83,6 +87,20 @@ static surfsim_status replay(const char *path)
     fclose(file);
     const surfsim_status status = run_once(data, size);
     free(data);
+    return status;
+}
+
+/* Turkish and German have a decimal comma, and in Turkish "I" is not the capital of "i". */
+static surfsim_status replay_in_each_locale(const char *path)
+{
+    static const char *const locales[] = {"tr_TR.UTF-8", "de_DE.UTF-8"};
+    const surfsim_status status = replay(path);
+    char message[sizeof last_message];
+    memcpy(message, last_message, sizeof message);
+    for (size_t i = 0; i < sizeof locales / sizeof *locales; i++)
+        if (setlocale(LC_CTYPE, locales[i]) && setlocale(LC_NUMERIC, locales[i]))
+            FUZZ_REQUIRE(replay(path) == status && strcmp(message, last_message) == 0);
+    setlocale(LC_ALL, "C");
     return status;
 }
 
@@ -109,7 +127,7 @@ static int replay_all_seeds(void)
         find_seeds(&seeds);
         size_t accepted = 0;
         for (size_t i = 0; i < seeds.gl_pathc; i++)
-            accepted += replay(seeds.gl_pathv[i]) == SURFSIM_OK;
+            accepted += replay_in_each_locale(seeds.gl_pathv[i]) == SURFSIM_OK;
         printf("%s: %zu of %zu seeds are accepted\n", chosen->name, accepted, seeds.gl_pathc);
         failures += accepted == 0;
         globfree(&seeds);

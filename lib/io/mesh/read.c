@@ -66,6 +66,18 @@ static bool seems_obj(const char *text)
     return false;
 }
 
+/* The readers take any line ending, so most text needs no pass over it, which could not be
+ * cancelled. Gives where the text starts, or NULL if the bytes are no text. */
+static const char *find_text(unsigned char **data, size_t size)
+{
+    const char *text = (const char *)*data;
+    const char *start = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    if (size > 0 && (unsigned char)*start < 0x80 && text[size - 1] != '\x1A' &&
+        strlen(text) == size)
+        return start;
+    return ssio_make_text(data, size) ? (const char *)*data : NULL;
+}
+
 static surfsim_status read_any(ssio_soup *soup, unsigned char **data, size_t size)
 {
     const bool is_named_stl = ssio_has_suffix(soup->path, ".stl");
@@ -76,8 +88,9 @@ static surfsim_status read_any(ssio_soup *soup, unsigned char **data, size_t siz
         return ssio_read_binary_stl(soup, *data, size);
     if (starts_with_word(*data, "ply"))
         return ssio_read_ply(soup, *data, size);
-    const bool is_text = ssio_make_text(data, size);
-    const char *text = soup->start = (const char *)*data;
+    const char *text = find_text(data, size);
+    const bool is_text = text != NULL;
+    soup->start = text = is_text ? text : (const char *)*data;
     if (!is_text && is_named_stl && strncmp(text, "PK\x03\x04", 4) != 0)
         return ssio_read_binary_stl(soup, *data, size);
     SSIO_TRY(refuse_other_formats(soup, text));
@@ -86,7 +99,7 @@ static surfsim_status read_any(ssio_soup *soup, unsigned char **data, size_t siz
     if (!ssio_find_word(&(ssio_cursor){text, 1}))
         return ssio_soup_fail(soup, 0, "the file is empty");
     if (starts_with_word(text, "ply"))
-        return ssio_read_ply(soup, *data, strlen(text));
+        return ssio_read_ply(soup, (const unsigned char *)text, strlen(text));
     if (is_named_stl || starts_with_word(text, "solid"))
         return ssio_read_text_stl(soup, text);
     if (ssio_has_suffix(soup->path, ".ply"))

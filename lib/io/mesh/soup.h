@@ -54,8 +54,8 @@ void ssio_soup_release(ssio_soup *soup);
 __attribute__((format(printf, 3, 4))) void ssio_soup_set_message(const ssio_soup *soup, size_t line,
                                                                  const char *format, ...);
 
-/* `text` is as ssio_make_text gives it, and a zero byte follows `data`. Every index that a reader
- * leaves in the soup is in range. */
+/* `text` has any line ending and no byte-order mark, and a zero byte follows `data`. Every index
+ * that a reader leaves in the soup is in range. */
 surfsim_status ssio_read_obj(ssio_soup *soup, const char *text);
 surfsim_status ssio_read_xyz(ssio_soup *soup, const char *text);
 surfsim_status ssio_read_text_stl(ssio_soup *soup, const char *text);

@@ -131,7 +131,7 @@ bool ssio_xyz_name_columns(const char *line, char delimiter, ssio_xyz_layout *la
 
 bool ssio_xyz_names_degrees(const char *line)
 {
-    const char *end = line + strcspn(line, "\n");
+    const char *end = line + strcspn(line, "\r\n");
     char word[WORD_BYTES];
     while (next_word(&line, end, word))
         if (strstr(" lon lng longitude ", word))
@@ -182,7 +182,9 @@ static void survey_rows(survey *seen, const char *body, const ssio_xyz_layout *l
         if (row.count >= count && row.cells[layout->columns[0]].is_number)
             survey_row(seen, &row, layout->columns[0], count);
         at += seen->rows > LEAST_NUMBERED_ROWS ? size / SAMPLED_ROWS : 0;
-        at += at < size ? strcspn(body + at, "\n") + 1 : 0;
+        ssio_cursor rest = {body + (at < size ? at : size), 0};
+        ssio_skip_line(&rest);
+        at = (size_t)(rest.at - body);
     }
 }
 
