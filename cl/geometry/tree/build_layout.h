@@ -26,7 +26,7 @@
     X(place_subtrees, group)
 #define KD_STAGE_NUMBER(name, taker) KD_STAGE_##name,
 enum kd_stage {
-    KD_STAGES(KD_STAGE_NUMBER)
+    KD_STAGES(KD_STAGE_NUMBER) KD_STAGE_decide_alone /* in the CPU form only */
 };
 
 /* A node that waits to be split or finished. */

@@ -183,6 +183,19 @@ GROUP_BODY void place_subtrees(share own, const build *restrict b POOL_PARAMETER
 
 #if LANES == 1
 
+/* The stages from bound_chunks to decide, a node at a time, while its references are in the cache. */
+ITEM_BODY void decide_alone(share own, const build *restrict b)
+{
+    FOR_SHARE (number, own) {
+        const share node = {number, number + 1, 1};
+        const share chunks = {b->starts[number], b->starts[number + 1], 1};
+        bound_chunks(chunks, b);
+        offer_planes(node, b);
+        count_sides(chunks, b);
+        decide(node, b);
+    }
+}
+
 /* One entry point, since a CPU's driver compiles and links each by itself. */
 #define STAGE_CASE(name, taker)                                                                    \
     case KD_STAGE_##name:                                                                          \
@@ -195,6 +208,7 @@ KERNEL run_stage(uint count, BUILD_PARAMETERS)
     const share own = group_share(first, count);
     switch (stage) {
         KD_STAGES(STAGE_CASE)
+        STAGE_CASE(decide_alone, item)
     }
 }
 

@@ -114,11 +114,24 @@ static surfsim_status try_planes(ss_kd_builder *builder, const step *s)
                  : SURFSIM_OK;
 }
 
+/* Whether a CPU's threads can take whole nodes, and still all have work. */
+static bool nodes_go_alone(const ss_kd_builder *builder, const step *s)
+{
+    const ss_device *device = ss_device_of(builder->ctx);
+    uint64_t total = 0, largest = 0;
+    for (uint32_t n = 0; n < s->chunks.count; n++) {
+        total += s->tasks[n].count;
+        largest = SS_MAX(largest, s->tasks[n].count);
+    }
+    return device->lanes == 1 && largest * device->max_groups <= 2 * total;
+}
+
 static surfsim_status decide(ss_kd_builder *builder, step *s)
 {
-    if (s->chunks.length > 0)
+    const bool go_alone = nodes_go_alone(builder, s);
+    if (!go_alone && s->chunks.length > 0)
         SS_TRY(try_planes(builder, s));
-    SS_TRY(for_nodes(builder, s, KD_STAGE_decide));
+    SS_TRY(for_nodes(builder, s, go_alone ? KD_STAGE_decide_alone : KD_STAGE_decide));
     SS_TRY(ss_buffer_read(builder->ctx, &s->task_buffer, 0, s->task_buffer.bytes, s->tasks));
     ss_kd_give_back(builder, &s->node_bounds);
     ss_kd_give_back(builder, &s->node_sides);
