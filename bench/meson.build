@@ -33,3 +33,8 @@ cancel_meter = declare_dependency(
   dependencies: surfsim_internal_dep,
 )
 executable('bench_cancel_files', 'cancel_files.c', dependencies: [cancel_meter, surfsim_io_internal_dep])
+executable(
+  'bench_cancel_geometry',
+  ['cancel_geometry.c', 'tree/scenes.c'],
+  dependencies: [cancel_meter, surfsim_io_internal_dep],
+)

@@ -7,6 +7,7 @@ fault_wrapped = '''
   png_create_read_struct png_create_info_struct png_destroy_read_struct yaml_parser_initialize
   yaml_parser_parse yaml_parser_delete yaml_emitter_initialize yaml_emitter_delete
   TIFFOpenOptionsAlloc TIFFOpenOptionsFree TIFFOpenExt TIFFClose
+  png_create_write_struct png_destroy_write_struct
 
   clGetPlatformIDs clGetPlatformInfo clGetDeviceIDs clGetDeviceInfo clCreateContext
   clGetContextInfo clRetainContext clReleaseContext clCreateCommandQueue clGetCommandQueueInfo
@@ -34,6 +35,7 @@ if cc.has_link_argument('-Wl,--wrap=malloc') and cc.has_header('execinfo.h')
         'wrap_formats.c',
         'wrap_host.c',
         'wrap_opencl.c',
+        'wrap_png_writer.c',
         'wrap_programs.c',
       ),
       c_args: [

@@ -1,6 +1,6 @@
 /* Points and parameters that are wrong or awkward, and cancelling. */
 #include "clouds.h"
-#include "core/compute.h"
+#include "geometry/poisson/samples.h"
 
 #include <stdlib.h>
 
@@ -179,6 +179,42 @@ static void progress_only_rises(void **state)
     surfsim_context_destroy(own);
 }
 
+static uint64_t morton_key_of(const poisson_patch *patch)
+{
+    uint64_t key = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        const uint64_t cell = (uint64_t)(patch->centre[axis] * (1 << POISSON_MAX_DEPTH));
+        for (int bit = 0; bit < POISSON_MAX_DEPTH; bit++)
+            key |= (cell >> bit & 1) << (3 * bit + axis);
+    }
+    return key;
+}
+
+static void millions_of_samples_are_sorted_in_steps(void **state)
+{
+    (void)state;
+    const uint32_t count = (1 << 22) + 1;
+    ss_buffer given, sorted;
+    void *memory;
+    assert_ok(ss_buffer_create_dense(ctx, count * sizeof(poisson_patch), &given));
+    assert_ok(ss_buffer_map(ctx, &given, SS_OVERWRITE, &memory));
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t x = i * 2654435769U, y = i * 3242174889U, z = i * 2447445413U;
+        ((poisson_patch *)memory)[i] =
+            (poisson_patch){.centre = {(float)(x >> 8) * 0x1p-24F, (float)(y >> 8) * 0x1p-24F,
+                                       (float)(z >> 8) * 0x1p-24F}};
+    }
+    ss_buffer_unmap(ctx, &given, memory);
+    assert_ok(ss_sort_patches(ctx, &given, count, &sorted));
+    assert_ok(ss_buffer_map(ctx, &sorted, SS_READ, &memory));
+    for (const poisson_patch *each = memory, *at = each + 1; at < each + count; at += 97)
+        assert_true(morton_key_of(at - 1) <= morton_key_of(at) &&
+                    ss_norm2(ss_sub(ss_widen(at[-1].centre), ss_widen(at->centre))) > 0);
+    ss_buffer_unmap(ctx, &sorted, memory);
+    ss_buffer_release(ctx, &given);
+    ss_buffer_release(ctx, &sorted);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -191,6 +227,7 @@ int main(void)
         cmocka_unit_test_teardown(small_things_far_apart_reach_the_last_depth, release_outcome),
         cmocka_unit_test(it_can_be_cancelled_at_every_report),
         cmocka_unit_test(progress_only_rises),
+        cmocka_unit_test(millions_of_samples_are_sorted_in_steps),
     };
     return cmocka_run_group_tests(tests, test_setup, test_teardown);
 }

@@ -9,6 +9,7 @@
     X(nearest_points_of_small_sets)                                                                \
     X(points_far_from_the_origin_and_at_any_scale)                                                 \
     X(many_queries_go_in_batches_that_can_be_cancelled)                                            \
+    X(long_lists_are_made_in_pieces)                                                               \
     X(a_batch_is_put_in_order_of_place)                                                            \
     X(normals_are_those_of_the_surface)                                                            \
     X(rays_hit_what_brute_force_hits)                                                              \

@@ -163,6 +163,21 @@ void many_queries_go_in_batches_that_can_be_cancelled(void **state)
     model_free(&shape);
 }
 
+void long_lists_are_made_in_pieces(void **state)
+{
+    (void)state;
+    assert_ok(ss_device_open(ctx));
+    if (test_is_simulated() || ss_device_of(ctx)->gpu_form)
+        return;
+    /* Nearly every point is within reach, which makes over a million entries. */
+    model shape = point_model(RANDOM, 2100, 9), queries = point_model(RANDOM, 600, 10);
+    surfsim_tree *tree = model_tree(&shape);
+    check_within(&shape, tree, &queries, 2.4);
+    surfsim_tree_destroy(tree);
+    model_free(&shape);
+    model_free(&queries);
+}
+
 void a_batch_is_put_in_order_of_place(void **state)
 {
     (void)state;

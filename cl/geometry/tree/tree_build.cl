@@ -183,7 +183,8 @@ GROUP_BODY void place_subtrees(share own, const build *restrict b POOL_PARAMETER
 
 #if LANES == 1
 
-/* The stages from bound_chunks to decide, a node at a time, while its references are in the cache. */
+/* The stages from bound_chunks to decide, a node at a time, while its references are in the cache.
+ */
 ITEM_BODY void decide_alone(share own, const build *restrict b)
 {
     FOR_SHARE (number, own) {

@@ -15,6 +15,13 @@
  * cells that hold about one sample each. */
 #define SURFACE_GROWTH 2.3
 
+enum {
+    BRICK_KEY_BITS = 30,
+    /* A sort cannot be cancelled, so more samples than this are sorted a few bits at a time. */
+    SORTED_AT_ONCE = 1 << 22,
+    BITS_AT_ONCE = 10
+};
+
 typedef struct cloud {
     const ss_vec3 *points, *normals;
     size_t count;
@@ -116,14 +123,19 @@ static surfsim_status upload(surfsim_context *ctx, const cloud *given, const ss_
 static surfsim_status find_order(surfsim_context *ctx, const ss_buffer *patches, uint32_t count,
                                  ss_buffer *keys, ss_buffer *order)
 {
-    SS_TRY(ss_buffer_create(ctx, count * sizeof(uint32_t), keys));
+    SS_TRY(ss_buffer_create_dense(ctx, count * sizeof(uint32_t), keys));
     SS_TRY(SS_POISSON_RUN(ctx, "sample_keys", count, SS_LIGHT_ITEMS, *keys, SS_BUFFER(*patches),
                           SS_BUFFER(*order), SS_UINT(0), SS_UINT(POISSON_NODES - 1),
                           SS_BUFFER(*keys)));
     SS_TRY(ss_sort_order(ctx, keys, count, order));
-    SS_TRY(SS_POISSON_RUN(ctx, "sample_keys", count, SS_LIGHT_ITEMS, *keys, SS_BUFFER(*patches),
-                          SS_BUFFER(*order), SS_UINT(2), SS_UINT(UINT32_MAX), SS_BUFFER(*keys)));
-    return ss_sort(ctx, keys, order, count);
+    const uint32_t bits = count > SORTED_AT_ONCE ? BITS_AT_ONCE : BRICK_KEY_BITS;
+    for (uint32_t low = 0; low < BRICK_KEY_BITS; low += bits) {
+        SS_TRY(SS_POISSON_RUN(ctx, "sample_keys", count, SS_LIGHT_ITEMS, *keys, SS_BUFFER(*patches),
+                              SS_BUFFER(*order), SS_UINT(2), SS_UINT(((1U << bits) - 1) << low),
+                              SS_BUFFER(*keys)));
+        SS_TRY(ss_sort(ctx, keys, order, count));
+    }
+    return SURFSIM_OK;
 }
 
 surfsim_status ss_sort_patches(surfsim_context *ctx, const ss_buffer *patches, uint32_t count,

@@ -9,6 +9,7 @@ _Static_assert(SURFSIM_TREE_NONE == KD_NONE && SURFSIM_TREE_MAX_NEIGHBOURS == KD
                "the kernels' answers are passed on as they are");
 
 enum {
+    LISTED_AT_ONCE = 1 << 20, /* unless one query has more */
     NODES_PER_GROUP = 4096,
     VALUES_AT_ONCE = 1 << 22
 };
@@ -55,23 +56,27 @@ surfsim_status surfsim_tree_nearest(surfsim_tree *tree, const double *xyz, size_
     });
 }
 
-/* The caller's lists, and what a batch needs on the device to fill them. */
-typedef struct listing {
+/* The caller's lists. */
+typedef struct lists {
     size_t *starts, capacity;
+} lists;
+
+/* What some queries need on the device to fill theirs. */
+typedef struct listing {
+    ss_kd_batch batch;
     uint32_t *own_starts;
     ss_buffer start_buffer, indices, owners;
 } listing;
 
-/* Lists the points of a batch whose first query's list starts at starts[0]. */
-static surfsim_status list_points(const ss_kd_search *search, const ss_kd_batch *batch,
-                                  const size_t *starts, listing *list)
+/* Lists the points of the queries from `first` on. */
+static surfsim_status list_points(const ss_kd_search *search, size_t first, listing *list)
 {
-    surfsim_context *ctx = search->tree->ctx;
-    const size_t total = starts[batch->count] - starts[0], bytes = total * sizeof(uint32_t);
-    if (total > UINT32_MAX)
-        return ss_fail(ctx, SURFSIM_ERR_TOO_LARGE,
-                       "%u queries have %zu points within the radius; ask fewer at a time",
-                       batch->count, total);
+    const surfsim_tree *tree = search->tree;
+    surfsim_context *ctx = tree->ctx;
+    ss_kd_batch *batch = &list->batch;
+    const size_t *starts = ((const lists *)search->user)->starts + first;
+    const uint32_t total = (uint32_t)(starts[batch->count] - starts[0]);
+    const size_t bytes = total * sizeof(uint32_t);
     SS_TRY(SS_ALLOC(ctx, list->own_starts, batch->count));
     for (size_t i = 0; i < batch->count; i++)
         list->own_starts[i] = (uint32_t)(starts[i] - starts[0]);
@@ -79,32 +84,43 @@ static surfsim_status list_points(const ss_kd_search *search, const ss_kd_batch 
                                  &list->start_buffer));
     SS_TRY(ss_buffer_create(ctx, bytes, &list->indices));
     SS_TRY(ss_buffer_create(ctx, bytes, &list->owners));
-    /* The counts are still mapped, so the kernel must not be given them. */
-    ss_kd_batch again = *batch;
-    again.answers = (ss_buffer){0};
-    SS_TRY(ss_kd_search_batch(ctx, &search->tree->device, &again, search->kernel,
+    SS_TRY(ss_kd_upload(ctx, &tree->frame, search->xyz + 3 * first, batch->count, batch->span.from,
+                        &batch->queries));
+    SS_TRY(ss_kd_order(ctx, &tree->device, batch));
+    SS_TRY(ss_kd_search_batch(ctx, &tree->device, batch, search->kernel,
                               SS_ARGUMENTS(search->own[0], SS_BUFFER(list->start_buffer),
                                            SS_BUFFER(list->indices), SS_BUFFER(list->owners))));
-    SS_TRY(ss_sort(ctx, &list->indices, &list->owners, (uint32_t)total));
-    SS_TRY(ss_sort(ctx, &list->owners, &list->indices, (uint32_t)total));
+    SS_TRY(ss_sort(ctx, &list->indices, &list->owners, total));
+    SS_TRY(ss_sort(ctx, &list->owners, &list->indices, total));
     return ss_buffer_read(ctx, &list->indices, 0, bytes, search->indices + starts[0]);
 }
 
 static surfsim_status deliver_within(const ss_kd_search *search, const ss_kd_batch *batch,
                                      size_t first, const void *answers)
 {
-    listing list = *(const listing *)search->user;
-    size_t *starts = list.starts + first;
+    surfsim_context *ctx = search->tree->ctx;
+    const lists *all = search->user;
+    size_t *starts = all->starts + first;
     for (size_t i = 0; i < batch->count; i++)
         starts[i + 1] = starts[i] + ((const uint32_t *)answers)[i];
-    if (!search->indices || starts[batch->count] > list.capacity)
+    if (!search->indices || starts[batch->count] > all->capacity)
         return SURFSIM_OK;
-    const surfsim_status status = list_points(search, batch, starts, &list);
-    free(list.own_starts);
-    ss_buffer_release(search->tree->ctx, &list.start_buffer);
-    ss_buffer_release(search->tree->ctx, &list.indices);
-    ss_buffer_release(search->tree->ctx, &list.owners);
-    return status;
+    for (uint32_t from = 0, end = 0; from < batch->count; from = end) {
+        if (from > 0)
+            SS_TRY(ss_progress(ctx, batch->span.to));
+        do
+            end++;
+        while (end < batch->count && starts[end + 1] - starts[from] <= LISTED_AT_ONCE);
+        listing list = {.batch = {.count = end - from, .stride = 3, .span = batch->span}};
+        const surfsim_status status = list_points(search, first + from, &list);
+        free(list.own_starts);
+        ss_kd_batch_release(ctx, &list.batch);
+        ss_buffer_release(ctx, &list.start_buffer);
+        ss_buffer_release(ctx, &list.indices);
+        ss_buffer_release(ctx, &list.owners);
+        SS_TRY(status);
+    }
+    return SURFSIM_OK;
 }
 
 surfsim_status surfsim_tree_within(surfsim_tree *tree, const double *xyz, size_t count,
@@ -119,7 +135,8 @@ surfsim_status surfsim_tree_within(surfsim_tree *tree, const double *xyz, size_t
         return ss_fail(tree->ctx, SURFSIM_ERR_ARGUMENT,
                        "starts is NULL; it needs count + 1 entries");
     const double reach = radius / tree->frame.unit;
-    listing list = {.starts = starts, .capacity = capacity};
+    lists all = {.starts = starts, .capacity = capacity};
+    const ss_buffer none = {0};
     starts[0] = 0;
     SS_TRY(ss_kd_run(&(ss_kd_search){
         .tree = tree,
@@ -127,12 +144,12 @@ surfsim_status surfsim_tree_within(surfsim_tree *tree, const double *xyz, size_t
         .count = count,
         .kernel = "within",
         .answer_bytes = sizeof(uint32_t),
-        .own = {SS_FLOAT((float)fmin(reach * reach, FLT_MAX)), SS_BUFFER(list.start_buffer),
-                SS_BUFFER(list.indices), SS_BUFFER(list.owners)},
+        .own = {SS_FLOAT((float)fmin(reach * reach, FLT_MAX)), SS_BUFFER(none), SS_BUFFER(none),
+                SS_BUFFER(none)},
         .own_count = 4,
         .deliver = deliver_within,
         .indices = indices,
-        .user = &list,
+        .user = &all,
     }));
     if (indices && starts[count] > capacity)
         return ss_fail(tree->ctx, SURFSIM_ERR_TOO_LARGE,

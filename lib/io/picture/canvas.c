@@ -7,6 +7,11 @@
 #include <png.h>
 #include <string.h>
 
+enum {
+    PIXELS_AT_ONCE = 1 << 21,
+    QUICK_COMPRESSION = 3
+};
+
 surfsim_status ssio_canvas_create(surfsim_context *ctx, int width, int height, ssio_canvas *canvas)
 {
     const size_t bytes = (size_t)width * (size_t)height * 3;
@@ -16,18 +21,64 @@ surfsim_status ssio_canvas_create(surfsim_context *ctx, int width, int height, s
     return SURFSIM_OK;
 }
 
+surfsim_status ssio_report_row(surfsim_context *ctx, size_t row, size_t rows, size_t row_pixels)
+{
+    const size_t period = PIXELS_AT_ONCE / row_pixels + 1;
+    return (row + 1) % period ? SURFSIM_OK
+                              : surfsim_context_progress(ctx, (double)row / (double)rows);
+}
+
+static void fail_png(png_structp png, png_const_charp message)
+{
+    (void)ssio_fail(png_get_error_ptr(png), SURFSIM_ERR_IO, "cannot encode the picture: %s",
+                    message);
+    png_longjmp(png, 1);
+}
+
+static void ignore_warning(png_structp png, png_const_charp message)
+{
+    (void)png;
+    (void)message;
+}
+
+/* A failure inside libpng jumps out of this. */
+static surfsim_status encode(surfsim_context *ctx, png_structp png, png_infop info,
+                             const ssio_canvas *canvas)
+{
+    const size_t width = (size_t)canvas->width, height = (size_t)canvas->height;
+    png_set_IHDR(png, info, (png_uint_32)width, (png_uint_32)height, 8, PNG_COLOR_TYPE_RGB,
+                 PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+    png_set_sRGB(png, info, PNG_sRGB_INTENT_PERCEPTUAL);
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
+    png_set_compression_level(png, QUICK_COMPRESSION);
+    png_write_info(png, info);
+    for (size_t row = 0; row < height; row++) {
+        png_write_row(png, canvas->rgb + 3 * width * row);
+        SSIO_TRY(ssio_report_row(ctx, row, height, width));
+    }
+    png_write_end(png, info);
+    return SURFSIM_OK;
+}
+
+static surfsim_status try_encoding(surfsim_context *ctx, png_structp png, png_infop info,
+                                   FILE *file, const ssio_canvas *canvas)
+{
+    /* A failed write is left to the caller, which knows the path and the cause. */
+    if (setjmp(png_jmpbuf(png)))
+        return ferror(file) ? SURFSIM_OK : SURFSIM_ERR_IO;
+    png_init_io(png, file);
+    return encode(ctx, png, info, canvas);
+}
+
 static surfsim_status write_png(surfsim_context *ctx, FILE *file, const void *content)
 {
-    const ssio_canvas *canvas = content;
-    png_image image = {.version = PNG_IMAGE_VERSION,
-                       .width = (png_uint_32)canvas->width,
-                       .height = (png_uint_32)canvas->height,
-                       .format = PNG_FORMAT_RGB,
-                       .flags = PNG_IMAGE_FLAG_FAST};
-    /* A failed write is left to the caller, which knows the path and the cause. */
-    if (png_image_write_to_stdio(&image, file, 0, canvas->rgb, 0, NULL) || ferror(file))
-        return SURFSIM_OK;
-    return ssio_fail(ctx, SURFSIM_ERR_IO, "cannot encode the picture: %s", image.message);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, ctx, fail_png, ignore_warning);
+    png_infop info = png ? png_create_info_struct(png) : NULL;
+    const surfsim_status status =
+        info ? try_encoding(ctx, png, info, file, content)
+             : ssio_fail(ctx, SURFSIM_ERR_MEMORY, "out of memory while encoding the picture");
+    png_destroy_write_struct(&png, &info);
+    return status;
 }
 
 surfsim_status ssio_canvas_write_png(surfsim_context *ctx, const char *path,

@@ -30,6 +30,8 @@ typedef struct ssio_canvas {
 surfsim_status ssio_canvas_create(surfsim_context *ctx, int width, int height, ssio_canvas *canvas);
 surfsim_status ssio_canvas_write_png(surfsim_context *ctx, const char *path,
                                      const ssio_canvas *canvas);
+/* For a loop over the rows of a picture or a map: reports its progress, if it is a large one. */
+surfsim_status ssio_report_row(surfsim_context *ctx, size_t row, size_t rows, size_t row_pixels);
 
 static inline ssio_colour ssio_mix(ssio_colour from, ssio_colour to, float share)
 {

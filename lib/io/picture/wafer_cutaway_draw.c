@@ -75,12 +75,17 @@ static surfsim_status render_into(const ssio_cutaway *cutaway, const surfsim_ren
     const size_t width = (size_t)box.width, count = width * (size_t)box.height;
     uint8_t *rgba;
     SSIO_TRY(SSIO_ALLOC(cutaway->ctx, rgba, 4 * count));
-    const surfsim_status status = surfsim_scene_render(cutaway->scene, camera, rgba);
-    for (size_t i = 0; i < count && status == SURFSIM_OK; i++) {
-        const uint8_t *pixel = rgba + 4 * (camera->elevation_deg < 0 ? count - 1 - i : i);
-        if (pixel[3] > 0)
-            ssio_canvas_blend(canvas, box.x + (int)(i % width), box.y + (int)(i / width),
-                              (ssio_colour){pixel[0], pixel[1], pixel[2]}, (float)pixel[3] / 255);
+    surfsim_status status = surfsim_scene_render(cutaway->scene, camera, rgba);
+    for (int y = 0; y < box.height && status == SURFSIM_OK; y++) {
+        for (int x = 0; x < box.width; x++) {
+            const size_t i = (size_t)y * width + (size_t)x;
+            const uint8_t *pixel = rgba + 4 * (camera->elevation_deg < 0 ? count - 1 - i : i);
+            if (pixel[3] > 0)
+                ssio_canvas_blend(canvas, box.x + x, box.y + y,
+                                  (ssio_colour){pixel[0], pixel[1], pixel[2]},
+                                  (float)pixel[3] / 255);
+        }
+        status = ssio_report_row(cutaway->ctx, (size_t)y, (size_t)box.height, width);
     }
     free(rgba);
     return status;

@@ -48,7 +48,7 @@ static surfsim_status gather_depths(ssio_wafer_scene *scene, int face)
             scene->deepest_um[face] = depth_um;
     }
     surfsim_wafer_unmap(scene->wafer, &view);
-    return SURFSIM_OK;
+    return surfsim_context_progress(scene->ctx, 0);
 }
 
 static bool is_near_hole(const ssio_wafer_scene *scene, int64_t i, int64_t j)
@@ -138,12 +138,15 @@ static surfsim_status place_section(ssio_wafer_scene *scene, int axis, double wa
     const size_t count = (size_t)scene->info.cells[axis];
     double *relief_um;
     SSIO_TRY(SSIO_ALLOC(scene->ctx, relief_um, count));
-    for (size_t i = 0; i < count; i++)
+    surfsim_status status = SURFSIM_OK;
+    for (size_t i = 0; i < count && status == SURFSIM_OK; i++) {
         relief_um[i] = line_relief_um(scene, axis, i);
+        status = ssio_report_row(scene->ctx, i, count, (size_t)scene->info.cells[1 - axis]);
+    }
     scene->sections_um[axis] =
         window_um[axis] + cell_um * most_telling_line(relief_um, count, &scene->info);
     free(relief_um);
-    return SURFSIM_OK;
+    return status;
 }
 
 static double films_um(const ssio_wafer_scene *scene, surfsim_side side)
@@ -242,5 +245,5 @@ surfsim_status ssio_scene_slice(const ssio_wafer_scene *scene, const ssio_chart 
             surfsim_wafer_probe(scene->wafer, xyz_um, columns * band_rows, *layers + row * columns);
     }
     free(xyz_um);
-    return status;
+    return status == SURFSIM_OK ? surfsim_context_progress(scene->ctx, 1) : status;
 }
