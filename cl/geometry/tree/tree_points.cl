@@ -61,13 +61,13 @@ KERNEL within(uint count, BATCH, global uint *counts, float radius2, global cons
 KERNEL list_by_leaf(uint count, uint first, KD_PARAMETERS(scene), global uint *order)
 {
     const kd_tree tree = KD_TREE(scene);
-    FOR_ITEMS (i, count) {
+    FOR_GROUP_ITEMS (i, count) {
         const uint2 node = tree.nodes[first + i];
         if ((node.x & 3) != KD_LEAF)
             continue;
         const kd_leaf leaf = kd_leaf_of(&tree, KD_POINTS, node);
 #pragma nounroll
-        for (uint column = 0; column < leaf.count; column++)
+        FOR_LANES (column, leaf.count)
             order[node.y + column] = kd_index(&leaf, KD_POINTS, column);
     }
 }

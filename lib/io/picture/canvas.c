@@ -94,7 +94,7 @@ static uint8_t to_byte(float level)
 
 void ssio_canvas_blend(ssio_canvas *canvas, int x, int y, ssio_colour colour, float opacity)
 {
-    if (x < 0 || y < 0 || x >= canvas->width || y >= canvas->height)
+    if (opacity == 0 || x < 0 || y < 0 || x >= canvas->width || y >= canvas->height)
         return;
     uint8_t *pixel = canvas->rgb + 3 * ((size_t)y * (size_t)canvas->width + (size_t)x);
     const ssio_colour mixed =
