@@ -59,9 +59,6 @@ typedef struct kd_hit {
 /* Triangles: the first hit, from either side, with t from `t_min` (0 or more) to `t_max`. */
 INLINE kd_hit kd_cast(const kd_tree *tree, float3 origin, float3 direction, float t_min,
                       float t_max);
-/* Whether there is any such hit; quicker, for shadows. */
-INLINE bool kd_blocked(const kd_tree *tree, float3 origin, float3 direction, float t_min,
-                       float t_max);
 
 typedef struct kd_place {
     uint element; /* KD_NONE if there is none within the limit */

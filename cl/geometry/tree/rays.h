@@ -117,8 +117,8 @@ INLINE void kd_enter(const kd_tree *tree, float3 origin, float3 direction, kd_cr
     stretch->to = LESSER(LESSER(leave.x, leave.y), LESSER(leave.z, stretch->to));
 }
 
-INLINE kd_hit kd_trace(const kd_tree *tree, float3 origin, float3 direction, float t_min,
-                       float t_max, bool any_will_do)
+INLINE kd_hit kd_cast(const kd_tree *tree, float3 origin, float3 direction, float t_min,
+                      float t_max)
 {
     const kd_ray ray = kd_ray_of(origin, direction);
     kd_hit hit = {KD_NONE, LESSER(t_max, FLT_MAX), (float3)(0)};
@@ -149,23 +149,9 @@ INLINE kd_hit kd_trace(const kd_tree *tree, float3 origin, float3 direction, flo
         }
         const kd_leaf leaf = kd_leaf_of(tree, KD_TRIANGLES, tree->nodes[node]);
         kd_meet_leaf(&ray, &leaf, t_min, &hit);
-        if (any_will_do && hit.triangle != KD_NONE)
-            break;
     }
     hit.t = hit.triangle == KD_NONE ? INFINITY : hit.t;
     return hit;
-}
-
-INLINE kd_hit kd_cast(const kd_tree *tree, float3 origin, float3 direction, float t_min,
-                      float t_max)
-{
-    return kd_trace(tree, origin, direction, t_min, t_max, false);
-}
-
-INLINE bool kd_blocked(const kd_tree *tree, float3 origin, float3 direction, float t_min,
-                       float t_max)
-{
-    return kd_trace(tree, origin, direction, t_min, t_max, true).triangle != KD_NONE;
 }
 
 #endif
