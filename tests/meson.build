@@ -60,6 +60,7 @@ subdir('sweep')
 subdir('pass_use')
 subdir('tectonic_files')
 subdir('install')
+subdir('checkpoint')
 subdir('fuzz')
 subdir('faults')
 

@@ -46,13 +46,16 @@ typedef struct surfsim_recipe_params {
     const char *const *overrides;          /**< each like "steps.2.time=30min"; applied in order */
     size_t override_count;
     const surfsim_cluster *cluster; /**< default NULL: this process works alone */
-    /** Nonzero goes on from the journal of a hazard map, a sweep or a lava fit in the folder, or
-     * from a tectonic model's checkpoint. With the default, 0, a folder that holds an unfinished
-     * one is refused. */
+    /** Nonzero goes on from the folder's checkpoint, or from the journal of a hazard map, a sweep
+     * or a lava fit, and starts if there is none. With the default, 0, a folder that holds an
+     * unfinished run is refused. */
     int32_t resume;
     /** Nonzero lets the recipe's passes run. A pass is code, so set it only for a recipe that you
      * trust. With the default, 0, a recipe that has one is refused. */
     int32_t allow_passes;
+    /** The wall time between checkpoints; default 600. A run that is cancelled saves one too.
+     * INFINITY: only then. 0: never. */
+    double checkpoint_every_s;
 } surfsim_recipe_params;
 
 SURFSIM_API void surfsim_recipe_params_init(surfsim_recipe_params *params, size_t size);
@@ -64,7 +67,7 @@ SURFSIM_API surfsim_status surfsim_recipe_load(const char *path,
                                                surfsim_recipe **out);
 SURFSIM_API void surfsim_recipe_destroy(surfsim_recipe *recipe);
 
-/** Runs every step from the start and writes the results into `folder`, which is made if need be.
+/** Runs the recipe and writes the results into `folder`, which is made if need be.
  * summary.json is written last, and only by a run that succeeds. */
 SURFSIM_API surfsim_status surfsim_recipe_run(surfsim_recipe *recipe, const char *folder);
 

@@ -12,7 +12,7 @@ typedef struct ss_archive {
     void *user;
     surfsim_status status;
     uint32_t crc;
-    uint32_t crc_table[256];
+    uint32_t crc_tables[4][256]; /* for a byte that 0 to 3 others follow */
 } ss_archive;
 
 /* `kind` has 8 bytes. Gives the stream's version, which is refused if newer than `version`. */
@@ -27,6 +27,13 @@ void ss_archive_size(ss_archive *archive, size_t *size);
 void ss_archive_flag(ss_archive *archive, bool *flag);
 /* When loading, memory for an array whose size has been checked; otherwise `existing`. */
 void *ss_archive_room(ss_archive *archive, void *existing, size_t count, size_t item_bytes);
+/* The same for a list that is read item by item, before item `index`. The memory grows as the items
+ * come, so a count that the stream does not bear out costs nothing. It is not zeroed. */
+void *ss_archive_grow(ss_archive *archive, void *items, size_t index, size_t count,
+                      size_t item_bytes);
+/* An array of numbers. Loading gives new memory, which grows likewise; free() releases it even
+ * after a failure. */
+void *ss_archive_array(ss_archive *archive, void *existing, size_t count, size_t item_bytes);
 /* Loading creates the buffer. */
 void ss_archive_buffer(ss_archive *archive, ss_buffer *buffer, size_t bytes);
 

@@ -1,11 +1,14 @@
 #include "io/file.h"
 
 #include "io/c_locale.h"
+#include "io/folder.h"
 #include "io/report.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -15,12 +18,11 @@ enum {
     TEMPORARY_NAME_TRIES = 100
 };
 
-static surfsim_status fail_with_errno(surfsim_context *ctx, surfsim_status status,
-                                      const char *action, const char *path)
+void ssio_set_errno_message(surfsim_context *ctx, const char *action, const char *path)
 {
     char cause[128] = "unknown error";
     strerror_r(errno, cause, sizeof cause);
-    return ssio_fail(ctx, status, "cannot %s %s: %s", action, path, cause);
+    ssio_set_message(ctx, "cannot %s %s: %s", action, path, cause);
 }
 
 static surfsim_status fail_too_large(surfsim_context *ctx, const char *path, size_t limit_bytes)
@@ -46,7 +48,7 @@ static surfsim_status read_stream(surfsim_context *ctx, FILE *file, const char *
         *data = grown;
         *size += fread(grown + *size, 1, capacity - *size, file);
         if (ferror(file))
-            return fail_with_errno(ctx, SURFSIM_ERR_ARGUMENT, "read", path);
+            return ssio_fail_with_errno(ctx, SURFSIM_ERR_ARGUMENT, "read", path);
         if (*size > limit_bytes)
             return fail_too_large(ctx, path, limit_bytes);
         if (*size < capacity) {
@@ -61,9 +63,9 @@ surfsim_status ssio_read_file(surfsim_context *ctx, const char *path, size_t lim
 {
     *data = NULL;
     *size = 0;
-    FILE *file = fopen(path, "rb");
+    FILE *file = fopen(path, "rbe");
     if (!file)
-        return fail_with_errno(ctx, SURFSIM_ERR_ARGUMENT, "read", path);
+        return ssio_fail_with_errno(ctx, SURFSIM_ERR_ARGUMENT, "read", path);
     const surfsim_status status = read_stream(ctx, file, path, limit_bytes, data, size);
     fclose(file);
     if (status != SURFSIM_OK) {
@@ -74,43 +76,90 @@ surfsim_status ssio_read_file(surfsim_context *ctx, const char *path, size_t lim
     return status;
 }
 
-/* Exclusive creation keeps two writers of one path apart, and unlike mkstemp honours the umask. */
-static FILE *open_temporary(const char *path, char *name, size_t capacity)
+typedef struct writing {
+    const char *path;
+    ssio_writer_fn *writer;
+    const void *content;
+    bool is_durable;
+} writing;
+
+/* Exclusive creation keeps two writers of one path apart, and unlike mkstemp honours the umask. The
+ * lock tells it from what a killed process has left. */
+static int open_temporary(const char *path, char *name, size_t capacity)
 {
-    for (int attempt = 0; attempt < TEMPORARY_NAME_TRIES; attempt++) {
-        snprintf(name, capacity, "%s.%ld-%d.part", path, (long)getpid(), attempt);
-        FILE *file = fopen(name, "wbx");
-        if (file || errno != EEXIST)
-            return file;
+    int file = -1;
+    errno = EEXIST;
+    for (int attempt = 0; attempt < TEMPORARY_NAME_TRIES && file < 0 && errno == EEXIST;
+         attempt++) {
+        snprintf(name, capacity, "%s.%ld-%d" SSIO_TEMPORARY_SUFFIX, path, (long)getpid(), attempt);
+        file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     }
-    return NULL;
+    if (file >= 0)
+        flock(file, LOCK_EX | LOCK_NB);
+    return file;
 }
 
-static surfsim_status write_and_close(surfsim_context *ctx, FILE *file, const char *path,
-                                      ssio_writer_fn *writer, const void *content)
+/* Takes over `descriptor`, which is negative if it could not be had. */
+static surfsim_status write_and_close(surfsim_context *ctx, int descriptor, const writing *wanted)
 {
+    FILE *file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    if (!file) {
+        ssio_set_errno_message(ctx, "write", wanted->path);
+        if (descriptor >= 0)
+            close(descriptor);
+        return SURFSIM_ERR_IO;
+    }
     const locale_t host_locale = ssio_c_locale_enter();
-    const surfsim_status status = writer(ctx, file, content);
+    const surfsim_status status = wanted->writer(ctx, file, wanted->content);
     ssio_c_locale_leave(host_locale);
     const bool write_failed = ferror(file) != 0;
     if ((fclose(file) != 0 || write_failed) && status == SURFSIM_OK)
-        return fail_with_errno(ctx, SURFSIM_ERR_IO, "write", path);
+        return ssio_fail_with_errno(ctx, SURFSIM_ERR_IO, "write", wanted->path);
     return status;
 }
 
-static surfsim_status write_and_rename(surfsim_context *ctx, const char *path,
-                                       ssio_writer_fn *writer, const void *content)
+static surfsim_status sync_name(surfsim_context *ctx, const char *path)
 {
+    char *name = ssio_path_beside(ctx, path, ".");
+    if (!name)
+        return SURFSIM_ERR_MEMORY;
+    const int folder = open(name, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const surfsim_status status = folder < 0 || ssio_sync(folder)
+                                      ? SURFSIM_OK
+                                      : ssio_fail_with_errno(ctx, SURFSIM_ERR_IO, "write", path);
+    if (folder >= 0)
+        close(folder);
+    free(name);
+    return status;
+}
+
+static surfsim_status fill_and_rename(surfsim_context *ctx, int file, const char *temporary,
+                                      const writing *wanted)
+{
+    SSIO_TRY(write_and_close(ctx, fcntl(file, F_DUPFD_CLOEXEC, 0), wanted));
+    if ((wanted->is_durable && !ssio_sync(file)) || rename(temporary, wanted->path) != 0)
+        return ssio_fail_with_errno(ctx, SURFSIM_ERR_IO, "write", wanted->path);
+    return wanted->is_durable ? sync_name(ctx, wanted->path) : SURFSIM_OK;
+}
+
+static surfsim_status write_file(surfsim_context *ctx, const writing *wanted)
+{
+    const char *path = wanted->path;
+    struct stat facts;
+    /* Renaming would put a plain file in the place of a pipe or a terminal. */
+    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
+        return write_and_close(ctx, open(path, O_WRONLY | O_CLOEXEC), wanted);
     const size_t capacity = strlen(path) + TEMPORARY_SUFFIX_BYTES;
     char *temporary;
     SSIO_TRY(SSIO_ALLOC(ctx, temporary, capacity));
-    FILE *file = open_temporary(path, temporary, capacity);
-    surfsim_status status = file ? write_and_close(ctx, file, path, writer, content)
-                                 : fail_with_errno(ctx, SURFSIM_ERR_IO, "write", path);
-    if (status == SURFSIM_OK && rename(temporary, path) != 0)
-        status = fail_with_errno(ctx, SURFSIM_ERR_IO, "write", path);
-    if (status != SURFSIM_OK && file)
-        remove(temporary);
+    const int file = open_temporary(path, temporary, capacity);
+    const surfsim_status status = file < 0
+                                      ? ssio_fail_with_errno(ctx, SURFSIM_ERR_IO, "write", path)
+                                      : fill_and_rename(ctx, file, temporary, wanted);
+    if (status != SURFSIM_OK && file >= 0)
+        unlink(temporary);
+    if (file >= 0)
+        close(file);
     free(temporary);
     return status;
 }
@@ -118,14 +167,13 @@ static surfsim_status write_and_rename(surfsim_context *ctx, const char *path,
 surfsim_status ssio_write_file(surfsim_context *ctx, const char *path, ssio_writer_fn *writer,
                                const void *content)
 {
-    struct stat facts;
-    if (stat(path, &facts) != 0 || S_ISREG(facts.st_mode))
-        return write_and_rename(ctx, path, writer, content);
-    /* Renaming would put a plain file in the place of a pipe or a terminal. */
-    FILE *file = fopen(path, "wb");
-    if (!file)
-        return fail_with_errno(ctx, SURFSIM_ERR_IO, "write", path);
-    return write_and_close(ctx, file, path, writer, content);
+    return write_file(ctx, &(writing){path, writer, content, false});
+}
+
+surfsim_status ssio_write_file_durably(surfsim_context *ctx, const char *path,
+                                       ssio_writer_fn *writer, const void *content)
+{
+    return write_file(ctx, &(writing){path, writer, content, true});
 }
 
 surfsim_status ssio_make_folder(surfsim_context *ctx, const char *path)
@@ -144,7 +192,7 @@ surfsim_status ssio_make_folder(surfsim_context *ctx, const char *path)
     if (mkdir(path, 0777) == 0 ||
         (errno == EEXIST && stat(path, &facts) == 0 && S_ISDIR(facts.st_mode)))
         return SURFSIM_OK;
-    return fail_with_errno(ctx, SURFSIM_ERR_IO, "make the folder", path);
+    return ssio_fail_with_errno(ctx, SURFSIM_ERR_IO, "make the folder", path);
 }
 
 char *ssio_path_beside(surfsim_context *ctx, const char *file, const char *name)

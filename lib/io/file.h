@@ -31,6 +31,14 @@ typedef surfsim_status ssio_writer_fn(surfsim_context *ctx, FILE *file, const vo
 /* Writes under a temporary name and renames, so that `path` appears whole or not at all. */
 surfsim_status ssio_write_file(surfsim_context *ctx, const char *path, ssio_writer_fn *writer,
                                const void *content);
+/* The same, even if the power fails: it waits for the disk. */
+surfsim_status ssio_write_file_durably(surfsim_context *ctx, const char *path,
+                                       ssio_writer_fn *writer, const void *content);
+
+/* Fails with "cannot ACTION PATH" and the cause that errno holds. */
+#define ssio_fail_with_errno(ctx, status, action, path)                                            \
+    (ssio_set_errno_message(ctx, action, path), (status))
+void ssio_set_errno_message(surfsim_context *ctx, const char *action, const char *path);
 
 /* Makes a folder and those above it, unless they exist. */
 surfsim_status ssio_make_folder(surfsim_context *ctx, const char *path);

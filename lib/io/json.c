@@ -127,6 +127,18 @@ void ssio_json_text(ssio_json *json, const char *key, const char *text)
         put(json, "null");
 }
 
+/* No text holds a line break, so a match is a whole item. */
+bool ssio_json_text_once(ssio_json *list, const char *text)
+{
+    ssio_json item = {.depth = list->depth};
+    ssio_json_text(&item, NULL, text);
+    const bool is_new = item.out_of_memory || !list->text || !strstr(list->text, item.text);
+    free(item.text);
+    if (is_new)
+        ssio_json_text(list, NULL, text);
+    return is_new;
+}
+
 void ssio_json_number(ssio_json *json, const char *key, double value)
 {
     start_member(json, key);

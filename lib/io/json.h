@@ -28,6 +28,9 @@ void ssio_json_numbers(ssio_json *json, const char *key, const double *values, s
 void ssio_json_count(ssio_json *json, const char *key, uint64_t value);
 void ssio_json_flag(ssio_json *json, const char *key, bool value);
 
+/* Adds a text to a list, unless the list has it. True if it was new. */
+bool ssio_json_text_once(ssio_json *list, const char *text);
+
 /* Adds all that was built in `part`, at the present depth. */
 void ssio_json_splice(ssio_json *json, const ssio_json *part);
 

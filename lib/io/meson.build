@@ -10,6 +10,8 @@ io_sources += files(
   'gds/read.c',
 )
 
+io_sources += files('folder.c')
+subdir('checkpoint')
 subdir('table')
 subdir('dxf')
 subdir('etchant')

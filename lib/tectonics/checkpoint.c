@@ -2,11 +2,13 @@
 #include "core/archive.h"
 #include "tectonics/state.h"
 
+#include <float.h>
 #include <math.h>
 
 enum {
     FORMAT_VERSION = 1
 };
+static const double FARTHEST_M = 1e12;
 
 /* A public struct of numbers keeps its layout for ever, and may grow; what is not stored keeps its
  * default. */
@@ -79,10 +81,33 @@ static surfsim_status archive_header(ss_archive *archive, ss_tectonic_setting *s
 }
 
 #define ARCHIVE_ARRAY(archive, array, count)                                                       \
-    do {                                                                                           \
-        (array) = ss_archive_room(archive, array, count, sizeof *(array));                         \
-        ss_archive_bytes(archive, array, (count) * sizeof *(array));                               \
-    } while (0)
+    ((array) = ss_archive_array(archive, array, count, sizeof *(array)))
+
+static bool are_within(const double *values, size_t count, double most)
+{
+    for (size_t at = 0; at < count; at++)
+        if (!(fabs(values[at]) <= most))
+            return false;
+    return true;
+}
+
+/* What only a saved state can get wrong; ss_tectonics_put checks the rest. */
+static bool are_values_sound(const ss_tectonic_setting *setting, const ss_snapshot *state)
+{
+    const size_t nodes = state->node_count, elements = state->element_count;
+    for (size_t m = 0; m < state->marker_count; m++) {
+        const float *weights = state->markers[m].weights;
+        if (!isfinite(weights[0] + weights[1] + weights[2]))
+            return false;
+    }
+    return are_within(setting->low_m, 3, FARTHEST_M) &&
+           are_within(setting->high_m, 3, FARTHEST_M) &&
+           are_within(*state->position_m, 3 * nodes, FARTHEST_M) &&
+           are_within(*state->home_m, 3 * nodes, FARTHEST_M) &&
+           are_within(state->surface_change_m, nodes, FARTHEST_M) &&
+           are_within(state->dilation, elements, DBL_MAX) &&
+           are_within(state->deposit_m3, elements, DBL_MAX) && isfinite(setting->hottest_k);
+}
 
 static surfsim_status archive_run(ss_archive *archive, ss_tectonic_setting *setting,
                                   ss_snapshot *state)
@@ -110,6 +135,8 @@ static surfsim_status archive_run(ss_archive *archive, ss_tectonic_setting *sett
         ARCHIVE_ARRAY(archive, state->integrals, elements);
     }
     ss_archive_checksum(archive);
+    if (archive->read && archive->status == SURFSIM_OK)
+        ss_archive_require(archive, are_values_sound(setting, state), "a value");
     return archive->status;
 }
 

@@ -7,30 +7,8 @@
 #define BRICK_BYTES (VOXEL_BRICK_SIZE * sizeof(int16_t))
 
 enum {
-    PIECE_BYTES = 1 << 20,
     FARTHEST_K = 1 << 18
 };
-
-void *ss_archive_array(ss_archive *archive, void *saved, size_t count, size_t item_bytes)
-{
-    ss_archive_require(archive, count <= SIZE_MAX / 4 / item_bytes, "an array's size");
-    const size_t bytes = count * item_bytes;
-    uint8_t *data = archive->read ? NULL : saved;
-    for (size_t done = 0, room = 0;
-         archive->status == SURFSIM_OK && (done < bytes || (archive->read && !data));) {
-        const size_t piece = SS_MIN(bytes - done, PIECE_BYTES);
-        if (archive->read && done == room) {
-            room = SS_MIN(SS_MAX(2 * room, PIECE_BYTES), bytes);
-            uint8_t *grown = ss_realloc(archive->ctx, data, room, 1);
-            archive->status = grown ? SURFSIM_OK : SURFSIM_ERR_MEMORY;
-            data = grown ? grown : data;
-        }
-        if (archive->status == SURFSIM_OK)
-            ss_archive_bytes(archive, data + done, piece);
-        done += piece;
-    }
-    return data;
-}
 
 static bool archive_size(ss_archive *archive, ss_extent *extent, uint32_t *brick_count)
 {

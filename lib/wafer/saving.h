@@ -23,9 +23,6 @@ static inline bool ss_is_side(int32_t side)
     return side >= SURFSIM_SIDE_TOP && side <= SURFSIM_SIDE_BOTH;
 }
 
-/* Saves an array, or gives one that is loaded, to be released by free() even after a failure.
- * Memory is taken as the bytes arrive, so a false count costs nothing. */
-void *ss_archive_array(ss_archive *archive, void *saved, size_t count, size_t item_bytes);
 /* Bricks that the index does not name are left out. Loading checks every entry and voxel. */
 void ss_archive_field(ss_archive *archive, const ss_grid *grid, ss_distance *field);
 

@@ -17,15 +17,22 @@ fuzz_targets = [
   # Recipes, tables and maps.
 
   # Saved states.
+  'checkpoint',
+  'journal',
+  'saved_lava',
+  'saved_tectonics',
+  'saved_wafer',
 ]
 
 fuzz_sources = files('file.c', 'shapes.c', 'words.c')
+fuzz_sources += files('saved.c')
 fuzz_list = ''
 foreach name : fuzz_targets
   fuzz_sources += files(f'targets/@name@.c')
   fuzz_list += f'X(@name@)'
 endforeach
-fuzz_args = [f'-DFUZZ_TARGETS=@fuzz_list@', '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())]
+source_root_arg = '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())
+fuzz_args = [f'-DFUZZ_TARGETS=@fuzz_list@', source_root_arg]
 
 # In the build that tools/fuzz sets up.
 fuzz_link_args = []
@@ -40,7 +47,12 @@ host_tests += {
     'main.c',
     c_args: fuzz_args,
     link_args: fuzz_link_args,
-    link_with: static_library('fuzz-targets', fuzz_sources, dependencies: surfsim_io_internal_dep),
+    link_with: static_library(
+      'fuzz-targets',
+      fuzz_sources,
+      c_args: source_root_arg,
+      dependencies: surfsim_io_internal_dep,
+    ),
     dependencies: surfsim_io_internal_dep,
   ),
 }

@@ -180,7 +180,7 @@ passes: [{{{HISTOGRAM}, every: 2}}]
         self.assert_same_file("final.vtu", "out", "plain")
 
         resumed = self.succeed("pit.yaml", "--resume", "--set=steps=40")
-        self.assertEqual(self.column("weigh", "step"), [10, 20, 25, 30, 40])
+        self.assertEqual(self.column("weigh", "step"), [10, 20, 30, 40])
         self.assertEqual(resumed["passes"]["weigh-2"], summary["passes"]["weigh-2"])
         done = self.surfsim("run", "pit.yaml", "--out=failed", ALLOW, "--set=steps=60")
         self.assertEqual(done.returncode, 2)

@@ -166,7 +166,7 @@ class Stopping(Case):
         self.assertIn("unfinished", self.surfsim(*command[1:]).stderr)
         changed = self.surfsim(*command[1:], "--resume", "--set=gravity=9")
         self.assertEqual(changed.returncode, 2)
-        self.assertIn("another model", changed.stderr)
+        self.assertIn('gravity was', changed.stderr)
 
         settings[0] = f"steps={500 * len(series(self.folder / 'out'))}"
         resumed = self.run_model(self.plate, *settings, out="out", options=["--resume"])

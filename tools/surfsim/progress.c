@@ -1,35 +1,74 @@
 #include "progress.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
-/* Atomic, since a signal may arrive on one of the driver's threads. */
-static atomic_bool is_interrupted;
+/* One signal often comes twice at once: to the process, and to its group. */
+static const double ECHO_S = 0.3;
 
-static void note_interrupt(int signal_number)
+static atomic_bool is_interrupted;
+static sigset_t interrupts;
+
+static double clock_s(void)
 {
-    (void)signal_number;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+/* A scheduler may repeat SIGTERM while a checkpoint is written, and has SIGKILL to follow. */
+static void *wait_for_interrupts(void *unused)
+{
+    int number = 0;
+    sigwait(&interrupts, &number);
     is_interrupted = true;
+    const double first_s = clock_s();
+    do
+        sigwait(&interrupts, &number);
+    while (number != SIGINT || clock_s() - first_s < ECHO_S);
+    signal(SIGINT, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &interrupts, NULL);
+    raise(SIGINT);
+    return unused;
 }
 
 /* A signal that the shell has turned off, as for a background job, stays off. */
-static void catch_once(int signal_number)
+static void add_unless_ignored(int number)
 {
-    struct sigaction before, action = {.sa_handler = note_interrupt};
-    action.sa_flags = (int)(SA_RESETHAND | SA_RESTART);
-    sigemptyset(&action.sa_mask);
-    if (sigaction(signal_number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-        sigaction(signal_number, &action, NULL);
+    struct sigaction before;
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        sigaddset(&interrupts, number);
+}
+
+/* No handler would do: LLVM, inside the driver, puts its own in front, which deletes the files of a
+ * kernel that is being compiled. The driver's threads and linker inherit the mask. */
+static void take_signals(void)
+{
+    sigemptyset(&interrupts);
+    add_unless_ignored(SIGINT);
+    add_unless_ignored(SIGTERM);
+    /* Neither the end of a `tee` nor a limit on a file's size may kill a run that can still save.
+     */
+    sigset_t blocked = interrupts;
+    sigaddset(&blocked, SIGPIPE);
+    sigaddset(&blocked, SIGXFSZ);
+    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
+    pthread_t waiter;
+    if (pthread_create(&waiter, NULL, wait_for_interrupts, NULL) == 0)
+        pthread_detach(waiter);
+    else
+        pthread_sigmask(SIG_UNBLOCK, &interrupts, NULL);
 }
 
 progress_display progress_start(void)
 {
-    catch_once(SIGINT);
-    catch_once(SIGTERM);
+    take_signals();
     const char *terminal = getenv("TERM");
     const bool is_dumb = terminal && strcmp(terminal, "dumb") == 0;
     return (progress_display){

@@ -11,7 +11,8 @@ typedef struct progress_display {
     char stage[48];
 } progress_display;
 
-/* From here on the first SIGINT or SIGTERM cancels, and the second ends the process at once. */
+/* From here on SIGINT or SIGTERM cancels, and a later SIGINT ends the process at once.
+ * Call it once, before any thread is started. */
 progress_display progress_start(void);
 void progress_clear(progress_display *display);
 

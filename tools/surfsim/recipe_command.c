@@ -14,6 +14,26 @@ static bool read_count(const char *text, uint64_t *count)
     return digits > 0 && digits <= 15 && !text[digits];
 }
 
+static bool read_time(const char *text, double *time_s)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"s", 1}, {"min", 60}, {"h", 3600}, {"d", 86400}};
+    char *end;
+    *time_s = strtod(text, &end);
+    if (end == text || strspn(text, "0123456789.e-") < (size_t)(end - text) || *time_s < 0)
+        return false;
+    const char *unit = end + strspn(end, " ");
+    for (size_t i = 0; i < sizeof units / sizeof units[0]; i++) {
+        if (strcmp(unit, units[i].name) == 0) {
+            *time_s *= units[i].seconds;
+            return true;
+        }
+    }
+    return *time_s == 0 && !*unit;
+}
+
 /* Both give EXIT_SUCCESS if the command can go on. */
 static int read_flag(const char *name, int flag, char **argv, recipe_options *options)
 {
@@ -25,6 +45,13 @@ static int read_flag(const char *name, int flag, char **argv, recipe_options *op
         return read_count(optarg, &options->seed)
                    ? EXIT_SUCCESS
                    : refuse_usage(name, "--seed needs up to 15 digits, not \"%s\"", optarg);
+    if (flag == 'c')
+        return read_time(optarg, &options->checkpoint_every_s)
+                   ? EXIT_SUCCESS
+                   : refuse_usage(name,
+                                  "--checkpoint-every needs a time in s, min, h or d, such as "
+                                  "10min, or 0; not \"%s\"",
+                                  optarg);
     if (flag == 'o')
         options->folder = optarg;
     else if (flag == 'd')
@@ -72,13 +99,13 @@ static int read_options(const recipe_command *command, int argc, char **argv,
 
 static int load_and_act(const recipe_command *command, const recipe_options *options)
 {
+    progress_display display = progress_start();
     surfsim_cluster cluster;
     const int join_status = cluster_join(&cluster);
     if (join_status != EXIT_SUCCESS)
         return join_status;
     /* Rank 0 speaks for all. */
     const bool speaks = cluster.rank == 0;
-    progress_display display = progress_start();
     display.is_terminal &= speaks;
     surfsim_context_params context;
     surfsim_context_params_init(&context, sizeof context);
@@ -93,6 +120,8 @@ static int load_and_act(const recipe_command *command, const recipe_options *opt
     params.cluster = cluster.rank_count > 0 ? &cluster : NULL;
     params.resume = options->resumes;
     params.allow_passes = options->allows_passes;
+    if (options->checkpoint_every_s >= 0)
+        params.checkpoint_every_s = options->checkpoint_every_s;
     params.overrides = options->overrides;
     params.override_count = options->override_count;
 
@@ -108,7 +137,8 @@ static int load_and_act(const recipe_command *command, const recipe_options *opt
 
 int run_recipe_command(const recipe_command *command, int argc, char **argv)
 {
-    recipe_options options = {.overrides = calloc(2 * (size_t)argc, sizeof *options.overrides)};
+    recipe_options options = {.overrides = calloc(2 * (size_t)argc, sizeof *options.overrides),
+                              .checkpoint_every_s = -1};
     if (!options.overrides)
         return finish(SURFSIM_ERR_MEMORY, "out of memory");
     options.varied = options.overrides + argc;

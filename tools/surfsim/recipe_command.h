@@ -18,7 +18,7 @@
 #define RECIPE_FLAGS_HELP                                                                          \
     "  --out DIR        the folder for the results; it is made if need be\n"                       \
     "  --device NAME    cpu, gpu, gpu:1 or part of a name from 'surfsim devices'\n"                \
-    "  --resume         goes on with work that was stopped, from DIR's journal or checkpoint\n"    \
+    "  --resume         goes on with work that was stopped, if DIR holds any\n"                    \
     "  --allow-passes   lets the recipe run its passes, which are code: only if you trust it\n"    \
     "  --set KEY=VALUE  changes the recipe, as in --set steps.2.time=30min; lists count from 1"
 
@@ -27,7 +27,8 @@ typedef struct recipe_options {
     const char *measurements;         /* flag 't' */
     const char **overrides, **varied; /* flags 's' and 'v' */
     size_t override_count, varied_count;
-    uint64_t runs, seed; /* flags 'n' and 'e' */
+    uint64_t runs, seed;       /* flags 'n' and 'e' */
+    double checkpoint_every_s; /* flag 'c'; negative if it is not given */
     bool resumes, allows_passes, keeps_files, wants_help;
 } recipe_options;
 

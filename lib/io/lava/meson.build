@@ -1,5 +1,6 @@
 io_sources += files(
   'barriers.c',
+  'checkpoint.c',
   'keys.c',
   'mapped_flow.c',
   'parameters.c',

@@ -102,7 +102,7 @@ static surfsim_status write_field(const ssio_lava_run *run, const char *field,
     return status;
 }
 
-surfsim_status ssio_lava_write_snapshot(const ssio_lava_run *run, size_t number)
+surfsim_status ssio_lava_write_snapshot(ssio_lava_run *run, size_t number)
 {
     char picture[64], thickness[64], temperature[64];
     ssio_format(picture, sizeof picture, "snapshots/%04zu.png", number);
@@ -112,7 +112,7 @@ surfsim_status ssio_lava_write_snapshot(const ssio_lava_run *run, size_t number)
     const output of_temperature[] = {{temperature, write_raster}, {0}};
     SSIO_TRY(write_field(run, "thickness", of_thickness));
     SSIO_TRY(write_field(run, "temperature", of_temperature));
-    ssio_json *json = &run->job->results;
+    ssio_json *json = &run->snapshots;
     ssio_json_open(json, NULL, '{');
     ssio_json_number(json, "time_s", run->info.time_s);
     ssio_json_text(json, "picture", picture);

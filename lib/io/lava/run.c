@@ -4,12 +4,13 @@
 #include "io/lava/results.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum {
     MAX_SNAPSHOTS = 1000
 };
 
-static surfsim_status start(ssio_lava_run *run)
+static surfsim_status create(ssio_lava_run *run)
 {
     const ssio_lava_plan *plan = run->plan;
     surfsim_context *ctx = run->job->ctx;
@@ -17,7 +18,16 @@ static surfsim_status start(ssio_lava_run *run)
     for (size_t i = 0; i < plan->vent_count; i++)
         SSIO_TRY(ssio_lava_blame(ctx, plan->vent_nodes[i],
                                  surfsim_lava_add_vent(run->lava, &plan->vents[i])));
-    return ssio_passes_open(run->job, &plan->passes, surfsim_lava_fields(run->lava), &run->passes);
+    return SURFSIM_OK;
+}
+
+static surfsim_status start(ssio_lava_run *run)
+{
+    run->info.size = sizeof run->info;
+    if (!run->lava)
+        SSIO_TRY(create(run));
+    return ssio_passes_open(run->job, &run->plan->passes, surfsim_lava_fields(run->lava),
+                            &run->passes);
 }
 
 /* INFINITY if there is none. */
@@ -53,15 +63,35 @@ static surfsim_status change_ground(ssio_lava_run *run, double now_s)
     return SURFSIM_OK;
 }
 
-static surfsim_status take_snapshot(const ssio_lava_run *run, size_t number)
+static double next_snapshot_s(const ssio_lava_run *run)
+{
+    return run->wants_snapshots && run->snapshot_count < MAX_SNAPSHOTS
+               ? (double)(run->snapshot_count + 1) * run->plan->snapshot_every_s
+               : INFINITY;
+}
+
+static surfsim_status take_snapshot(ssio_lava_run *run)
 {
     ssio_job_stop_clock(run->job);
-    const surfsim_status status = ssio_lava_write_snapshot(run, number);
-    if (number == MAX_SNAPSHOTS)
+    SSIO_TRY(ssio_lava_write_snapshot(run, run->snapshot_count + 1));
+    if (++run->snapshot_count == MAX_SNAPSHOTS)
         ssio_warn(run->job->ctx, "no more than %d snapshots are taken; give a longer interval",
                   MAX_SNAPSHOTS);
     ssio_job_start_clock(run->job);
-    return status;
+    return SURFSIM_OK;
+}
+
+static double next_stop_s(const ssio_lava_run *run)
+{
+    const double change_s = next_change_s(run->plan, run->changed_s);
+    return fmin(run->plan->end_s, fmin(next_snapshot_s(run), change_s));
+}
+
+static double next_pass_s(const ssio_lava_run *run)
+{
+    const ssio_moment next = ssio_passes_next(&run->passes, SSIO_WHOLE_RUN);
+    const double step_s = run->plan->setting.model.time_step_s;
+    return fmin(next.time_s, next.steps < UINT64_MAX ? (double)next.steps * step_s : INFINITY);
 }
 
 /* Whether only the simulator can say that the run is over by then. */
@@ -75,51 +105,65 @@ static bool may_have_finished(const ssio_lava_plan *plan, double time_s)
     return isinf(plan->end_s);
 }
 
-/* Runs the passes that are due up to `stop_s`, and advances to it, or to where the flow is found to
- * have finished. Describing the flow brings it to the host, so that is left for when it must be. */
-static surfsim_status advance(ssio_lava_run *run, double *stop_s)
+/* Goes to the next pass or stop, unless a checkpoint comes first. Describing the flow brings it to
+ * the host, so that is left for when it must be. */
+static surfsim_status advance(ssio_lava_run *run)
 {
-    const double step_s = run->plan->setting.model.time_step_s;
-    for (;;) {
-        const ssio_moment next = ssio_passes_next(&run->passes, SSIO_WHOLE_RUN);
-        const double pass_s =
-            fmin(next.time_s, next.steps < UINT64_MAX ? (double)next.steps * step_s : INFINITY);
-        const double now_s = fmin(pass_s, *stop_s), steps = round(now_s / step_s);
-        const bool is_described = now_s == *stop_s || may_have_finished(run->plan, now_s);
-        SSIO_TRY(surfsim_lava_advance(run->lava, now_s));
-        if (is_described)
+    const double stop_s = next_stop_s(run), goal_s = fmin(next_pass_s(run), stop_s);
+    ssio_checkpoint_arm(run->job);
+    const surfsim_status status = surfsim_lava_advance(run->lava, goal_s);
+    if (status == SURFSIM_OK) {
+        run->is_described = goal_s == stop_s || may_have_finished(run->plan, goal_s);
+        if (run->is_described)
             SSIO_TRY(surfsim_lava_describe(run->lava, &run->info));
-        if (now_s == pass_s && !isinf(now_s))
-            SSIO_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN,
-                                         (ssio_moment){(uint64_t)steps, steps * step_s}, now_s));
-        if (now_s == *stop_s || (is_described && run->info.finished && run->info.liquid_m3 == 0)) {
-            *stop_s = now_s;
-            return SURFSIM_OK;
-        }
+        run->now_s = goal_s;
+        run->phase = SSIO_LAVA_RUNS_PASSES;
     }
+    return ssio_checkpoint_poll(run->job, status);
 }
 
-/* `every_s` is 0 for no snapshots. */
-static surfsim_status flow(ssio_lava_run *run, double every_s)
+static bool has_frozen(const ssio_lava_run *run)
 {
-    const ssio_lava_plan *plan = run->plan;
-    run->info = (surfsim_lava_info){.size = sizeof run->info};
-    size_t snapshot = 1;
-    ssio_job_start_clock(run->job);
-    for (double now_s = 0;;) {
-        const bool wants_more = every_s > 0 && snapshot <= MAX_SNAPSHOTS;
-        const double snapshot_s = wants_more ? (double)snapshot * every_s : INFINITY;
-        now_s = fmin(plan->end_s, fmin(snapshot_s, next_change_s(plan, now_s)));
-        SSIO_TRY(advance(run, &now_s));
-        if (wants_more && now_s == snapshot_s)
-            SSIO_TRY(take_snapshot(run, snapshot++));
-        if (now_s == plan->end_s ||
-            (isinf(plan->end_s) && run->info.finished && run->info.liquid_m3 == 0))
-            break;
-        if (isinf(plan->end_s) && run->info.finished)
-            every_s = 0; /* only a change of the ground can move this liquid again */
-        SSIO_TRY(change_ground(run, now_s));
+    return run->info.finished && run->info.liquid_m3 == 0;
+}
+
+static surfsim_status run_passes(ssio_lava_run *run)
+{
+    const double now_s = run->now_s, step_s = run->plan->setting.model.time_step_s;
+    const double steps = round(now_s / step_s);
+    if (now_s >= next_pass_s(run) && !isinf(now_s))
+        SSIO_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN,
+                                     (ssio_moment){(uint64_t)steps, steps * step_s}, now_s));
+    const bool stops = now_s == next_stop_s(run) || (run->is_described && has_frozen(run));
+    run->phase = stops ? SSIO_LAVA_HAS_STOPPED : SSIO_LAVA_FLOWS;
+    return SURFSIM_OK;
+}
+
+static surfsim_status leave_stop(ssio_lava_run *run)
+{
+    const double now_s = run->now_s, end_s = run->plan->end_s;
+    if (now_s == next_snapshot_s(run) && !isinf(now_s))
+        SSIO_TRY(take_snapshot(run));
+    if (now_s == end_s || (isinf(end_s) && has_frozen(run))) {
+        run->phase = SSIO_LAVA_HAS_ENDED;
+        return SURFSIM_OK;
     }
+    if (isinf(end_s) && run->info.finished)
+        run->wants_snapshots = false; /* only a change of the ground can move this liquid again */
+    run->phase = SSIO_LAVA_FLOWS;
+    run->job->holds_cancellation = true;
+    const surfsim_status status = change_ground(run, now_s);
+    run->job->holds_cancellation = false;
+    return status;
+}
+
+static surfsim_status flow(ssio_lava_run *run)
+{
+    ssio_job_start_clock(run->job);
+    while (run->phase != SSIO_LAVA_HAS_ENDED)
+        SSIO_TRY(run->phase == SSIO_LAVA_FLOWS         ? advance(run)
+                 : run->phase == SSIO_LAVA_RUNS_PASSES ? run_passes(run)
+                                                       : leave_stop(run));
     SSIO_TRY(ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN,
                                   (ssio_moment){run->info.steps, run->info.time_s}));
     ssio_job_stop_clock(run->job);
@@ -132,7 +176,7 @@ surfsim_status ssio_lava_simulate(ssio_job *job, const ssio_lava_plan *plan, sur
     ssio_lava_run run = {.job = job, .plan = plan};
     surfsim_status status = start(&run);
     if (status == SURFSIM_OK)
-        status = flow(&run, 0);
+        status = flow(&run);
     *out = run.lava;
     *info = run.info;
     return ssio_passes_close(&run.passes, status);
@@ -156,15 +200,20 @@ static void warn_of_late_events(const ssio_lava_run *run)
 static surfsim_status run_and_write(ssio_lava_run *run)
 {
     ssio_job *job = run->job;
-    const double every_s = run->plan->snapshot_every_s;
+    surfsim_checkpoint state = {0};
+    SSIO_TRY(ssio_checkpoint_open(job, &ssio_lava_checkpoint, run, &state));
+    run->lava = state.lava;
+    run->wants_snapshots = run->plan->snapshot_every_s > 0;
     SSIO_TRY(start(run));
-    SSIO_TRY(ssio_job_prepare_folder(job));
+    SSIO_TRY(ssio_checkpoint_begin(job, (surfsim_checkpoint){.lava = run->lava}, &run->passes));
     SSIO_TRY(ssio_job_stage(job, "flowing"));
-    if (every_s > 0)
+    SSIO_TRY(flow(run));
+    SSIO_TRY(ssio_checkpoint_end(job));
+    if (run->plan->snapshot_every_s > 0) {
         ssio_json_open(&job->results, "snapshots", '[');
-    SSIO_TRY(flow(run, every_s));
-    if (every_s > 0)
+        ssio_json_splice(&job->results, &run->snapshots);
         ssio_json_close(&job->results, ']');
+    }
     warn_of_late_events(run);
     job->steps = run->info.steps;
     SSIO_TRY(ssio_job_stage(job, "writing"));
@@ -174,7 +223,9 @@ static surfsim_status run_and_write(ssio_lava_run *run)
 static surfsim_status run_plan(ssio_job *job, const void *plan)
 {
     ssio_lava_run run = {.job = job, .plan = plan, .passes.leaves_results = true};
-    const surfsim_status status = ssio_passes_close(&run.passes, run_and_write(&run));
+    surfsim_status status = ssio_checkpoint_close(job, run_and_write(&run));
+    status = ssio_passes_close(&run.passes, status);
+    free(run.snapshots.text);
     surfsim_lava_destroy(run.lava);
     return status;
 }

@@ -9,7 +9,6 @@
 enum {
     FILE_NAME_BYTES = 3 * SSIO_PASS_NAME_BYTES + 64
 };
-static const size_t MAX_TABLE_BYTES = (size_t)1 << 31;
 
 static bool is_column(const ssio_pass_parameter *parameter)
 {
@@ -63,7 +62,7 @@ surfsim_status ssio_pass_add_row(ssio_pass_step *step)
     return flush(open->ctx, &step->table);
 }
 
-surfsim_status ssio_pass_write_arrays(const ssio_passes *passes, const ssio_pass_step *step,
+surfsim_status ssio_pass_write_arrays(const ssio_passes *passes, ssio_pass_step *step,
                                       uint64_t number)
 {
     char suffix[24] = "", name[FILE_NAME_BYTES];
@@ -75,9 +74,13 @@ surfsim_status ssio_pass_write_arrays(const ssio_passes *passes, const ssio_pass
             continue;
         ssio_format(name, sizeof name, "passes/%s/%s%s.npy", step->asked->name,
                     parameter->info.name, suffix);
-        SSIO_TRY(ssio_job_write(passes->job, name, ssio_write_pass_result,
-                                &(ssio_pass_result){&step->open, parameter}));
+        if (step->has_unwritten_arrays)
+            SSIO_TRY(ssio_job_write(passes->job, name, ssio_write_pass_result,
+                                    &(ssio_pass_result){&step->open, parameter}));
+        else
+            ssio_json_text_once(&passes->job->files, name);
     }
+    step->has_unwritten_arrays &= number > 0;
     return SURFSIM_OK;
 }
 
@@ -109,61 +112,18 @@ static surfsim_status write_texts(const ssio_passes *passes)
     return SURFSIM_OK;
 }
 
-/* The summary lists each file once, when the passes are closed. */
-surfsim_status ssio_passes_save(const ssio_passes *passes)
+/* The summary lists the files in the order of an unbroken run. */
+surfsim_status ssio_passes_write_so_far(ssio_passes *passes)
 {
-    if (passes->count == 0)
-        return SURFSIM_OK;
     const ssio_json listed = passes->job->files;
     passes->job->files = (ssio_json){0};
-    const surfsim_status status = write_texts(passes);
+    surfsim_status status = write_texts(passes);
+    for (size_t i = 0; i < passes->count && status == SURFSIM_OK; i++)
+        if (passes->steps[i].has_unwritten_arrays)
+            status = ssio_pass_write_arrays(passes, &passes->steps[i], 0);
     free(passes->job->files.text);
     passes->job->files = listed;
     return status;
-}
-
-static void take_rows(ssio_pass_step *step, const char *row, ssio_moment now)
-{
-    for (const char *end, *at; (end = strchr(row, '\n')); row = end + 1) {
-        double steps, time_s;
-        if (!ssio_parse_number(row, &at, &steps) || *at != ',' ||
-            !ssio_parse_number(at + 1, &at, &time_s) || steps < 0 || steps > (double)now.steps)
-            return;
-        /* A pass that waits for the end has to run at the new one. */
-        if (step->asked->when) {
-            fwrite(row, 1, (size_t)(end + 1 - row), step->table.stream);
-            ssio_pass_step_count(step, (ssio_moment){(uint64_t)steps, time_s}, time_s);
-        }
-    }
-}
-
-static surfsim_status resume_step(const ssio_job *job, ssio_pass_step *step, ssio_moment now)
-{
-    char name[FILE_NAME_BYTES], *text = NULL;
-    ssio_format(name, sizeof name, "passes/%s.csv", step->asked->name);
-    char *path = ssio_job_path(job, name);
-    if (!path)
-        return SURFSIM_ERR_MEMORY;
-    /* There is no table if the pass had not run. */
-    if (ssio_read_text(job->ctx, path, MAX_TABLE_BYTES, &text) == SURFSIM_OK &&
-        strncmp(text, step->table.bytes, step->table.length) == 0)
-        take_rows(step, text + step->table.length, now);
-    free(text);
-    free(path);
-    for (size_t i = 0; step->runs > 0 && i < step->open.parameter_count; i++) {
-        const ssio_pass_parameter *parameter = &step->open.parameters[i];
-        if (parameter->given && parameter->info.is_output)
-            ssio_warn(job->ctx, "a checkpoint does not hold %s of the pass %s, which starts again",
-                      parameter->info.name, step->asked->name);
-    }
-    return flush(job->ctx, &step->table);
-}
-
-surfsim_status ssio_passes_resume(ssio_passes *passes, ssio_moment now)
-{
-    for (size_t i = 0; i < passes->count; i++)
-        SSIO_TRY(resume_step(passes->job, &passes->steps[i], now));
-    return ssio_passes_run_due(passes, SSIO_WHOLE_RUN, now, now.time_s);
 }
 
 /* Moves to the next cell of a row, and gives its number or NaN. */
@@ -228,6 +188,7 @@ surfsim_status ssio_passes_close(ssio_passes *passes, surfsim_status status)
         status = leave_results(passes, status);
     for (size_t i = 0; i < passes->count; i++) {
         ssio_pass_step *step = &passes->steps[i];
+        ssio_pass_release_carried(step);
         ssio_pass_close(&step->open);
         release_text(&step->table);
         release_text(&step->printed);

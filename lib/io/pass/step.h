@@ -11,6 +11,14 @@ typedef struct ssio_memory_file {
     size_t length;
 } ssio_memory_file;
 
+/* What one run hands to the next. It is copied, since a cancelled run leaves arrays half written.
+ */
+typedef struct ssio_carried_value {
+    int64_t shape[3];
+    void *data; /* a scalar's components are doubles */
+    size_t bytes;
+} ssio_carried_value;
+
 typedef struct ssio_pass_step {
     const ssio_recipe_pass *asked;
     ssio_open_pass open;
@@ -19,17 +27,20 @@ typedef struct ssio_pass_step {
     double due; /* in the unit of `asked->first` */
     uint64_t runs;
     ssio_moment last;
-    bool has_run_here; /* and not only before a resume, so that it holds its arrays */
+    bool has_unwritten_arrays; /* of its last run, which the files of the plain names lack */
     ssio_memory_file table, printed;
+    size_t printed_bytes;     /* by the runs that came to their end */
+    ssio_carried_value *kept; /* for each parameter; NULL until a run has left any */
 } ssio_pass_step;
 
-/* Counts a run at `now`, and works out the next. */
-void ssio_pass_step_count(ssio_pass_step *step, ssio_moment now, double goal_s);
+surfsim_status ssio_pass_keep_carried(ssio_pass_step *step);
+void ssio_pass_release_carried(ssio_pass_step *step);
 
 surfsim_status ssio_pass_results_open(ssio_pass_step *step);
 surfsim_status ssio_pass_add_row(ssio_pass_step *step);
-/* `number` is that of the run, or 0 for the plain names. */
-surfsim_status ssio_pass_write_arrays(const ssio_passes *passes, const ssio_pass_step *step,
+/* `number` is that of the run, or 0 for the plain names, which are only listed if they are there.
+ */
+surfsim_status ssio_pass_write_arrays(const ssio_passes *passes, ssio_pass_step *step,
                                       uint64_t number);
 
 #endif

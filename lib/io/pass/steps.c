@@ -97,13 +97,15 @@ static double reached(const ssio_pass_step *step, ssio_moment now, double goal_s
     return step->asked->counts_steps ? (double)now.steps : goal_s * SLACK;
 }
 
-void ssio_pass_step_count(ssio_pass_step *step, ssio_moment now, double goal_s)
+static void count_run(ssio_pass_step *step, ssio_moment now, double goal_s)
 {
     const double every = step->asked->first;
     step->due =
         step->asked->repeats ? (floor(reached(step, now, goal_s) / every) + 1) * every : INFINITY;
     step->last = now;
     step->runs++;
+    step->has_unwritten_arrays = true;
+    step->printed_bytes = (size_t)ftell(step->printed.stream);
 }
 
 static void keep_printed(void *user, const surfsim_pass_event *event)
@@ -140,16 +142,18 @@ static surfsim_status run_step(const ssio_passes *passes, ssio_pass_step *step, 
 {
     surfsim_context *ctx = passes->job->ctx;
     const ssio_recipe_pass *asked = step->asked;
+    step->has_unwritten_arrays = false;
     const surfsim_status status = run_now(passes, step, now);
     if (status < SURFSIM_OK)
         return ssio_fail(ctx, status, "%s (in the pass %s, at step %llu)",
                          surfsim_context_message(ctx), asked->name, (unsigned long long)now.steps);
     SSIO_TRY(status);
-    ssio_pass_step_count(step, now, goal_s);
-    step->has_run_here = true;
+    count_run(step, now, goal_s);
     SSIO_TRY(ssio_pass_add_row(step));
     if (!asked->repeats)
         return ssio_pass_write_arrays(passes, step, 0);
+    if (passes->job->checkpoint)
+        SSIO_TRY(ssio_pass_keep_carried(step));
     if (asked->keeps_all && step->runs == MAX_KEPT_RUNS + 1)
         ssio_warn(ctx, "the pass %s keeps the arrays of its first %d runs and of its last",
                   asked->name, MAX_KEPT_RUNS);
@@ -191,8 +195,6 @@ surfsim_status ssio_passes_run_last(ssio_passes *passes, size_t owner, ssio_mome
         }
         if (!has_just_run(step, now))
             SSIO_TRY(run_step(passes, step, now, now.time_s));
-        else if (!step->has_run_here)
-            SSIO_TRY(run_now(passes, step, now));
         if (asked->repeats)
             SSIO_TRY(ssio_pass_write_arrays(passes, step, 0));
     }

@@ -2,6 +2,7 @@
 #ifndef SSIO_PASS_STEPS_H
 #define SSIO_PASS_STEPS_H
 
+#include "io/checkpoint/container.h"
 #include "io/pass/setup.h"
 #include "io/recipe/fields.h"
 #include "io/recipe/model.h"
@@ -71,9 +72,10 @@ surfsim_status ssio_passes_run_due(ssio_passes *passes, size_t owner, ssio_momen
 surfsim_status ssio_passes_run_last(ssio_passes *passes, size_t owner, ssio_moment now);
 bool ssio_passes_write_field(const ssio_passes *passes);
 
-/* For a model with checkpoints: writes the tables so far, and reads them back up to `now`. */
-surfsim_status ssio_passes_save(const ssio_passes *passes);
-surfsim_status ssio_passes_resume(ssio_passes *passes, ssio_moment now);
+/* For a checkpoint: writes the tables and the latest arrays, and lists none in the summary. */
+surfsim_status ssio_passes_write_so_far(ssio_passes *passes);
+/* Their part of a checkpoint. After reading it, the calls above skip what has been done. */
+void ssio_passes_store(ssio_container *file, ssio_passes *passes);
 
 /* Writes the tables and what was printed, even after a failure, and otherwise adds "passes" to the
  * summary. Yields `status`, unless that is SURFSIM_OK and this fails. */

@@ -1,4 +1,5 @@
 #include "io/file.h"
+#include "io/folder.h"
 #include "io/recipe/model.h"
 
 #include <stdlib.h>
@@ -24,11 +25,13 @@ void ssio_job_start_clock(ssio_job *job)
 {
     job->simulation.compile_at_start_s = compile_s(job);
     job->simulation.started_s = ssio_clock_s();
+    job->simulation.is_running = true;
 }
 
 void ssio_job_stop_clock(ssio_job *job)
 {
     ssio_stopwatch *watch = &job->simulation;
+    watch->is_running = false;
     watch->total_s +=
         (ssio_clock_s() - watch->started_s) - (compile_s(job) - watch->compile_at_start_s);
 }
@@ -53,7 +56,7 @@ void ssio_job_release_warnings(ssio_job *job, const ssio_held_warnings *held)
         ssio_warn(job->ctx, "%s", held->texts[i]);
 }
 
-surfsim_status ssio_job_prepare_folder(ssio_job *job)
+surfsim_status ssio_job_make_folder(ssio_job *job)
 {
     if (!ssio_job_is_first_rank(job) || job->wants_figures_only)
         return SURFSIM_OK;
@@ -61,6 +64,23 @@ surfsim_status ssio_job_prepare_folder(ssio_job *job)
     if (access(job->folder, W_OK | X_OK) != 0)
         return ssio_fail(job->ctx, SURFSIM_ERR_IO, "cannot write in the folder %s", job->folder);
     return SURFSIM_OK;
+}
+
+surfsim_status ssio_job_prepare_folder(ssio_job *job)
+{
+    if (job->has_lock || !ssio_job_is_first_rank(job) || job->wants_figures_only)
+        return SURFSIM_OK;
+    SSIO_TRY(ssio_job_make_folder(job));
+    SSIO_TRY(ssio_folder_lock(job->ctx, job->folder, &job->lock));
+    job->has_lock = true;
+    return SURFSIM_OK;
+}
+
+void ssio_job_unlock_folder(ssio_job *job)
+{
+    if (job->has_lock)
+        ssio_folder_unlock(job->lock);
+    job->has_lock = false;
 }
 
 char *ssio_job_path(const ssio_job *job, const char *name)
@@ -80,14 +100,19 @@ bool ssio_job_remove(const ssio_job *job, const char *name)
     return removed;
 }
 
+void ssio_job_remove_summary(ssio_job *job)
+{
+    if (!job->has_removed_summary)
+        ssio_job_remove(job, SSIO_SUMMARY_NAME);
+    job->has_removed_summary = true;
+}
+
 surfsim_status ssio_job_write(ssio_job *job, const char *name, ssio_result_fn *write,
                               const void *content)
 {
     if (!ssio_job_is_first_rank(job) || job->wants_figures_only)
         return SURFSIM_OK;
-    /* An earlier run's summary must not outlive the files that it describes. */
-    if (job->files.length == 0)
-        ssio_job_remove(job, SSIO_SUMMARY_NAME);
+    ssio_job_remove_summary(job);
     char *path = ssio_job_path(job, name);
     if (!path)
         return SURFSIM_ERR_MEMORY;
@@ -98,7 +123,7 @@ surfsim_status ssio_job_write(ssio_job *job, const char *name, ssio_result_fn *w
     if (status == SURFSIM_OK)
         status = write(job->ctx, path, content);
     if (status == SURFSIM_OK)
-        ssio_json_text(&job->files, NULL, name);
+        ssio_json_text_once(&job->files, name);
     free(path);
     return status;
 }

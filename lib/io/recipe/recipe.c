@@ -15,7 +15,7 @@
 static const ssio_model *const models[] = {&ssio_wafer_model, &ssio_lava_model, &ssio_hazard_model,
                                            &ssio_tectonics_model};
 
-static const surfsim_recipe_params defaults = {.size = sizeof defaults};
+static const surfsim_recipe_params defaults = {.size = sizeof defaults, .checkpoint_every_s = 600};
 
 void surfsim_recipe_params_init(surfsim_recipe_params *params, size_t size)
 {
@@ -24,8 +24,14 @@ void surfsim_recipe_params_init(surfsim_recipe_params *params, size_t size)
 
 static bool pass_progress(void *user, double fraction)
 {
-    const ssio_job *job = user;
-    return !job->host.progress || job->host.progress(job->host.user, fraction);
+    ssio_job *job = user;
+    if (job->holds_cancellation)
+        return true;
+    if (job->host.progress && !job->host.progress(job->host.user, fraction)) {
+        job->is_cancelled = true;
+        return false;
+    }
+    return job->stop_at_s == 0 || ssio_clock_s() < job->stop_at_s;
 }
 
 static void keep_warning(void *user, const char *text)
@@ -41,8 +47,7 @@ static void keep_warning(void *user, const char *text)
                         warning);
         return;
     }
-    ssio_json_text(&job->warnings, NULL, warning);
-    if (job->host.warning)
+    if (ssio_json_text_once(&job->warnings, warning) && job->host.warning)
         job->host.warning(job->host.user, warning);
 }
 
@@ -108,6 +113,10 @@ static surfsim_status load(surfsim_recipe *recipe, const char *path,
     job->names_device = job->host.device && job->host.device[0];
     job->resume = full.resume != 0;
     job->allows_passes = full.allow_passes != 0;
+    job->checkpoint_every_s = full.checkpoint_every_s;
+    if (!(full.checkpoint_every_s >= 0))
+        return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT,
+                         "checkpoint_every_s is %g; it must be 0 or more", full.checkpoint_every_s);
     if (!path)
         return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT, "the recipe's path is NULL");
     job->path = recipe->path = ssio_copy_text(job->ctx, path, strlen(path));
@@ -154,7 +163,9 @@ static void forget_run(ssio_job *job)
     job->results = job->warnings = job->files = (ssio_json){0};
     job->simulation = (ssio_stopwatch){0};
     job->workers = (surfsim_counters){0};
-    job->steps = 0;
+    job->steps = job->resume_count = 0;
+    job->earlier_s = 0;
+    job->has_removed_summary = false;
     job->place = NULL;
 }
 
@@ -227,6 +238,8 @@ static void describe_run(ssio_json *json, const finished_run *run)
     ssio_json_count(json, "peak_device_bytes",
                     run->after.peak_device_bytes + workers->peak_device_bytes);
     ssio_json_count(json, "steps", recipe->job.steps);
+    if (recipe->job.resume_count > 0)
+        ssio_json_count(json, "resumes", recipe->job.resume_count);
     ssio_json_open(json, "seconds", '{');
     ssio_json_number(json, "total", recipe->load_s + run->run_s);
     ssio_json_number(json, "read", recipe->load_s);
@@ -267,9 +280,8 @@ static surfsim_status run_model(surfsim_recipe *recipe, void *user)
     const ssio_model *model = recipe->model;
     if (model->uses_runner)
         return model->run(job, recipe->plan);
-    if (job->resume && !model->keeps_checkpoints)
-        ssio_warn(job->ctx, "a %s recipe keeps no journal to resume, and runs from the start",
-                  model->name);
+    job->model_name = model->name;
+    job->root = recipe->root;
     if (job->cluster.rank_count > 1)
         ssio_warn(job->ctx, "a %s recipe is one job, so all ranks but the first are idle",
                   model->name);
@@ -287,8 +299,8 @@ static surfsim_status run_on_this_rank(surfsim_recipe *recipe, ssio_action_fn *a
     ssio_job *job = &recipe->job;
     if (!folder || !folder[0])
         return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT, "the folder for the results has no name");
-    const double started_s = ssio_clock_s();
     forget_run(job);
+    job->started_s = ssio_clock_s();
     job->folder = folder;
     finished_run run = {.recipe = recipe,
                         .device = {.size = sizeof run.device},
@@ -298,7 +310,7 @@ static surfsim_status run_on_this_rank(surfsim_recipe *recipe, ssio_action_fn *a
     SSIO_TRY(surfsim_context_device(job->ctx, &run.device));
     SSIO_TRY(action(recipe, user));
     surfsim_context_counters(job->ctx, &run.after);
-    run.run_s = ssio_clock_s() - started_s;
+    run.run_s = job->earlier_s + ssio_clock_s() - job->started_s;
     return ssio_job_write(job, SSIO_SUMMARY_NAME, write_summary, &run);
 }
 
@@ -306,7 +318,9 @@ surfsim_status ssio_recipe_act(surfsim_recipe *recipe, ssio_action_fn *action, v
                                const char *folder)
 {
     recipe->job.ranks_know_failure = false;
-    return ssio_ranks_agree(&recipe->job, run_on_this_rank(recipe, action, user, folder), 0);
+    const surfsim_status status = run_on_this_rank(recipe, action, user, folder);
+    ssio_job_unlock_folder(&recipe->job);
+    return ssio_ranks_agree(&recipe->job, status, 0);
 }
 
 surfsim_status surfsim_recipe_run(surfsim_recipe *recipe, const char *folder)

@@ -1,14 +1,14 @@
-/* The file is a header and then entries, each a frame, its data and a checksum of both, in the
- * machine's byte order. */
+/* The file is a header and then entries, each a frame, its data and a checksum of both.
+ * docs/checkpoints.md gives the bytes. */
 #include "io/runner/journal.h"
 
+#include "io/folder.h"
 #include "io/runner/runner.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #define MAGIC "surfsim journal1"
@@ -137,7 +137,7 @@ static surfsim_status fill_new_file(ssio_journal *journal, const ssio_journal_en
     if (entry)
         SSIO_TRY(write_entry(journal, entry, more, more_bytes));
     /* Without the sync, a power cut could leave the new name on an empty file. */
-    if ((entry && fsync(journal->file) != 0) ||
+    if ((entry && !ssio_sync(journal->file)) ||
         renameat(folder, NEW_NAME, folder, SSIO_JOURNAL_NAME) != 0)
         return fail_with_cause(journal, "write");
     return SURFSIM_OK;
@@ -195,25 +195,13 @@ static surfsim_status refuse_unless_finished(ssio_journal *journal)
                      journal->folder, journal->folder);
 }
 
-/* The lock goes with the process, however that ends. Some network file systems have none. */
-static surfsim_status lock_folder(ssio_journal *journal)
-{
-    journal->folder_file = open(journal->folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (journal->folder_file < 0)
-        return fail_with_cause(journal, "open");
-    if (flock(journal->folder_file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
-        return ssio_fail(journal->ctx, SURFSIM_ERR_ARGUMENT, "another run is working in %s",
-                         journal->folder);
-    return SURFSIM_OK;
-}
-
 surfsim_status ssio_journal_open(surfsim_context *ctx, const char *folder, uint64_t fingerprint,
                                  bool resume, ssio_journal **out)
 {
     SSIO_TRY(SSIO_ALLOC(ctx, *out, 1));
     ssio_journal *journal = *out;
     *journal = (ssio_journal){.ctx = ctx, .folder = folder, .folder_file = -1, .file = -1};
-    SSIO_TRY(lock_folder(journal));
+    SSIO_TRY(ssio_folder_lock(ctx, folder, &journal->folder_file));
     unlinkat(journal->folder_file, NEW_NAME, 0);
     journal->file = openat(journal->folder_file, SSIO_JOURNAL_NAME, O_RDWR | O_CLOEXEC);
     if (journal->file < 0 && errno != ENOENT)
@@ -223,7 +211,7 @@ surfsim_status ssio_journal_open(surfsim_context *ctx, const char *folder, uint6
         SSIO_TRY(read_header(journal, &has_entries));
     if (has_entries && resume && journal->fingerprint != fingerprint)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
-                         "cannot resume: the recipe, a file that it names or the program's version "
+                         "cannot resume: the recipe, a file that it names or an option "
                          "has changed since %s/" SSIO_JOURNAL_NAME " was begun; undo the change, "
                          "or remove the journal to start again",
                          folder);
@@ -241,8 +229,7 @@ void ssio_journal_close(ssio_journal *journal)
         return;
     if (journal->file >= 0)
         close(journal->file);
-    if (journal->folder_file >= 0)
-        close(journal->folder_file);
+    ssio_folder_unlock(journal->folder_file);
     free(journal->data);
     free(journal);
 }

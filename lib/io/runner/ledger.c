@@ -14,7 +14,7 @@ surfsim_status ssio_ledger_open(ssio_ledger *ledger, ssio_job *job, const ssio_j
 {
     ledger->job = job;
     ledger->jobs = jobs;
-    SSIO_TRY(ssio_job_prepare_folder(job));
+    SSIO_TRY(ssio_job_make_folder(job));
     return ssio_journal_open(job->ctx, job->folder, jobs->fingerprint, job->resume,
                              &ledger->journal);
 }
@@ -63,10 +63,12 @@ static surfsim_status restore_totals(ssio_ledger *ledger, const ssio_journal_ent
         return ssio_fail(ledger->job->ctx, SURFSIM_ERR_ARGUMENT,
                          "the totals in %s/" SSIO_JOURNAL_NAME " are not those of these %s",
                          ledger->job->folder, jobs->noun);
-    memcpy(ledger->is_done, entry->data, ledger->count);
     memcpy(jobs->totals, (const char *)entry->data + ledger->count, jobs->totals_bytes);
-    for (uint64_t i = 0; i < ledger->count; i++)
+    ledger->done = 0;
+    for (uint64_t i = 0; i < ledger->count; i++) {
+        ledger->is_done[i] = ((const char *)entry->data)[i] != 0;
         ledger->done += ledger->is_done[i];
+    }
     return SURFSIM_OK;
 }
 

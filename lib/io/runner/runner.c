@@ -35,7 +35,6 @@ static surfsim_status prepare(ssio_job *job, const ssio_jobs *jobs, ssio_runner 
     ssio_runner *runner = *out;
     runner->job = job;
     runner->jobs = *jobs;
-    ssio_fingerprint_text(&runner->jobs.fingerprint, surfsim_version());
     SSIO_TRY(SSIO_ALLOC(job->ctx, runner->by_rank, ssio_rank_count(job)));
     return ssio_crew_create(job, &runner->jobs, &runner->crew);
 }
@@ -44,7 +43,10 @@ surfsim_status ssio_runner_open(ssio_job *job, const ssio_jobs *jobs, ssio_runne
 {
     *out = NULL;
     const surfsim_status status = prepare(job, jobs, out);
-    SSIO_TRY(ssio_ranks_agree(job, status, *out ? (*out)->jobs.fingerprint : 0));
+    /* Ranks must be of one version, but a later one may go on from the journal. */
+    uint64_t fingerprint = jobs->fingerprint;
+    ssio_fingerprint_text(&fingerprint, surfsim_version());
+    SSIO_TRY(ssio_ranks_agree(job, status, fingerprint));
     SSIO_TRY(status);
     return ssio_job_is_first_rank(job) ? ssio_ledger_open(&(*out)->ledger, job, &(*out)->jobs)
                                        : SURFSIM_OK;

@@ -153,8 +153,12 @@ static bool is_among_results(const char *file, const char *folder)
                                                   strncmp(file + length, "/frames/", 8) == 0);
 }
 
-static surfsim_status refuse_to_replace_mesh(const ssio_job *job, const ssio_node *mesh_file)
+surfsim_status ssio_refuse_to_replace_mesh(const ssio_tectonics_run *run)
 {
+    const ssio_job *job = run->job;
+    const ssio_node *mesh_file = run->plan->mesh_file;
+    if (!mesh_file || job->wants_figures_only)
+        return SURFSIM_OK;
     char *path = ssio_path_beside(job->ctx, job->path, mesh_file->text);
     char *file = path ? realpath(path, NULL) : NULL, *folder = realpath(job->folder, NULL);
     const bool is_in_the_way = file && folder && is_among_results(file, folder);
@@ -172,14 +176,10 @@ surfsim_status ssio_start_frames(const ssio_tectonics_run *run)
     static const char *const last_files[] = {SSIO_FINAL_NAME, SSIO_TOPOGRAPHY_NAME,
                                              SSIO_PICTURE_NAME};
     ssio_job *job = run->job;
-    if (run->plan->mesh_file)
-        SSIO_TRY(refuse_to_replace_mesh(job, run->plan->mesh_file));
     SSIO_TRY(ssio_job_write(job, "frames.pvd", write_series, run));
     SSIO_TRY(ssio_job_write(job, "history.csv", write_history, run));
     for (size_t i = 0; i < SSIO_COUNT(last_files); i++)
         ssio_job_remove(job, last_files[i]);
-    if (run->frame_count == 0)
-        ssio_job_remove(job, SSIO_CHECKPOINT_NAME);
     char name[64];
     size_t number = run->frame_count;
     do

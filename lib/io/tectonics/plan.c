@@ -1,4 +1,3 @@
-#include "io/runner/fingerprint.h"
 #include "io/tectonics/cfg.h"
 #include "io/words.h"
 
@@ -75,7 +74,6 @@ surfsim_status ssio_tectonics_plan_read(ssio_job *job, const ssio_node *root, vo
     plan->markers_per_element = (int32_t)defaults.markers_per_element;
     plan->seed = (int32_t)defaults.seed;
     plan->end = plan->between_frames = (ssio_span){INFINITY, UINT64_MAX};
-    plan->frames_per_checkpoint = 10;
     plan->root = root;
     plan->is_cfg = ssio_has_suffix(job->path, ".cfg");
     return plan->is_cfg ? ssio_cfg_read_plan(job, root, plan)
@@ -131,24 +129,4 @@ surfsim_status ssio_tectonics_create(surfsim_context *ctx, const ssio_tectonics_
     if (status == SURFSIM_ERR_ARGUMENT || status == SURFSIM_ERR_TOO_LARGE)
         ssio_set_message(ctx, "%s: %s", plan->root->origin, surfsim_context_message(ctx));
     return status;
-}
-
-static bool is_of_schedule(const char *key)
-{
-    static const char *const keys[] = {"sim", "end", "steps", "frames"};
-    for (size_t i = 0; i < SSIO_COUNT(keys); i++)
-        if (strcmp(key, keys[i]) == 0)
-            return true;
-    return false;
-}
-
-surfsim_status ssio_tectonics_fingerprint(const ssio_job *job, const ssio_tectonics_plan *plan,
-                                          uint64_t *digest)
-{
-    *digest = 0;
-    ssio_fingerprint_bytes(digest, &plan->model.keeps_means, sizeof plan->model.keeps_means);
-    for (const ssio_node *node = plan->root->first; node; node = node->next)
-        if (!node->is_displaced && !is_of_schedule(node->key))
-            SSIO_TRY(ssio_fingerprint_tree(job->ctx, digest, job->path, node));
-    return SURFSIM_OK;
 }

@@ -53,9 +53,6 @@ surfsim_status ssio_tectonics_plan_read(ssio_job *job, const ssio_node *root, vo
 void ssio_tectonics_plan_destroy(void *plan);
 surfsim_status ssio_tectonics_create(surfsim_context *ctx, const ssio_tectonics_plan *plan,
                                      surfsim_tectonics **out);
-/* Of all that a resumed run must share with the stopped one: not the end, nor the frames. */
-surfsim_status ssio_tectonics_fingerprint(const ssio_job *job, const ssio_tectonics_plan *plan,
-                                          uint64_t *digest);
 bool ssio_tectonics_creeps(const ssio_tectonics_plan *plan);
 
 #endif

@@ -4,11 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool keeps_checkpoints(const ssio_job *job)
-{
-    return !job->wants_figures_only && !job->is_sweep_case;
-}
-
 static surfsim_status describe(ssio_tectonics_run *run)
 {
     run->info = (surfsim_tectonics_info){.size = sizeof run->info};
@@ -26,6 +21,7 @@ static surfsim_status solve(ssio_tectonics_run *run, ssio_span until, bool pause
     goal.whole_intervals = run->plan->model.keeps_means;
     goal.pauses_at_remesh = pauses_at_remesh;
     ssio_job_start_clock(run->job);
+    ssio_checkpoint_arm(run->job);
     const surfsim_status status = surfsim_tectonics_advance(run->tectonics, &goal);
     ssio_job_stop_clock(run->job);
     SSIO_TRY(describe(run));
@@ -37,21 +33,35 @@ static ssio_moment moment_of(const ssio_tectonics_run *run)
     return (ssio_moment){run->info.steps, run->info.time_s};
 }
 
-static surfsim_status advance(ssio_tectonics_run *run, ssio_span until, bool pauses_at_remesh)
+/* Goes to the next pass or to `until`, unless a checkpoint comes first. */
+static surfsim_status solve_to_stop(ssio_tectonics_run *run, ssio_span until)
 {
-    for (;;) {
-        const ssio_moment pass = ssio_passes_next(&run->passes, SSIO_WHOLE_RUN);
-        const ssio_span stop = {fmin(until.time_s, pass.time_s),
-                                until.steps < pass.steps ? until.steps : pass.steps};
-        const surfsim_status status = solve(run, stop, pauses_at_remesh);
-        SSIO_TRY(status == SURFSIM_PAUSED ? SURFSIM_OK : status);
+    const ssio_moment pass = ssio_passes_next(&run->passes, SSIO_WHOLE_RUN);
+    const ssio_span stop = {fmin(until.time_s, pass.time_s),
+                            until.steps < pass.steps ? until.steps : pass.steps};
+    const bool pauses_at_remesh = run->plan->frames_after_remesh && run->frame_count > 0;
+    const uint64_t remeshes = run->info.remeshes;
+    const surfsim_status status = solve(run, stop, pauses_at_remesh);
+    const ssio_moment now = moment_of(run);
+    const bool has_paused = pauses_at_remesh && run->info.remeshes > remeshes;
+    run->has_stopped = status == SURFSIM_OK || has_paused;
+    /* A stop for a pass may lie within the check interval that `until` is to finish. */
+    const bool has_arrived =
+        now.steps >= until.steps || (now.time_s >= until.time_s && now.steps != pass.steps);
+    run->has_frame_due = has_paused || (status == SURFSIM_OK && has_arrived);
+    return ssio_checkpoint_poll(run->job, status);
+}
+
+static surfsim_status advance(ssio_tectonics_run *run, ssio_span until)
+{
+    do {
+        while (!run->has_stopped)
+            SSIO_TRY(solve_to_stop(run, until));
         const ssio_moment now = moment_of(run);
         SSIO_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN, now, now.time_s));
-        /* A stop for a pass may lie within the check interval that `until` is to finish. */
-        if (status == SURFSIM_PAUSED || now.steps >= until.steps ||
-            (now.time_s >= until.time_s && now.steps != pass.steps))
-            return status;
-    }
+        run->has_stopped = run->has_frame_due;
+    } while (!run->has_frame_due);
+    return SURFSIM_OK;
 }
 
 /* Frames fall on multiples of the interval, so a resumed run has the same ones. */
@@ -89,13 +99,12 @@ static surfsim_status make_frames(ssio_tectonics_run *run)
         if (last->steps >= plan->end.steps || last->time_s >= plan->end.time_s)
             return SURFSIM_OK;
         SSIO_TRY(announce(run));
-        const surfsim_status status =
-            advance(run, next_stop(plan, last), plan->frames_after_remesh);
-        SSIO_TRY(status == SURFSIM_PAUSED ? SURFSIM_OK : status);
+        SSIO_TRY(advance(run, next_stop(plan, last)));
         SSIO_TRY(ssio_add_frame(run));
-        if ((run->frame_count - 1) % (size_t)plan->frames_per_checkpoint == 0 &&
-            keeps_checkpoints(run->job))
-            SSIO_TRY(ssio_write_checkpoint(run, false));
+        run->has_stopped = run->has_frame_due = false;
+        const size_t every = (size_t)plan->frames_per_checkpoint;
+        if (every > 0 && (run->frame_count - 1) % every == 0)
+            SSIO_TRY(ssio_checkpoint_save(run->job));
     }
 }
 
@@ -105,7 +114,7 @@ static surfsim_status keep_last_good_frame(ssio_tectonics_run *run)
     ssio_job *job = run->job;
     char cause[SSIO_MESSAGE_BYTES];
     ssio_format(cause, sizeof cause, "%s", surfsim_context_message(job->ctx));
-    ssio_job_remove(job, SSIO_CHECKPOINT_NAME);
+    ssio_checkpoint_discard(job);
     const bool is_new = run->frames[run->frame_count - 1].steps != run->info.steps;
     if (is_new && ssio_add_frame(run) != SURFSIM_OK)
         ssio_warn(job->ctx, "%s", surfsim_context_message(job->ctx));
@@ -115,45 +124,39 @@ static surfsim_status keep_last_good_frame(ssio_tectonics_run *run)
                      run->frame_count - 1);
 }
 
-static surfsim_status stop_for_now(const ssio_tectonics_run *run)
-{
-    SSIO_TRY(ssio_write_checkpoint(run, false));
-    return ssio_fail(run->job->ctx, SURFSIM_CANCELLED,
-                     "cancelled at step %llu; go on with --resume",
-                     (unsigned long long)run->info.steps);
-}
-
 static surfsim_status run_with_frames(ssio_tectonics_run *run)
 {
-    SSIO_TRY(ssio_job_prepare_folder(run->job));
     SSIO_TRY(ssio_start_frames(run));
     const surfsim_status status = make_frames(run);
-    if (status == SURFSIM_ERR_DIVERGED && run->frame_count > 0)
-        return keep_last_good_frame(run);
-    if (!keeps_checkpoints(run->job))
-        return status;
-    if (status == SURFSIM_CANCELLED)
-        return stop_for_now(run);
-    SSIO_TRY(status);
-    return ssio_write_checkpoint(run, true);
+    return status == SURFSIM_ERR_DIVERGED && run->frame_count > 0 ? keep_last_good_frame(run)
+                                                                  : status;
 }
 
-static surfsim_status run_and_write(ssio_tectonics_run *run)
+static surfsim_status start(ssio_tectonics_run *run)
 {
     ssio_job *job = run->job;
-    if (keeps_checkpoints(job))
-        SSIO_TRY(ssio_open_checkpoint(run));
-    const bool resumes = run->tectonics != NULL;
-    if (!resumes) {
+    surfsim_checkpoint state = {0};
+    SSIO_TRY(ssio_checkpoint_open(job, &ssio_tectonics_checkpoint, run, &state));
+    run->tectonics = state.tectonics;
+    if (!run->tectonics) {
         SSIO_TRY(ssio_job_stage(job, "setting up"));
         SSIO_TRY(ssio_tectonics_create(job->ctx, run->plan, &run->tectonics));
     }
     SSIO_TRY(describe(run));
     SSIO_TRY(ssio_passes_open(job, &run->plan->passes, surfsim_tectonics_fields(run->tectonics),
                               &run->passes));
-    if (resumes)
-        SSIO_TRY(ssio_passes_resume(&run->passes, moment_of(run)));
-    SSIO_TRY(job->wants_figures_only ? advance(run, run->plan->end, false) : run_with_frames(run));
+    SSIO_TRY(ssio_refuse_to_replace_mesh(run));
+    return ssio_checkpoint_begin(job, (surfsim_checkpoint){.tectonics = run->tectonics},
+                                 &run->passes);
+}
+
+static surfsim_status run_and_write(ssio_tectonics_run *run)
+{
+    ssio_job *job = run->job;
+    SSIO_TRY(start(run));
+    SSIO_TRY(job->wants_figures_only ? advance(run, run->plan->end) : run_with_frames(run));
+    /* Before the last passes, which a lengthened run has at its new end. */
+    SSIO_TRY(ssio_checkpoint_end(job));
     SSIO_TRY(ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN, moment_of(run)));
     SSIO_TRY(ssio_job_stage(job, "writing"));
     return ssio_write_tectonic_results(run);
@@ -162,7 +165,8 @@ static surfsim_status run_and_write(ssio_tectonics_run *run)
 static surfsim_status run_plan(ssio_job *job, const void *plan)
 {
     ssio_tectonics_run run = {.job = job, .plan = plan, .passes.leaves_results = true};
-    const surfsim_status status = ssio_passes_close(&run.passes, run_and_write(&run));
+    surfsim_status status = ssio_checkpoint_close(job, run_and_write(&run));
+    status = ssio_passes_close(&run.passes, status);
     surfsim_tectonics_destroy(run.tectonics);
     free(run.frames);
     return status;
@@ -171,5 +175,4 @@ static surfsim_status run_plan(ssio_job *job, const void *plan)
 const ssio_model ssio_tectonics_model = {.name = "tectonics",
                                          .read = ssio_tectonics_plan_read,
                                          .run = run_plan,
-                                         .destroy = ssio_tectonics_plan_destroy,
-                                         .keeps_checkpoints = true};
+                                         .destroy = ssio_tectonics_plan_destroy};

@@ -38,6 +38,11 @@ static ssio_moment moment_of(const surfsim_wafer *wafer)
     return (ssio_moment){report.cycles, report.time_s};
 }
 
+static surfsim_status begin_etch(surfsim_wafer *wafer, const ssio_step *step)
+{
+    return surfsim_wafer_bosch(wafer, &step->bosch.params);
+}
+
 static surfsim_status run_bosch(ssio_wafer_run *run, const ssio_step *step)
 {
     ssio_json *json = &run->job->results;
@@ -46,9 +51,7 @@ static surfsim_status run_bosch(ssio_wafer_run *run, const ssio_step *step)
     ssio_json_text(json, "transport", ssio_choice_name(ssio_transports, params->transport));
     ssio_json_count(json, "rays", params->rays);
     ssio_json_count(json, "seed", params->seed);
-    ssio_json_open(json, "snapshots", '[');
-    SSIO_TRY(ssio_etch_to_end(run, step, surfsim_wafer_bosch(run->wafer, params), moment_of));
-    ssio_json_close(json, ']');
+    SSIO_TRY(ssio_etch_to_end(run, step, begin_etch, moment_of));
     const surfsim_dry_etch_report report = report_of(run->wafer);
     ssio_json_count(json, "cycles", report.cycles);
     ssio_json_number(json, "passivation_um", report.passivation_um);

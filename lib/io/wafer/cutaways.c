@@ -4,12 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* A snapshot is drawn at the end, when the view that suits the finished wafer is known. */
-typedef struct ssio_series_frame {
-    ssio_bodies bodies;
-    char caption[64];
-} ssio_series_frame;
-
 surfsim_status ssio_keep_frame(ssio_wafer_run *run, ssio_bodies *bodies, const ssio_step *step,
                                double time_s)
 {

@@ -1,6 +1,7 @@
 io_sources += files(
   'bosch_keys.c',
   'bosch_step.c',
+  'checkpoint.c',
   'cutaway_keys.c',
   'cutaways.c',
   'default_resolution.c',

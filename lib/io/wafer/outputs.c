@@ -94,16 +94,17 @@ surfsim_status ssio_write_snapshot(ssio_wafer_run *run, const ssio_step *step, s
     char picture[64], height[64];
     ssio_format(picture, sizeof picture, "snapshots/step%zu-%04zu.png", step->number, index);
     ssio_format(height, sizeof height, "snapshots/step%zu-%04zu.tif", step->number, index);
+    /* First, so that no cancellation can come between keeping a frame and counting it. */
+    SSIO_TRY(ssio_job_write(job, height, write_height, run));
     const surfsim_status status =
         job->wants_figures_only ? SURFSIM_OK : draw_snapshot(&titled, step, time_s, picture);
     release(&titled);
     SSIO_TRY(status);
-    SSIO_TRY(ssio_job_write(job, height, write_height, run));
-    ssio_json_open(&job->results, NULL, '{');
-    ssio_json_number(&job->results, "time_s", time_s);
-    ssio_json_text(&job->results, "picture", picture);
-    ssio_json_text(&job->results, "height", height);
-    ssio_json_close(&job->results, '}');
+    ssio_json_open(&run->snapshots, NULL, '{');
+    ssio_json_number(&run->snapshots, "time_s", time_s);
+    ssio_json_text(&run->snapshots, "picture", picture);
+    ssio_json_text(&run->snapshots, "height", height);
+    ssio_json_close(&run->snapshots, '}');
     ssio_job_start_clock(job);
     return SURFSIM_OK;
 }

@@ -59,22 +59,53 @@ surfsim_status ssio_read_etch_passes(ssio_job *job, const ssio_wafer_plan *plan,
     return SURFSIM_OK;
 }
 
-surfsim_status ssio_etch_to_end(ssio_wafer_run *run, const ssio_step *step, surfsim_status status,
+static surfsim_status use_pause(ssio_wafer_run *run, const ssio_step *step, ssio_moment now)
+{
+    const size_t index = run->snapshot_count + 1;
+    const double reached =
+        step->kind == &ssio_bosch_step ? (double)now.steps : now.time_s * (1 + 1e-9);
+    SSIO_TRY(ssio_passes_run_due(&run->passes, step->number, now, now.time_s));
+    if (step->snapshot_every == 0 || reached < (double)index * step->snapshot_every)
+        return SURFSIM_OK;
+    if (index <= SSIO_MAX_SNAPSHOTS)
+        SSIO_TRY(ssio_write_snapshot(run, step, index, now.time_s));
+    else if (index == SSIO_MAX_SNAPSHOTS + 1)
+        ssio_warn(run->job->ctx, "only the first %d snapshots are written", SSIO_MAX_SNAPSHOTS);
+    run->snapshot_count++;
+    return SURFSIM_OK;
+}
+
+static uint64_t steps_begun(const surfsim_wafer *wafer)
+{
+    surfsim_wafer_info info = {.size = sizeof info};
+    surfsim_wafer_describe(wafer, &info);
+    return info.steps;
+}
+
+surfsim_status ssio_etch_to_end(ssio_wafer_run *run, const ssio_step *step,
+                                surfsim_status (*begin)(surfsim_wafer *wafer,
+                                                        const ssio_step *step),
                                 ssio_moment (*moment_of)(const surfsim_wafer *wafer))
 {
-    const bool counts_cycles = step->kind == &ssio_bosch_step;
-    for (size_t index = 1; status == SURFSIM_PAUSED; status = surfsim_wafer_resume(run->wafer)) {
-        const ssio_moment now = moment_of(run->wafer);
-        const double reached = counts_cycles ? (double)now.steps : now.time_s * (1 + 1e-9);
-        SSIO_TRY(ssio_passes_run_due(&run->passes, step->number, now, now.time_s));
-        if (step->snapshot_every == 0 || reached < (double)index * step->snapshot_every)
-            continue;
-        if (index <= SSIO_MAX_SNAPSHOTS)
-            SSIO_TRY(ssio_write_snapshot(run, step, index, now.time_s));
-        else if (index == SSIO_MAX_SNAPSHOTS + 1)
-            ssio_warn(run->job->ctx, "only the first %d snapshots are written", SSIO_MAX_SNAPSHOTS);
-        index++;
+    while (run->phase != SSIO_STEP_HAS_ETCHED) {
+        if (run->phase == SSIO_STEP_HAS_PAUSED && moment_of)
+            SSIO_TRY(use_pause(run, step, moment_of(run->wafer)));
+        const bool has_begun = run->phase != SSIO_STEP_WAITS;
+        const uint64_t steps = steps_begun(run->wafer);
+        ssio_checkpoint_arm(run->job);
+        const surfsim_status status =
+            has_begun ? surfsim_wafer_resume(run->wafer) : begin(run->wafer, step);
+        /* An etch that is cancelled early enough leaves the wafer as it was. */
+        run->phase = status == SURFSIM_OK                           ? SSIO_STEP_HAS_ETCHED
+                     : status == SURFSIM_PAUSED                     ? SSIO_STEP_HAS_PAUSED
+                     : has_begun || steps_begun(run->wafer) > steps ? SSIO_STEP_ETCHES
+                                                                    : SSIO_STEP_WAITS;
+        SSIO_TRY(ssio_checkpoint_poll(run->job, status));
     }
-    SSIO_TRY(status);
+    if (!moment_of)
+        return SURFSIM_OK;
+    ssio_json_open(&run->job->results, "snapshots", '[');
+    ssio_json_splice(&run->job->results, &run->snapshots);
+    ssio_json_close(&run->job->results, ']');
     return ssio_passes_run_last(&run->passes, step->number, moment_of(run->wafer));
 }

@@ -115,7 +115,7 @@ static void summarise(ssio_wafer_run *run, const ssio_plain_etch *etch)
     ssio_summarise_dry_etch(run, etch->is_timed);
 }
 
-static surfsim_status run_isotropic_etch(ssio_wafer_run *run, const ssio_step *step)
+static surfsim_status begin_isotropic_etch(surfsim_wafer *wafer, const ssio_step *step)
 {
     const ssio_plain_etch *etch = &step->plain_etch;
     const surfsim_isotropic_etch_params params = {.size = sizeof params,
@@ -123,12 +123,10 @@ static surfsim_status run_isotropic_etch(ssio_wafer_run *run, const ssio_step *s
                                                   .rate_count = etch->rate_count,
                                                   .time_s = etch->time_s,
                                                   .side = etch->side};
-    SSIO_TRY(surfsim_wafer_isotropic_etch(run->wafer, &params));
-    summarise(run, etch);
-    return SURFSIM_OK;
+    return surfsim_wafer_isotropic_etch(wafer, &params);
 }
 
-static surfsim_status run_directional_etch(ssio_wafer_run *run, const ssio_step *step)
+static surfsim_status begin_directional_etch(surfsim_wafer *wafer, const ssio_step *step)
 {
     const ssio_plain_etch *etch = &step->plain_etch;
     surfsim_directional_etch_params params;
@@ -138,12 +136,18 @@ static surfsim_status run_directional_etch(ssio_wafer_run *run, const ssio_step 
     params.time_s = etch->time_s;
     params.ion_exponent = etch->ion_exponent;
     params.side = etch->side;
-    SSIO_TRY(surfsim_wafer_directional_etch(run->wafer, &params));
-    summarise(run, etch);
+    return surfsim_wafer_directional_etch(wafer, &params);
+}
+
+static surfsim_status run_plain_etch(ssio_wafer_run *run, const ssio_step *step)
+{
+    const bool is_isotropic = step->kind == &ssio_isotropic_etch_step;
+    SSIO_TRY(ssio_etch_to_end(run, step,
+                              is_isotropic ? begin_isotropic_etch : begin_directional_etch, NULL));
+    summarise(run, &step->plain_etch);
     return SURFSIM_OK;
 }
 
-const ssio_step_kind ssio_isotropic_etch_step = {"isotropic_etch", read_plain_etch,
-                                                 run_isotropic_etch};
+const ssio_step_kind ssio_isotropic_etch_step = {"isotropic_etch", read_plain_etch, run_plain_etch};
 const ssio_step_kind ssio_directional_etch_step = {"directional_etch", read_plain_etch,
-                                                   run_directional_etch};
+                                                   run_plain_etch};

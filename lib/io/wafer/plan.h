@@ -2,6 +2,7 @@
 #ifndef SSIO_WAFER_PLAN_H
 #define SSIO_WAFER_PLAN_H
 
+#include "io/checkpoint/checkpoint.h"
 #include "io/pass/steps.h"
 #include "io/recipe/fields.h"
 #include "io/recipe/model.h"
@@ -12,10 +13,24 @@
 typedef struct ssio_step ssio_step;
 typedef struct ssio_wafer_plan ssio_wafer_plan;
 
+/* Of the step at hand. Checkpoints hold these numbers. */
+typedef enum ssio_step_phase {
+    SSIO_STEP_WAITS = 0, /* the wafer is as the step before left it */
+    SSIO_STEP_ETCHES = 1,
+    SSIO_STEP_HAS_PAUSED = 2, /* for passes and a snapshot, which are still to come */
+    SSIO_STEP_HAS_ETCHED = 3
+} ssio_step_phase;
+
+/* `job->steps` counts the steps that are done. */
 typedef struct ssio_wafer_run {
     ssio_job *job;
     const ssio_wafer_plan *plan;
     surfsim_wafer *wafer;
+    uint32_t phase;       /* an ssio_step_phase */
+    size_t settled_bytes; /* of the job's results: those of the steps that are done */
+    ssio_json films;      /* the summary's items for those that have been stripped */
+    ssio_json snapshots;  /* and for those of the step at hand */
+    size_t snapshot_count;
     struct ssio_series_frame *frames; /* of the time series so far */
     size_t frame_count;
     ssio_passes passes;
@@ -25,7 +40,8 @@ typedef struct ssio_step_kind {
     const char *name;
     /* Reads `step->node`. The plan holds the steps up to this one. */
     surfsim_status (*read)(ssio_job *job, const ssio_wafer_plan *plan, ssio_step *step);
-    /* Acts on the wafer, and adds what it did to the step's open object in the summary. */
+    /* Acts on the wafer, and adds what it did to the step's open object in the summary. A resumed
+     * run calls it again. */
     surfsim_status (*run)(ssio_wafer_run *run, const ssio_step *step);
 } ssio_step_kind;
 
@@ -102,8 +118,11 @@ ssio_materials ssio_materials_present(const ssio_wafer_plan *plan);
  * pauses. `length` is the etch's, in the same unit, or 0 if that is unknown. */
 surfsim_status ssio_read_etch_passes(ssio_job *job, const ssio_wafer_plan *plan, ssio_step *step,
                                      ssio_pass_clock clock, double length);
-/* Takes an etch that has returned `status` through its snapshots and passes. */
-surfsim_status ssio_etch_to_end(ssio_wafer_run *run, const ssio_step *step, surfsim_status status,
+/* Takes an etch through its snapshots, passes and checkpoints, from wherever it stands. Without
+ * `moment_of` it has only the last. */
+surfsim_status ssio_etch_to_end(ssio_wafer_run *run, const ssio_step *step,
+                                surfsim_status (*begin)(surfsim_wafer *wafer,
+                                                        const ssio_step *step),
                                 ssio_moment (*moment_of)(const surfsim_wafer *wafer));
 
 /* Adds the latest dry etch's report to the step's object in the summary. */
@@ -128,5 +147,7 @@ surfsim_status ssio_write_snapshot(ssio_wafer_run *run, const ssio_step *step, s
 /* Writes the final height map, picture and meshes, and describes the wafer in the summary. */
 surfsim_status ssio_write_wafer_results(ssio_wafer_run *run);
 void ssio_release_frames(ssio_wafer_run *run);
+
+extern const ssio_checkpoint_kind ssio_wafer_checkpoint;
 
 #endif

@@ -5,6 +5,12 @@
 #include "io/picture/wafer_cutaway.h"
 #include "io/wafer/plan.h"
 
+/* A snapshot is drawn at the end, when the view that suits the finished wafer is known. */
+typedef struct ssio_series_frame {
+    ssio_bodies bodies;
+    char caption[64];
+} ssio_series_frame;
+
 /* Adds the wafer, its openings, the named cuts and the loose pieces to the summary. */
 surfsim_status ssio_summarise_shape(ssio_wafer_run *run);
 /* Writes the mesh of each material, and lists them in the summary. */

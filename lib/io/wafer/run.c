@@ -40,9 +40,12 @@ static surfsim_status summarise_films(const surfsim_wafer *wafer, const ssio_ste
     return SURFSIM_OK;
 }
 
-static surfsim_status run_step(ssio_wafer_run *run, const ssio_step *step)
+static surfsim_status act(ssio_wafer_run *run, const ssio_step *step, ssio_json *stripped)
 {
     ssio_json *json = &run->job->results;
+    /* A stripped film leaves the wafer, so its figures are taken beforehand. */
+    if (step->kind == &ssio_strip_step)
+        SSIO_TRY(summarise_films(run->wafer, step, stripped));
     if (step->resolution_um > 0 && step->resolution_um != describe(run->wafer).resolution_um)
         SSIO_TRY(ssio_node_blame(run->job->ctx, step->resolution_node,
                                  surfsim_wafer_set_resolution(run->wafer, step->resolution_um)));
@@ -52,32 +55,51 @@ static surfsim_status run_step(ssio_wafer_run *run, const ssio_step *step)
     ssio_json_number(json, "resolution_um", describe(run->wafer).resolution_um);
     SSIO_TRY(ssio_node_blame(run->job->ctx, step->node, step->kind->run(run, step)));
     ssio_json_close(json, '}');
-    run->job->steps++;
+    ssio_json_splice(&run->films, stripped);
     return SURFSIM_OK;
 }
 
-/* A stripped film leaves the wafer, so `films` takes its figures beforehand. */
-static surfsim_status run_steps(ssio_wafer_run *run, ssio_json *films)
+static surfsim_status run_step(ssio_wafer_run *run, const ssio_step *step)
 {
     ssio_job *job = run->job;
-    ssio_json_open(&job->results, "process", '[');
-    for (size_t i = 0; i < run->plan->step_count; i++) {
-        const ssio_step *step = &run->plan->steps[i];
-        job->place = step->node;
-        SSIO_TRY(ssio_job_stage(job, "step %zu of %zu, %s", step->number, run->plan->step_count,
-                                step->kind->name));
-        if (step->kind == &ssio_strip_step)
-            SSIO_TRY(summarise_films(run->wafer, step, films));
-        SSIO_TRY(run_step(run, step));
-        job->place = NULL;
-        SSIO_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN, (ssio_moment){i + 1, NAN}, NAN));
+    job->place = step->node;
+    SSIO_TRY(ssio_job_stage(job, "step %zu of %zu, %s", step->number, run->plan->step_count,
+                            step->kind->name));
+    ssio_json stripped = {0};
+    const surfsim_status status = act(run, step, &stripped);
+    free(stripped.text);
+    SSIO_TRY(status);
+    job->place = NULL;
+    job->steps++;
+    free(run->snapshots.text);
+    run->snapshots = (ssio_json){0};
+    run->snapshot_count = 0;
+    run->phase = SSIO_STEP_WAITS;
+    run->settled_bytes = job->results.length;
+    return ssio_checkpoint_poll(job, SURFSIM_OK);
+}
+
+static surfsim_status run_steps(ssio_wafer_run *run)
+{
+    ssio_job *job = run->job;
+    for (;;) {
+        const ssio_moment now = {job->steps, NAN};
+        if (job->steps > 0)
+            SSIO_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN, now, NAN));
+        if (job->steps == run->plan->step_count)
+            return ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN, now);
+        SSIO_TRY(run_step(run, &run->plan->steps[job->steps]));
     }
-    SSIO_TRY(ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN, (ssio_moment){job->steps, NAN}));
-    ssio_json_close(&job->results, ']');
-    SSIO_TRY(summarise_films(run->wafer, NULL, films));
-    ssio_json_open(&job->results, "films", '[');
-    ssio_json_splice(&job->results, films);
-    ssio_json_close(&job->results, ']');
+}
+
+static surfsim_status summarise_process(ssio_wafer_run *run)
+{
+    ssio_json *json = &run->job->results;
+    ssio_json_close(json, ']');
+    ssio_json_open(json, "films", '[');
+    ssio_json_splice(json, &run->films);
+    SSIO_TRY(summarise_films(run->wafer, NULL, json));
+    ssio_json_close(json, ']');
     return SURFSIM_OK;
 }
 
@@ -147,37 +169,56 @@ static surfsim_status check_slice(const ssio_wafer_run *run)
     return ssio_node_blame(run->job->ctx, plan->slice_node, status);
 }
 
-/* The result counts as ready once the height field can be read. */
-static surfsim_status simulate(ssio_wafer_run *run, ssio_json *films)
+static surfsim_status create_and_check(ssio_wafer_run *run)
 {
     ssio_job_start_clock(run->job);
     SSIO_TRY(create_wafer(run));
     ssio_job_stop_clock(run->job);
     SSIO_TRY(check_resolutions(run));
     SSIO_TRY(check_films(run));
-    SSIO_TRY(check_slice(run));
-    SSIO_TRY(ssio_passes_open(run->job, run->plan->passes, surfsim_wafer_fields(run->wafer),
-                              &run->passes));
-    SSIO_TRY(ssio_job_prepare_folder(run->job));
+    return check_slice(run);
+}
+
+static surfsim_status start(ssio_wafer_run *run)
+{
+    ssio_job *job = run->job;
+    surfsim_checkpoint state = {0};
+    SSIO_TRY(ssio_checkpoint_open(job, &ssio_wafer_checkpoint, run, &state));
+    run->wafer = state.wafer;
+    if (!run->wafer)
+        SSIO_TRY(create_and_check(run));
+    SSIO_TRY(
+        ssio_passes_open(job, run->plan->passes, surfsim_wafer_fields(run->wafer), &run->passes));
+    job->place = NULL;
+    ssio_json_open(&job->results, "process", '[');
+    run->settled_bytes = job->results.length;
+    return ssio_checkpoint_begin(job, (surfsim_checkpoint){.wafer = run->wafer}, &run->passes);
+}
+
+/* The result counts as ready once the height field can be read. */
+static surfsim_status run_and_write(ssio_wafer_run *run)
+{
+    SSIO_TRY(start(run));
     ssio_job_start_clock(run->job);
-    SSIO_TRY(run_steps(run, films));
+    SSIO_TRY(run_steps(run));
     surfsim_view height = {.size = sizeof height};
     SSIO_TRY(surfsim_wafer_map(run->wafer, "height", &height));
     ssio_job_stop_clock(run->job);
     surfsim_wafer_unmap(run->wafer, &height);
-    return SURFSIM_OK;
+    SSIO_TRY(ssio_checkpoint_end(run->job));
+    SSIO_TRY(summarise_process(run));
+    return ssio_write_wafer_results(run);
 }
 
 static surfsim_status run_plan(ssio_job *job, const void *plan)
 {
     ssio_wafer_run run = {.job = job, .plan = plan, .passes.leaves_results = true};
-    ssio_json films = {0};
-    surfsim_status status = ssio_passes_close(&run.passes, simulate(&run, &films));
-    if (status == SURFSIM_OK)
-        status = ssio_write_wafer_results(&run);
+    surfsim_status status = ssio_checkpoint_close(job, run_and_write(&run));
+    status = ssio_passes_close(&run.passes, status);
     ssio_release_frames(&run);
     surfsim_wafer_destroy(run.wafer);
-    free(films.text);
+    free(run.films.text);
+    free(run.snapshots.text);
     return status;
 }
 

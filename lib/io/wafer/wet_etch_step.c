@@ -129,16 +129,18 @@ static void summarise_etchant(ssio_json *json, const surfsim_etchant *etchant)
     ssio_json_number(json, "oxide_rate_um_per_min", bath.oxide_rate_um_per_min);
 }
 
+static surfsim_status begin_etch(surfsim_wafer *wafer, const ssio_step *step)
+{
+    return surfsim_wafer_wet_etch(wafer, &step->wet_etch);
+}
+
 static surfsim_status run_wet_etch(ssio_wafer_run *run, const ssio_step *step)
 {
     ssio_json *json = &run->job->results;
     summarise_etchant(json, step->etchant);
     ssio_json_text(json, "side", ssio_choice_name(ssio_sides, step->wet_etch.side));
     ssio_json_text(json, "stepping", ssio_choice_name(stepping_choices, step->wet_etch.stepping));
-    ssio_json_open(json, "snapshots", '[');
-    SSIO_TRY(ssio_etch_to_end(run, step, surfsim_wafer_wet_etch(run->wafer, &step->wet_etch),
-                              moment_of));
-    ssio_json_close(json, ']');
+    SSIO_TRY(ssio_etch_to_end(run, step, begin_etch, moment_of));
     const surfsim_wet_etch_report report = report_of(run->wafer);
     ssio_json_number(json, "time_s", report.time_s);
     ssio_json_count(json, "time_steps", report.time_steps);

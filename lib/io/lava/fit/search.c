@@ -255,6 +255,8 @@ static surfsim_status take_fingerprint(const flow_search *search, uint64_t *dige
     const surfsim_terrain *grid = &search->data->plan->setting.terrain.grid;
     const ssio_key_list *requests = &search->data->requests;
     const uint64_t numbers[] = {search->budget, fit->params->seed};
+    /* A record does not say which trial it is of, and another version may draw others. */
+    ssio_fingerprint_text(digest, surfsim_version());
     ssio_fingerprint_bytes(digest, numbers, sizeof numbers);
     ssio_fingerprint_bytes(digest, search->data->mapped->covered,
                            (size_t)(grid->columns * grid->rows));

@@ -1,0 +1,156 @@
+#include "io/checkpoint/inputs.h"
+
+#include "io/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+enum {
+    KEY_BYTES = 256,
+    BLOCK_BYTES = 1 << 16,
+    LEAST_STORED_BYTES = 2 * sizeof(uint64_t) + 1
+};
+
+/* A value such as "oxide" may be the name of some file by chance, so a failure is no error. */
+static void digest_file(const char *path, ssio_input *input)
+{
+    struct stat facts;
+    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
+    if (!file)
+        return;
+    input->names_file = true;
+    unsigned char block[BLOCK_BYTES];
+    for (size_t bytes; (bytes = fread(block, 1, sizeof block, file)) > 0;) {
+        input->file_bytes += bytes;
+        input->file_crc = (uint32_t)crc32_z(input->file_crc, block, bytes);
+    }
+    fclose(file);
+}
+
+static surfsim_status add_value(surfsim_context *ctx, ssio_inputs *inputs, const char *recipe_path,
+                                const char *key, const char *text)
+{
+    if (inputs->count == inputs->capacity) {
+        const size_t capacity = 2 * inputs->count + 32;
+        ssio_input *grown = ssio_realloc(ctx, inputs->items, capacity, sizeof *grown);
+        if (!grown)
+            return SURFSIM_ERR_MEMORY;
+        *inputs = (ssio_inputs){grown, inputs->count, capacity};
+    }
+    ssio_input *input = &inputs->items[inputs->count++];
+    *input = (ssio_input){.key = ssio_copy_text(ctx, key, strlen(key)),
+                          .text = ssio_copy_text(ctx, text, strlen(text))};
+    if (!input->key || !input->text)
+        return SURFSIM_ERR_MEMORY;
+    if (ssio_parse_number(text, NULL, &(double){0}))
+        return SURFSIM_OK;
+    char *path = ssio_path_beside(ctx, recipe_path, text);
+    if (!path)
+        return SURFSIM_ERR_MEMORY;
+    digest_file(path, input);
+    free(path);
+    return SURFSIM_OK;
+}
+
+static surfsim_status add_node(surfsim_context *ctx, ssio_inputs *inputs, const char *recipe_path,
+                               const char *key, const ssio_node *node)
+{
+    if (node->is_displaced)
+        return SURFSIM_OK;
+    if (!node->first)
+        return add_value(ctx, inputs, recipe_path, key, node->text ? node->text : "");
+    size_t number = 1;
+    for (const ssio_node *child = node->first; child; child = child->next, number++) {
+        char longer[KEY_BYTES];
+        if (child->key)
+            ssio_format(longer, sizeof longer, "%s.%s", key, child->key);
+        else
+            ssio_format(longer, sizeof longer, "%s.%zu", key, number);
+        SSIO_TRY(add_node(ctx, inputs, recipe_path, longer, child));
+    }
+    return SURFSIM_OK;
+}
+
+surfsim_status ssio_inputs_add(surfsim_context *ctx, ssio_inputs *inputs, const char *recipe_path,
+                               const ssio_node *node)
+{
+    return add_node(ctx, inputs, recipe_path, node->key, node);
+}
+
+void ssio_inputs_store(ssio_container *file, ssio_inputs *inputs)
+{
+    inputs->items = ssio_container_list(file, inputs->items, &inputs->count, sizeof *inputs->items,
+                                        LEAST_STORED_BYTES);
+    for (size_t i = 0; i < inputs->count && file->status == SURFSIM_OK; i++) {
+        ssio_input *input = &inputs->items[i];
+        ssio_container_text(file, &input->key);
+        ssio_container_text(file, &input->text);
+        ssio_container_flag(file, &input->names_file);
+        if (!input->names_file)
+            continue;
+        SSIO_STORE(file, input->file_bytes);
+        SSIO_STORE(file, input->file_crc);
+    }
+}
+
+static bool has_key(const ssio_inputs *inputs, const char *key)
+{
+    for (size_t i = 0; i < inputs->count; i++)
+        if (strcmp(inputs->items[i].key, key) == 0)
+            return true;
+    return false;
+}
+
+static bool values_differ(const ssio_input *then, const ssio_input *now, char *text,
+                          size_t capacity)
+{
+    const bool are_files = then->names_file && now->names_file;
+    if (are_files && then->file_bytes == now->file_bytes && then->file_crc == now->file_crc)
+        return false;
+    if (strcmp(then->text, now->text) != 0)
+        ssio_format(text, capacity, "%s was \"%.200s\" and is now \"%.200s\"", now->key, then->text,
+                    now->text);
+    else if (are_files)
+        ssio_format(text, capacity, "the file %.400s (%s) has changed", now->text, now->key);
+    else
+        return false;
+    return true;
+}
+
+/* The order counts, since it numbers a model's rocks. */
+bool ssio_inputs_differ(const ssio_inputs *then, const ssio_inputs *now, char *text,
+                        size_t capacity)
+{
+    for (size_t i = 0; i < then->count || i < now->count; i++) {
+        const ssio_input *old = i < then->count ? &then->items[i] : NULL;
+        const ssio_input *new = i < now->count ? &now->items[i] : NULL;
+        if (old && new &&strcmp(old->key, new->key) == 0) {
+            if (values_differ(old, new, text, capacity))
+                return true;
+            continue;
+        }
+        if (old && !has_key(now, old->key))
+            ssio_format(text, capacity, "%.200s was \"%.200s\" and is now missing", old->key,
+                        old->text);
+        else if (new && !has_key(then, new->key))
+            ssio_format(text, capacity, "%s was not given and is now \"%.200s\"", new->key,
+                        new->text);
+        else
+            ssio_format(text, capacity, "%.200s has moved among the keys",
+                        new ? new->key : then->items[i].key);
+        return true;
+    }
+    return false;
+}
+
+void ssio_inputs_release(ssio_inputs *inputs)
+{
+    for (size_t i = 0; i < inputs->count; i++) {
+        free(inputs->items[i].key);
+        free(inputs->items[i].text);
+    }
+    free(inputs->items);
+    *inputs = (ssio_inputs){0};
+}

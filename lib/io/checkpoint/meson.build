@@ -1,0 +1,1 @@
+io_sources += files('checkpoint.c', 'container.c', 'inputs.c', 'state.c')
