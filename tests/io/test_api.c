@@ -47,6 +47,7 @@ static void a_recipe_can_be_cancelled_anywhere_and_run_again(void **state)
     surfsim_recipe_params_init(&params, sizeof params);
     params.context = &context;
     params.stage = note_stage;
+    params.checkpoint_every_s = 0;
     surfsim_recipe *recipe;
     assert_int_equal(surfsim_recipe_load(scratch_text("r.yaml", recipe_text), &params, &recipe), 0);
 

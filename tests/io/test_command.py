@@ -223,10 +223,10 @@ class Terminal(ToolCase):
             while b"\r[#" not in shown.partition(b"wet_etch")[2]:
                 shown += os.read(screen, 4096)
             process.send_signal(signal.SIGINT)
-            while b"surfsim: cancelled" not in shown:
+            while b"--resume" not in shown:
                 shown += os.read(screen, 4096)
         self.assertEqual(process.returncode, 1)
-        self.assertEqual(list((self.folder / "out").iterdir()), [])
+        self.assertEqual(os.listdir(self.folder / "out"), ["checkpoint.bin"])
 
 
 if __name__ == "__main__":
