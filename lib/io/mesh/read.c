@@ -67,15 +67,17 @@ static bool seems_obj(const char *text)
 }
 
 /* The readers take any line ending, so most text needs no pass over it, which could not be
- * cancelled. Gives where the text starts, or NULL if the bytes are no text. */
-static const char *find_text(unsigned char **data, size_t size)
+ * cancelled. Sets where the text starts; false if the bytes are no text. */
+static bool find_text(unsigned char **data, size_t size, const char **start)
 {
     const char *text = (const char *)*data;
-    const char *start = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
-    if (size > 0 && (unsigned char)*start < 0x80 && text[size - 1] != '\x1A' &&
+    *start = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
+    if (size > 0 && (unsigned char)**start < 0x80 && text[size - 1] != '\x1A' &&
         strlen(text) == size)
-        return start;
-    return ssio_make_text(data, size) ? (const char *)*data : NULL;
+        return true;
+    const bool is_text = ssio_make_text(data, size);
+    *start = (const char *)*data;
+    return is_text;
 }
 
 static surfsim_status read_any(ssio_soup *soup, unsigned char **data, size_t size)
@@ -88,9 +90,8 @@ static surfsim_status read_any(ssio_soup *soup, unsigned char **data, size_t siz
         return ssio_read_binary_stl(soup, *data, size);
     if (starts_with_word(*data, "ply"))
         return ssio_read_ply(soup, *data, size);
-    const char *text = find_text(data, size);
-    const bool is_text = text != NULL;
-    soup->start = text = is_text ? text : (const char *)*data;
+    const bool is_text = find_text(data, size, &soup->start);
+    const char *text = soup->start;
     if (!is_text && is_named_stl && strncmp(text, "PK\x03\x04", 4) != 0)
         return ssio_read_binary_stl(soup, *data, size);
     SSIO_TRY(refuse_other_formats(soup, text));
