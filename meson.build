@@ -73,6 +73,9 @@ if builds['tool']
   meson.override_find_program('surfsim', surfsim_tool)
 endif
 subdir('packaging')
+if has_io and 'shared' in kinds
+  subdir('tools/klayout')
+endif
 if builds['examples']
   subdir('examples')
 endif

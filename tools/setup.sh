@@ -10,7 +10,7 @@ build_packages=(
 check_packages=(
     libcmocka-dev g++ locales gmsh tetgen python3-meshio gdal-bin oclgrind clang-14 libclc-14
     clang-format-14 clang-tidy-14 shellcheck python3-venv
-    libopenmpi-dev openmpi-bin
+    libopenmpi-dev openmpi-bin klayout
     cmake groff-base zsh fish
     libclang-rt-14-dev llvm-14
 )
