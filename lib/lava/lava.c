@@ -95,10 +95,21 @@ void surfsim_lava_destroy(surfsim_lava *lava)
     free(lava);
 }
 
+/* Finds out how far the device had got when a run failed. */
+static surfsim_status catch_up(surfsim_lava *lava)
+{
+    if (!lava->slots.is_stale)
+        return SURFSIM_OK;
+    SS_TRY(ss_slots_read_states(&lava->slots));
+    ss_slots_report(&lava->slots, 0, &lava->eruption);
+    return SURFSIM_OK;
+}
+
 surfsim_status ss_lava_to_host(surfsim_lava *lava)
 {
     if (lava->slots.count == 0)
         return SURFSIM_OK;
+    SS_TRY(catch_up(lava));
     SS_TRY(ss_slots_take(&lava->slots, 0, &lava->tiles));
     ss_slots_release(&lava->slots);
     return SURFSIM_OK;
@@ -107,7 +118,7 @@ surfsim_status ss_lava_to_host(surfsim_lava *lava)
 surfsim_status ss_lava_to_device(surfsim_lava *lava)
 {
     if (lava->slots.count > 0)
-        return SURFSIM_OK;
+        return catch_up(lava);
     surfsim_status status = ss_slots_create(&lava->setting, 1, &lava->slots);
     if (status == SURFSIM_OK)
         status = ss_slots_put(&lava->slots, 0, &lava->eruption, &lava->tiles, lava->eruption.step);
@@ -237,9 +248,10 @@ surfsim_status surfsim_lava_advance(surfsim_lava *lava, double time_s)
         return SURFSIM_ERR_ARGUMENT;
     surfsim_context *ctx = lava->setting.ctx;
     ss_eruption *eruption = &lava->eruption;
+    SS_TRY(ss_loans_require_none(ctx, &lava->loans, "lava"));
+    SS_TRY(catch_up(lava));
     const uint32_t first_step = eruption->step;
     uint32_t end_step;
-    SS_TRY(ss_loans_require_none(ctx, &lava->loans, "lava"));
     SS_TRY(ss_step_at(ctx, &eruption->model, time_s, &end_step));
     if (end_step < first_step)
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
@@ -278,6 +290,7 @@ surfsim_status surfsim_lava_describe(surfsim_lava *lava, surfsim_lava_info *out)
     if (!lava || !out)
         return SURFSIM_ERR_ARGUMENT;
     ss_tile_set copy = {0};
+    SS_TRY(catch_up(lava));
     if (lava->slots.count > 0)
         SS_TRY(ss_slots_take(&lava->slots, 0, &copy));
     const surfsim_lava_info info =

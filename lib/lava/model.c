@@ -73,6 +73,13 @@ void ss_model_rule(const surfsim_lava_model *model, double cell_m, double rule[R
 surfsim_status ss_step_at(surfsim_context *ctx, const surfsim_lava_model *model, double time_s,
                           uint32_t *step)
 {
+    if (time_s == INFINITY && model->cooling * model->emissivity * model->stefan_boltzmann == 0)
+        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                       "with %s of 0 the lava never turns solid, so the flow has no end; give a "
+                       "time to stop at",
+                       model->cooling == 0      ? "a cooling factor"
+                       : model->emissivity == 0 ? "an emissivity"
+                                                : "a Stefan-Boltzmann constant");
     const double steps = time_s == INFINITY ? LAVA_MAX_STEPS : round(time_s / model->time_step_s);
     if (!(steps >= 0 && steps <= LAVA_MAX_STEPS))
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,

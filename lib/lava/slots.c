@@ -326,6 +326,7 @@ surfsim_status ss_slots_run(ss_slots *slots)
     SS_TRY(ss_lava_kernel(slots->setting, "advance", &advance));
     if (any_slot_is(slots, ERUPTION_FULL))
         SS_TRY(make_room_for_tiles(slots, slots->sizes.tile_bits + 1));
+    slots->is_stale = true;
     if (any_slot_is(slots, ERUPTION_FRESH))
         SS_TRY(ss_launch(ctx, link, slots->count,
                          SS_ARGUMENTS(SS_SLOTS(*slots), SS_BUFFER(slots->vents))));
@@ -333,8 +334,15 @@ surfsim_status ss_slots_run(ss_slots *slots)
         ss_launch(ctx, advance, slots->count,
                   SS_ARGUMENTS(SS_SLOTS(*slots), SS_BUFFER(slots->vents), SS_BUFFER(slots->tables),
                                SS_UINT(ss_device_of(ctx)->gpu_form ? GPU_BUDGET : CPU_BUDGET))));
-    return ss_buffer_read(ctx, &slots->controls, 0, slots->count * sizeof *slots->states,
-                          slots->states);
+    return ss_slots_read_states(slots);
+}
+
+surfsim_status ss_slots_read_states(ss_slots *slots)
+{
+    SS_TRY(ss_buffer_read(slots->setting->ctx, &slots->controls, 0,
+                          slots->count * sizeof *slots->states, slots->states));
+    slots->is_stale = false;
+    return SURFSIM_OK;
 }
 
 void ss_slots_report(const ss_slots *slots, uint32_t slot, ss_eruption *eruption)

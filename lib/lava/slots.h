@@ -32,6 +32,7 @@ typedef struct ss_slots {
     ss_buffer values, links, words, rules, controls, vents, tables;
     ss_eruption_control *states;   /* as last read */
     const ss_eruption **eruptions; /* NULL in an empty slot */
+    bool is_stale;                 /* a run failed, so the device may be ahead of `states` */
 } ss_slots;
 
 /* The kernel arguments that ERUPTION_PARAMETERS receives. */
@@ -52,6 +53,7 @@ surfsim_status ss_slots_take(const ss_slots *slots, uint32_t slot, ss_tile_set *
 surfsim_status ss_slots_extend(ss_slots *slots, uint32_t slot, uint32_t end_step);
 /* Runs every slot for a few hundredths of a second, and reads their states. */
 surfsim_status ss_slots_run(ss_slots *slots);
+surfsim_status ss_slots_read_states(ss_slots *slots);
 
 static inline bool ss_slot_has_stopped(const ss_slots *slots, uint32_t slot)
 {

@@ -86,7 +86,7 @@ static surfsim_status paint(const surfsim_tectonics *tectonics, const field *wan
 
 static surfsim_status find_field(void *owner, const char *name, ss_loan *loan, surfsim_view *view)
 {
-    const surfsim_tectonics *tectonics = owner;
+    surfsim_tectonics *tectonics = owner;
     surfsim_context *ctx = tectonics->ctx;
     const field *wanted = fields, *end = fields + ss_tectonics_field_count(tectonics);
     while (wanted < end && strcmp(wanted->name, name) != 0)
@@ -105,6 +105,7 @@ static surfsim_status find_field(void *owner, const char *name, ss_loan *loan, s
         .components = (int32_t)(wanted->components == BY_ROCK ? tectonics->setting.rock_count
                                                               : wanted->components)};
     loan->derived = true;
+    SS_TRY(ss_tectonics_settle(tectonics, false));
     return paint(tectonics, wanted, view, &loan->buffer);
 }
 

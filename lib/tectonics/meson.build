@@ -14,6 +14,7 @@ sources += files(
   'snapshot.c',
   'snapshot_check.c',
   'start.c',
+  'steps.c',
   'surface_markers.c',
   'tectonics.c',
   'totals.c',

@@ -28,5 +28,11 @@ surfsim_status ss_tectonics_put(surfsim_tectonics *tectonics, ss_snapshot *snaps
  * still. Tests the mesh; if it fails, puts a new one with `clock.remeshes` one higher and
  * `clock.step_s` 0. It keeps nothing between calls, or a loaded run would differ. */
 surfsim_status ss_remesh_if_needed(surfsim_tectonics *tectonics);
+/* Called in its place if the method is none: ends a run that a flat element makes crawl. */
+surfsim_status ss_stop_if_flat(surfsim_tectonics *tectonics);
+
+/* Gives SURFSIM_ERR_DIVERGED, with a message that the next step cannot be taken. */
+surfsim_status ss_report_divergence(surfsim_tectonics *tectonics, uint32_t element, const char *fate,
+                                    const char *advice);
 
 #endif

@@ -48,6 +48,7 @@ struct surfsim_tectonics {
     ss_engine engine;
     bool has_backup; /* nothing but steps has changed the state since BUFFER_BACKUP was filled */
     ss_tectonic_clock backup_clock;
+    bool is_torn; /* steps broke off, so the device does not hold the state of `host.clock` */
     ss_loans loans;
     ss_handicaps handicaps;
 };
@@ -75,6 +76,13 @@ surfsim_status ss_engine_run(const ss_engine *engine, uint64_t last, double goal
                              ss_tectonic_clock *clock, uint64_t *failure);
 /* The caller's number of the element that failed. */
 uint32_t ss_engine_culprit(const ss_engine *engine, uint64_t failure);
+
+/* steps.c. A run of steps short enough for a cancel to wait for, that ends by step `last`, or once
+ * the time has reached `goal_s`. */
+surfsim_status ss_run_batch(surfsim_tectonics *tectonics, uint64_t last, double goal_s);
+/* Repairs a torn state. Call it before anything reads the device's. A reader does not let it
+ * be cancelled, for a host that has cancelled a run will want to save it. */
+surfsim_status ss_tectonics_settle(surfsim_tectonics *tectonics, bool can_cancel);
 
 /* surface_markers.c. Lets the markers follow erosion and deposition. */
 surfsim_status ss_update_surface_markers(surfsim_tectonics *tectonics);

@@ -101,6 +101,8 @@ static surfsim_status take_all(const surfsim_tectonics *tectonics, ss_snapshot *
 
 surfsim_status ss_tectonics_take(surfsim_tectonics *tectonics, ss_snapshot *out)
 {
+    *out = (ss_snapshot){0};
+    SS_TRY(ss_tectonics_settle(tectonics, false));
     const surfsim_status status = take_all(tectonics, out);
     if (status != SURFSIM_OK)
         ss_snapshot_release(out);

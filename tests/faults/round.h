@@ -29,6 +29,5 @@ round_result run_round(const round_plan *plan);
 
 /* In results.c. */
 extern uint64_t noted_digest;
-void rewind_kept(void);
 
 #endif

@@ -54,6 +54,7 @@ void note_mesh(const surfsim_mesh *mesh);
 /* A state that is saved in the harness's own memory. It starts again with each try of a call. */
 surfsim_write_fn keep_saved;
 surfsim_read_fn read_kept;
+void rewind_kept(void);
 
 void round_begin_call(const char *text);
 bool round_repeats_call(surfsim_status status);

@@ -112,6 +112,36 @@ static void lava_is_saved_loaded_and_mapped(void)
     note_lava(loaded);
 }
 
+static void destroy_latest(surfsim_lava **latest)
+{
+    surfsim_lava_destroy(*latest);
+}
+
+/* As a host would that saves its work when a run fails, and goes on from that. */
+static surfsim_status advance_or_reload(surfsim_lava **lava, surfsim_lava **latest)
+{
+    const surfsim_status status = surfsim_lava_advance(*lava, 3000);
+    surfsim_lava *loaded;
+    if (status >= 0 || surfsim_lava_save(*lava, keep_saved, NULL) < 0)
+        return status;
+    rewind_kept();
+    if (surfsim_lava_load(ctx, read_kept, NULL, &loaded) == SURFSIM_OK) {
+        destroy_latest(latest);
+        *lava = *latest = loaded;
+    }
+    return status;
+}
+
+static void lava_is_saved_after_a_failure(void)
+{
+    static surfsim_lava *latest;
+    surfsim_lava *lava = flowing_lava();
+    latest = NULL;
+    OWN(&latest, destroy_latest);
+    CALL(advance_or_reload(&lava, &latest));
+    note_lava(lava);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -120,6 +150,7 @@ int main(void)
         SCENARIO(lava_is_steered, 100),
         SCENARIO(lava_batch, 100),
         SCENARIO(lava_is_saved_loaded_and_mapped, 100),
+        SCENARIO(lava_is_saved_after_a_failure, 100),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -138,6 +138,35 @@ static void plate_is_read_saved_and_loaded(void)
     note_plate(loaded);
 }
 
+static surfsim_status note_stress(surfsim_tectonics *run, surfsim_view *view)
+{
+    const surfsim_status status = surfsim_tectonics_map(run, "stress", view);
+    if (status == SURFSIM_OK)
+        note_view(view);
+    surfsim_tectonics_unmap(run, view);
+    return status;
+}
+
+/* A batch of steps that fails changes nothing that a field or a saved state would show. */
+static surfsim_status read_and_advance(surfsim_tectonics *run, bool saves)
+{
+    surfsim_view view = {.size = sizeof view};
+    const surfsim_status status =
+        saves ? surfsim_tectonics_save(run, note_saved, NULL) : note_stress(run, &view);
+    return status < 0 ? status : advance_plate(run, saves ? 4 : 2);
+}
+
+static void plate_is_read_after_a_failure(void)
+{
+    plate given;
+    plate_init(&given);
+    surfsim_tectonics *run = make_plate(&given);
+    GIVEN(advance_plate(run, 1));
+    CALL(read_and_advance(run, false));
+    CALL(read_and_advance(run, true));
+    note_plate(run);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -148,6 +177,7 @@ int main(void)
         SCENARIO(markers_follow_the_surface, 50),
         SCENARIO(plate_goes_back_from_a_divergence, 50),
         SCENARIO(plate_is_read_saved_and_loaded, 100),
+        SCENARIO(plate_is_read_after_a_failure, 100),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -102,11 +102,29 @@ static void bad_changes_leave_the_flow_as_it_was(void **state)
     test_free((void *)other.height_m);
 }
 
+static void lava_that_never_cools_needs_a_time(void **state)
+{
+    (void)state;
+    const surfsim_terrain terrain = sloping_terrain(12, 12, 5);
+    for (int is_dark = 0; is_dark < 2; is_dark++) {
+        surfsim_lava_model model = default_model();
+        *(is_dark ? &model.emissivity : &model.cooling) = 0;
+        surfsim_lava *lava = make_lava(lava_params(terrain, &model));
+        add_vent(lava, &terrain, 5, 5, 1, 1200);
+        assert_fails(surfsim_lava_advance(lava, INFINITY), SURFSIM_ERR_ARGUMENT,
+                     (is_dark ? "an emissivity of 0" : "a cooling factor of 0"));
+        assert_ok(surfsim_lava_advance(lava, 2400));
+        surfsim_lava_destroy(lava);
+    }
+    test_free((void *)terrain.height_m);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_terrains_and_models_are_refused),
         cmocka_unit_test(bad_changes_leave_the_flow_as_it_was),
+        cmocka_unit_test(lava_that_never_cools_needs_a_time),
     };
     return cmocka_run_group_tests(tests, test_setup, test_teardown);
 }

@@ -167,6 +167,24 @@ static void a_run_that_diverges_keeps_its_last_good_step(void **state)
     assert_diverges(&c, 2, 100);
 }
 
+/* The walls would meet after 1000 s, which ever shorter steps never get to. */
+static void a_flattening_element_ends_the_run(void **state)
+{
+    (void)state;
+    model_case c;
+    cube_case(&c);
+    hold(&c, SURFSIM_MODEL_X1, 0, -1e-3);
+    c.model.fixed_step_s = 0;
+    c.model.inertial_scaling = 100;
+    surfsim_tectonics *run = start_case(&c);
+    for (int again = 0; again < 2; again++) {
+        assert_fails(try_steps(run, 100000), SURFSIM_ERR_DIVERGED, "is flattened to under 1 %");
+        assert_contains(surfsim_context_message(ctx), "remeshing");
+        assert_near(info_of(run).time_s, 995, 5);
+    }
+    surfsim_tectonics_destroy(run);
+}
+
 static void the_element_that_fails_is_named(void **state)
 {
     (void)state;
@@ -219,6 +237,7 @@ int main(void)
         cmocka_unit_test(a_run_stops_at_the_first_step_past_its_time),
         cmocka_unit_test(means_cover_the_latest_interval),
         cmocka_unit_test(a_run_that_diverges_keeps_its_last_good_step),
+        cmocka_unit_test(a_flattening_element_ends_the_run),
         cmocka_unit_test(the_element_that_fails_is_named),
         cmocka_unit_test(steps_and_fields_copy_next_to_nothing)};
     return cmocka_run_group_tests(tests, test_setup, test_teardown);

@@ -46,3 +46,36 @@ surfsim_status ss_remesh_if_needed(surfsim_tectonics *tectonics)
     ss_snapshot_release(&old);
     return fresh.element_count > 0 ? ss_tectonics_put(tectonics, &fresh) : status;
 }
+
+/* The time step follows the least height, so an element flattens ever more slowly, and never turns
+ * inside out. */
+surfsim_status ss_stop_if_flat(surfsim_tectonics *tectonics)
+{
+    const ss_tectonic_setting *setting = ss_tectonics_setting(tectonics);
+    if (setting->model.fixed_step_s > 0)
+        return SURFSIM_OK;
+    /* A fair element fails one of these well before it is flat, and they are tested on the device. */
+    ss_tectonic_setting lenient = *setting;
+    lenient.remeshing = (surfsim_remeshing){.resolution_m = setting->remeshing.resolution_m,
+                                            .min_quality = 0.1,
+                                            .smallest_size = 1e-4};
+    const ss_device_mesh mesh = ss_tectonics_device_mesh(tectonics);
+    uint32_t faults = 0;
+    SS_TRY(ss_test_mesh(ss_tectonics_context(tectonics), &lenient, &mesh, &faults));
+    if (!faults)
+        return SURFSIM_OK;
+
+    ss_snapshot now;
+    SS_TRY(ss_tectonics_take(tectonics, &now));
+    const ss_mesh_review review = ss_review_mesh(setting, &now);
+    ss_snapshot when_new = now;
+    when_new.position_m = now.home_m;
+    const double first_height_m = ss_review_mesh(setting, &when_new).least_height_m;
+    ss_snapshot_release(&now);
+    if (review.least_height_m > first_height_m / 100)
+        return SURFSIM_OK;
+    return ss_report_divergence(tectonics, review.flattest,
+                                "is flattened to under 1 % of the least height that the mesh began "
+                                "with, and the time step shrinks with it",
+                                "Choose a method of remeshing other than none");
+}

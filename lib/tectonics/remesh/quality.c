@@ -80,14 +80,15 @@ static bool is_worn(double now, double first, double limit, double wear)
 ss_mesh_review ss_review_mesh(const ss_tectonic_setting *setting, const ss_snapshot *mesh)
 {
     const ss_mesh_limits limits = limits_of(setting);
-    ss_mesh_review review = {INFINITY, INFINITY, INFINITY, 0, 0};
+    ss_mesh_review review = {INFINITY, INFINITY, INFINITY, 0, 0, 0};
     for (uint32_t element = 0; element < mesh->element_count; element++) {
         const ss_tetra_measures now = measure(mesh->position_m, mesh->corners[element]);
         const double cubed = cubed_quality(now);
         review.least_quality = fmin(review.least_quality, cubed);
         review.least_volume_m3 = fmin(review.least_volume_m3, now.volume_m3);
-        review.least_height_m =
-            fmin(review.least_height_m, 3 * now.volume_m3 / now.largest_face_m2);
+        const double height_m = 3 * now.volume_m3 / now.largest_face_m2;
+        review.flattest = height_m < review.least_height_m ? element : review.flattest;
+        review.least_height_m = fmin(review.least_height_m, height_m);
         if (cubed >= limits.least_quality_cubed && now.volume_m3 >= limits.least_volume)
             continue;
         const ss_tetra_measures first =
