@@ -48,6 +48,13 @@ if cc.has_link_argument('-Wl,--wrap=malloc') and cc.has_header('execinfo.h')
     dependencies: [test_support, surfsim_io_internal_dep, cc.find_library('dl', required: false)],
   )
 
+  test(
+    'faults-wrap-all',
+    find_program('all_wrapped.sh'),
+    args: [' '.join(fault_wrapped), surfsim_objects, surfsim_io_objects],
+    suite: 'interface',
+  )
+
   # With one thread the driver answers sooner.
   fault_environment = {'POCL_MAX_PTHREAD_COUNT': '1'}
   fault_subjects = ['harness']
@@ -57,4 +64,10 @@ if cc.has_link_argument('-Wl,--wrap=malloc') and cc.has_header('execinfo.h')
       test('faults-' + name, program, suite: 'host', env: fault_environment, timeout: 300)
     endif
   endforeach
+endif
+
+if cc.has_function('mallinfo2')
+  fault_cycles = executable('test_cycles', 'test_cycles.c', 'models.c', dependencies: test_support)
+  host_tests += {'faults-cycles': fault_cycles}
+  test('faults-cycles', fault_cycles, suite: 'slow', env: {'CYCLES': '1000'}, timeout: 1800)
 endif

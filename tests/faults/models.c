@@ -1,7 +1,5 @@
 #include "faults/models.h"
 
-#include "faults/ledger.h"
-
 surfsim_wafer_params small_wafer_params(void)
 {
     surfsim_wafer_params params;
@@ -35,23 +33,26 @@ surfsim_wafer *masked_wafer(const char *material)
     return wafer;
 }
 
-static void *kept_copy(const void *items, size_t count, size_t bytes)
-{
-    return memcpy(real_calloc(count, bytes), items, count * bytes);
-}
+enum {
+    MAX_RATES = 4096,
+    MAX_SAVED_BYTES = 1 << 20
+};
 
 surfsim_etchant *quick_etchant(void)
 {
     static surfsim_etchant_params params;
+    static surfsim_plane_rate planes[MAX_RATES];
+    static surfsim_site_rate sites[MAX_RATES];
     surfsim_etchant *etchant;
     if (!params.size) {
         surfsim_etchant_info info = {.size = sizeof info};
         GIVEN_NEW(surfsim_etchant_create(ctx, NULL, &etchant), etchant, surfsim_etchant_destroy);
         surfsim_etchant_describe(etchant, &info);
         surfsim_etchant_params_init(&params, sizeof params);
-        params.planes = kept_copy(info.planes, info.plane_count, sizeof *info.planes);
+        assert_true(info.plane_count <= MAX_RATES && info.site_count <= MAX_RATES);
+        params.planes = memcpy(planes, info.planes, info.plane_count * sizeof *planes);
         params.plane_count = info.plane_count;
-        params.sites = kept_copy(info.sites, info.site_count, sizeof *info.sites);
+        params.sites = memcpy(sites, info.sites, info.site_count * sizeof *sites);
         params.site_count = info.site_count;
     }
     GIVEN_NEW(surfsim_etchant_create(ctx, &params, &etchant), etchant, surfsim_etchant_destroy);
@@ -68,10 +69,19 @@ surfsim_wet_etch_params wet_etch_to(double depth_um)
     return params;
 }
 
+surfsim_bosch_params bosch_cycles(uint32_t cycles)
+{
+    surfsim_bosch_params params;
+    surfsim_bosch_params_init(&params, sizeof params);
+    params.cycles = cycles;
+    params.rays = 16;
+    return params;
+}
+
 static bool append(void *user, const void *data, size_t bytes)
 {
     saved_state *state = user;
-    state->bytes = real_realloc(state->bytes, state->size + bytes + 1);
+    assert_true(state->size + bytes <= MAX_SAVED_BYTES);
     if (bytes > 0)
         memcpy(state->bytes + state->size, data, bytes);
     state->size += bytes;
@@ -80,7 +90,8 @@ static bool append(void *user, const void *data, size_t bytes)
 
 surfsim_wafer *etched_wafer(void)
 {
-    static saved_state saved;
+    static unsigned char room[MAX_SAVED_BYTES];
+    static saved_state saved = {.bytes = room};
     surfsim_wafer *wafer;
     if (saved.size == 0) {
         const surfsim_wet_etch_params etch = wet_etch_to(1);

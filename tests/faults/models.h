@@ -25,6 +25,7 @@ surfsim_wafer *masked_wafer(const char *material);
 /* KOH. It is fitted once, and then made from its site rates. */
 surfsim_etchant *quick_etchant(void);
 surfsim_wet_etch_params wet_etch_to(double depth_um);
+surfsim_bosch_params bosch_cycles(uint32_t cycles);
 /* A masked wafer with a pit. The etch runs once; later rounds load it. */
 surfsim_wafer *etched_wafer(void);
 

@@ -106,15 +106,6 @@ static void resolution_changes(void)
     note_wafer(wafer);
 }
 
-static surfsim_bosch_params bosch_cycles(uint32_t cycles)
-{
-    surfsim_bosch_params params;
-    surfsim_bosch_params_init(&params, sizeof params);
-    params.cycles = cycles;
-    params.rays = 16;
-    return params;
-}
-
 static void bosch(void)
 {
     surfsim_wafer *wafer = masked_wafer("resist");
