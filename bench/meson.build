@@ -38,3 +38,4 @@ executable(
   ['cancel_geometry.c', 'tree/scenes.c'],
   dependencies: [cancel_meter, surfsim_io_internal_dep],
 )
+executable('bench_cancel_runs', 'cancel_runs.c', 'rift_case.c', dependencies: cancel_meter)
