@@ -119,26 +119,25 @@ static void local(void)
     surfsim_tectonics_destroy(run);
 }
 
-static const char pass_text[] =
-    "pass heavy(int threads, out float total) {\n"
-    "    spawn (threads) {\n"
-    "        float x = thread.rank;\n"
-    "        for (int i = 0; i < 50; i++) x = sqrt(x + i);\n"
-    "        total = reduce(+, x);\n"
-    "    }\n"
-    "}\n"
-    "pass moves(int threads, out float total) {\n"
-    "    spawn (threads) {\n"
-    "        uint key = thread.rank * 2654435761u;\n"
-    "        float a = thread.rank, b = -a, c = a * a;\n"
-    "        thread.sortby(key);\n"
-    "        thread.kill(key % 7 == 0);\n"
-    "        int copy = thread.fork(key % 3);\n"
-    "        thread.put(key % thread.size, c, a);\n"
-    "        float before = scan(+, a + b + copy);\n"
-    "        total = reduce(+, before + c);\n"
-    "    }\n"
-    "}\n";
+static const char pass_text[] = "pass heavy(int threads, out float total) {\n"
+                                "    spawn (threads) {\n"
+                                "        float x = thread.rank;\n"
+                                "        for (int i = 0; i < 50; i++) x = sqrt(x + i);\n"
+                                "        total = reduce(+, x);\n"
+                                "    }\n"
+                                "}\n"
+                                "pass moves(int threads, out float total) {\n"
+                                "    spawn (threads) {\n"
+                                "        uint key = thread.rank * 2654435761u;\n"
+                                "        float a = thread.rank, b = -a, c = a * a;\n"
+                                "        thread.sortby(key);\n"
+                                "        thread.kill(key % 7 == 0);\n"
+                                "        int copy = thread.fork(key % 3);\n"
+                                "        thread.put(key % thread.size, c, a);\n"
+                                "        float before = scan(+, a + b + copy);\n"
+                                "        total = reduce(+, before + c);\n"
+                                "    }\n"
+                                "}\n";
 
 static void run_pass(surfsim_module *module, const char *name, const char *label)
 {

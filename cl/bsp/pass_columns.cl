@@ -1,4 +1,5 @@
-/* What happens to threads' values between supersteps, whatever their type. */
+/* What happens to threads' values between supersteps, whatever their type. A kernel with a `first`
+ * takes `count` threads from there on. */
 #include "bsp/layout.h"
 #include "core/lanes.h"
 #include "parallel/segment_of.h"
@@ -16,9 +17,11 @@ INLINE void copy_value(global uchar *to, size_t to_index, global const uchar *fr
     }
 }
 
-KERNEL gather(uint count, global const uchar *restrict from, global const uint *restrict order,
-              uint bytes, global uchar *restrict to)
+KERNEL gather(uint count, uint first, global const uchar *restrict from,
+              global const uint *restrict order, uint bytes, global uchar *restrict to)
 {
+    order += first;
+    to += (size_t)first * bytes;
     /* The usual width has a loop of its own, for a CPU's compiler to vectorise. */
     if (bytes == 4) {
         FOR_ITEMS (i, count)
@@ -37,11 +40,12 @@ KERNEL scatter(uint count, global const uchar *from, global const uint *order, u
 }
 
 /* After a fork: each new thread's parent, and which of its copies it is. `copies` may be NULL. */
-KERNEL find_parents(uint count, global const uint *starts, uint parent_count, global uint *parents,
-                    global uint *copies)
+KERNEL find_parents(uint count, uint first, global const uint *starts, uint parent_count,
+                    global uint *parents, global uint *copies)
 {
     uint parent = BSP_NONE;
-    FOR_ITEMS (i, count) {
+    FOR_ITEMS (n, count) {
+        const uint i = first + n;
         if (LANES > 1 || parent == BSP_NONE)
             parent = segment_of(starts, parent_count, i);
         while (parent + 1 < parent_count && starts[parent + 1] <= i)
@@ -53,19 +57,22 @@ KERNEL find_parents(uint count, global const uint *starts, uint parent_count, gl
 }
 
 /* An address is the receiver's rank + 1, and a winner the sender's. */
-KERNEL claim(uint count, global const uint *addresses, global uint *winners)
+KERNEL claim(uint count, uint first, uint size, global const uint *addresses, global uint *winners)
 {
-    FOR_ITEMS (i, count)
-        if (addresses[i] - 1 < count)
-            atomic_max(&winners[addresses[i] - 1], i + 1);
+    FOR_ITEMS (n, count) {
+        const uint i = first + n, receiver = addresses[i] - 1;
+        if (receiver < size)
+            atomic_max(&winners[receiver], i + 1);
+    }
 }
 
-KERNEL deliver(uint count, global const uint *addresses, global const uint *winners,
-               global const uchar *messages, uint bytes, global uchar *column)
+KERNEL deliver(uint count, uint first, uint size, global const uint *addresses,
+               global const uint *winners, global const uchar *messages, uint bytes,
+               global uchar *column)
 {
-    FOR_ITEMS (i, count) {
-        const uint receiver = addresses[i] - 1;
-        if (receiver < count && winners[receiver] == i + 1)
+    FOR_ITEMS (n, count) {
+        const uint i = first + n, receiver = addresses[i] - 1;
+        if (receiver < size && winners[receiver] == i + 1)
             copy_value(column, receiver, messages, i, bytes);
     }
 }

@@ -3,31 +3,30 @@
 #include "parallel/parallel.h"
 #include "parallel/sort.h"
 
-extern const ss_program ss_program_pass_columns;
-
-surfsim_status ss_bsp_gather(const bsp_run *run, const bsp_variable *variable,
-                             const ss_buffer *order, uint32_t count, const ss_buffer *to)
+surfsim_status ss_bsp_gather(bsp_run *run, const bsp_variable *variable, const ss_buffer *order,
+                             uint32_t count, const ss_buffer *to)
 {
     ss_buffer *column = ss_bsp_column(run, variable);
     /* Without optimisation a variable is moved even before it has a value. */
     SS_TRY(ss_bsp_reserve(run, column, variable, run->size));
-    return SS_RUN(run->ctx, &ss_program_pass_columns, "gather", count, SS_BUFFER(*column),
-                  SS_BUFFER(*order), SS_UINT(variable->storage->bytes), SS_BUFFER(*to));
+    return BSP_MOVE(run, "gather", count, SS_BUFFER(*column), SS_BUFFER(*order),
+                    SS_UINT(variable->storage->bytes), SS_BUFFER(*to));
 }
 
-static surfsim_status order_by_keys(const bsp_run *run, const bsp_list *keys, ss_buffer *order)
+static surfsim_status order_by_keys(bsp_run *run, const bsp_list *keys, ss_buffer *order)
 {
-    SS_TRY(ss_sort_order(run->ctx, ss_bsp_column(run, keys->items[0]), run->size, order));
+    SS_TRY(ss_sort_order_reporting(run->ctx, ss_bsp_column(run, keys->items[0]), run->size,
+                                   run->fraction, order));
     if (keys->count == 1)
         return SURFSIM_OK;
     ss_buffer *high = &run->pass->spare;
     SS_TRY(ss_bsp_reserve(run, high, keys->items[1], run->size));
     SS_TRY(ss_bsp_gather(run, keys->items[1], order, run->size, high));
-    return ss_sort(run->ctx, high, order, run->size);
+    return ss_sort_reporting(run->ctx, high, order, run->size, run->fraction);
 }
 
-static surfsim_status order_copies(const bsp_run *run, const bsp_operation *operation,
-                                   ss_buffer *order, uint32_t *count)
+static surfsim_status order_copies(bsp_run *run, const bsp_operation *operation, ss_buffer *order,
+                                   uint32_t *count)
 {
     const bsp_variable *result = operation->sync->result;
     const ss_buffer *starts = ss_bsp_column(run, operation->sync->operands.items[0]);
@@ -40,8 +39,8 @@ static surfsim_status order_copies(const bsp_run *run, const bsp_operation *oper
     ss_buffer none = {0}, *copies = result ? ss_bsp_column(run, result) : &none;
     if (result)
         SS_TRY(ss_bsp_reserve(run, copies, result, *count));
-    return SS_RUN(run->ctx, &ss_program_pass_columns, "find_parents", *count, SS_BUFFER(*starts),
-                  SS_UINT(run->size), SS_BUFFER(*order), SS_BUFFER(*copies));
+    return BSP_MOVE(run, "find_parents", *count, SS_BUFFER(*starts), SS_UINT(run->size),
+                    SS_BUFFER(*order), SS_BUFFER(*copies));
 }
 
 /* `order` gets the old rank of each new thread. */
@@ -56,6 +55,7 @@ static surfsim_status renumber(bsp_run *run, const bsp_operation *operation, ss_
                           order, &count));
     else
         SS_TRY(order_copies(run, operation, order, &count));
+    run->queued_s += BSP_MOVE_S * count; /* for the last kernel that makes the order */
     BSP_EACH (const bsp_variable, variable, run->pass->plan->privates) {
         if (variable == sync->result || !ss_bsp_has(&operation->live_out, variable))
             continue;
@@ -99,7 +99,8 @@ static surfsim_status sort_in_place(const bsp_run *run, const bsp_operation *ope
                                     const bsp_variable *passenger)
 {
     const bsp_variable *key = operation->sync->operands.items[0], *source = source_of_keys(key);
-    SS_TRY(ss_sort(run->ctx, ss_bsp_column(run, key), ss_bsp_column(run, passenger), run->size));
+    SS_TRY(ss_sort_reporting(run->ctx, ss_bsp_column(run, key), ss_bsp_column(run, passenger),
+                             run->size, run->fraction));
     if (source && ss_bsp_has(&operation->live_out, source))
         ss_bsp_swap(ss_bsp_column(run, key), ss_bsp_column(run, source));
     return SURFSIM_OK;
@@ -119,8 +120,7 @@ surfsim_status ss_bsp_renumber(bsp_run *run, const bsp_operation *operation)
 }
 
 /* The highest sender wins, and of its own puts the last in the text. */
-static surfsim_status deliver_to(const bsp_run *run, const bsp_step *step,
-                                 const bsp_variable *variable)
+static surfsim_status deliver_to(bsp_run *run, const bsp_step *step, const bsp_variable *variable)
 {
     surfsim_context *ctx = run->ctx;
     ss_buffer *winners = &run->pass->order;
@@ -128,16 +128,16 @@ static surfsim_status deliver_to(const bsp_run *run, const bsp_step *step,
     SS_TRY(ss_buffer_fill(ctx, winners, 0, run->size * sizeof(uint32_t), 0));
     BSP_EACH (const bsp_expression, put, step->puts)
         if (put->variable == variable)
-            SS_TRY(SS_RUN(ctx, &ss_program_pass_columns, "claim", run->size,
-                          SS_BUFFER(*ss_bsp_column(run, put->a->a->variable)),
-                          SS_BUFFER(*winners)));
+            SS_TRY(BSP_MOVE(run, "claim", run->size, SS_UINT(run->size),
+                            SS_BUFFER(*ss_bsp_column(run, put->a->a->variable)),
+                            SS_BUFFER(*winners)));
     BSP_EACH (const bsp_expression, put, step->puts)
         if (put->variable == variable)
-            SS_TRY(SS_RUN(ctx, &ss_program_pass_columns, "deliver", run->size,
-                          SS_BUFFER(*ss_bsp_column(run, put->a->a->variable)), SS_BUFFER(*winners),
-                          SS_BUFFER(*ss_bsp_column(run, put->b->a->variable)),
-                          SS_UINT(variable->storage->bytes),
-                          SS_BUFFER(*ss_bsp_column(run, variable))));
+            SS_TRY(BSP_MOVE(
+                run, "deliver", run->size, SS_UINT(run->size),
+                SS_BUFFER(*ss_bsp_column(run, put->a->a->variable)), SS_BUFFER(*winners),
+                SS_BUFFER(*ss_bsp_column(run, put->b->a->variable)),
+                SS_UINT(variable->storage->bytes), SS_BUFFER(*ss_bsp_column(run, variable))));
     return SURFSIM_OK;
 }
 

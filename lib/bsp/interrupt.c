@@ -20,7 +20,7 @@ static int32_t padded_components(const bsp_type *type)
     return type->components == 3 ? 4 : type->components;
 }
 
-static surfsim_status pack(const bsp_run *run, const bsp_variable *variable, interrupt *state,
+static surfsim_status pack(bsp_run *run, const bsp_variable *variable, interrupt *state,
                            mapped *out)
 {
     SS_TRY(ss_buffer_create(run->ctx, (size_t)state->count * variable->type->bytes, &out->buffer));
@@ -28,7 +28,7 @@ static surfsim_status pack(const bsp_run *run, const bsp_variable *variable, int
     return ss_buffer_map(run->ctx, &out->buffer, SS_READ, &out->data);
 }
 
-static surfsim_status call(const bsp_run *run, const bsp_operation *operation, interrupt *state)
+static surfsim_status call(bsp_run *run, const bsp_operation *operation, interrupt *state)
 {
     surfsim_context *ctx = run->ctx;
     const bsp_sync *sync = operation->sync;

@@ -3,8 +3,6 @@
 #include "geometry/tree/tree.h"
 
 enum {
-    /* Keeps launches short, and is a multiple of BSP_TILE. */
-    THREADS_PER_LAUNCH = 1 << 22,
     /* Bounded by BSP_MAX_ARGUMENT_BYTES. */
     MOST_ARGUMENTS = BSP_MAX_ARGUMENT_BYTES / 4,
     MOST_ARRAYS = BSP_MAX_ARGUMENT_BYTES / 16,
@@ -142,15 +140,10 @@ static surfsim_status keep_watches(const launch *state)
     return SURFSIM_OK;
 }
 
-static surfsim_status read_status(bsp_run *run)
-{
-    return ss_buffer_read(run->ctx, &run->pass->uniforms, 0, sizeof run->status, &run->status);
-}
-
 static surfsim_status inspect(const launch *state)
 {
     bsp_run *run = state->run;
-    SS_TRY(read_status(run));
+    SS_TRY(ss_buffer_read(run->ctx, &run->pass->uniforms, 0, sizeof run->status, &run->status));
     SS_TRY(keep_watches(state));
     SS_TRY(ss_bsp_report_records(run));
     if (run->status.failure != BSP_NONE)
@@ -164,7 +157,7 @@ static surfsim_status inspect(const launch *state)
     return ss_buffer_write(run->ctx, &run->pass->uniforms, 0, sizeof run->status, &run->status);
 }
 
-static surfsim_status launch_all(launch *state)
+static surfsim_status launch_all(launch *state, double *thread_s)
 {
     bsp_run *run = state->run;
     const surfsim_module *module = run->pass->module;
@@ -172,17 +165,10 @@ static surfsim_status launch_all(launch *state)
     ss_kernel *kernel;
     SS_TRY(ss_kernel_get(run->ctx, &module->program, state->ranks_fit ? "" : "-DBSP_RANK_FITS=0",
                          state->step->name, &kernel));
-    for (; state->first < state->threads; state->first += THREADS_PER_LAUNCH) {
-        if (state->first > 0) {
-            SS_TRY(read_status(run));
-            if (run->status.failure != BSP_NONE)
-                return module->checked ? inspect(state) : ss_bsp_report_failure(run);
-            SS_TRY(ss_progress(run->ctx, run->fraction));
-        }
-        SS_TRY(ss_launch(run->ctx, kernel,
-                         SS_MIN(state->threads - state->first, THREADS_PER_LAUNCH),
-                         state->arguments, state->argument_count));
-    }
+    SS_TRY(ss_bsp_launch_paced(run, kernel, state->arguments, state->argument_count, state->threads,
+                               &state->first, thread_s));
+    if (state->first < state->threads)
+        return module->checked ? inspect(state) : ss_bsp_wait(run);
     BSP_EACH (const bsp_use, use, state->step->uses)
         if (ss_bsp_needs_twin(use))
             ss_bsp_swap(ss_bsp_column(run, use->variable),
@@ -190,13 +176,13 @@ static surfsim_status launch_all(launch *state)
     return module->checked ? inspect(state) : SURFSIM_OK;
 }
 
-surfsim_status ss_bsp_launch(bsp_run *run, const bsp_step *step)
+surfsim_status ss_bsp_launch(bsp_run *run, const bsp_step *step, double *thread_s)
 {
     launch state = {run, step, step->on_threads ? run->size : 1, .ranks_fit = true};
     run->superstep++;
     if (state.threads == 0)
         return SURFSIM_OK;
-    const surfsim_status status = launch_all(&state);
+    const surfsim_status status = launch_all(&state, thread_s);
     for (size_t part = 0; part < state.part_count; part++)
         ss_buffer_release(run->ctx, &state.parts[part].shadow);
     return status;

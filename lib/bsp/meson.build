@@ -22,6 +22,7 @@ sources += files(
   'loop.c',
   'lower.c',
   'module.c',
+  'pace.c',
   'parse.c',
   'pass.c',
   'primary.c',

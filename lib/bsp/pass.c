@@ -42,6 +42,7 @@ static surfsim_status make_room(surfsim_pass *pass)
     SS_TRY(SS_ALLOC(ctx, pass->functions, plan->functions.count));
     SS_TRY(SS_ALLOC(ctx, pass->columns, plan->columns.count));
     SS_TRY(SS_ALLOC(ctx, pass->twins, plan->columns.count));
+    SS_TRY(SS_ALLOC(ctx, pass->thread_s, plan->operations.count));
     return ss_buffer_create(ctx, plan->uniform_type->bytes, &pass->uniforms);
 }
 
@@ -84,8 +85,9 @@ void surfsim_pass_destroy(surfsim_pass *pass)
                                   &pass->records,  &pass->faults, &pass->watch_values};
     for (size_t b = 0; b < SS_COUNT(buffers); b++)
         ss_buffer_release(ctx, buffers[b]);
-    void *const blocks[] = {pass->given,     pass->left,    pass->arrays, pass->trees,
-                            pass->functions, pass->columns, pass->twins,  pass};
+    void *const blocks[] = {pass->given, pass->left,      pass->arrays,
+                            pass->trees, pass->functions, pass->columns,
+                            pass->twins, pass->thread_s,  pass};
     for (size_t b = 0; b < SS_COUNT(blocks); b++)
         free(blocks[b]);
 }

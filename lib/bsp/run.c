@@ -27,6 +27,7 @@ surfsim_status ss_bsp_reserve(const bsp_run *run, ss_buffer *buffer, const bsp_v
 surfsim_status ss_bsp_wait(bsp_run *run)
 {
     SS_TRY(ss_buffer_read(run->ctx, &run->pass->uniforms, 0, sizeof run->status, &run->status));
+    run->queued_s = 0;
     return run->status.failure == BSP_NONE ? SURFSIM_OK : ss_bsp_report_failure(run);
 }
 
@@ -77,7 +78,7 @@ static surfsim_status carry_out(bsp_run *run, const bsp_operation *operation, si
     uint32_t length;
     switch (operation->kind) {
     case BSP_DO_STEP:
-        return ss_bsp_launch(run, operation->step);
+        return ss_bsp_launch(run, operation->step, &run->pass->thread_s[*next - 1]);
     case BSP_DO_SPAWN:
         if (!operation->variable)
             return read_count(run, operation, &run->size);
@@ -172,6 +173,7 @@ static surfsim_status follow_plan(bsp_run *run)
     for (size_t next = 0; next < operations->count;) {
         const double fraction = (double)next / (double)operations->count;
         run->fraction = SS_MAX(run->fraction, fraction);
+        SS_TRY(ss_bsp_keep_pace(run));
         SS_TRY(ss_progress(run->ctx, run->fraction));
         const bsp_operation *operation = operations->items[next++];
         const surfsim_status status = carry_out(run, operation, &next);

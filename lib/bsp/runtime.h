@@ -38,6 +38,7 @@ struct surfsim_pass {
     ss_buffer *columns, *twins;
     ss_buffer spare, order;
     ss_buffer records, faults, watch_values;
+    double *thread_s; /* for each operation: what a thread of its step last took, or 0 */
 };
 
 typedef struct bsp_run {
@@ -49,6 +50,7 @@ typedef struct bsp_run {
     int64_t superstep;
     uint64_t trips, lost_events;
     double fraction;
+    double queued_s; /* about how much work the device has been given since a wait */
 } bsp_run;
 
 /* pass.c. Each refuses a name that has not that role, and lists those that have. */
@@ -84,7 +86,20 @@ surfsim_status ss_bsp_reserve(const bsp_run *run, ss_buffer *buffer, const bsp_v
 surfsim_status ss_bsp_wait(bsp_run *run);
 
 /* launch.c */
-surfsim_status ss_bsp_launch(bsp_run *run, const bsp_step *step);
+surfsim_status ss_bsp_launch(bsp_run *run, const bsp_step *step, double *thread_s);
+
+/* pace.c. Launches a step's threads in pieces that a cancel can wait for, and updates `thread_s`.
+ * `first` is among the arguments. If a thread has failed it may stop short of `threads`. */
+surfsim_status ss_bsp_launch_paced(bsp_run *run, ss_kernel *kernel, const ss_argument *arguments,
+                                   size_t argument_count, uint32_t threads, uint32_t *first,
+                                   double *thread_s);
+#define BSP_MOVE_S 1e-8 /* about what it takes to move one value */
+/* Waits for the device and reports, if enough is queued. */
+surfsim_status ss_bsp_keep_pace(bsp_run *run);
+/* Runs a kernel of pass_columns.cl in pieces. `arguments` are those after its `first`. */
+surfsim_status ss_bsp_move(bsp_run *run, const char *name, uint32_t count,
+                           const ss_argument *arguments, size_t argument_count);
+#define BSP_MOVE(run, name, count, ...) ss_bsp_move(run, name, count, SS_ARGUMENTS(__VA_ARGS__))
 
 /* folds.c */
 surfsim_status ss_bsp_reduce(bsp_run *run, const bsp_operation *operation);
@@ -93,8 +108,8 @@ surfsim_status ss_bsp_scan(bsp_run *run, const bsp_operation *operation);
 /* exchange.c */
 surfsim_status ss_bsp_renumber(bsp_run *run, const bsp_operation *operation);
 surfsim_status ss_bsp_deliver(bsp_run *run, const bsp_step *step);
-surfsim_status ss_bsp_gather(const bsp_run *run, const bsp_variable *variable,
-                             const ss_buffer *order, uint32_t count, const ss_buffer *to);
+surfsim_status ss_bsp_gather(bsp_run *run, const bsp_variable *variable, const ss_buffer *order,
+                             uint32_t count, const ss_buffer *to);
 
 /* interrupt.c */
 surfsim_status ss_bsp_call_host(bsp_run *run, const bsp_operation *operation);

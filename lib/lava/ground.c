@@ -30,6 +30,23 @@ surfsim_status ss_check_terrain(surfsim_context *ctx, const surfsim_terrain *ter
     return SURFSIM_OK;
 }
 
+surfsim_status ss_copy_heights(surfsim_context *ctx, const ss_ground *ground, const double *from_m,
+                               double **out_m)
+{
+    const size_t cells = ss_ground_cells(ground);
+    surfsim_status status = SS_ALLOC(ctx, *out_m, cells);
+    for (size_t first = 0; first < cells && status == SURFSIM_OK; first += SS_CELLS_AT_ONCE) {
+        const size_t count = SS_MIN(cells - first, SS_CELLS_AT_ONCE);
+        memcpy(*out_m + first, from_m + first, count * sizeof *from_m);
+        status = first + count < cells ? ss_progress(ctx, 0) : SURFSIM_OK;
+    }
+    if (status != SURFSIM_OK) {
+        free(*out_m);
+        *out_m = NULL;
+    }
+    return status;
+}
+
 surfsim_status ss_ground_create(surfsim_context *ctx, const surfsim_terrain *terrain,
                                 ss_ground *out)
 {
@@ -41,9 +58,7 @@ surfsim_status ss_ground_create(surfsim_context *ctx, const surfsim_terrain *ter
                        (int32_t)terrain->rows,
                        {terrain->corner_m[0], terrain->corner_m[1]},
                        terrain->cell_m};
-    SS_TRY(SS_ALLOC(ctx, out->height_m, ss_ground_cells(out)));
-    memcpy(out->height_m, terrain->height_m, ss_ground_cells(out) * sizeof(double));
-    return SURFSIM_OK;
+    return ss_copy_heights(ctx, out, terrain->height_m, &out->height_m);
 }
 
 bool ss_is_border(const ss_ground *ground, uint32_t cell)
@@ -123,13 +138,19 @@ static double distance_to_segment(point at, point from, point to)
 static surfsim_status add_band(surfsim_context *ctx, const ss_ground *ground, point from, point to,
                                double radius, ss_cell_set *set)
 {
-    const int first = within(fmin(from.column, to.column) - radius, ground->columns);
-    const int end = within(fmax(from.column, to.column) + radius + 1, ground->columns);
-    for (int row = within(fmin(from.row, to.row) - radius, ground->rows);
-         row < within(fmax(from.row, to.row) + radius + 1, ground->rows); row++)
-        for (int column = first; column < end; column++)
+    const double top = fmin(from.row, to.row), bottom = fmax(from.row, to.row);
+    for (int row = within(top - radius, ground->rows);
+         row < within(bottom + radius + 1, ground->rows); row++) {
+        /* The ends of the part of the segment that is within reach of this row. */
+        const double upper = fmin(fmax(row - radius, top), bottom);
+        const double lower = fmin(fmax(row + radius + 1, top), bottom);
+        const double a = top == bottom ? from.column : column_at(from, to, upper);
+        const double b = top == bottom ? to.column : column_at(from, to, lower);
+        const int end = within(fmax(a, b) + radius + 2, ground->columns);
+        for (int column = within(fmin(a, b) - radius - 1, ground->columns); column < end; column++)
             if (distance_to_segment((point){column + 0.5, row + 0.5}, from, to) < radius)
                 SS_TRY(add_span(ctx, ground, row, column, column, set));
+    }
     return SURFSIM_OK;
 }
 

@@ -6,6 +6,10 @@
 
 #include <surfsim/lava.h>
 
+enum {
+    SS_CELLS_AT_ONCE = 1 << 20 /* that the host works on before it lets a cancel through */
+};
+
 typedef struct ss_ground {
     double *height_m; /* released by free() */
     int32_t columns, rows;
@@ -27,6 +31,9 @@ static inline size_t ss_ground_cells(const ss_ground *ground)
 surfsim_status ss_check_terrain(surfsim_context *ctx, const surfsim_terrain *terrain);
 surfsim_status ss_ground_create(surfsim_context *ctx, const surfsim_terrain *terrain,
                                 ss_ground *out);
+/* Of a grid like the ground's. Release the copy with free(). */
+surfsim_status ss_copy_heights(surfsim_context *ctx, const ss_ground *ground, const double *from_m,
+                               double **out_m);
 /* Whether lava leaves the map from a cell: it is on the outer ring, has no height or is beside one
  * that has none. */
 bool ss_is_border(const ss_ground *ground, uint32_t cell);

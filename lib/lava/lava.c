@@ -184,9 +184,8 @@ surfsim_status surfsim_lava_add_barrier(surfsim_lava *lava, const surfsim_barrie
     double *height_m = NULL;
     surfsim_status status = ss_barrier_cells(ctx, ground, &chosen, &set);
     if (status == SURFSIM_OK)
-        status = SS_ALLOC(ctx, height_m, ss_ground_cells(ground));
+        status = ss_copy_heights(ctx, ground, ground->height_m, &height_m);
     if (status == SURFSIM_OK) {
-        memcpy(height_m, ground->height_m, ss_ground_cells(ground) * sizeof *height_m);
         for (size_t n = 0; n < set.count; n++)
             height_m[set.cells[n]] += chosen.height_m;
         status = move_ground(lava, &height_m);

@@ -69,6 +69,8 @@ surfsim_status ss_lava_seed(surfsim_lava *lava, const surfsim_lava_params *param
     ss_tile_set *set = &lava->tiles;
     size_t room = 0;
     for (uint32_t key = 0; key < keys; key++) {
+        if ((key + 1) % (SS_CELLS_AT_ONCE / TILE_CELLS) == 0)
+            SS_TRY(ss_progress(lava->setting.ctx, (double)key / keys));
         ss_tile tile = {.key = key};
         bool has_lava = false;
         SS_TRY(seed_tile(lava, params, rule[RULE_COOLING], &tile, &has_lava));

@@ -10,8 +10,10 @@ enum {
     FEWEST_TILE_BITS = 6,
     MOST_TILE_BITS = 29,
     /* Steps of a tile in one launch of one eruption. */
-    CPU_BUDGET = 1 << 17,
-    GPU_BUDGET = 1 << 15
+    CPU_BUDGET = 1 << 16,
+    GPU_BUDGET = 1 << 15,
+    /* The same for all the eruptions of a group. A core takes its 8 groups in turn. */
+    CPU_GROUP_BUDGET = 1 << 14
 };
 
 static void write_reals(const ss_lava_setting *setting, const double *from, size_t count,
@@ -35,16 +37,19 @@ surfsim_status ss_upload_terrain(const ss_lava_setting *setting, const double *h
                                  ss_buffer *out)
 {
     const size_t count = ss_ground_cells(&setting->ground);
-    void *mapped;
+    void *mapped = NULL;
     SS_TRY(ss_buffer_create_dense(setting->ctx, count * ss_real_bytes(setting), out));
-    const surfsim_status status = ss_buffer_map(setting->ctx, out, SS_OVERWRITE, &mapped);
-    if (status != SURFSIM_OK) {
-        ss_buffer_release(setting->ctx, out);
-        return status;
+    surfsim_status status = ss_buffer_map(setting->ctx, out, SS_OVERWRITE, &mapped);
+    for (size_t first = 0; first < count && status == SURFSIM_OK; first += SS_CELLS_AT_ONCE) {
+        const size_t part = SS_MIN(count - first, SS_CELLS_AT_ONCE);
+        write_reals(setting, height_m + first, part, setting->datum_m,
+                    (char *)mapped + first * ss_real_bytes(setting));
+        status = first + part < count ? ss_progress(setting->ctx, 0) : SURFSIM_OK;
     }
-    write_reals(setting, height_m, count, setting->datum_m, mapped);
     ss_buffer_unmap(setting->ctx, out, mapped);
-    return SURFSIM_OK;
+    if (status != SURFSIM_OK)
+        ss_buffer_release(setting->ctx, out);
+    return status;
 }
 
 surfsim_status ss_lava_kernel(const ss_lava_setting *setting, const char *name, ss_kernel **out)
@@ -318,6 +323,13 @@ static bool any_slot_is(const ss_slots *slots, uint32_t state)
     return false;
 }
 
+static uint32_t budget_of(const ss_slots *slots)
+{
+    const ss_device *device = ss_device_of(slots->setting->ctx);
+    const uint64_t share = (uint64_t)CPU_GROUP_BUDGET * device->max_groups / slots->count;
+    return device->gpu_form ? GPU_BUDGET : (uint32_t)SS_MIN(share + 1, CPU_BUDGET);
+}
+
 surfsim_status ss_slots_run(ss_slots *slots)
 {
     surfsim_context *ctx = slots->setting->ctx;
@@ -330,10 +342,9 @@ surfsim_status ss_slots_run(ss_slots *slots)
     if (any_slot_is(slots, ERUPTION_FRESH))
         SS_TRY(ss_launch(ctx, link, slots->count,
                          SS_ARGUMENTS(SS_SLOTS(*slots), SS_BUFFER(slots->vents))));
-    SS_TRY(
-        ss_launch(ctx, advance, slots->count,
-                  SS_ARGUMENTS(SS_SLOTS(*slots), SS_BUFFER(slots->vents), SS_BUFFER(slots->tables),
-                               SS_UINT(ss_device_of(ctx)->gpu_form ? GPU_BUDGET : CPU_BUDGET))));
+    SS_TRY(ss_launch(ctx, advance, slots->count,
+                     SS_ARGUMENTS(SS_SLOTS(*slots), SS_BUFFER(slots->vents),
+                                  SS_BUFFER(slots->tables), SS_UINT(budget_of(slots)))));
     return ss_slots_read_states(slots);
 }
 

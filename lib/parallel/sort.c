@@ -15,6 +15,7 @@ typedef struct sorter {
     uint32_t length, parts;
     ss_buffer keys[2], values[2]; /* the caller's, and the copies */
     ss_buffer counts;
+    double fraction; /* to report before each pass; negative: none */
 } sorter;
 
 static surfsim_status find_varying_bits(surfsim_context *ctx, const sorter *sort, uint32_t *varying)
@@ -32,6 +33,8 @@ static surfsim_status sort_by_digit(surfsim_context *ctx, const sorter *sort, in
                   SS_UINT(sort->length), SS_UINT(shift), SS_UINT(digits), SS_BUFFER(sort->counts)));
     uint32_t total;
     SS_TRY(ss_scan(ctx, &sort->counts, digits * sort->parts, &total));
+    if (sort->fraction >= 0)
+        SS_TRY(ss_progress(ctx, sort->fraction));
     return SS_RUN(ctx, &ss_program_sort, "scatter", sort->parts, SS_BUFFER(sort->keys[from]),
                   SS_BUFFER(sort->values[from]), SS_UINT(sort->length), SS_UINT(shift),
                   SS_UINT(digits), SS_BUFFER(sort->counts), SS_BUFFER(sort->keys[!from]),
@@ -52,8 +55,8 @@ static surfsim_status sort_passes(surfsim_context *ctx, sorter *sort)
         return SURFSIM_OK;
 
     const size_t bytes = sort->length * sizeof(uint32_t);
-    SS_TRY(ss_buffer_create(ctx, bytes, &sort->keys[1]));
-    SS_TRY(ss_buffer_create(ctx, bytes, &sort->values[1]));
+    SS_TRY(ss_buffer_create_dense(ctx, bytes, &sort->keys[1]));
+    SS_TRY(ss_buffer_create_dense(ctx, bytes, &sort->values[1]));
     /* The fewest passes that cover the varying bits, with digits as narrow as that allows. */
     const uint32_t span = (uint32_t)(32 - __builtin_clz(varying) - __builtin_ctz(varying));
     const uint32_t passes = (span + widest - 1) / widest, bits = (span + passes - 1) / passes;
@@ -69,13 +72,13 @@ static surfsim_status sort_passes(surfsim_context *ctx, sorter *sort)
     return ss_buffer_copy(ctx, &sort->values[1], 0, bytes, &sort->values[0], 0);
 }
 
-surfsim_status ss_sort(surfsim_context *ctx, const ss_buffer *keys, const ss_buffer *values,
-                       uint32_t count)
+surfsim_status ss_sort_reporting(surfsim_context *ctx, const ss_buffer *keys,
+                                 const ss_buffer *values, uint32_t count, double fraction)
 {
     if (count < 2)
         return SURFSIM_OK;
     SS_TRY(ss_device_open(ctx));
-    sorter sort = {.length = count, .keys = {*keys}, .values = {*values}};
+    sorter sort = {.length = count, .keys = {*keys}, .values = {*values}, .fraction = fraction};
     const surfsim_status status = sort_passes(ctx, &sort);
     ss_buffer_release(ctx, &sort.keys[1]);
     ss_buffer_release(ctx, &sort.values[1]);
@@ -83,14 +86,26 @@ surfsim_status ss_sort(surfsim_context *ctx, const ss_buffer *keys, const ss_buf
     return status;
 }
 
-surfsim_status ss_sort_order(surfsim_context *ctx, const ss_buffer *keys, uint32_t count,
-                             ss_buffer *order)
+surfsim_status ss_sort_order_reporting(surfsim_context *ctx, const ss_buffer *keys, uint32_t count,
+                                       double fraction, ss_buffer *order)
 {
     SS_TRY(ss_buffer_create(ctx, count * sizeof(uint32_t), order));
     surfsim_status status = SS_RUN(ctx, &ss_program_sort, "number", count, SS_BUFFER(*order));
     if (status == SURFSIM_OK)
-        status = ss_sort(ctx, keys, order, count);
+        status = ss_sort_reporting(ctx, keys, order, count, fraction);
     if (status != SURFSIM_OK)
         ss_buffer_release(ctx, order);
     return status;
+}
+
+surfsim_status ss_sort(surfsim_context *ctx, const ss_buffer *keys, const ss_buffer *values,
+                       uint32_t count)
+{
+    return ss_sort_reporting(ctx, keys, values, count, -1);
+}
+
+surfsim_status ss_sort_order(surfsim_context *ctx, const ss_buffer *keys, uint32_t count,
+                             ss_buffer *order)
+{
+    return ss_sort_order_reporting(ctx, keys, count, -1, order);
 }

@@ -13,4 +13,10 @@ surfsim_status ss_sort(surfsim_context *ctx, const ss_buffer *keys, const ss_buf
 surfsim_status ss_sort_order(surfsim_context *ctx, const ss_buffer *keys, uint32_t count,
                              ss_buffer *order);
 
+/* The same two, which report `fraction` before each pass. A cancel leaves the pairs undefined. */
+surfsim_status ss_sort_reporting(surfsim_context *ctx, const ss_buffer *keys,
+                                 const ss_buffer *values, uint32_t count, double fraction);
+surfsim_status ss_sort_order_reporting(surfsim_context *ctx, const ss_buffer *keys, uint32_t count,
+                                       double fraction, ss_buffer *order);
+
 #endif

@@ -77,14 +77,20 @@ static surfsim_status find_outer_faces(surfsim_context *ctx, const ss_snapshot *
     file_faces(mesh, everywhere, ends, NULL);
     for (uint32_t node = 0; node < mesh->node_count; node++)
         ends[node + 1] += ends[node];
-    surfsim_status status = SS_ALLOC(ctx, *out, mesh->element_count);
+    *out = NULL;
+    surfsim_status status = ss_progress(ctx, 0);
+    if (status == SURFSIM_OK)
+        status = SS_ALLOC(ctx, *out, mesh->element_count);
     if (status == SURFSIM_OK)
         status = SS_ALLOC(ctx, faces, ends[mesh->node_count]);
     if (status == SURFSIM_OK)
         file_faces(mesh, everywhere, ends, faces);
     for (uint32_t node = 0, first = 0; node < mesh->node_count && status == SURFSIM_OK;
-         first = ends[node++])
+         first = ends[node++]) {
         status = mark_lone_faces(ctx, faces + first, ends[node] - first, *out);
+        if (status == SURFSIM_OK)
+            status = ss_progress_every(ctx, 1 << 13, node, 0);
+    }
     free(ends);
     free(faces);
     if (status != SURFSIM_OK) {

@@ -16,6 +16,7 @@ sources += files(
   'start.c',
   'steps.c',
   'surface_markers.c',
+  'take.c',
   'tectonics.c',
   'totals.c',
   'upload.c',

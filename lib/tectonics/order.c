@@ -91,15 +91,18 @@ static int longest_axis(const item *items, uint32_t count)
     return best;
 }
 
-static void halve(item *items, uint32_t count)
+static surfsim_status halve(surfsim_context *ctx, item *items, uint32_t count)
 {
     while (count > BLOCK) {
+        if (count > LARGE_CHUNK)
+            SS_TRY(ss_progress(ctx, 0));
         const uint32_t lower = lower_half(count);
         select_first(items, count, lower, longest_axis(items, count));
-        halve(items, lower);
+        SS_TRY(halve(ctx, items, lower));
         items += lower;
         count -= lower;
     }
+    return SURFSIM_OK;
 }
 
 surfsim_status ss_order_by_position(surfsim_context *ctx, const ss_snapshot *mesh,
@@ -114,9 +117,9 @@ surfsim_status ss_order_by_position(surfsim_context *ctx, const ss_snapshot *mes
         for (int i = 0; i < 3; i++)
             items[element].centre[i] = (float)(centre_m[i] - mesh->position_m[0][i]);
     }
-    halve(items, mesh->element_count);
+    const surfsim_status status = halve(ctx, items, mesh->element_count);
     for (uint32_t at = 0; at < mesh->element_count; at++)
         element_at[at] = items[at].element;
     free(items);
-    return SURFSIM_OK;
+    return status;
 }

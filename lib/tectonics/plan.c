@@ -24,8 +24,10 @@ typedef struct planner {
     uint32_t *scratch;
 } planner;
 
+/* Each pass over the mesh begins with a new list, so a cancel is let through here. */
 static surfsim_status make_list(const planner *p, ss_index_list *list, size_t count)
 {
+    SS_TRY(ss_progress(p->ctx, 0));
     list->count = count;
     return SS_ALLOC(p->ctx, list->items, count);
 }

@@ -1,6 +1,7 @@
 #include "tectonics/snapshot.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 surfsim_status ss_snapshot_create(surfsim_context *ctx, uint32_t node_count, uint32_t element_count,
                                   ss_snapshot *out)
@@ -97,4 +98,18 @@ ss_marker ss_random_marker(uint32_t element, uint32_t rock, uint64_t seed, uint6
     const float high = SS_MAX(cuts[0], SS_MAX(cuts[1], cuts[2]));
     const float middle = cuts[0] + cuts[1] + cuts[2] - low - high;
     return (ss_marker){element, rock, {low, middle - low, high - middle}};
+}
+
+surfsim_status ss_copy_polling(surfsim_context *ctx, void *to, const void *from, size_t bytes)
+{
+    for (size_t done = 0; done < bytes; done += SS_BYTES_AT_ONCE) {
+        const size_t part = SS_MIN(bytes - done, SS_BYTES_AT_ONCE);
+        if (from)
+            memcpy((char *)to + done, (const char *)from + done, part);
+        else
+            memset((char *)to + done, 0, part);
+        if (part == SS_BYTES_AT_ONCE)
+            SS_TRY(ss_progress(ctx, 0));
+    }
+    return SURFSIM_OK;
 }

@@ -2,7 +2,18 @@
 #ifndef SS_TECTONICS_SNAPSHOT_H
 #define SS_TECTONICS_SNAPSHOT_H
 
-#include "core/error.h"
+#include "geometry/pace.h"
+
+/* The host's work on a mesh does not move the bar. It lets a cancel through between its passes over
+ * the mesh, with ss_progress(ctx, 0), and within the slower ones with this. */
+static inline surfsim_status ss_poll(surfsim_context *context, size_t turn)
+{
+    return ss_progress_every(context, 1 << 16, turn, 0);
+}
+
+enum {
+    SS_BYTES_AT_ONCE = 16 << 20
+};
 
 typedef struct ss_marker {
     uint32_t element, rock;
@@ -49,6 +60,10 @@ typedef struct ss_snapshot {
 surfsim_status ss_snapshot_create(surfsim_context *ctx, uint32_t node_count, uint32_t element_count,
                                   ss_snapshot *out);
 void ss_snapshot_release(ss_snapshot *snapshot);
+/* Like memcpy, or with `from` NULL like a memset to 0. The first touch of fresh memory is slow, so
+ * it lets a cancel through on the way. */
+surfsim_status ss_copy_polling(surfsim_context *ctx, void *to, const void *from, size_t bytes);
+#define SS_COPY(ctx, to, from, count) ss_copy_polling(ctx, to, from, (count) * sizeof *(to))
 /* Refuses what the solver cannot run, and names it. */
 surfsim_status ss_snapshot_check(surfsim_context *ctx, const ss_snapshot *snapshot,
                                  uint32_t rock_count);

@@ -14,6 +14,7 @@ static surfsim_status require_values(surfsim_context *ctx, const char *what, con
                                      size_t count, size_t components, double least)
 {
     const double *values = array;
+    SS_TRY(ss_progress(ctx, 0));
     for (size_t at = 0; values && at < count * components; at++)
         if (!(isfinite(values[at]) && values[at] >= least))
             return ss_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s %zu is %g; it must be finite%s", what,
@@ -74,6 +75,7 @@ surfsim_status ss_snapshot_check_mesh(surfsim_context *ctx, const ss_snapshot *s
     const surfsim_status status = check_corners(ctx, snapshot, used);
     free(used);
     SS_TRY(status);
+    SS_TRY(ss_progress(ctx, 0));
     return check_volumes(ctx, snapshot);
 }
 

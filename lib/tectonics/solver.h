@@ -21,6 +21,8 @@ ss_device_mesh ss_tectonics_device_mesh(const surfsim_tectonics *tectonics);
 
 /* Copies the state from the device. Release the snapshot. */
 surfsim_status ss_tectonics_take(surfsim_tectonics *tectonics, ss_snapshot *out);
+/* The same, but it can be cancelled. */
+surfsim_status ss_tectonics_take_in_run(surfsim_tectonics *tectonics, ss_snapshot *out);
 /* Replaces the state, and releases the snapshot. After a failure the old state stands. */
 surfsim_status ss_tectonics_put(surfsim_tectonics *tectonics, ss_snapshot *snapshot);
 
@@ -32,7 +34,7 @@ surfsim_status ss_remesh_if_needed(surfsim_tectonics *tectonics);
 surfsim_status ss_stop_if_flat(surfsim_tectonics *tectonics);
 
 /* Gives SURFSIM_ERR_DIVERGED, with a message that the next step cannot be taken. */
-surfsim_status ss_report_divergence(surfsim_tectonics *tectonics, uint32_t element, const char *fate,
-                                    const char *advice);
+surfsim_status ss_report_divergence(surfsim_tectonics *tectonics, uint32_t element,
+                                    const char *fate, const char *advice);
 
 #endif

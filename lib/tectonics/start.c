@@ -101,6 +101,7 @@ static surfsim_status place_markers(surfsim_context *ctx, const surfsim_tectonic
     state->marker_count = (size_t)state->element_count * setting->markers_per_element;
     SS_TRY(SS_ALLOC(ctx, state->markers, state->marker_count));
     for (size_t at = 0; at < state->marker_count; at++) {
+        SS_TRY(ss_poll(ctx, at));
         const uint32_t element = (uint32_t)(at / setting->markers_per_element);
         ss_marker *marker = &state->markers[at];
         *marker = ss_random_marker(element, rocks ? rocks[element] : 0, setting->seed, at);
@@ -179,11 +180,13 @@ static surfsim_status fill(surfsim_context *ctx, const surfsim_tectonics_params 
     SS_TRY(ss_snapshot_check(ctx, state, setting->rock_count));
     if (!given->temperature_k)
         SS_TRY(ss_lay_geotherm(ctx, params->geotherm, setting, deepest_rock(state), state));
+    SS_TRY(ss_progress(ctx, 0));
     if (!given->stress_pa)
         press(setting, state);
     copy_given(state->velocity_m_per_s, given->velocity_m_per_s, nodes, 3 * sizeof(double));
     copy_given(state->temperature_k, given->temperature_k, nodes, sizeof(double));
     copy_given(state->stress_pa, given->stress_pa, elements, 6 * sizeof(double));
+    SS_TRY(ss_progress(ctx, 0));
     compress(setting, state);
     copy_given(state->strain, given->strain, elements, 6 * sizeof(double));
     copy_given(state->plastic_strain, given->plastic_strain, elements, sizeof(double));
@@ -201,6 +204,7 @@ surfsim_status ss_first_state(surfsim_context *ctx, const surfsim_tectonics_para
     *out = (ss_snapshot){0};
     SS_TRY(ss_params_read(ctx, &given, sizeof given, params->mesh));
     SS_TRY(setting->is_box ? ss_grid_of_box(ctx, &setting->box, out) : copy_mesh(ctx, &given, out));
+    SS_TRY(ss_progress(ctx, 0));
     SS_TRY(survey(ctx, out, setting));
     if (!setting->is_box && !given.boundary)
         SS_TRY(ss_find_sides(ctx, out, setting->low_m, setting->high_m));

@@ -12,6 +12,18 @@ enum {
     BACKUP_STEPS = 400 /* a backup costs about half a step */
 };
 
+/* The first touch of its memory takes as long as several steps, so a cancel is let through. */
+static surfsim_status make_backup(ss_engine *engine, size_t bytes)
+{
+    ss_buffer *backup = &engine->buffers[BUFFER_BACKUP];
+    SS_TRY(ss_buffer_create(engine->ctx, bytes, backup));
+    for (size_t done = 0; done + SS_BYTES_AT_ONCE <= bytes; done += SS_BYTES_AT_ONCE) {
+        SS_TRY(ss_buffer_fill(engine->ctx, backup, done, SS_BYTES_AT_ONCE, 0));
+        SS_TRY(ss_progress_after(engine->ctx, backup, 0));
+    }
+    return SURFSIM_OK;
+}
+
 static surfsim_status exchange_backup(surfsim_tectonics *tectonics, bool restores)
 {
     ss_engine *engine = &tectonics->engine;
@@ -22,7 +34,8 @@ static surfsim_status exchange_backup(surfsim_tectonics *tectonics, bool restore
     } parts[] = {{BUFFER_NODES, CHANGING_NODE_VALUES * sizeof(double) * engine->slot_count},
                  {BUFFER_ELEMENTS, CHANGING_ELEMENT_VALUES * sizeof(double) * engine->padded_count},
                  {BUFFER_MEANS, engine->buffers[BUFFER_MEANS].bytes}};
-    SS_TRY(ss_buffer_grow(engine->ctx, backup, parts[0].bytes + parts[1].bytes + parts[2].bytes));
+    if (!backup->memory)
+        SS_TRY(make_backup(engine, parts[0].bytes + parts[1].bytes + parts[2].bytes));
     size_t offset = 0;
     for (size_t part = 0; part < SS_COUNT(parts); offset += parts[part++].bytes) {
         const ss_buffer *live = &engine->buffers[parts[part].which];
@@ -65,8 +78,8 @@ surfsim_status ss_tectonics_settle(surfsim_tectonics *tectonics, bool can_cancel
     return tectonics->is_torn ? replay(tectonics, last, can_cancel) : SURFSIM_OK;
 }
 
-surfsim_status ss_report_divergence(surfsim_tectonics *tectonics, uint32_t element, const char *fate,
-                                    const char *advice)
+surfsim_status ss_report_divergence(surfsim_tectonics *tectonics, uint32_t element,
+                                    const char *fate, const char *advice)
 {
     const ss_tectonic_clock *clock = &tectonics->host.clock;
     ss_snapshot at_home = tectonics->host;

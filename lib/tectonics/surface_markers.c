@@ -87,11 +87,12 @@ static bool leave_behind(const surface *top, ss_marker *marker)
     return lift_m == 0 || lower(top, marker, lift_m) || lift_m > 0;
 }
 
-static void move_markers(const surface *top)
+static surfsim_status move_markers(const surface *top)
 {
     ss_snapshot *state = top->state;
     size_t kept = 0;
     for (size_t at = 0; at < state->marker_count; at++) {
+        SS_TRY(ss_poll(top->ctx, at));
         ss_marker marker = state->markers[at];
         top->last_rock[marker.element] = marker.rock;
         if (leave_behind(top, &marker)) {
@@ -100,6 +101,7 @@ static void move_markers(const surface *top)
         }
     }
     state->marker_count = kept;
+    return SURFSIM_OK;
 }
 
 /* The top's face of an element, or -1. */
@@ -177,7 +179,7 @@ static surfsim_status follow_surface(surface *top)
     SS_TRY(SS_ALLOC(top->ctx, top->counts, elements));
     SS_TRY(SS_ALLOC(top->ctx, top->last_rock, elements));
     SS_TRY(find_neighbours(top->ctx, top));
-    move_markers(top);
+    SS_TRY(move_markers(top));
     for (uint32_t element = 0; element < elements; element++)
         SS_TRY(settle(top, element));
     const uint32_t least =
@@ -211,7 +213,7 @@ surfsim_status ss_update_surface_markers(surfsim_tectonics *tectonics)
     if (largest_m < WORTH_MOVING * setting->remeshing.resolution_m)
         return SURFSIM_OK;
     ss_snapshot state;
-    SS_TRY(ss_tectonics_take(tectonics, &state));
+    SS_TRY(ss_tectonics_take_in_run(tectonics, &state));
     surface top = {
         .ctx = tectonics->ctx, .setting = setting, .state = &state, .room = state.marker_count};
     surfsim_status status = follow_surface(&top);

@@ -1,4 +1,4 @@
-/* A run's life, and its state's way to and from the device. */
+/* A run's life, and the replacing of its state. */
 #include "tectonics/grid.h"
 #include "tectonics/start.h"
 #include "tectonics/state.h"
@@ -22,91 +22,6 @@ ss_device_mesh ss_tectonics_device_mesh(const surfsim_tectonics *tectonics)
     return (ss_device_mesh){engine->slot_count, engine->element_count,
                             engine->buffers[BUFFER_NODES], engine->buffers[BUFFER_KINDS],
                             engine->buffers[BUFFER_CORNERS]};
-}
-
-static void take_nodes(const ss_engine *engine, const double *values, ss_snapshot *out)
-{
-    const size_t slots = engine->slot_count;
-    for (uint32_t node = 0; node < out->node_count; node++) {
-        const size_t slot = engine->slot_of[node];
-        const double *motion = values + AT_MOTIONS * slots + 4 * slot;
-        memcpy(out->position_m[node], values + AT_PLACES * slots + 4 * slot, sizeof(double[3]));
-        memcpy(out->velocity_m_per_s[node], motion, sizeof(double[3]));
-        out->temperature_k[node] = motion[3];
-        out->surface_change_m[node] = values[AT_SURFACE_CHANGE * slots + slot];
-    }
-}
-
-static void take_elements(const ss_engine *engine, const double *values, ss_snapshot *out)
-{
-    const size_t padded = engine->padded_count;
-    for (size_t e = 0; e < engine->element_count; e++) {
-        const uint32_t element = engine->element_at[e];
-        for (size_t c = 0; c < 6; c++) {
-            out->stress_pa[element][c] = values[AT_STRESS * padded + ss_in_blocks(e, 6, c)];
-            out->strain[element][c] = values[AT_STRAIN * padded + ss_in_blocks(e, 6, c)];
-        }
-        out->plastic_strain[element] = values[AT_PLASTIC * padded + e];
-        out->dilation[element] = values[AT_DILATION * padded + e];
-        out->heat_w_per_kg[element] = values[AT_HEAT * padded + e];
-    }
-}
-
-static void take_means(const ss_engine *engine, const double *values, ss_snapshot *out)
-{
-    const double *travel = values + MEAN_ELEMENT_VALUES * (size_t)engine->padded_count;
-    for (size_t e = 0; e < engine->element_count; e++)
-        for (size_t c = 0; c < MEAN_ELEMENT_VALUES; c++)
-            out->integrals[engine->element_at[e]][c] = values[ss_mean_at(engine, e, c)];
-    for (uint32_t node = 0; node < out->node_count; node++)
-        memcpy(out->travel_m[node], travel + 4 * (size_t)engine->slot_of[node], sizeof(double[3]));
-}
-
-static surfsim_status take_buffer(const ss_engine *engine, int which,
-                                  void (*take)(const ss_engine *, const double *, ss_snapshot *),
-                                  ss_snapshot *out)
-{
-    void *values;
-    SS_TRY(ss_buffer_map(engine->ctx, &engine->buffers[which], SS_READ, &values));
-    take(engine, values, out);
-    ss_buffer_unmap(engine->ctx, &engine->buffers[which], values);
-    return SURFSIM_OK;
-}
-
-static surfsim_status take_all(const surfsim_tectonics *tectonics, ss_snapshot *out)
-{
-    surfsim_context *ctx = tectonics->ctx;
-    const ss_snapshot *host = &tectonics->host;
-    const uint32_t nodes = host->node_count, elements = host->element_count;
-    SS_TRY(ss_snapshot_create(ctx, nodes, elements, out));
-    SS_TRY(SS_ALLOC(ctx, out->home_m, nodes));
-    SS_TRY(SS_ALLOC(ctx, out->markers, host->marker_count));
-    out->clock = host->clock;
-    out->marker_count = host->marker_count;
-    memcpy(out->cells, host->cells, sizeof out->cells);
-    memcpy(out->home_m, host->home_m, nodes * sizeof *out->home_m);
-    memcpy(out->boundary, host->boundary, nodes * sizeof *out->boundary);
-    memcpy(out->spacing_m, host->spacing_m, nodes * sizeof *out->spacing_m);
-    memcpy(out->corners, host->corners, elements * sizeof *out->corners);
-    memcpy(out->deposit_m3, host->deposit_m3, elements * sizeof *out->deposit_m3);
-    memcpy(out->markers, host->markers, host->marker_count * sizeof *out->markers);
-    SS_TRY(take_buffer(&tectonics->engine, BUFFER_NODES, take_nodes, out));
-    SS_TRY(take_buffer(&tectonics->engine, BUFFER_ELEMENTS, take_elements, out));
-    if (!tectonics->setting.model.keeps_means)
-        return SURFSIM_OK;
-    SS_TRY(SS_ALLOC(ctx, out->travel_m, nodes));
-    SS_TRY(SS_ALLOC(ctx, out->integrals, elements));
-    return take_buffer(&tectonics->engine, BUFFER_MEANS, take_means, out);
-}
-
-surfsim_status ss_tectonics_take(surfsim_tectonics *tectonics, ss_snapshot *out)
-{
-    *out = (ss_snapshot){0};
-    SS_TRY(ss_tectonics_settle(tectonics, false));
-    const surfsim_status status = take_all(tectonics, out);
-    if (status != SURFSIM_OK)
-        ss_snapshot_release(out);
-    return status;
 }
 
 static surfsim_status require_doubles(surfsim_context *ctx)
@@ -133,6 +48,7 @@ static surfsim_status start_engine(surfsim_tectonics *tectonics, ss_snapshot *st
     }
     uint64_t failure;
     SS_TRY(ss_engine_create(tectonics, state, engine));
+    SS_TRY(ss_progress(ctx, 0));
     SS_TRY(ss_engine_prime(engine, &state->clock, &failure));
     if (failure != NO_FAILURE)
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
@@ -207,9 +123,11 @@ static surfsim_status start(surfsim_tectonics *tectonics, const surfsim_tectonic
     SS_TRY(ss_setting_read(ctx, &params, &tectonics->setting));
     SS_TRY(require_room(ctx, &tectonics->setting));
     ss_snapshot first;
-    const surfsim_status status = ss_first_state(ctx, &params, &tectonics->setting, &first);
+    surfsim_status status = ss_first_state(ctx, &params, &tectonics->setting, &first);
+    ss_progress_stage(ctx, 0.4, 0.4);
     if (status == SURFSIM_OK)
-        return ss_tectonics_put(tectonics, &first);
+        status = ss_tectonics_put(tectonics, &first);
+    ss_progress_stage(ctx, 0, 1);
     ss_snapshot_release(&first);
     return status;
 }

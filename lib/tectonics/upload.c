@@ -12,10 +12,13 @@ static const double FILLER_EDGE_M = 1e12;
 static surfsim_status open_buffer(ss_engine *engine, int which, size_t bytes, void **data)
 {
     ss_buffer *buffer = &engine->buffers[which];
+    SS_TRY(ss_progress(engine->ctx, 0));
     SS_TRY(ss_buffer_create(engine->ctx, bytes, buffer));
     SS_TRY(ss_buffer_map(engine->ctx, buffer, SS_OVERWRITE, data));
-    memset(*data, 0, bytes);
-    return SURFSIM_OK;
+    const surfsim_status status = ss_copy_polling(engine->ctx, *data, NULL, bytes);
+    if (status != SURFSIM_OK)
+        ss_buffer_unmap(engine->ctx, buffer, *data);
+    return status;
 }
 
 static surfsim_status upload_nodes(ss_engine *engine, const ss_mesh_plan *plan,
@@ -50,7 +53,9 @@ static surfsim_status upload_elements(ss_engine *engine, const ss_snapshot *stat
     void *data;
     SS_TRY(open_buffer(engine, BUFFER_ELEMENTS, ELEMENT_VALUES * padded * sizeof(double), &data));
     double *values = data;
-    for (size_t e = 0; e < engine->element_count; e++) {
+    surfsim_status status = SURFSIM_OK;
+    for (size_t e = 0; e < engine->element_count && status == SURFSIM_OK; e++) {
+        status = ss_poll(engine->ctx, e);
         const uint32_t element = engine->element_at[e];
         for (size_t c = 0; c < 6; c++) {
             values[AT_STRESS * padded + ss_in_blocks(e, 6, c)] = state->stress_pa[element][c];
@@ -61,7 +66,7 @@ static surfsim_status upload_elements(ss_engine *engine, const ss_snapshot *stat
         values[AT_HEAT * padded + e] = state->heat_w_per_kg[element];
     }
     ss_buffer_unmap(engine->ctx, &engine->buffers[BUFFER_ELEMENTS], data);
-    return SURFSIM_OK;
+    return status;
 }
 
 static surfsim_status upload_means(ss_engine *engine, const ss_mesh_plan *plan,

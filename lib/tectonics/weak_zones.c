@@ -69,6 +69,7 @@ surfsim_status ss_lay_weak_zones(surfsim_context *ctx, const surfsim_weak_zone *
         SS_TRY(ss_params_read_item(ctx, &zone, sizeof zone, zones, number));
         SS_TRY(check_zone(ctx, &zone, number));
         bool is_empty = true;
+        SS_TRY(ss_progress(ctx, 0));
         for (uint32_t element = 0; element < state->element_count; element++) {
             double centre_m[3];
             ss_element_centre(state, element, centre_m);

@@ -42,6 +42,27 @@ static void a_spawn_of_several_launches(void **state)
     surfsim_module_destroy(module);
 }
 
+/* Each thread sends its rank to its mirror image, across the pieces in which values are moved. */
+static void values_move_in_several_launches(void **state)
+{
+    (void)state;
+    const double count = 2200001;
+    surfsim_module *module =
+        compile_text("pass p(int n, out long right) { spawn (n) {\n"
+                     "  int parent = thread.rank, got = -1;\n"
+                     "  int copy = thread.fork(2);\n"
+                     "  thread.put(2 * n - 1 - thread.rank, got, 2 * parent + copy);\n"
+                     "  barrier;\n"
+                     "  right = reduce(+, got == 2 * n - 1 - thread.rank); } }",
+                     false, false);
+    surfsim_pass *pass = open_pass(module, NULL);
+    set_scalar(pass, "n", count);
+    assert_ok(surfsim_pass_run(pass, NULL));
+    assert_near(scalar_of(pass, "right"), 2 * count, 0);
+    surfsim_pass_destroy(pass);
+    surfsim_module_destroy(module);
+}
+
 static void searches_of_trees(void **state)
 {
     (void)state;
@@ -79,6 +100,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(type_errors_name_the_users_place),
                                        cmocka_unit_test(a_spawn_of_several_launches),
+                                       cmocka_unit_test(values_move_in_several_launches),
                                        cmocka_unit_test(searches_of_trees)};
     return cmocka_run_group_tests(tests, test_setup, test_teardown);
 }

@@ -9,7 +9,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static fault_order order;
 static size_t points_seen;
 static bool has_fired;
-static _Atomic bool memory_is_short, device_is_lost;
+static _Atomic bool memory_is_short, device_is_lost, host_has_cancelled;
 
 void inject_begin(fault_order given)
 {
@@ -26,7 +26,7 @@ bool inject_end(void)
 
 void inject_heal(void)
 {
-    memory_is_short = device_is_lost = false;
+    memory_is_short = device_is_lost = host_has_cancelled = false;
 }
 
 bool inject_device_is_lost(void)
@@ -58,7 +58,9 @@ static bool is_target(fault_kind kind, const char *function)
 
 bool inject_fails(fault_kind kind, const char *function)
 {
-    _Atomic bool *is_broken = kind == FAULT_OPENCL ? &device_is_lost : &memory_is_short;
+    _Atomic bool *is_broken = kind == FAULT_OPENCL   ? &device_is_lost
+                              : kind == FAULT_CANCEL ? &host_has_cancelled
+                                                     : &memory_is_short;
     pthread_mutex_lock(&lock);
     const bool fires = is_target(kind, function);
     has_fired |= fires;

@@ -14,7 +14,8 @@ typedef enum fault_kind {
     FAULT_MEMORY,
     FAULT_RESOURCE, /* an allocator that may also fail for a bad file, so that the cause is unclear
                      */
-    FAULT_OPENCL
+    FAULT_OPENCL,
+    FAULT_CANCEL /* the progress callback says stop */
 } fault_kind;
 
 /* One wrapped call of an unbroken run. */

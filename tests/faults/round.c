@@ -16,6 +16,7 @@ static struct {
     void (*destroy)(void *);
 } owned[MAX_OWNED];
 static size_t owned_count;
+static bool cancels;
 static struct {
     size_t number;
     const char *text;
@@ -29,6 +30,17 @@ __attribute__((format(printf, 1, 2))) static void find(const char *format, ...)
     if (!*result.finding)
         vsnprintf(result.finding, sizeof result.finding, format, arguments);
     va_end(arguments);
+}
+
+void cancel_too(void)
+{
+    cancels = true;
+}
+
+static bool goes_on(void *user, double fraction)
+{
+    (void)user, (void)fraction;
+    return !cancels || !inject_fails(FAULT_CANCEL, "the progress callback");
 }
 
 static void begin_try(void)
@@ -54,43 +66,49 @@ void round_begin_call(const char *text)
     begin_try();
 }
 
-static void check_error(surfsim_status status, fault_kind kind)
+static void check_status(surfsim_status status, fault_kind kind)
 {
     const char *message = surfsim_context_message(ctx);
     const bool names_cause = status == SURFSIM_ERR_MEMORY || status == SURFSIM_ERR_DEVICE ||
                              status == SURFSIM_ERR_IO || kind == FAULT_RESOURCE;
-    if (!*message)
+    if ((kind == FAULT_CANCEL) != (status == SURFSIM_CANCELLED))
+        find("status %d came %s a cancel", status, kind == FAULT_CANCEL ? "after" : "without");
+    else if (status < 0 && !*message)
         find("status %d came without a message", status);
-    else if (!names_cause)
+    else if (status < 0 && !names_cause)
         find("status %d blames something else: %s", status, message);
+}
+
+static bool has_stopped(surfsim_status status)
+{
+    return status < 0 || status == SURFSIM_CANCELLED;
 }
 
 bool round_repeats_call(surfsim_status status)
 {
     const bool has_fired = inject_end(), was_broken = plan->lasts && result.failed > 0;
+    const bool stopped = has_stopped(status);
     if (has_fired) {
         result.call = call.text;
-        result.harmless += status >= 0;
-        if (status < 0)
-            check_error(status, plan->targets[result.failed]->kind);
-        result.failed++;
-    } else if (status < 0 && !was_broken) {
+        result.harmless += !stopped;
+        check_status(status, plan->targets[result.failed++]->kind);
+    } else if (stopped && !was_broken) {
         find("%s gave %d with no fault: %s", call.text, status, surfsim_context_message(ctx));
     }
     /* Under a lasting fault the call is tried once more, and then all is destroyed. */
-    if (status < 0 && (*result.finding || was_broken))
+    if (stopped && (*result.finding || was_broken))
         longjmp(early_end, 1);
-    if (status < 0)
+    if (stopped)
         begin_try();
     else
         NOTE(status);
-    return status < 0;
+    return stopped;
 }
 
 void round_require(surfsim_status status, const char *text)
 {
     rewind_kept();
-    if (status >= 0)
+    if (!has_stopped(status))
         return;
     if (!plan->lasts || result.failed == 0)
         find("%s gave %d with no fault: %s", text, status, surfsim_context_message(ctx));
@@ -130,7 +148,10 @@ static void run_scenario(void)
     if (setjmp(early_end))
         return;
     surfsim_device_info device = {.size = sizeof device};
-    GIVEN(surfsim_context_create(NULL, &ctx));
+    cancels = false;
+    GIVEN(surfsim_context_create(
+        &(surfsim_context_params){.size = sizeof(surfsim_context_params), .progress = goes_on},
+        &ctx));
     GIVEN(surfsim_context_device(ctx, &device));
     plan->subject->run();
     result.is_complete = true;

@@ -38,6 +38,8 @@ void sweep_scenario(void **state);
     } while (0)
 /* No fault falls within this one. */
 #define GIVEN(call) round_require(call, #call)
+/* From here on each report of progress is a point too, at which the call is cancelled. */
+void cancel_too(void);
 /* For showing that a scenario gets to what it is meant to test. */
 #define EXPECT(condition) round_expect(condition, #condition)
 /* Has `destroy(object)` called at the end of the round, the latest object first. */

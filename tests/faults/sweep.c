@@ -135,7 +135,9 @@ static void divide(sweeper *job, point_list *firsts, point_list *rest)
             known--;
         point_list *list = known ? rest : firsts;
         list->items[list->count++] = point;
-        ++*(point->kind == FAULT_OPENCL ? &job->report.opencl_calls : &job->report.allocations);
+        job->report.opencl_calls += point->kind == FAULT_OPENCL;
+        job->report.reports += point->kind == FAULT_CANCEL;
+        job->report.allocations += point->kind < FAULT_OPENCL;
     }
     job->report.paths = firsts->count;
 }
@@ -160,8 +162,10 @@ static void fail_to_depth(sweeper *job, const char *depth)
     } else if (!depth) {
         firsts = thinned(firsts, job->subject->quota);
     }
-    fail_points(job, firsts, 1, false);
-    fail_points(job, depth ? firsts : thinned(firsts, job->subject->quota / 4 + 1), 1, true);
+    const char *asked = getenv("FAULTS_PER_ROUND");
+    const size_t together = asked && strtoul(asked, NULL, 10) > 1 ? strtoul(asked, NULL, 10) : 1;
+    fail_points(job, firsts, together, false);
+    fail_points(job, thinned(firsts, firsts.count / (depth ? together : 4) + 1), 1, true);
     if (depth && strcmp(depth, "every") == 0)
         fail_points(job, rest, FAULTS_PER_ROUND, false);
     real_free(firsts.items);
@@ -210,10 +214,11 @@ void sweep_scenario(void **state)
         fail_msg("FAULTS is \"%s\"; use every, paths or the number of a point", depth);
     const clock_t start = clock();
     const sweep_report report = sweep(*state, depth, true);
-    print_message("%zu allocations and %zu OpenCL calls on %zu paths; failed %zu (%zu harmless), "
+    print_message("%zu allocations, %zu OpenCL calls and %zu reports on %zu paths; failed %zu (%zu "
+                  "harmless), "
                   "%zu for good; missed %zu; %.2f s\n",
-                  report.allocations, report.opencl_calls, report.paths, report.failed,
-                  report.harmless, report.lasting, report.missed,
+                  report.allocations, report.opencl_calls, report.reports, report.paths,
+                  report.failed, report.harmless, report.lasting, report.missed,
                   (double)(clock() - start) / CLOCKS_PER_SEC);
     if (report.findings > 0)
         fail_msg("%zu rounds went wrong; the first: %s", report.findings, report.first_finding);

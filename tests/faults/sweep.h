@@ -5,7 +5,7 @@
 #include "faults/scenario.h"
 
 typedef struct sweep_report {
-    size_t allocations, opencl_calls, paths; /* in an unbroken run */
+    size_t allocations, opencl_calls, reports, paths; /* in an unbroken run */
     size_t failed, harmless, lasting;
     size_t missed; /* points that did not come again, as where threads share the work */
     size_t findings;

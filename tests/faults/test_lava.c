@@ -95,6 +95,7 @@ static surfsim_status run_batch(surfsim_lava *lava)
 static void lava_batch(void)
 {
     surfsim_lava *lava = flowing_lava();
+    cancel_too();
     CALL(run_batch(lava));
     note_lava(lava);
 }

@@ -83,6 +83,7 @@ static void run_shuffle(bool is_checked)
     surfsim_pass *pass;
     surfsim_view view = {.size = sizeof view};
     double total;
+    cancel_too();
     CALL_NEW(surfsim_pass_create(module, "shuffle", &pass), pass, surfsim_pass_destroy);
     CALL(surfsim_pass_bind_array(pass, "z", &z));
     CALL(surfsim_pass_bind_tree(pass, "t", tree));
@@ -111,6 +112,7 @@ static void pass_on_fields(void)
     surfsim_module *module = make_module(false);
     surfsim_pass *pass;
     GIVEN_NEW(surfsim_pass_create(module, "lift", &pass), pass, surfsim_pass_destroy);
+    cancel_too();
     CALL(surfsim_pass_check_fields(pass, surfsim_lava_fields(lava), bindings, 2));
     CALL(surfsim_pass_run_on(pass, surfsim_lava_fields(lava), bindings, 2, NULL));
     GIVEN(surfsim_lava_save(lava, note_saved, NULL));

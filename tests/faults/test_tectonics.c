@@ -17,6 +17,7 @@ static void plate_is_made_and_stretched(void)
 {
     plate given;
     plate_init(&given);
+    cancel_too();
     surfsim_tectonics *run;
     CALL_NEW(surfsim_tectonics_create(ctx, &given.params, &run), run, surfsim_tectonics_destroy);
     CALL(advance_plate(run, 6));
@@ -35,6 +36,7 @@ static void plate_is_made_from_a_mesh(void)
 {
     plate given;
     plate_init(&given);
+    cancel_too();
     surfsim_tectonics *box = make_plate(&given), *run;
     surfsim_tetrahedra mesh;
     surfsim_tetrahedra_init(&mesh, sizeof mesh);
@@ -56,10 +58,15 @@ static void remesh_by(surfsim_remesher method)
 {
     plate given;
     plate_init(&given);
+    cancel_too();
     given.remeshing.method = method;
     given.remeshing.restores_sides = 1;
     given.remeshing.max_drift = 1e-3;
-    given.remeshing.resolution_m = method == SURFSIM_REMESHER_LOCAL ? 700 : 0;
+    if (method == SURFSIM_REMESHER_LOCAL) {
+        given.remeshing.resolution_m = 700;
+        /* Which needs no relaxing, the longest part of the other method's run. */
+        given.model.rheology = SURFSIM_RHEOLOGY_VISCOUS;
+    }
     surfsim_tectonics *run = make_plate(&given);
     GIVEN(advance_plate(run, 4));
     CALL(advance_plate(run, 5));
@@ -81,6 +88,7 @@ static void markers_follow_the_surface(void)
 {
     plate given;
     plate_init(&given);
+    cancel_too();
     given.model.surface_diffusivity_m2_per_s = 1e-6;
     given.model.check_interval = 60;
     given.model.inertial_scaling = 20;
@@ -107,6 +115,7 @@ static void plate_goes_back_from_a_divergence(void)
 {
     plate given;
     plate_init(&given);
+    cancel_too();
     given.model.fixed_step_s = 3e10;
     given.remeshing.method = SURFSIM_REMESHER_NONE;
     surfsim_tectonics *run = make_plate(&given);
@@ -119,6 +128,7 @@ static void plate_is_read_saved_and_loaded(void)
 {
     plate given;
     plate_init(&given);
+    cancel_too();
     surfsim_tectonics *run = make_plate(&given), *loaded;
     GIVEN(advance_plate(run, 2));
     surfsim_tectonics_totals totals = {.size = sizeof totals};

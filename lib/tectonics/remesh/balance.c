@@ -61,13 +61,14 @@ static double kept_share(const ss_rock_carrier *carrier, uint32_t element)
 
 /* What each rock had, with what flows in and less what is cut off, made to fill the new mesh.
  * Samples measure a thin layer badly, so the rocks at a side that is restored take the rest. */
-static void find_targets(const ss_rock_carrier *carrier, const double *present_m3,
-                         double *targets_m3)
+static surfsim_status find_targets(const ss_rock_carrier *carrier, const double *present_m3,
+                                   double *targets_m3)
 {
     const ss_snapshot *old = carrier->old;
     const uint32_t rock_count = carrier->setting->rock_count;
     double claims[SURFSIM_MAX_ROCKS] = {0}, all_claims = 0, rest_m3 = 0;
     for (uint32_t element = 0; element < old->element_count; element++) {
+        SS_TRY(ss_poll(carrier->ctx, element));
         const uint32_t *counts = ss_counts_in(carrier, carrier->old_counts, element);
         const double volume_m3 = ss_element_shape(old, element, NULL);
         const double moved =
@@ -82,6 +83,7 @@ static void find_targets(const ss_rock_carrier *carrier, const double *present_m
     }
     for (uint32_t rock = 0; rock < rock_count; rock++)
         targets_m3[rock] += rest_m3 * claims[rock] / all_claims;
+    return SURFSIM_OK;
 }
 
 /* The sum of the squares of the relative errors. */
@@ -144,9 +146,10 @@ surfsim_status ss_rocks_balance(ss_rock_carrier *carrier)
     for (uint32_t element = 0; element < carrier->fresh->element_count; element++)
         add_volumes(carrier, ss_counts_in(carrier, carrier->counts, element),
                     ss_element_shape(carrier->fresh, element, NULL), present_m3);
-    find_targets(carrier, present_m3, targets_m3);
+    SS_TRY(find_targets(carrier, present_m3, targets_m3));
     for (int round = 0; round < ROUNDS; round++) {
         const size_t before = carrier->fresh->marker_count;
+        SS_TRY(ss_progress(carrier->ctx, 0));
         rank_offers(carrier);
         for (size_t i = 0; i < carrier->offer_count; i++) {
             if (misfit(carrier, present_m3, targets_m3) < CLOSE_ENOUGH * CLOSE_ENOUGH)

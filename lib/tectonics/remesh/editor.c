@@ -95,11 +95,13 @@ surfsim_status ss_tetra_open(surfsim_context *ctx, const ss_snapshot *mesh, cons
                                                 .spacing_m = spacing_m[node],
                                                 .sides = mesh->boundary[node]});
     for (uint32_t element = 0; element < mesh->element_count; element++) {
+        SS_TRY(ss_poll(ctx, element));
         const uint32_t *corners = mesh->corners[element];
         ss_tetra_add(out, corners[0], corners[1], corners[2], corners[3]);
         out->elements[element].origin = element;
     }
     for (uint32_t node = 0; node < mesh->node_count; node++) {
+        SS_TRY(ss_progress_every(ctx, 1 << 13, node, 0));
         ss_star star;
         ss_rim rim;
         out->nodes[node].is_outer =
@@ -139,6 +141,7 @@ static void copy_out(const ss_tetra_editor *editor, const uint32_t *numbers, ss_
 surfsim_status ss_tetra_export(const ss_tetra_editor *editor, ss_snapshot *out, uint32_t **origins)
 {
     uint32_t *numbers, node_count = 0, element_count = 0;
+    SS_TRY(ss_progress(editor->ctx, 0));
     SS_TRY(SS_ALLOC(editor->ctx, numbers, editor->node_count));
     for (uint32_t node = 0; node < editor->node_count; node++)
         if (editor->nodes[node].first != SS_NONE)

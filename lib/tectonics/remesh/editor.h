@@ -98,7 +98,7 @@ double ss_least_score(const ss_tetra_editor *editor, const uint32_t *elements, u
 double ss_star_score(const ss_tetra_editor *editor, const ss_edited_node *apex, const ss_star *star,
                      double floor);
 /* An edge's length in spacings. */
-double ss_span(const ss_edited_node *a, const ss_edited_node *b);
+double ss_edge_span(const ss_edited_node *a, const ss_edited_node *b);
 
 /* Operations, in resize.c, flip.c and smooth.c. Each needs ss_tetra_reserve first, and says whether
  * it acted. It does so only if the least score of the new elements is above `share` of the old

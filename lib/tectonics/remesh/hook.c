@@ -38,7 +38,7 @@ surfsim_status ss_remesh_if_needed(surfsim_tectonics *tectonics)
         return SURFSIM_OK;
 
     ss_snapshot old, fresh = {0};
-    SS_TRY(ss_tectonics_take(tectonics, &old));
+    SS_TRY(ss_tectonics_take_in_run(tectonics, &old));
     const surfsim_status status =
         is_due(setting, &old, faults) ? ss_remesh(ctx, setting, &old, &fresh) : SURFSIM_OK;
     if (fresh.element_count > 0)
@@ -54,11 +54,11 @@ surfsim_status ss_stop_if_flat(surfsim_tectonics *tectonics)
     const ss_tectonic_setting *setting = ss_tectonics_setting(tectonics);
     if (setting->model.fixed_step_s > 0)
         return SURFSIM_OK;
-    /* A fair element fails one of these well before it is flat, and they are tested on the device. */
+    /* A fair element fails one of these well before it is flat, and they are tested on the device.
+     */
     ss_tectonic_setting lenient = *setting;
-    lenient.remeshing = (surfsim_remeshing){.resolution_m = setting->remeshing.resolution_m,
-                                            .min_quality = 0.1,
-                                            .smallest_size = 1e-4};
+    lenient.remeshing = (surfsim_remeshing){
+        .resolution_m = setting->remeshing.resolution_m, .min_quality = 0.1, .smallest_size = 1e-4};
     const ss_device_mesh mesh = ss_tectonics_device_mesh(tectonics);
     uint32_t faults = 0;
     SS_TRY(ss_test_mesh(ss_tectonics_context(tectonics), &lenient, &mesh, &faults));
@@ -66,7 +66,7 @@ surfsim_status ss_stop_if_flat(surfsim_tectonics *tectonics)
         return SURFSIM_OK;
 
     ss_snapshot now;
-    SS_TRY(ss_tectonics_take(tectonics, &now));
+    SS_TRY(ss_tectonics_take_in_run(tectonics, &now));
     const ss_mesh_review review = ss_review_mesh(setting, &now);
     ss_snapshot when_new = now;
     when_new.position_m = now.home_m;

@@ -12,7 +12,8 @@ static const int EDGES[6][2] = {{0, 1}, {0, 2}, {0, 3}, {1, 2}, {1, 3}, {2, 3}};
 enum {
     SIZE_ROUNDS = 6,
     REPAIR_ROUNDS = 12,
-    RESTORING_MOVES = 200
+    RESTORING_MOVES = 200,
+    TREATED_AT_ONCE = 256
 };
 
 typedef bool treatment_fn(ss_tetra_editor *editor, uint32_t element, double goal);
@@ -26,7 +27,7 @@ static bool resize(ss_tetra_editor *editor, uint32_t element, double goal)
     for (int edge = 0; edge < 6; edge++) {
         ends[edge][0] = old.corners[EDGES[edge][0]];
         ends[edge][1] = old.corners[EDGES[edge][1]];
-        spans[edge] = ss_span(editor->nodes + ends[edge][0], editor->nodes + ends[edge][1]);
+        spans[edge] = ss_edge_span(editor->nodes + ends[edge][0], editor->nodes + ends[edge][1]);
         shortest = spans[edge] < spans[shortest] ? edge : shortest;
         longest = spans[edge] > spans[longest] ? edge : longest;
     }
@@ -86,11 +87,13 @@ static surfsim_status treat(ss_tetra_editor *editor, treatment_fn *treatment, do
     for (bool acted = true; acted && rounds > 0; rounds--) {
         SS_TRY(ss_progress(editor->ctx, 0));
         acted = false;
+        size_t treated = 0;
         editor->round++;
         for (uint32_t element = 0, count = editor->element_count; element < count; element++) {
             const ss_edited_element *at = editor->elements + element;
             if (at->corners[0] == SS_NONE || !changed_since(editor, at, since))
                 continue;
+            SS_TRY(ss_progress_every(editor->ctx, TREATED_AT_ONCE, treated++, 0));
             SS_TRY(ss_tetra_reserve(editor));
             acted |= treatment(editor, element, goal);
         }
@@ -163,12 +166,15 @@ static surfsim_status restore_sides(ss_tetra_editor *editor, const ss_tectonic_s
 {
     for (int move = 0; move < RESTORING_MOVES; move++) {
         double share = 1;
-        while (share > 1e-6 && !can_restore(editor, setting, share))
+        while (share > 1e-6 && !can_restore(editor, setting, share)) {
+            SS_TRY(ss_progress(editor->ctx, 0));
             share /= 2;
+        }
         if (share <= 1e-6)
             break;
         const uint32_t since = ++editor->round;
         for (uint32_t node = 0; node < editor->node_count; node++) {
+            SS_TRY(ss_poll(editor->ctx, node));
             const ss_vec3 place = part_way(setting, editor->nodes + node, share);
             if (ss_norm2(ss_sub(place, editor->nodes[node].place)) > 0)
                 ss_tetra_move(editor, node, place);

@@ -47,7 +47,7 @@ surfsim_status ss_test_mesh(surfsim_context *ctx, const ss_tectonic_setting *set
 typedef struct ss_mesh_review {
     double least_quality, least_volume_m3, least_height_m; /* negative if an element is inverted */
     uint32_t failing;                                      /* elements */
-    uint32_t worn; /* those of them that are clearly worse than when the mesh was new */
+    uint32_t worn;     /* those of them that are clearly worse than when the mesh was new */
     uint32_t flattest; /* the element of least height */
 } ss_mesh_review;
 

@@ -129,10 +129,11 @@ static surfsim_status project(const fitting *fit, int side_count, int side)
     return SURFSIM_OK;
 }
 
-static surfsim_status place_nodes(const fitting *fit, int side_count)
+static surfsim_status place_nodes(surfsim_context *ctx, const fitting *fit, int side_count)
 {
     /* Where sides meet, a move onto one may leave another, unless they are flat. */
     static const int sweeps[4] = {0, 1, 3, 3};
+    SS_TRY(ss_progress(ctx, 0));
     for (uint32_t node = 0; node < fit->grid->node_count; node++)
         if (__builtin_popcount(fit->grid->boundary[node]) == side_count)
             (side_count == 3 ? copy_corner : interpolate)(fit, node);
@@ -150,7 +151,7 @@ surfsim_status ss_regrid(surfsim_context *ctx, const ss_tectonic_setting *settin
     if (status == SURFSIM_OK)
         status = connect(ctx, &fit);
     for (int side_count = 3; status == SURFSIM_OK && side_count >= 0; side_count--)
-        status = place_nodes(&fit, side_count);
+        status = place_nodes(ctx, &fit, side_count);
     for (int side = 0; side < SS_SIDES; side++)
         ss_side_close(fit.sides + side);
     free(fit.points_m);

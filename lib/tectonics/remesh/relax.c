@@ -5,7 +5,6 @@
 #include "tectonics/state.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
     RELAXING_HEIGHTS = 60, /* that a wave crosses: enough for what varies over a few elements */
@@ -26,8 +25,6 @@ static ss_tectonic_setting at_rest(const ss_tectonic_setting *setting)
     model->fixed_step_s = model->surface_diffusivity_m2_per_s = 0;
     model->conducts_heat = 0;
     model->keeps_means = 1;
-    model->check_interval = MOST_STEPS; /* a check starts the means again */
-    still.remeshing.method = SURFSIM_REMESHER_NONE;
     return still;
 }
 
@@ -35,30 +32,31 @@ static ss_tectonic_setting at_rest(const ss_tectonic_setting *setting)
 static surfsim_status copy_at_rest(surfsim_context *ctx, const ss_snapshot *from, ss_snapshot *out)
 {
     const size_t nodes = from->node_count, elements = from->element_count;
+    SS_TRY(ss_progress(ctx, 0));
     SS_TRY(ss_snapshot_create(ctx, nodes, elements, out));
     SS_TRY(SS_ALLOC(ctx, out->markers, from->marker_count));
     out->marker_count = from->marker_count;
-    memcpy(out->markers, from->markers, from->marker_count * sizeof *out->markers);
-    memcpy(out->position_m, from->position_m, nodes * sizeof *out->position_m);
-    memcpy(out->temperature_k, from->temperature_k, nodes * sizeof *out->temperature_k);
-    memcpy(out->boundary, from->boundary, nodes * sizeof *out->boundary);
-    memcpy(out->corners, from->corners, elements * sizeof *out->corners);
-    memcpy(out->stress_pa, from->stress_pa, elements * sizeof *out->stress_pa);
-    return SURFSIM_OK;
+    SS_TRY(SS_COPY(ctx, out->markers, from->markers, from->marker_count));
+    SS_TRY(SS_COPY(ctx, out->position_m, from->position_m, nodes));
+    SS_TRY(SS_COPY(ctx, out->temperature_k, from->temperature_k, nodes));
+    SS_TRY(SS_COPY(ctx, out->boundary, from->boundary, nodes));
+    SS_TRY(SS_COPY(ctx, out->corners, from->corners, elements));
+    return SS_COPY(ctx, out->stress_pa, from->stress_pa, elements);
 }
 
 static surfsim_status run_twin(surfsim_tectonics *twin, const ss_snapshot *state, double height_m,
                                ss_snapshot *copy)
 {
     const surfsim_tectonics_model *model = &twin->setting.model;
-    surfsim_tectonics_goal goal;
-    surfsim_tectonics_goal_init(&goal, sizeof goal);
-    goal.steps = MOST_STEPS;
-    goal.time_s = RELAXING_HEIGHTS * height_m / (model->inertial_scaling * model->speed_m_per_s);
+    const double end_s =
+        RELAXING_HEIGHTS * height_m / (model->inertial_scaling * model->speed_m_per_s);
     SS_TRY(copy_at_rest(twin->ctx, state, copy));
     SS_TRY(ss_tectonics_put(twin, copy));
-    SS_TRY(surfsim_tectonics_advance(twin, &goal));
-    return ss_tectonics_take(twin, copy);
+    while (twin->host.clock.steps < MOST_STEPS && twin->host.clock.time_s < end_s) {
+        SS_TRY(ss_progress(twin->ctx, 0));
+        SS_TRY(ss_run_batch(twin, MOST_STEPS, end_s));
+    }
+    return ss_tectonics_take_in_run(twin, copy);
 }
 
 surfsim_status ss_add_relaxation(surfsim_context *ctx, const ss_tectonic_setting *setting,
@@ -73,11 +71,13 @@ surfsim_status ss_add_relaxation(surfsim_context *ctx, const ss_tectonic_setting
     SS_TRY(SS_ALLOC(ctx, twin, 1));
     twin->ctx = ctx;
     twin->setting = at_rest(setting);
-    const surfsim_status status = run_twin(twin, state, height_m, &copy);
-    for (uint32_t element = 0; status == SURFSIM_OK && element < state->element_count; element++)
+    surfsim_status status = run_twin(twin, state, height_m, &copy);
+    for (uint32_t element = 0; status == SURFSIM_OK && element < state->element_count; element++) {
         for (int i = 0; i < 6; i++)
             sums_pa[element][i] += sign * (copy.integrals[element][i] / copy.clock.time_s -
                                            state->stress_pa[element][i]);
+        status = ss_poll(ctx, element);
+    }
     ss_snapshot_release(&copy);
     surfsim_tectonics_destroy(twin);
     /* The run itself may be about to fail, and will then say where and when. */

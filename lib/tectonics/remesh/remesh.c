@@ -56,6 +56,8 @@ surfsim_status ss_remesh(surfsim_context *ctx, const ss_tectonic_setting *settin
     *out = (ss_snapshot){0};
     surfsim_status status = make_mesh(ctx, setting, old, out, &origins);
     if (status == SURFSIM_OK)
+        status = ss_progress(ctx, 0);
+    if (status == SURFSIM_OK)
         status = ss_carry_over(ctx, setting, old, origins, out);
     free(origins);
     if (status != SURFSIM_OK) {

@@ -82,7 +82,7 @@ static bool edges_allow(const ss_tetra_editor *editor, const ss_shell *shell, co
         for (int k = 0; k < 3; k++) {
             const uint32_t node = kept->faces[i][k];
             if (!holds(shell->ring, shell->count + 1, node) &&
-                (ss_span(editor->nodes + to, editor->nodes + node) > longest ||
+                (ss_edge_span(editor->nodes + to, editor->nodes + node) > longest ||
                  ss_are_joined(editor, to, node)))
                 return false;
         }

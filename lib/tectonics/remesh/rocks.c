@@ -37,6 +37,7 @@ static surfsim_status index_old_markers(ss_rock_carrier *carrier)
     }
     for (uint32_t element = 0; element < old->element_count; element++)
         carrier->old_starts[element + 1] += carrier->old_starts[element];
+    SS_TRY(ss_progress(carrier->ctx, 0));
     for (size_t marker = old->marker_count; marker-- > 0;)
         carrier->old_order[--carrier->old_starts[old->markers[marker].element]] = marker;
     return SURFSIM_OK;
@@ -69,6 +70,7 @@ static surfsim_status move_markers(ss_rock_carrier *carrier, const uint32_t *hei
                                    marker_batch *batch)
 {
     for (size_t i = 0; i < carrier->old->marker_count; i++) {
+        SS_TRY(ss_poll(carrier->ctx, i));
         ss_marker marker = carrier->old->markers[carrier->old_order[i]];
         if (heirs[marker.element]) {
             marker.element = heirs[marker.element] - 1;

@@ -40,7 +40,7 @@ double ss_star_score(const ss_tetra_editor *editor, const ss_edited_node *apex, 
     return least;
 }
 
-double ss_span(const ss_edited_node *a, const ss_edited_node *b)
+double ss_edge_span(const ss_edited_node *a, const ss_edited_node *b)
 {
     return 2 * sqrt(ss_norm2(ss_sub(a->place, b->place))) / (a->spacing_m + b->spacing_m);
 }

@@ -33,6 +33,7 @@ static size_t list_faces(const ss_snapshot *mesh, int side, uint32_t (*faces)[3]
 surfsim_status ss_side_open(surfsim_context *ctx, const ss_snapshot *mesh, int side, ss_side *out)
 {
     *out = (ss_side){.ctx = ctx, .mesh = mesh, .axis = side / 2};
+    SS_TRY(ss_progress(ctx, 0));
     const size_t count = list_faces(mesh, side, NULL);
     if (count == 0)
         return SURFSIM_OK;

@@ -47,6 +47,7 @@ static ss_samples make_samples(void)
 
 static surfsim_status make_tree(surfsim_context *ctx, const ss_snapshot *mesh, surfsim_tree **out)
 {
+    SS_TRY(ss_progress(ctx, 0));
     return surfsim_tree_create_tetrahedra(ctx, NULL, (double *)mesh->position_m, mesh->node_count,
                                           (uint32_t *)mesh->corners, mesh->element_count, out);
 }
@@ -56,6 +57,7 @@ static surfsim_status weigh_columns(const transfer *job, const ss_side *top,
 {
     SS_TRY(SS_ALLOC(job->rocks.ctx, *rest_pa, mesh->element_count));
     for (uint32_t first = 0; first < mesh->element_count; first += BATCH) {
+        SS_TRY(ss_progress(job->rocks.ctx, 0));
         const uint32_t count = SS_MIN(mesh->element_count - first, BATCH);
         double(*places_m)[3] = job->batch->places_m, *heights_m = job->batch->distances_m;
         for (uint32_t i = 0; i < count; i++) {
@@ -113,6 +115,7 @@ static bool is_inflow(const transfer *job, size_t i)
 static surfsim_status carry_changed(transfer *job, const uint32_t *elements, size_t count)
 {
     point_batch *batch = job->batch;
+    SS_TRY(ss_progress(job->rocks.ctx, 0));
     for (size_t i = 0; i < count * SS_SAMPLES; i++)
         ss_sample_position(job->rocks.samples, job->rocks.fresh, elements[i / SS_SAMPLES],
                            i % SS_SAMPLES, batch->places_m[i]);
@@ -134,6 +137,7 @@ static surfsim_status carry_elements(transfer *job, const uint32_t *origins)
     uint32_t changed[BATCH_ELEMENTS];
     size_t count = 0;
     for (uint32_t element = 0; element < job->rocks.fresh->element_count; element++) {
+        SS_TRY(ss_poll(job->rocks.ctx, element));
         if (origins && origins[element] != SS_NONE) {
             job->rest_pa[element] = job->old_rest_pa[origins[element]];
             add_share(job, origins[element], 1, element);
@@ -225,6 +229,7 @@ static surfsim_status require_no_overlap(const transfer *job)
     const ss_snapshot *old = job->rocks.old;
     point_batch *batch = job->batch;
     for (uint32_t first = 0; first < old->element_count; first += BATCH) {
+        SS_TRY(ss_progress(job->rocks.ctx, 0));
         const uint32_t count = SS_MIN(old->element_count - first, BATCH);
         for (uint32_t i = 0; i < count; i++)
             ss_element_centre(old, first + i, batch->places_m[i]);
