@@ -91,6 +91,8 @@ static void archive_emission(ss_archive *archive, const ss_ground *ground, ss_em
     for (size_t n = 0; n < emission->table_count && archive->status == SURFSIM_OK; n++)
         ss_archive_require(archive, isfinite(emission->table_m[n]) && emission->table_m[n] >= 0,
                            "a vent's rate");
+    if (emission->cell_count == 0)
+        emission->cells = ss_archive_room(archive, emission->cells, 0, sizeof *emission->cells);
     for (size_t v = 0; v < emission->cell_count; v++) {
         emission->cells = ss_archive_grow(archive, emission->cells, v, emission->cell_count,
                                           sizeof *emission->cells);
