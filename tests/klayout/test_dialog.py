@@ -166,6 +166,11 @@ class Dialog(unittest.TestCase):
         self.assertIn("no layer was added", notes())
         self.assertEqual(layer_numbers(self.layout), [(1, 0)])
 
+    def test_a_script_deletes_the_cell(self):
+        self.layout.create_cell("OTHER")
+        self.layout.delete_cell(self.top.cell_index())
+        self.assertIn("has been deleted", etch())
+
     def test_cancel(self):
         start(drawn="covered", thickness="200", resolution="0.4", time="200")
         worker, bar = dialog().worker, widget("progress")

@@ -25,7 +25,11 @@ class Source:
         if not cellview or not cellview.is_valid():
             raise Refusal("Open a layout first.")
         # After "Descend", rulers, the selection and the view still count in the outer cell.
-        self.layout, self.cell = cellview.layout(), cellview.ctx_cell()
+        self.layout, index = cellview.layout(), cellview.ctx_cell_index()
+        # If a script has deleted that cell, ctx_cell() crashes KLayout; its index does not.
+        if not self.layout.is_valid_cell_index(index):
+            raise Refusal("The cell that was shown has been deleted. Show another.")
+        self.cell = self.layout.cell(index)
 
     def cellview_index(self) -> int:
         """-1 once the view, the layout or the cell is gone."""
