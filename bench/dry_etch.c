@@ -1,6 +1,6 @@
 /* How the Bosch process scales, and what difference sets and compaction save.
  * Usage: bench_dry_etch comb | scaling | savings */
-#include "../tests/support/field_from_function.h"
+#include "comb.h"
 #include "harness.h"
 #include "wafer/drie/step.h"
 
@@ -8,52 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* Trenches half the pitch wide, already cut, under a mask of 12 cells. In cells of 0.1 µm. */
-typedef struct comb {
-    int width, thickness, pitch, depth;
-} comb;
-
-static const double cell_um = 0.1;
-
-static double comb_silicon(const void *user, double x, double y, double z)
-{
-    const comb *shape = user;
-    (void)y;
-    const double beside = fabs(fmod(x, shape->pitch) - shape->pitch / 2.0) - shape->pitch / 4.0;
-    return SS_MAX(SS_MAX(z, -shape->thickness - z), SS_MIN(-beside, z + shape->depth));
-}
-
-static surfsim_wafer *make_comb(const comb *shape)
-{
-    surfsim_wafer_params blank;
-    surfsim_wafer_params_init(&blank, sizeof blank);
-    blank.window_um[2] = blank.window_um[3] = shape->width * cell_um;
-    blank.thickness_um = shape->thickness * cell_um;
-    blank.resolution_um = cell_um;
-    double xy[64][8];
-    size_t corners[64];
-    const size_t trenches = (size_t)(shape->width / shape->pitch);
-    for (size_t t = 0; t < trenches; t++) {
-        const double low = ((double)t + 0.25) * shape->pitch * cell_um;
-        const double high = low + shape->pitch * cell_um / 2;
-        memcpy(xy[t], (double[]){low, -1, high, -1, high, 1e3, low, 1e3}, sizeof xy[t]);
-        corners[t] = 4;
-    }
-    surfsim_mask_params mask;
-    surfsim_mask_params_init(&mask, sizeof mask);
-    mask.shapes = (surfsim_polygons){xy[0], corners, trenches};
-    mask.material = "resist";
-    mask.thickness_um = 12 * cell_um;
-    surfsim_wafer *wafer;
-    require(surfsim_wafer_create(ctx, &blank, &wafer));
-    require(surfsim_wafer_mask(wafer, &mask));
-    ss_distance *silicon = &wafer->layers[0].field;
-    const ss_extent extent = silicon->extent;
-    ss_distance_release(ctx, silicon);
-    require(field_from_function(ctx, extent, comb_silicon, shape, silicon));
-    return wafer;
-}
 
 static surfsim_bosch_params three_cycles(void)
 {
@@ -64,15 +18,16 @@ static surfsim_bosch_params three_cycles(void)
     return params;
 }
 
-/* Progress is reported after each phase but the last, so first to last is two cycles. */
+/* The first and the fifth of the six phases end two cycles apart. */
 static double first_report_s, last_report_s;
 
 static bool note_time(void *user, double fraction)
 {
     (void)user;
-    (void)fraction;
-    last_report_s = work_clock_s();
-    first_report_s = first_report_s > 0 ? first_report_s : last_report_s;
+    if (fraction > 0.99 / 6 && first_report_s == 0)
+        first_report_s = work_clock_s();
+    if (fraction > 4.99 / 6 && last_report_s == 0)
+        last_report_s = work_clock_s();
     return true;
 }
 
@@ -80,7 +35,7 @@ static void measure_cycles(const char *label, const void *job)
 {
     surfsim_wafer *wafer = make_comb(job);
     const surfsim_bosch_params params = three_cycles();
-    first_report_s = 0;
+    first_report_s = last_report_s = 0;
     const double start_s = work_clock_s();
     require(surfsim_wafer_bosch(wafer, &params));
     const double step_s = work_clock_s() - start_s, cycle_s = (last_report_s - first_report_s) / 2;

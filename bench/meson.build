@@ -1,9 +1,6 @@
 executable('mesh', 'mesh.c', dependencies: surfsim_dep)
-executable(
-  'bench_dry_etch',
-  ['dry_etch.c', 'harness.c', '../tests/support/field_from_function.c'],
-  dependencies: surfsim_internal_dep,
-)
+comb = files('comb.c', '../tests/support/field_from_function.c')
+executable('bench_dry_etch', ['dry_etch.c', 'harness.c', comb], dependencies: surfsim_internal_dep)
 executable('bench_wet_etch', 'wet_etch.c', 'harness.c', dependencies: surfsim_internal_dep)
 executable(
   'bench_tree',
@@ -39,3 +36,4 @@ executable(
   dependencies: [cancel_meter, surfsim_io_internal_dep],
 )
 executable('bench_cancel_runs', 'cancel_runs.c', 'rift_case.c', dependencies: cancel_meter)
+executable('bench_cancel_wafer', ['cancel_wafer.c', comb], dependencies: cancel_meter)

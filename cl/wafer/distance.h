@@ -2,8 +2,8 @@
 #ifndef SS_CL_DISTANCE_H
 #define SS_CL_DISTANCE_H
 
-#include "core/lanes.h"
 #include "wafer/distance_layout.h"
+#include "wafer/loops.h"
 
 #define BAND_CELLS ((float)DISTANCE_BAND / DISTANCE_ONE)
 
@@ -127,9 +127,11 @@ OUT_OF_LINE uint box_state(const distance_field *field, int3 low, int3 high)
 {
     const ss_extent *extent = &field->extent;
     uint seen = 0;
+    PLAIN_LOOP
     for (int z = (low.z - extent->k0) >> 3; z <= (high.z - extent->k0) >> 3; z++) {
         for (int j = low.y; j <= high.y; j = next_brick_start(j, extent->ny)) {
             const int y = into_window(j, extent->ny, extent->periodic) >> 3;
+            PLAIN_LOOP
             for (int i = low.x; i <= high.x; i = next_brick_start(i, extent->nx)) {
                 const int x = into_window(i, extent->nx, extent->periodic) >> 3;
                 seen |= 1u << min(brick_number(field, x, y, z), VOXEL_BRICK_PENDING);
@@ -150,9 +152,9 @@ INLINE int3 place_corner(const ss_extent *extent, uint place)
 }
 
 /* The first parameters of a kernel that ss_distance_build() runs, and it runs each twice. With
- * `planning` set, the kernel writes a VOXEL_BRICK_ state for each of `count` places. Otherwise it
- * works out the bricks at places[first] onwards, one after another, into `out`. */
+ * `planning` set, the kernel writes a VOXEL_BRICK_ state for each place of its slice. Otherwise it
+ * works out `count` bricks, at places[first_item] onwards, one after another into `out`. */
 #define BUILD_PARAMETERS                                                                           \
-    uint count, uint planning, ss_extent extent, global uint *places, uint first, global short *out
+    SLICE_PARAMETERS, uint planning, ss_extent extent, global uint *places, global short *out
 
 #endif

@@ -17,12 +17,12 @@ INLINE bool in_empty_brick(const distance_field *field, int i, int j, int k)
 }
 
 /* See ss_add_heights(). */
-KERNEL add_heights(uint count, DISTANCE_PARAMETERS(field), float scale, uint first,
+KERNEL add_heights(SLICE_PARAMETERS, DISTANCE_PARAMETERS(field), float scale, uint first,
                    global float *top, global float *bottom)
 {
     DISTANCE_FIELD(field);
     const int k_end = field.extent.k0 + field.extent.bricks_z * VOXEL_BRICK_EDGE;
-    FOR_ITEMS (column, count) {
+    FOR_SLICE (column) {
         const int i = (int)(column % (uint)field.extent.nx),
                   j = (int)(column / (uint)field.extent.nx);
         int high = k_end - 1, low = field.extent.k0;
@@ -43,10 +43,11 @@ KERNEL add_heights(uint count, DISTANCE_PARAMETERS(field), float scale, uint fir
 
 /* An edge is a voxel on the other side of the surface from the one below it. With `edges` NULL
  * this counts each column's edges into `start`; after a scan of that, it lists their k. */
-KERNEL find_edges(uint count, DISTANCE_PARAMETERS(field), global uint *start, global int *edges)
+KERNEL find_edges(SLICE_PARAMETERS, DISTANCE_PARAMETERS(field), global uint *start,
+                  global int *edges)
 {
     DISTANCE_FIELD(field);
-    FOR_ITEMS (column, count) {
+    FOR_SLICE (column) {
         const int i = (int)(column % (uint)field.extent.nx),
                   j = (int)(column / (uint)field.extent.nx);
         uint found = 0;
@@ -72,11 +73,11 @@ KERNEL find_edges(uint count, DISTANCE_PARAMETERS(field), global uint *start, gl
 }
 
 /* Gives `layer` to the points (x, y, z in cells) that lie in the field and have no layer yet. */
-KERNEL probe(uint count, DISTANCE_PARAMETERS(field), global const float *points, int layer,
+KERNEL probe(SLICE_PARAMETERS, DISTANCE_PARAMETERS(field), global const float *points, int layer,
              global int *layers)
 {
     DISTANCE_FIELD(field);
-    FOR_ITEMS (point, count) {
+    FOR_SLICE (point) {
         const float3 at = vload3(point, points);
         if (layers[point] < 0 && contains(&field, at.x, at.y, at.z))
             layers[point] = layer;

@@ -26,7 +26,7 @@ KERNEL combine(BUILD_PARAMETERS, DISTANCE_PARAMETERS(a), DISTANCE_PARAMETERS(b),
     DISTANCE_FIELD(a);
     DISTANCE_FIELD(b);
     if (planning) {
-        FOR_ITEMS (place, count) {
+        FOR_SLICE (place) {
             const int3 corner = place_corner(&extent, place);
             const uint in_a = brick_at(&a, corner), given_b = brick_at(&b, corner);
             const uint in_b = given_b < VOXEL_BRICK_PENDING ? given_b ^ invert : given_b;
@@ -44,7 +44,7 @@ KERNEL combine(BUILD_PARAMETERS, DISTANCE_PARAMETERS(a), DISTANCE_PARAMETERS(b),
         return;
     }
     FOR_GROUP_ITEMS (item, count) {
-        const int3 corner = place_corner(&extent, places[first + item]);
+        const int3 corner = place_corner(&extent, places[first_item + item]);
         global const short *from_a = voxel_address(&a, corner.x, corner.y, corner.z);
         global const short *from_b = voxel_address(&b, corner.x, corner.y, corner.z);
         FOR_LANES (at, VOXEL_BRICK_SIZE) {
@@ -52,6 +52,29 @@ KERNEL combine(BUILD_PARAMETERS, DISTANCE_PARAMETERS(a), DISTANCE_PARAMETERS(b),
             out[(size_t)item * VOXEL_BRICK_SIZE + at] =
                 (short)(intersect ? max(voxel_a, voxel_b) : min(voxel_a, voxel_b));
         }
+    }
+}
+
+GROUP_BODY void cut_brick(const distance_field *coated, const distance_field *solid,
+                          gas_reach reach, global const short *pattern, int3 corner,
+                          global short *out)
+{
+    const ss_extent extent = coated->extent;
+    global const short *outer = voxel_address(coated, corner.x, corner.y, corner.z);
+    global const short *inner = voxel_address(solid, corner.x, corner.y, corner.z);
+    FOR_LANES (at, VOXEL_BRICK_SIZE) {
+        const int3 voxel =
+            min(voxel_in_brick(corner, at), (int3)(extent.nx - 1, extent.ny - 1, INT_MAX));
+        const float z = (float)voxel.z + 0.5f;
+        int film = max(max((int)outer[at], -(int)inner[at]),
+                       (int)pattern[(size_t)voxel.y * extent.nx + voxel.x]);
+        if (!reach.limits.from_top)
+            film = max(film, (int)voxel_of(z - reach.limits.top));
+        if (!reach.limits.from_bottom)
+            film = max(film, (int)voxel_of(reach.limits.bottom - z));
+        if (film < 0 && reach.limits.has_cavities && *gas_run(&reach, &extent, voxel) != GAS_OPEN)
+            film = DISTANCE_BAND;
+        out[at] = (short)film;
     }
 }
 
@@ -63,7 +86,7 @@ KERNEL cut_film(BUILD_PARAMETERS, DISTANCE_PARAMETERS(coated), DISTANCE_PARAMETE
     DISTANCE_FIELD(solid);
     GAS_REACH(reach);
     if (planning) {
-        FOR_ITEMS (place, count) {
+        FOR_SLICE (place) {
             const int3 corner = place_corner(&extent, place);
             const bool empty = brick_at(&coated, corner) == VOXEL_BRICK_OUTSIDE ||
                                brick_at(&solid, corner) == VOXEL_BRICK_INSIDE ||
@@ -73,31 +96,15 @@ KERNEL cut_film(BUILD_PARAMETERS, DISTANCE_PARAMETERS(coated), DISTANCE_PARAMETE
         }
         return;
     }
-    FOR_GROUP_ITEMS (item, count) {
-        const int3 corner = place_corner(&extent, places[first + item]);
-        global const short *outer = voxel_address(&coated, corner.x, corner.y, corner.z);
-        global const short *inner = voxel_address(&solid, corner.x, corner.y, corner.z);
-        FOR_LANES (at, VOXEL_BRICK_SIZE) {
-            const int3 voxel =
-                min(voxel_in_brick(corner, at), (int3)(extent.nx - 1, extent.ny - 1, INT_MAX));
-            const float z = (float)voxel.z + 0.5f;
-            int film = max(max((int)outer[at], -(int)inner[at]),
-                           (int)pattern[(size_t)voxel.y * extent.nx + voxel.x]);
-            if (!reach.limits.from_top)
-                film = max(film, (int)voxel_of(z - reach.limits.top));
-            if (!reach.limits.from_bottom)
-                film = max(film, (int)voxel_of(reach.limits.bottom - z));
-            if (film < 0 && reach.limits.has_cavities &&
-                *gas_run(&reach, &extent, voxel) != GAS_OPEN)
-                film = DISTANCE_BAND;
-            out[(size_t)item * VOXEL_BRICK_SIZE + at] = (short)film;
-        }
-    }
+    FOR_GROUP_ITEMS (item, count)
+        cut_brick(&coated, &solid, reach, pattern, place_corner(&extent, places[first_item + item]),
+                  out + (size_t)item * VOXEL_BRICK_SIZE);
 }
 
 INLINE bool is_beside_a_core(const distance_field *solid, int3 voxel)
 {
     bool found = false;
+    PLAIN_LOOP
     for (int way = 0; way < 6; way++)
         found |=
             voxel_at(solid, voxel.x + (way == 0) - (way == 1), voxel.y + (way == 2) - (way == 3),
@@ -111,7 +118,7 @@ KERNEL void_cores(BUILD_PARAMETERS, DISTANCE_PARAMETERS(solid), REACH_PARAMETERS
     DISTANCE_FIELD(solid);
     GAS_REACH(reach);
     if (planning) {
-        FOR_ITEMS (place, count) {
+        FOR_SLICE (place) {
             const int3 corner = place_corner(&extent, place);
             const uint brick = brick_at(&solid, corner);
             if (brick == VOXEL_BRICK_OUTSIDE)
@@ -124,7 +131,7 @@ KERNEL void_cores(BUILD_PARAMETERS, DISTANCE_PARAMETERS(solid), REACH_PARAMETERS
         return;
     }
     FOR_GROUP_ITEMS (item, count) {
-        const int3 corner = place_corner(&extent, places[first + item]);
+        const int3 corner = place_corner(&extent, places[first_item + item]);
         global const short *given = voxel_address(&solid, corner.x, corner.y, corner.z);
         FOR_LANES (at, VOXEL_BRICK_SIZE) {
             const int3 voxel = voxel_in_brick(corner, at);
@@ -143,7 +150,7 @@ KERNEL resample(BUILD_PARAMETERS, DISTANCE_PARAMETERS(source), float ratio, floa
 {
     DISTANCE_FIELD(source);
     if (planning) {
-        FOR_ITEMS (place, count) {
+        FOR_SLICE (place) {
             const float3 corner = convert_float3(place_corner(&extent, place));
             places[place] = box_state(&source, convert_int3_rtn(corner * ratio) - 1,
                                       convert_int3_rtn((corner + 8) * ratio) + 1);
@@ -151,7 +158,7 @@ KERNEL resample(BUILD_PARAMETERS, DISTANCE_PARAMETERS(source), float ratio, floa
         return;
     }
     FOR_GROUP_ITEMS (item, count) {
-        const int3 corner = place_corner(&extent, places[first + item]);
+        const int3 corner = place_corner(&extent, places[first_item + item]);
         FOR_LANES (at, VOXEL_BRICK_SIZE) {
             const float3 centre = (convert_float3(voxel_in_brick(corner, at)) + 0.5f) * ratio;
             out[(size_t)item * VOXEL_BRICK_SIZE + at] =
@@ -177,6 +184,7 @@ OUT_OF_LINE bool same_surroundings(const distance_field *field, int3 corner, int
     if (corner.x - step.x < 8 || corner.y - step.y < 8 || corner.x + 16 > field->extent.nx ||
         corner.y + 16 > field->extent.ny)
         return false;
+    PLAIN_LOOP
     for (int at = 0; at < 27; at++)
         if (!same_brick(field, corner + ((int3)(at % 3, at / 3 % 3, at / 9) - 1) * 8, step))
             return false;
@@ -203,6 +211,7 @@ INLINE void load_tile(const distance_field *source, int3 corner, int grow, SHARE
                                                   : after[i - MARGIN - 8]) -
                                 grow);
         } else {
+            PLAIN_LOOP
             for (int i = 0; i < TILE; i++)
                 to[i] = (short)(voxel_at(source, corner.x - MARGIN + i, j, k) - grow);
         }
@@ -219,6 +228,7 @@ INLINE void list_crossings(SHARED tile *tile, int k)
 #pragma unroll
         for (int i = 0; i < TILE; i++)
             signs_differ |= (row[i] ^ row[0]) | (row[i] ^ row[i + to_y]) | (row[i] ^ row[i + to_z]);
+        PLAIN_LOOP
         for (int i = 0; signs_differ < 0 && i < TILE; i++) {
 #pragma unroll
             for (int axis = 0; axis < 3; axis++) {
@@ -255,6 +265,43 @@ INLINE void measure_rows(SHARED tile *tile, int k)
     }
 }
 
+INLINE uint plan_redistance(const distance_field *source, int3 corner)
+{
+    const uint state = box_state(source, corner - MARGIN, corner + 7 + MARGIN);
+    return state != VOXEL_BRICK_PENDING                ? state
+           : same_surroundings(source, corner, STEP_X) ? VOXEL_BRICK_AS_X
+           : same_surroundings(source, corner, STEP_Y) ? VOXEL_BRICK_AS_Y
+                                                       : VOXEL_BRICK_PENDING;
+}
+
+GROUP_BODY void redistance_brick(distance_field source, int3 corner, int grow, int seam_gap,
+                                 SHARED tile *restrict tile, global short *restrict out)
+{
+    load_tile(&source, corner, grow, tile);
+    FOR_LANES (row, 64)
+        tile->nearest_squared[row] = BAND_CELLS * BAND_CELLS;
+    for (int k = 0; k < TILE; k++) {
+        if (LANE == 0)
+            tile->point_count = 0;
+        SYNC();
+        list_crossings(tile, k);
+        SYNC();
+        measure_rows(tile, k);
+        SYNC();
+    }
+    FOR_LANES (row, 64) {
+        SHARED const short *old =
+            tile->voxels + ((row / 8 + MARGIN) * TILE + row % 8 + MARGIN) * TILE + MARGIN;
+        const int8 given = (int8)(old[0], old[1], old[2], old[3], old[4], old[5], old[6], old[7]);
+        const int8 measured = convert_int8(sqrt(tile->nearest_squared[row]) * DISTANCE_ONE + 0.5f);
+        const int8 size = given < 0 ? -given : given;
+        const int8 is_true = (size < DISTANCE_ONE) & (measured <= size + seam_gap);
+        const int8 kept = max(is_true ? size : measured, (int8)1);
+        vstore8(convert_short8(given < 0 ? -kept : kept), row, out);
+    }
+    SYNC();
+}
+
 /* Moves the surface out by `grow` (in voxel units, at most 1.5 cells), keeps the values within a
  * cell of it, and makes the rest of the band the distance to the nearest edge crossing. So it does
  * with a small value that is more than `seam_gap` below that distance. */
@@ -262,39 +309,9 @@ KERNEL redistance(BUILD_PARAMETERS, DISTANCE_PARAMETERS(source), int grow, int s
 {
     SHARED tile tile;
     DISTANCE_FIELD(source);
-    FOR_ITEMS (place, planning ? count : 0) {
-        const int3 corner = place_corner(&extent, place);
-        const uint state = box_state(&source, corner - MARGIN, corner + 7 + MARGIN);
-        places[place] = state != VOXEL_BRICK_PENDING                 ? state
-                        : same_surroundings(&source, corner, STEP_X) ? VOXEL_BRICK_AS_X
-                        : same_surroundings(&source, corner, STEP_Y) ? VOXEL_BRICK_AS_Y
-                                                                     : VOXEL_BRICK_PENDING;
-    }
-    FOR_GROUP_ITEMS (item, planning ? 0 : count) {
-        load_tile(&source, place_corner(&extent, places[first + item]), grow, &tile);
-        FOR_LANES (row, 64)
-            tile.nearest_squared[row] = BAND_CELLS * BAND_CELLS;
-        for (int k = 0; k < TILE; k++) {
-            if (LANE == 0)
-                tile.point_count = 0;
-            SYNC();
-            list_crossings(&tile, k);
-            SYNC();
-            measure_rows(&tile, k);
-            SYNC();
-        }
-        FOR_LANES (row, 64) {
-            SHARED const short *old =
-                tile.voxels + ((row / 8 + MARGIN) * TILE + row % 8 + MARGIN) * TILE + MARGIN;
-            const int8 given =
-                (int8)(old[0], old[1], old[2], old[3], old[4], old[5], old[6], old[7]);
-            const int8 measured =
-                convert_int8(sqrt(tile.nearest_squared[row]) * DISTANCE_ONE + 0.5f);
-            const int8 size = given < 0 ? -given : given;
-            const int8 is_true = (size < DISTANCE_ONE) & (measured <= size + seam_gap);
-            const int8 kept = max(is_true ? size : measured, (int8)1);
-            vstore8(convert_short8(given < 0 ? -kept : kept), (size_t)item * 64 + row, out);
-        }
-        SYNC();
-    }
+    FOR_SHARE (place, item_share(first_item, planning ? count : 0))
+        places[place] = plan_redistance(&source, place_corner(&extent, place));
+    FOR_GROUP_ITEMS (item, planning ? 0 : count)
+        redistance_brick(source, place_corner(&extent, places[first_item + item]), grow, seam_gap,
+                         &tile, out + (size_t)item * VOXEL_BRICK_SIZE);
 }

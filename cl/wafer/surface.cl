@@ -43,15 +43,15 @@ INLINE bool may_hold_surface(const distance_field *field, int3 first)
     return outside && inside;
 }
 
-KERNEL flag_blocks(uint count, DISTANCE_PARAMETERS(field), global uint *flags)
+KERNEL flag_blocks(SLICE_PARAMETERS, DISTANCE_PARAMETERS(field), global uint *flags)
 {
     DISTANCE_FIELD(field);
-    FOR_ITEMS (block, count)
+    FOR_SLICE (block)
         flags[block] = may_hold_surface(&field, first_voxel(&field.extent, block));
 }
 
 /* A sample on a side of the window is the mean of the voxels that meet there. */
-static int sample_at(const distance_field *field, int i, int j, int k)
+ITEM_BODY int sample_at(const distance_field *field, int i, int j, int k)
 {
     const int nx = field->extent.nx, ny = field->extent.ny;
     if (i < -1 || i > nx || j < -1 || j > ny)
@@ -65,7 +65,7 @@ static int sample_at(const distance_field *field, int i, int j, int k)
     return sum < 0 ? min(sum / 4, -1) : max(sum / 4, 1);
 }
 
-INLINE void load_block(const distance_field *field, uint number, local iso_block *block)
+GROUP_BODY void load_block(const distance_field *field, uint number, local iso_block *block)
 {
     const ss_extent *extent = &field->extent;
     const int3 first = first_voxel(extent, number);
@@ -74,6 +74,7 @@ INLINE void load_block(const distance_field *field, uint number, local iso_block
         const int k = first.z + (int)(row / ISO_BLOCK_EDGE) + extent->k0;
         local int *samples = block->samples + row * ISO_BLOCK_EDGE;
         if (reaches_side(first.x, extent->nx) || (uint)j >= (uint)extent->ny) {
+            PLAIN_LOOP
             for (int x = 0; x < ISO_BLOCK_EDGE; x++)
                 samples[x] = sample_at(field, first.x + x, j, k);
         } else {
@@ -86,12 +87,12 @@ INLINE void load_block(const distance_field *field, uint number, local iso_block
     }
 }
 
-KERNEL count_triangles(uint count, DISTANCE_PARAMETERS(field), global const uint *blocks,
+KERNEL count_triangles(SLICE_PARAMETERS, DISTANCE_PARAMETERS(field), global const uint *blocks,
                        global const uchar *cases, global uint *triangles)
 {
     DISTANCE_FIELD(field);
     local iso_block block;
-    FOR_GROUP_ITEMS (at, count) {
+    FOR_GROUP_SLICE (at) {
         load_block(&field, blocks[at], &block);
         iso_count_rows(&block, cases);
         if (LANE == 0)
@@ -100,13 +101,13 @@ KERNEL count_triangles(uint count, DISTANCE_PARAMETERS(field), global const uint
     }
 }
 
-KERNEL write_triangles(uint count, DISTANCE_PARAMETERS(field), global const uint *blocks,
+KERNEL write_triangles(SLICE_PARAMETERS, DISTANCE_PARAMETERS(field), global const uint *blocks,
                        global const uchar *cases, global const uint *first_triangles,
                        global uint *corners)
 {
     DISTANCE_FIELD(field);
     local iso_block block;
-    FOR_GROUP_ITEMS (at, count) {
+    FOR_GROUP_SLICE (at) {
         load_block(&field, blocks[at], &block);
         iso_count_rows(&block, cases);
         iso_write_rows(&block, cases, corners + 3 * (size_t)first_triangles[at]);

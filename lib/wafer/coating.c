@@ -1,6 +1,7 @@
 #include "wafer/coating.h"
 
 #include "wafer/shaping.h"
+#include "wafer/slices.h"
 
 #include <math.h>
 
@@ -35,9 +36,9 @@ static surfsim_status draw_pattern(surfsim_context *ctx, const ss_coating *coati
     void *distance;
     SS_TRY(ss_buffer_create(ctx, (size_t)grid->nx * (size_t)grid->ny * sizeof(int16_t), out));
     SS_TRY(ss_buffer_map(ctx, out, SS_OVERWRITE, &distance));
-    const surfsim_status status = ss_pattern_draw(ctx, grid, coating->pattern, distance);
-    if (status == SURFSIM_OK && coating->warns)
-        ss_pattern_warn(ctx, grid, coating->pattern, distance);
+    surfsim_status status = ss_pattern_draw(ctx, grid, coating->pattern, distance);
+    if (status == SURFSIM_OK && coating->is_step)
+        status = ss_pattern_warn(ctx, grid, coating->pattern, distance);
     ss_buffer_unmap(ctx, out, distance);
     return status;
 }
@@ -163,7 +164,8 @@ static surfsim_status grow_coat(surfsim_context *ctx, const ss_coating *coating,
         SS_TRY(replace(
             ctx, &made->coated, &next,
             ss_distance_grow_once(ctx, &made->coated, made->coated.extent, pass_cells, &next)));
-        SS_TRY(ss_progress(ctx, (pass + 1.0) / passes));
+        SS_TRY(coating->is_step ? ss_progress_hold(ctx, (pass + 1.0) / (passes + 1))
+                                : ss_allow_cancel(ctx));
     }
     return made->cores.brick_count > 0 ? open_voids(ctx, pass_cells, made) : SURFSIM_OK;
 }

@@ -10,7 +10,7 @@ typedef struct ss_coating {
     const ss_pattern *pattern; /* says where the film is kept, and on which faces */
     const ss_distance *solid;
     double cells;
-    bool warns; /* of the pattern's narrow features */
+    bool is_step; /* it reports progress, and warns of narrow features */
 } ss_coating;
 
 /* Grows an even film wherever gas gets to, and keeps what the pattern covers. */

@@ -1,6 +1,17 @@
 #include "wafer/columns.h"
 
 #include "parallel/parallel.h"
+#include "wafer/slices.h"
+
+enum {
+    JOINED_AT_ONCE = 1 << 19
+};
+
+/* For ss_slice_items(). At worst a column's every voxel is read. */
+static uint32_t columns_at_once(const ss_distance *field)
+{
+    return (1U << 21) / (uint32_t)field->extent.bricks_z;
+}
 
 surfsim_status ss_columns_find(surfsim_context *ctx, const ss_distance *field, ss_columns *out)
 {
@@ -8,12 +19,14 @@ surfsim_status ss_columns_find(surfsim_context *ctx, const ss_distance *field, s
     *out = (ss_columns){.extent = field->extent, .count = count};
     SS_TRY(ss_buffer_create(ctx, ((size_t)count + 1) * sizeof(uint32_t), &out->start_buffer));
     SS_TRY(ss_buffer_fill(ctx, &out->start_buffer, count * sizeof(uint32_t), sizeof(uint32_t), 0));
-    SS_TRY(SS_RUN(ctx, &ss_program_sampling, "find_edges", count, SS_DISTANCE(*field),
-                  SS_BUFFER(out->start_buffer), SS_BUFFER(out->edge_buffer)));
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_sampling, "find_edges", count, columns_at_once(field),
+                            SS_DISTANCE(*field), SS_BUFFER(out->start_buffer),
+                            SS_BUFFER(out->edge_buffer)));
     SS_TRY(ss_scan(ctx, &out->start_buffer, count + 1, &out->edge_count));
     SS_TRY(ss_buffer_create(ctx, out->edge_count * sizeof(int32_t), &out->edge_buffer));
-    SS_TRY(SS_RUN(ctx, &ss_program_sampling, "find_edges", count, SS_DISTANCE(*field),
-                  SS_BUFFER(out->start_buffer), SS_BUFFER(out->edge_buffer)));
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_sampling, "find_edges", count, columns_at_once(field),
+                            SS_DISTANCE(*field), SS_BUFFER(out->start_buffer),
+                            SS_BUFFER(out->edge_buffer)));
     return ss_columns_map(ctx, out);
 }
 
@@ -105,6 +118,7 @@ surfsim_status ss_columns_label(surfsim_context *ctx, const ss_columns *columns,
     const uint32_t nx = (uint32_t)columns->extent.nx, ny = (uint32_t)columns->extent.ny;
     const bool wraps = columns->extent.periodic;
     for (uint32_t j = 0; j < ny; j++) {
+        SS_ALLOW_CANCEL_EVERY(ctx, j, JOINED_AT_ONCE / nx);
         for (uint32_t i = 0; i < nx; i++) {
             if (i > 0 || wraps)
                 join_columns(columns, phase, limits, j * nx + i, j * nx + (i ? i : nx) - 1,
@@ -129,6 +143,7 @@ surfsim_status ss_add_heights(surfsim_context *ctx, const ss_distance *field, do
         SS_TRY(ss_buffer_create(ctx, count * sizeof(float), top));
         SS_TRY(ss_buffer_create(ctx, count * sizeof(float), bottom));
     }
-    return SS_RUN(ctx, &ss_program_sampling, "add_heights", count, SS_DISTANCE(*field),
-                  SS_FLOAT((float)scale), SS_UINT(first), SS_BUFFER(*top), SS_BUFFER(*bottom));
+    return SS_RUN_IN_SLICES(ctx, &ss_program_sampling, "add_heights", count, columns_at_once(field),
+                            SS_DISTANCE(*field), SS_FLOAT((float)scale), SS_UINT(first),
+                            SS_BUFFER(*top), SS_BUFFER(*bottom));
 }

@@ -41,7 +41,7 @@ ss_run_span ss_run_of(const ss_columns *columns, ss_phase phase, uint32_t column
 uint32_t ss_run_at(const ss_columns *columns, ss_phase phase, uint32_t column, int32_t k);
 
 /* Allocates a label for each run: the lowest-numbered run that it is joined to by voxel faces.
- * Only voxels within `limits` join. */
+ * Only voxels within `limits` join. Free the labels whether or not this succeeds. */
 surfsim_status ss_columns_label(surfsim_context *ctx, const ss_columns *columns, ss_phase phase,
                                 ss_run_span limits, uint32_t **labels);
 

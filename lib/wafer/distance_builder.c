@@ -1,10 +1,16 @@
 #include "wafer/distance_builder.h"
 
+#include "wafer/slices.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define BRICK_BYTES (VOXEL_BRICK_SIZE * sizeof(int16_t))
+
+enum {
+    BRICKS_AT_ONCE = 1 << 14
+};
 
 ss_extent ss_extent_over(const ss_grid *grid, double z_low, double z_high)
 {
@@ -98,8 +104,10 @@ static surfsim_status double_capacity(ss_distance_builder *builder)
     free(builder->table);
     SS_TRY(SS_ALLOC(builder->ctx, builder->table, 2 * (size_t)capacity));
     builder->brick_capacity = capacity;
-    for (uint32_t number = 0; number < builder->brick_count; number++)
+    for (uint32_t number = 0; number < builder->brick_count; number++) {
+        SS_ALLOW_CANCEL_EVERY(builder->ctx, number, BRICKS_AT_ONCE);
         *find_entry(builder, stored_brick(builder, number)) = number + 1;
+    }
     return SURFSIM_OK;
 }
 
@@ -134,16 +142,28 @@ surfsim_status ss_builder_begin(surfsim_context *ctx, ss_extent extent, ss_dista
     return add_uniform(out, -DISTANCE_BAND);
 }
 
-surfsim_status ss_builder_finish(const ss_distance_builder *builder, ss_distance *out)
+static surfsim_status upload(const ss_distance_builder *builder, ss_distance *out)
 {
     surfsim_context *ctx = builder->ctx;
-    *out = (ss_distance){.extent = builder->extent, .brick_count = builder->brick_count};
     SS_TRY(ss_buffer_create_from(
         ctx, builder->index, ss_extent_places(&builder->extent) * sizeof(uint32_t), &out->index));
-    const surfsim_status status = ss_buffer_create_from(
-        ctx, builder->bricks, builder->brick_count * BRICK_BYTES, &out->bricks);
+    SS_TRY(ss_buffer_create_dense(ctx, builder->brick_count * BRICK_BYTES, &out->bricks));
+    for (uint32_t first = 0; first < builder->brick_count; first += BRICKS_AT_ONCE) {
+        if (first > 0)
+            SS_TRY(ss_allow_cancel(ctx));
+        SS_TRY(ss_buffer_write(ctx, &out->bricks, first * BRICK_BYTES,
+                               SS_MIN(builder->brick_count - first, BRICKS_AT_ONCE) * BRICK_BYTES,
+                               stored_brick(builder, first)));
+    }
+    return SURFSIM_OK;
+}
+
+surfsim_status ss_builder_finish(const ss_distance_builder *builder, ss_distance *out)
+{
+    *out = (ss_distance){.extent = builder->extent, .brick_count = builder->brick_count};
+    const surfsim_status status = upload(builder, out);
     if (status != SURFSIM_OK)
-        ss_distance_release(ctx, out);
+        ss_distance_release(builder->ctx, out);
     return status;
 }
 

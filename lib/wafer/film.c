@@ -1,5 +1,6 @@
 /* The mask, deposit and strip steps. */
 #include "wafer/coating.h"
+#include "wafer/slices.h"
 #include "wafer/state.h"
 
 #include <math.h>
@@ -61,10 +62,10 @@ static surfsim_status coat(const surfsim_wafer *wafer, ss_pattern *pattern, ss_l
     ss_distance solid;
     SS_TRY(ss_wafer_union(wafer, &solid));
     const ss_coating coating = {&wafer->grid, pattern, &solid,
-                                film->stored_um / wafer->grid.cell_um, .warns = true};
+                                film->stored_um / wafer->grid.cell_um, .is_step = true};
     const surfsim_status status = ss_coating_lay(wafer->ctx, &coating, &film->field);
     ss_distance_release(wafer->ctx, &solid);
-    return status;
+    return ss_progress_done(wafer->ctx, status);
 }
 
 static surfsim_status add_film(surfsim_wafer *wafer, const surfsim_mask_params *params)

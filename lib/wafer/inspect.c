@@ -3,10 +3,15 @@
 
 #include "wafer/columns.h"
 #include "wafer/shaping.h"
+#include "wafer/slices.h"
 #include "wafer/surface.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+enum {
+    PROBES_AT_ONCE = 1 << 18 /* for ss_slice_items() */
+};
 
 /* Far enough out to be empty, near enough for a kernel's integers. */
 static const double farthest_cells = 1e6;
@@ -47,9 +52,9 @@ surfsim_status surfsim_wafer_probe(surfsim_wafer *wafer, const double *xyz_um, s
     if (status == SURFSIM_OK)
         status = ss_buffer_fill(ctx, &found, 0, found.bytes, UINT32_MAX);
     for (size_t l = 0; l < wafer->layer_count && status == SURFSIM_OK; l++)
-        status = SS_RUN(ctx, &ss_program_sampling, "probe", (uint32_t)count,
-                        SS_DISTANCE(wafer->layers[l].field), SS_BUFFER(points), SS_INT((int32_t)l),
-                        SS_BUFFER(found));
+        status = SS_RUN_IN_SLICES(ctx, &ss_program_sampling, "probe", (uint32_t)count,
+                                  PROBES_AT_ONCE, SS_DISTANCE(wafer->layers[l].field),
+                                  SS_BUFFER(points), SS_INT((int32_t)l), SS_BUFFER(found));
     if (status == SURFSIM_OK)
         status = ss_buffer_read(ctx, &found, 0, count * sizeof *layers, layers);
     ss_buffer_release(ctx, &points);

@@ -43,8 +43,8 @@ surfsim_status ss_pattern_draw(surfsim_context *ctx, const ss_grid *grid, const 
 
 /* Warns once, saying where, about the narrowest feature under four cells, or about shapes that all
  * miss the window. `distance` is what ss_pattern_draw gave. */
-void ss_pattern_warn(surfsim_context *ctx, const ss_grid *grid, const ss_pattern *pattern,
-                     const int16_t *distance);
+surfsim_status ss_pattern_warn(surfsim_context *ctx, const ss_grid *grid, const ss_pattern *pattern,
+                               const int16_t *distance);
 
 /* Measures the pattern's openings on one face. `depth_um` holds, for each cell, how far below that
  * original face the first silicon lies, or NaN where there is none. */

@@ -2,6 +2,7 @@
  * a side is anchored; if nothing does, the largest piece is taken as the wafer. */
 #include "wafer/columns.h"
 #include "wafer/shaping.h"
+#include "wafer/slices.h"
 #include "wafer/state.h"
 
 #include <stdlib.h>
@@ -63,10 +64,12 @@ static surfsim_status take_survey(surfsim_context *ctx, const ss_distance *field
     for (uint32_t run = 0; run < columns->edge_count / 2; run++)
         labels[run] = labels[run] == run ? (uint32_t)out->count++ : labels[labels[run]];
     SS_TRY(SS_ALLOC(ctx, out->parts, out->count));
-    for (uint32_t column = 0, run = 0; column < columns->count; column++)
+    for (uint32_t column = 0, run = 0; column < columns->count; column++) {
+        SS_ALLOW_CANCEL_EVERY(ctx, column, SS_QUICK_TURNS);
         for (; run < ss_first_run(columns, SS_SOLID, column + 1); run++)
             add_run(&out->parts[labels[run]], &field->extent, column,
                     ss_run_of(columns, SS_SOLID, column, run));
+    }
 
     for (part *each = out->parts; each < out->parts + out->count; each++)
         each->anchored = each->low[0] == 0 || each->high[0] == field->extent.nx ||

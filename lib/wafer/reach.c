@@ -87,8 +87,10 @@ surfsim_status ss_reach_within(surfsim_context *ctx, const ss_distance *solid,
     const size_t run_count = ss_first_run(&out->columns, SS_GAS, out->columns.count);
     out->limits.run_count = (int)run_count;
     uint32_t *labels, *states = NULL;
-    SS_TRY(ss_columns_label(ctx, &out->columns, SS_GAS, unsealed_voxels(&out->limits), &labels));
-    surfsim_status status = SS_ALLOC(ctx, states, 2 * run_count);
+    surfsim_status status =
+        ss_columns_label(ctx, &out->columns, SS_GAS, unsealed_voxels(&out->limits), &labels);
+    if (status == SURFSIM_OK)
+        status = SS_ALLOC(ctx, states, 2 * run_count);
     if (status == SURFSIM_OK)
         mark_open_gas(out, inlets, labels, states);
     ss_columns_unmap(ctx, &out->columns);

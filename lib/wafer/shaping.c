@@ -2,13 +2,17 @@
 
 #include "parallel/parallel.h"
 #include "wafer/distance_builder.h"
+#include "wafer/slices.h"
 
 #include <math.h>
 #include <string.h>
 
 enum {
-    /* Bricks are worked out this many at a time, so that equal ones never all exist at once. */
-    CHUNK_BRICKS = 8192,
+    /* These are for ss_slice_items(). Bricks come in chunks, so that equal ones never all exist at
+     * once. */
+    PLANNED_AT_ONCE = 1 << 17,
+    CHUNK_BRICKS = 1024,
+    LARGEST_CHUNK = 16384,
     BUILD_ARGUMENTS = 5,
     MAX_ARGUMENTS = 32
 };
@@ -25,11 +29,13 @@ typedef struct build {
 
 static surfsim_status launch(build *job, uint32_t count, bool planning, uint32_t first)
 {
-    const ss_argument own[BUILD_ARGUMENTS] = {SS_UINT(planning), SS_VALUE(job->builder.extent),
-                                              SS_BUFFER(*(planning ? &job->states : &job->pending)),
-                                              SS_UINT(first), SS_BUFFER(job->chunk)};
+    const ss_argument own[BUILD_ARGUMENTS] = {
+        SS_UINT(first), SS_UINT(planning), SS_VALUE(job->builder.extent),
+        SS_BUFFER(*(planning ? &job->states : &job->pending)), SS_BUFFER(job->chunk)};
     memcpy(job->arguments, own, sizeof own);
-    return ss_launch(job->ctx, job->kernel, count, job->arguments, job->argument_count);
+    return planning ? ss_launch_in_slices(job->ctx, job->kernel, count, PLANNED_AT_ONCE,
+                                          job->arguments + 1, job->argument_count - 1)
+                    : ss_launch(job->ctx, job->kernel, count, job->arguments, job->argument_count);
 }
 
 /* Turns the states in the index into brick numbers, from `*place` until the chunk is used up. */
@@ -61,18 +67,21 @@ static surfsim_status run_build(build *job)
     SS_TRY(ss_buffer_read(ctx, &job->states, 0, places * sizeof(uint32_t), job->builder.index));
     SS_TRY(ss_compact(ctx, &job->states, places, VOXEL_BRICK_PENDING, &job->pending,
                       &job->pending_count));
-    const size_t chunk_voxels = (size_t)SS_MIN(job->pending_count, CHUNK_BRICKS) * VOXEL_BRICK_SIZE;
+    const uint32_t most = SS_MIN(ss_slice_items(ctx, CHUNK_BRICKS), LARGEST_CHUNK);
+    const size_t chunk_voxels = (size_t)SS_MIN(job->pending_count, most) * VOXEL_BRICK_SIZE;
     SS_TRY(ss_buffer_create(ctx, chunk_voxels * sizeof(int16_t), &job->chunk));
 
     size_t place = 0;
-    for (uint32_t first = 0; place < places; first += CHUNK_BRICKS) {
-        const uint32_t count = SS_MIN(job->pending_count - first, CHUNK_BRICKS);
+    for (uint32_t first = 0; place < places; first += most) {
+        const uint32_t count = SS_MIN(job->pending_count - first, most);
         void *bricks;
         SS_TRY(launch(job, count, false, first));
         SS_TRY(ss_buffer_map(ctx, &job->chunk, SS_READ, &bricks));
         const surfsim_status status = resolve_places(job, bricks, count, &place);
         ss_buffer_unmap(ctx, &job->chunk, bricks);
         SS_TRY(status);
+        if (count > most / 2)
+            SS_TRY(ss_allow_cancel(ctx));
     }
     return SURFSIM_OK;
 }

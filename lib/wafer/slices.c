@@ -26,17 +26,19 @@ surfsim_status ss_allow_cancel(surfsim_context *ctx)
 
 uint32_t ss_slice_items(const surfsim_context *ctx, uint32_t core_items)
 {
-    const uint64_t cores = SS_MAX(ss_device_of(ctx)->max_groups / GROUPS_PER_CORE, 1);
-    return (uint32_t)SS_MIN(cores * SS_MAX(core_items, GROUPS_PER_CORE), INT32_MAX);
+    const ss_device *device = ss_device_of(ctx);
+    const uint64_t cores = SS_MAX(device->max_groups / GROUPS_PER_CORE, 1);
+    /* Fewer items than work-items would take no less time. */
+    return (uint32_t)SS_MIN(cores * SS_MAX(core_items, GROUPS_PER_CORE * device->lanes), 1 << 28);
 }
 
-/* A write waits for the kernels before it. */
-static surfsim_status wait_for_device(surfsim_context *ctx)
+surfsim_status ss_wait_and_allow_cancel(surfsim_context *ctx)
 {
+    /* A write waits for the kernels before it. */
     ss_buffer word;
     SS_TRY(ss_buffer_create_from(ctx, &(uint32_t){0}, sizeof(uint32_t), &word));
     ss_buffer_release(ctx, &word);
-    return SURFSIM_OK;
+    return ss_allow_cancel(ctx);
 }
 
 surfsim_status ss_launch_in_slices(surfsim_context *ctx, ss_kernel *kernel, uint32_t count,
@@ -52,10 +54,8 @@ surfsim_status ss_launch_in_slices(surfsim_context *ctx, ss_kernel *kernel, uint
         SS_TRY(ss_launch(ctx, kernel, items, all, argument_count + 1));
         first += items;
         /* Launches that each nearly fill a slice would add up. */
-        if (count > most / 2) {
-            SS_TRY(wait_for_device(ctx));
-            SS_TRY(ss_allow_cancel(ctx));
-        }
+        if (count > most / 2)
+            SS_TRY(ss_wait_and_allow_cancel(ctx));
     }
     return SURFSIM_OK;
 }

@@ -11,7 +11,14 @@ surfsim_status ss_progress_hold(surfsim_context *ctx, double fraction);
 surfsim_status ss_progress_done(surfsim_context *ctx, surfsim_status status);
 /* Asks the host whether to go on. */
 surfsim_status ss_allow_cancel(surfsim_context *ctx);
-/* The same in a loop on the host, for one `turn` in every `period`; not for turn 0. */
+/* The same once the kernels launched so far have run. */
+surfsim_status ss_wait_and_allow_cancel(surfsim_context *ctx);
+/* The same in a loop on the host, for the last `turn` of every `period`. These periods suit turns
+ * of up to a tenth of a microsecond, and of a few. */
+enum {
+    SS_QUICK_TURNS = 1 << 17,
+    SS_SLOW_TURNS = 1 << 12
+};
 #define SS_ALLOW_CANCEL_EVERY(ctx, turn, period)                                                   \
     SS_TRY((turn) % (period) == (period)-1 ? ss_allow_cancel(ctx) : SURFSIM_OK)
 

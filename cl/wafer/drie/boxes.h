@@ -18,6 +18,7 @@ INLINE void grow_box(const ulong blocked[8], int3 *low, int3 *high)
     while (high->z < 7 && !(blocked[high->z + 1] & column))
         high->z++;
     ulong shadow = 0;
+    PLAIN_LOOP
     for (int z = low->z; z <= high->z; z++)
         shadow |= blocked[z];
     for (bool grown = true; grown;) {
@@ -40,6 +41,7 @@ INLINE void grow_box(const ulong blocked[8], int3 *low, int3 *high)
 OUT_OF_LINE void cover_with_boxes(const ulong blocked[8], ulong wanted[8], global int *words,
                                   uint row_pitch, uint slice_pitch)
 {
+    PLAIN_LOOP
     for (int z = 0; z < 8; z++) {
         while (wanted[z]) {
             const int seed = (int)popcount((wanted[z] & -wanted[z]) - 1);
@@ -60,10 +62,10 @@ OUT_OF_LINE void cover_with_boxes(const ulong blocked[8], ulong wanted[8], globa
 }
 
 /* `surface` and `gas` hold a set for each slot. */
-KERNEL box_cells(uint count, global const ulong *surface, global const ulong *gas,
+KERNEL box_cells(SLICE_PARAMETERS, global const ulong *surface, global const ulong *gas,
                  global const ulong *solid, global int *words)
 {
-    FOR_ITEMS (slot, count) {
+    FOR_SLICE (slot) {
         ulong blocked[8], wanted[8];
         for (uint z = 0; z < 8; z++) {
             blocked[z] = surface[slot * 8 + z] | solid[slot * 8 + z];
@@ -73,25 +75,32 @@ KERNEL box_cells(uint count, global const ulong *surface, global const ulong *ga
     }
 }
 
-KERNEL box_places(uint count, ss_slab slab, global int *places)
+ITEM_BODY void box_block(ss_slab slab, uint block, global int *places)
 {
     const int blocks_x = (slab.bricks_x + 7) / 8, blocks_y = (slab.bricks_y + 7) / 8;
-    FOR_ITEMS (block, count) {
-        const int3 first = 8 * (int3)((int)block % blocks_x, (int)block / blocks_x % blocks_y,
-                                      (int)block / blocks_x / blocks_y);
-        const int3 size = min((int3)(slab.bricks_x, slab.bricks_y, slab.bricks_z) - first, (int3)8);
-        global int *words = places + slab_place(&slab, first.x, first.y, first.z);
-        ulong blocked[8] = {0}, wanted[8] = {0};
-        for (int z = 0; z < size.z; z++) {
-            for (int y = 0; y < size.y; y++) {
-                for (int x = 0; x < size.x; x++) {
-                    const bool empty = words[slab_place(&slab, x, y, z)] == WORD_EMPTY;
-                    wanted[z] |= (ulong)empty << (8 * y + x);
-                    blocked[z] |= (ulong)!empty << (8 * y + x);
-                }
+    const int3 first = 8 * (int3)((int)block % blocks_x, (int)block / blocks_x % blocks_y,
+                                  (int)block / blocks_x / blocks_y);
+    const int3 size = min((int3)(slab.bricks_x, slab.bricks_y, slab.bricks_z) - first, (int3)8);
+    global int *words = places + slab_place(&slab, first.x, first.y, first.z);
+    ulong blocked[8] = {0}, wanted[8] = {0};
+    PLAIN_LOOP
+    for (int z = 0; z < size.z; z++) {
+        PLAIN_LOOP
+        for (int y = 0; y < size.y; y++) {
+            PLAIN_LOOP
+            for (int x = 0; x < size.x; x++) {
+                const bool empty = words[slab_place(&slab, x, y, z)] == WORD_EMPTY;
+                wanted[z] |= (ulong)empty << (8 * y + x);
+                blocked[z] |= (ulong)!empty << (8 * y + x);
             }
         }
-        cover_with_boxes(blocked, wanted, words, (uint)slab.bricks_x,
-                         (uint)(slab.bricks_x * slab.bricks_y));
     }
+    cover_with_boxes(blocked, wanted, words, (uint)slab.bricks_x,
+                     (uint)(slab.bricks_x * slab.bricks_y));
+}
+
+KERNEL box_places(SLICE_PARAMETERS, ss_slab slab, global int *places)
+{
+    FOR_SLICE (block)
+        box_block(slab, block, places);
 }

@@ -104,6 +104,7 @@ INLINE ss_element element_of(int3 cell, float3 point, float3 normal, float radiu
 OUT_OF_LINE void layer_corners(const layer_table *layers, uint layer, int3 cell, float value[8])
 {
     const distance_field field = layer_field(layers, layer);
+    PLAIN_LOOP
     for (int c = 0; c < 8; c++)
         value[c] = cells_of(voxel_at(&field, cell.x - 1 + (c & 1), cell.y - 1 + (c >> 1 & 1),
                                      cell.z - 1 + (c >> 2)));

@@ -41,49 +41,52 @@ INLINE bool is_interior(const listed_shape *shape, global const ss_stroke *strok
     return least_cosine >= 0.95f && mismatch <= 0.15f;
 }
 
+ITEM_BODY void bound_stroke(const listed_shape *shape, uint e, bool whole_spheres,
+                            global ss_stroke *strokes)
+{
+    const ss_element element = shape->elements[e];
+    const float swell = strokes[e].swell, push = strokes[e].push;
+    const int3 corner = ((cell_of(point_of(&element)) - VOXEL_BRICK_PHASE * (int3)(0, 0, 1)) & ~7) +
+                        VOXEL_BRICK_PHASE * (int3)(0, 0, 1);
+    const float3 point = point_of(&element) - convert_float3(corner), normal = normal_of(&element);
+    float3 from = point, to = point;
+    float radius = SEEN_BAND, spread = 0;
+    const bool moves = swell + push > 0,
+               interior = moves && is_interior(shape, strokes, e, &spread);
+    if (interior && !whole_spheres) {
+        from += UPDATED_BAND * normal;
+        to -= (swell + push + UPDATED_BAND) * normal;
+        radius = 1 + (swell + push + UPDATED_BAND) * spread;
+    } else if (moves) {
+        to -= push * normal;
+        radius = swell + UPDATED_BAND + element.radius;
+    }
+    /* A column's ends are flat, and it never needs more than its sphere. */
+    const float3 across = interior && !whole_spheres
+                              ? radius * sqrt(max(1 - normal * normal, (float3)0)) + 0.15f
+                              : (float3)radius;
+    const float3 limit = swell + push + UPDATED_BAND + element.radius;
+    const float3 low = max(min(from, to) - across, point - max(limit, (float3)SEEN_BAND));
+    const float3 high = min(max(from, to) + across, point + max(limit, (float3)SEEN_BAND));
+    const int3 first = convert_int3(low + 64.5f) - 64, last = convert_int3(high + 63.5f) - 64;
+    global ss_stroke *stroke = strokes + e;
+    stroke->low[0] = (char)first.x;
+    stroke->low[1] = (char)first.y;
+    stroke->low[2] = (char)first.z;
+    stroke->high[0] = (char)last.x;
+    stroke->high[1] = (char)last.y;
+    stroke->high[2] = (char)last.z;
+    stroke->interior = interior && spread < 0.005f ? INTERIOR_FLAT : interior;
+    stroke->layer = (uchar)element.layer;
+}
+
 /* Gives each stroke its box of voxels. With `whole_spheres` none is cut down to its column. */
-KERNEL bound_strokes(uint count, SHAPE_PARAMETERS(shape), uint whole_spheres,
+KERNEL bound_strokes(SLICE_PARAMETERS, SHAPE_PARAMETERS(shape), uint whole_spheres,
                      global ss_stroke *strokes)
 {
     LISTED_SHAPE(shape);
-    FOR_ITEMS (e, count) {
-        const ss_element element = shape.elements[e];
-        const float swell = strokes[e].swell, push = strokes[e].push;
-        const int3 corner =
-            ((cell_of(point_of(&element)) - VOXEL_BRICK_PHASE * (int3)(0, 0, 1)) & ~7) +
-            VOXEL_BRICK_PHASE * (int3)(0, 0, 1);
-        const float3 point = point_of(&element) - convert_float3(corner),
-                     normal = normal_of(&element);
-        float3 from = point, to = point;
-        float radius = SEEN_BAND, spread = 0;
-        const bool moves = swell + push > 0,
-                   interior = moves && is_interior(&shape, strokes, e, &spread);
-        if (interior && !whole_spheres) {
-            from += UPDATED_BAND * normal;
-            to -= (swell + push + UPDATED_BAND) * normal;
-            radius = 1 + (swell + push + UPDATED_BAND) * spread;
-        } else if (moves) {
-            to -= push * normal;
-            radius = swell + UPDATED_BAND + element.radius;
-        }
-        /* A column's ends are flat, and it never needs more than its sphere. */
-        const float3 across = interior && !whole_spheres
-                                  ? radius * sqrt(max(1 - normal * normal, (float3)0)) + 0.15f
-                                  : (float3)radius;
-        const float3 limit = swell + push + UPDATED_BAND + element.radius;
-        const float3 low = max(min(from, to) - across, point - max(limit, (float3)SEEN_BAND));
-        const float3 high = min(max(from, to) + across, point + max(limit, (float3)SEEN_BAND));
-        const int3 first = convert_int3(low + 64.5f) - 64, last = convert_int3(high + 63.5f) - 64;
-        global ss_stroke *stroke = strokes + e;
-        stroke->low[0] = (char)first.x;
-        stroke->low[1] = (char)first.y;
-        stroke->low[2] = (char)first.z;
-        stroke->high[0] = (char)last.x;
-        stroke->high[1] = (char)last.y;
-        stroke->high[2] = (char)last.z;
-        stroke->interior = interior && spread < 0.005f ? INTERIOR_FLAT : interior;
-        stroke->layer = (uchar)element.layer;
-    }
+    FOR_SLICE (e)
+        bound_stroke(&shape, e, whole_spheres, strokes);
 }
 
 #define BOX_LOW(box) ((int3)((box).low[0], (box).low[1], (box).low[2]))
@@ -107,8 +110,8 @@ INLINE int3 image_shift(const ss_slab *slab, int image)
                   0);
 }
 
-INLINE void flag_targets(const ss_slab *slab, const ss_extent *extent, int3 low, int3 high,
-                         global uint *flags)
+ITEM_BODY void flag_targets(const ss_slab *slab, const ss_extent *extent, int3 low, int3 high,
+                            global uint *flags)
 {
     const int3 origin = (int3)(0, 0, slab->k0);
     const int3 last = (int3)(extent->nx, extent->ny, slab->bricks_z * VOXEL_BRICK_EDGE) - 1;
@@ -117,21 +120,23 @@ INLINE void flag_targets(const ss_slab *slab, const ss_extent *extent, int3 low,
         const int3 to = min(high + image_shift(slab, image) - origin, last);
         for (int z = from.z >> 3; z <= to.z >> 3 && !is_empty(from, to); z++)
             for (int y = from.y >> 3; y <= to.y >> 3; y++)
-                for (int x = from.x >> 3; x <= to.x >> 3; x++)
-                    atomic_or(flags + (z * extent->bricks_y + y) * extent->bricks_x + x, 1u);
+                PLAIN_LOOP
+        for (int x = from.x >> 3; x <= to.x >> 3; x++)
+            atomic_or(flags + (z * extent->bricks_y + y) * extent->bricks_x + x, 1u);
     }
 }
 
 /* Sums up each listed brick's strokes, and flags the slab's bricks of voxels that they may change.
  * `reach` is raised to the farthest that one goes beyond its brick. */
-KERNEL find_targets(uint count, ss_slab slab, ss_extent extent, global const uint *listed,
+KERNEL find_targets(SLICE_PARAMETERS, ss_slab slab, ss_extent extent, global const uint *listed,
                     global const uint *first, global const ss_stroke *strokes,
                     global ss_brick_strokes *brick_strokes, global uint *flags, global int *reach)
 {
     int farthest = 0;
-    FOR_ITEMS (slot, count) {
+    FOR_SLICE (slot) {
         int3 low = 127, high = -128, moving_low = low, moving_high = high;
         ulong layers = 0;
+        PLAIN_LOOP
         for (uint e = first[slot]; e < first[slot + 1]; e++) {
             const ss_stroke stroke = strokes[e];
             low = min(low, BOX_LOW(stroke));
@@ -342,6 +347,7 @@ INLINE int8 is_in_window(int row, int3 last)
 INLINE ulong layers_in_brick(const layer_table *layers, int3 corner)
 {
     ulong present = 0;
+    PLAIN_LOOP
     for (uint layer = 0; layer < layers->count; layer++) {
         const distance_field field = layer_field(layers, layer);
         const uint number =
@@ -351,51 +357,62 @@ INLINE ulong layers_in_brick(const layer_table *layers, int3 corner)
     return present;
 }
 
-/* Writes each target's new voxels into the pool, from brick `first_free` on. `targets` count from
- * `first_place`. */
-KERNEL erode(uint count, SHAPE_PARAMETERS(shape), LAYER_PARAMETERS, global const ss_stroke *strokes,
-             global const ss_brick_strokes *brick_strokes, global const int *reach,
-             global const uint *targets, uint first_place, float dither, ss_extent extent,
-             global const uint *index, global short *pool, uint first_free)
+/* Erodes ROWS rows of the brick at a place, from its `number` in the pool to its new one. */
+ITEM_BODY void erode_rows(const listed_shape *shape, const layer_table *layers,
+                          const stroke_lists *lists, const ss_extent *extent, uint place,
+                          int first_row, float dither, uint number, global short *pool,
+                          uint new_number)
 {
     row_tally tallies[ROWS];
     row_result results[ROWS];
+    const int last_row = first_row + ROWS - 1;
+    const int3 corner = place_corner(extent, place), window = last_in_window(extent, corner);
+    const int3 first = (int3)(0, first_row & 7, first_row >> 3);
+    const int3 last = min((int3)(7, last_row & 7, last_row >> 3), window);
+    global const short *old = pool + (size_t)number * VOXEL_BRICK_SIZE;
+    const ulong present = layers_in_brick(layers, corner);
+    PLAIN_LOOP
+    for (int row = 0; row < ROWS; row++)
+        results[row] = (row_result){FAR, FAR, FAR, -FAR, 0};
+    ulong left = number == VOXEL_BRICK_OUTSIDE
+                     ? 0
+                     : sweep_layer(shape, lists, corner, first, last, NO_ELEMENT, tallies);
+    for (; left; left &= left - 1) {
+        const uint layer = first_layer(left);
+        PLAIN_LOOP
+        for (int row = 0; row < ROWS; row++)
+            tallies[row] = (row_tally){FAR * FAR, FAR, FAR, -FAR};
+        sweep_layer(shape, lists, corner, first, last, layer, tallies);
+        FOR_ROWS_IN (row, first, last) {
+            const float8 before = row_of(old, (uint)row);
+            int8 owned;
+            const float8 limit =
+                other_layers(layers, present, layer, corner, (uint)row, before, &owned);
+            add_layer(&tallies[row % ROWS], before, limit, owned, &results[row % ROWS]);
+        }
+    }
+    for (int row = first_row; row <= last_row; row++) {
+        const int8 before = convert_int8(vload8((size_t)row, old));
+        const int8 after =
+            is_in_window(row, window) ? eroded_row(&results[row % ROWS], before, dither) : before;
+        vstore8(convert_short8(after), (size_t)new_number * 64 + (size_t)row, pool);
+    }
+}
+
+/* Writes each target's new voxels into the pool, from brick `first_free` on. `targets` count from
+ * `first_place`. */
+KERNEL erode(SLICE_PARAMETERS, SHAPE_PARAMETERS(shape), LAYER_PARAMETERS,
+             global const ss_stroke *strokes, global const ss_brick_strokes *brick_strokes,
+             global const int *reach, global const uint *targets, uint first_place, float dither,
+             ss_extent extent, global const uint *index, global short *pool, uint first_free)
+{
     LISTED_SHAPE(shape);
     LAYER_TABLE(layers);
     const stroke_lists lists = {strokes, brick_strokes, count ? *reach : 0};
-    FOR_ITEMS (item, count * (64 / ROWS)) {
+    FOR_SHARE (item, item_share(first_item * (64 / ROWS), count * (64 / ROWS))) {
         const uint target = item / (64 / ROWS), place = first_place + targets[target];
-        const int first_row = (int)(item % (64 / ROWS)), last_row = first_row + ROWS - 1;
-        const int3 corner = place_corner(&extent, place), window = last_in_window(&extent, corner);
-        const int3 first = (int3)(0, first_row & 7, first_row >> 3);
-        const int3 last = min((int3)(7, last_row & 7, last_row >> 3), window);
-        global const short *old = pool + (size_t)index[place] * VOXEL_BRICK_SIZE;
-        const ulong present = layers_in_brick(&layers, corner);
-        for (int row = 0; row < ROWS; row++)
-            results[row] = (row_result){FAR, FAR, FAR, -FAR, 0};
-        ulong left = index[place] == VOXEL_BRICK_OUTSIDE
-                         ? 0
-                         : sweep_layer(&shape, &lists, corner, first, last, NO_ELEMENT, tallies);
-        for (; left; left &= left - 1) {
-            const uint layer = first_layer(left);
-            for (int row = 0; row < ROWS; row++)
-                tallies[row] = (row_tally){FAR * FAR, FAR, FAR, -FAR};
-            sweep_layer(&shape, &lists, corner, first, last, layer, tallies);
-            FOR_ROWS_IN (row, first, last) {
-                const float8 before = row_of(old, (uint)row);
-                int8 owned;
-                const float8 limit =
-                    other_layers(&layers, present, layer, corner, (uint)row, before, &owned);
-                add_layer(&tallies[row % ROWS], before, limit, owned, &results[row % ROWS]);
-            }
-        }
-        for (int row = first_row; row <= last_row; row++) {
-            const int8 before = convert_int8(vload8((size_t)row, old));
-            const int8 after = is_in_window(row, window)
-                                   ? eroded_row(&results[row % ROWS], before, dither)
-                                   : before;
-            vstore8(convert_short8(after), (size_t)(first_free + target) * 64 + (size_t)row, pool);
-        }
+        erode_rows(&shape, &layers, &lists, &extent, place, (int)(item % (64 / ROWS)), dither,
+                   index[place], pool, first_free + target);
     }
 }
 
@@ -409,6 +426,7 @@ KERNEL adopt_bricks(uint count, global const uint *targets, uint first_place, ss
         const uint place = first_place + targets[target], number = index[place];
         const int3 window = last_in_window(&extent, place_corner(&extent, place));
         int8 changed = 0, near_solid = 0;
+        PLAIN_LOOP
         for (int row = 0; row < 64; row++) {
             const int8 before = convert_int8(vload8((size_t)number * 64 + (size_t)row, pool));
             const int8 after =
@@ -426,6 +444,7 @@ KERNEL adopt_bricks(uint count, global const uint *targets, uint first_place, ss
 KERNEL undo_erosion(uint count, global const uint *targets, uint first_place,
                     global const uint *undo, global uint *index)
 {
+    PLAIN_LOOP
     FOR_ITEMS (item, count)
         index[first_place + targets[item]] = undo[item];
 }

@@ -10,15 +10,17 @@
 #define THINNEST_LAYER 2.95f
 
 /* The bath's flux: 1 where a corner of the cell is gas that can be reached. */
-KERNEL find_wetted(uint count, global const ss_element *elements, DISTANCE_PARAMETERS(solid),
+KERNEL find_wetted(SLICE_PARAMETERS, global const ss_element *elements, DISTANCE_PARAMETERS(solid),
                    REACH_PARAMETERS, global float *flux)
 {
     DISTANCE_FIELD(solid);
     GAS_REACH(reach);
-    FOR_ITEMS (e, count) {
+    PLAIN_LOOP
+    FOR_SLICE (e) {
         const ss_element element = elements[e];
         const int3 cell = cell_of(point_of(&element));
         bool wet = false;
+        PLAIN_LOOP
         for (int c = 0; c < 8 && !wet; c++) {
             const int3 voxel = cell - 1 + (int3)(c & 1, c >> 1 & 1, c >> 2);
             wet =
@@ -34,6 +36,7 @@ KERNEL grow_film(uint count, ss_rate rate, float time, uint strip, global const 
                  global ss_coat *coats, global ss_findings *findings)
 {
     float thickest = 0;
+    PLAIN_LOOP
     FOR_ITEMS (e, count) {
         const float speed = rate.neutral * coats[e].flux[FLUX_DEPOSITOR] + rate.ion * ions[e];
         coats[e].film = (strip ? 0 : coats[e].film) + time * speed;
@@ -59,6 +62,7 @@ KERNEL time_step(uint count, global const ss_element *elements, global const ss_
                  global const ss_coat *coats, global ss_findings *findings)
 {
     float first_bare = FLT_MAX, longest = FLT_MAX;
+    PLAIN_LOOP
     FOR_ITEMS (e, count) {
         const uint layer = elements[e].layer;
         const float neutrals = coats[e].flux[FLUX_COVERED];
@@ -79,6 +83,7 @@ KERNEL time_step(uint count, global const ss_element *elements, global const ss_
 KERNEL share_bare_time(uint count, ss_rate film_rate, float time, float bare_time,
                        global const float *ions, global ss_coat *coats)
 {
+    PLAIN_LOOP
     FOR_ITEMS (e, count) {
         const float speed = speed_of(film_rate, coats[e].flux[FLUX_COVERED], ions[e]);
         coats[e].bare = clamp((time - time_to_clear(coats[e].film, speed)) / bare_time, 0.0f, 1.0f);
@@ -90,6 +95,7 @@ KERNEL share_bare_time(uint count, ss_rate film_rate, float time, float bare_tim
 KERNEL clear_film(uint count, ss_rate film_rate, float time, float bare_time, uint late,
                   global const float *ions, global ss_coat *coats, global float *exposure)
 {
+    PLAIN_LOOP
     FOR_ITEMS (e, count) {
         const float film = coats[e].film;
         const float early_speed = speed_of(film_rate, coats[e].flux[FLUX_COVERED], ions[e]);
@@ -103,8 +109,8 @@ KERNEL clear_film(uint count, ss_rate film_rate, float time, float bare_time, ui
 
 /* The mean flux near `point` on the surface that is like `element`; `otherwise` if there is none.
  */
-INLINE float smoothed_flux(const listed_shape *shape, global const float *fluxes, size_t stride,
-                           const ss_element *element, float3 point, float otherwise)
+ITEM_BODY float smoothed_flux(const listed_shape *shape, global const float *fluxes, size_t stride,
+                              const ss_element *element, float3 point, float otherwise)
 {
     uint found[28];
     const uint count = elements_round(shape, cell_of(point), found);
@@ -127,11 +133,12 @@ INLINE float smoothed_flux(const listed_shape *shape, global const float *fluxes
 
 /* Without re-emission the flux is a count of few rays. It is smoothed before the film sees it, or
  * an element that no ray lit would have no film against its neighbours' etchant. */
-KERNEL smooth_shadows(uint count, SHAPE_PARAMETERS(shape), global const float *open, uint which,
-                      global ss_coat *coats)
+KERNEL smooth_shadows(SLICE_PARAMETERS, SHAPE_PARAMETERS(shape), global const float *open,
+                      uint which, global ss_coat *coats)
 {
     LISTED_SHAPE(shape);
-    FOR_ITEMS (e, count) {
+    PLAIN_LOOP
+    FOR_SLICE (e) {
         const ss_element element = shape.elements[e];
         coats[e].flux[which] =
             open[e] == 1 ? 1
@@ -147,16 +154,17 @@ INLINE void shorten(global ss_stroke *stroke, float swell, float push)
 }
 
 /* `strokes` holds those of STROKES_HALF when the mode is STROKES_FROM_MIDDLE. */
-KERNEL plan_strokes(uint count, uint mode, SHAPE_PARAMETERS(shape), global const ss_coat *coats,
-                    SHAPE_PARAMETERS(middle), global const ss_coat *middle_coats, uint which,
-                    uint smooth, LAYER_PARAMETERS, global const ss_rate *rates, float bare_time,
-                    global const float *ions, global const float *exposure,
-                    global ss_stroke *strokes)
+KERNEL plan_strokes(SLICE_PARAMETERS, uint mode, SHAPE_PARAMETERS(shape),
+                    global const ss_coat *coats, SHAPE_PARAMETERS(middle),
+                    global const ss_coat *middle_coats, uint which, uint smooth, LAYER_PARAMETERS,
+                    global const ss_rate *rates, float bare_time, global const float *ions,
+                    global const float *exposure, global ss_stroke *strokes)
 {
     LISTED_SHAPE(shape);
     LISTED_SHAPE(middle);
     LAYER_TABLE(layers);
-    FOR_ITEMS (e, count) {
+    PLAIN_LOOP
+    FOR_SLICE (e) {
         const ss_element element = shape.elements[e];
         const ss_material material = materials[element.layer];
         const ss_rate rate = rates[element.layer];
@@ -187,6 +195,7 @@ KERNEL plan_strokes(uint count, uint mode, SHAPE_PARAMETERS(shape), global const
 #define ANY_KIND (-1)
 OUT_OF_LINE bool kind_contains(const layer_table *layers, int kind, float3 point)
 {
+    PLAIN_LOOP
     for (uint layer = 0; layer < layers->count; layer++)
         if ((kind == ANY_KIND || layers->materials[layer].kind == kind) &&
             layer_contains(layers, layer, point))
@@ -197,6 +206,7 @@ OUT_OF_LINE bool kind_contains(const layer_table *layers, int kind, float3 point
 /* The same at the point or a cell to any side, so that a layer's edge is not taken for its end. */
 OUT_OF_LINE bool kind_is_near(const layer_table *layers, int kind, float3 point)
 {
+    PLAIN_LOOP
     for (int side = 0; side < 5; side++)
         if (kind_contains(layers, kind,
                           point +
@@ -206,13 +216,15 @@ OUT_OF_LINE bool kind_is_near(const layer_table *layers, int kind, float3 point)
 }
 
 /* Finds where a layer that faces the plasma is thin, or about to be pierced. */
-KERNEL watch_layers(uint count, global const ss_element *elements, global const ss_coat *coats,
-                    int up, LAYER_PARAMETERS, global const ss_stroke *strokes,
-                    global const float *ions, global ss_findings *findings)
+KERNEL watch_layers(SLICE_PARAMETERS, global const ss_element *elements,
+                    global const ss_coat *coats, int up, LAYER_PARAMETERS,
+                    global const ss_stroke *strokes, global const float *ions,
+                    global ss_findings *findings)
 {
     LAYER_TABLE(layers);
     ulong thin = 0, pierced = 0;
-    FOR_ITEMS (e, count) {
+    PLAIN_LOOP
+    FOR_SLICE (e) {
         const ss_element element = elements[e];
         if (materials[element.layer].is_silicon || element.normal_z * (float)up < 0.95f ||
             ions[e] + coats[e].flux[FLUX_COVERED] < 0.1f)
@@ -240,12 +252,13 @@ KERNEL watch_layers(uint count, global const ss_element *elements, global const 
 }
 
 /* Finds an upright wall whose film is more than a twentieth of the gap in front of it. */
-KERNEL watch_gaps(uint count, global const ss_element *elements, global const ss_coat *coats,
+KERNEL watch_gaps(SLICE_PARAMETERS, global const ss_element *elements, global const ss_coat *coats,
                   DISTANCE_PARAMETERS(solid), global ss_findings *findings)
 {
     DISTANCE_FIELD(solid);
     bool found = false;
-    FOR_ITEMS (e, count) {
+    PLAIN_LOOP
+    FOR_SLICE (e) {
         const ss_element element = elements[e];
         const float farthest =
             fabs(element.normal_z) < 0.05f ? min(20 * coats[e].film, 1024.0f) : 0;

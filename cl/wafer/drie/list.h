@@ -55,67 +55,76 @@ INLINE uint signs_of_row(const distance_field *solid, int i, int j, int k)
     return signs;
 }
 
+ITEM_BODY int word_of_place(const ss_slab *slab, distance_field solid, uint place)
+{
+    const uint gas = 1u << VOXEL_BRICK_OUTSIDE, inside = 1u << VOXEL_BRICK_INSIDE;
+    const int3 corner = slab_corner(slab, place);
+    uint seen = corner_states(&solid, corner);
+    const int rows_y = seen == gas || seen == inside ? 0 : last_cell_in_window(slab, corner).y + 2;
+    seen = rows_y > 0 ? 0 : seen;
+    for (int y = 0; y < rows_y; y++) {
+        for (int z = 0; z < 9 && seen != (gas | inside); z++) {
+            const uint signs = signs_of_row(&solid, corner.x, corner.y - 1 + y, corner.z - 1 + z);
+            seen |= (signs != 0 ? inside : 0) | (signs != 511 ? gas : 0);
+        }
+    }
+    return seen == gas ? WORD_EMPTY : seen == inside ? WORD_SOLID : 0;
+}
+
 /* Gives 0 to the places that hold surface voxels. */
-KERNEL flag_places(uint count, ss_slab slab, DISTANCE_PARAMETERS(solid), global int *places)
+KERNEL flag_places(SLICE_PARAMETERS, ss_slab slab, DISTANCE_PARAMETERS(solid), global int *places)
 {
     DISTANCE_FIELD(solid);
-    const uint gas = 1u << VOXEL_BRICK_OUTSIDE, inside = 1u << VOXEL_BRICK_INSIDE;
-    FOR_ITEMS (place, count) {
-        const int3 corner = slab_corner(&slab, place);
-        uint seen = corner_states(&solid, corner);
-        const int rows_y =
-            seen == gas || seen == inside ? 0 : last_cell_in_window(&slab, corner).y + 2;
-        seen = rows_y > 0 ? 0 : seen;
-        for (int y = 0; y < rows_y; y++) {
-            for (int z = 0; z < 9 && seen != (gas | inside); z++) {
-                const uint signs =
-                    signs_of_row(&solid, corner.x, corner.y - 1 + y, corner.z - 1 + z);
-                seen |= (signs != 0 ? inside : 0) | (signs != 511 ? gas : 0);
+    FOR_SLICE (place)
+        places[place] = word_of_place(&slab, solid, place);
+}
+
+ITEM_BODY uint sort_brick(const ss_slab *slab, distance_field solid, uint place,
+                          global ulong *surface, global ulong *gas, global ulong *inside)
+{
+    const int3 corner = slab_corner(slab, place);
+    const int3 last = last_cell_in_window(slab, corner);
+    const ulong in_window = rectangle((int3)0, last);
+    ulong any_below = 0, all_below = 0;
+    uint found = 0;
+    PLAIN_LOOP
+    for (int z = 0; z < 9; z++) {
+        ulong any = 0, all = 0;
+        uint signs_before = 0;
+        for (int y = 0; y <= last.y + 1; y++) {
+            const uint signs = signs_of_row(&solid, corner.x, corner.y - 1 + y, corner.z - 1 + z);
+            const uint either = signs | signs_before, both = signs & signs_before;
+            if (y > 0) {
+                any |= (ulong)((either | either >> 1) & 255) << 8 * (y - 1);
+                all |= (ulong)(both & both >> 1 & 255) << 8 * (y - 1);
             }
+            signs_before = signs;
         }
-        places[place] = seen == gas ? WORD_EMPTY : seen == inside ? WORD_SOLID : 0;
+        if (z > 0) {
+            const int at = z - 1;
+            const ulong touched = (any | any_below) & in_window;
+            const ulong filled = all & all_below & in_window;
+            surface[at] = touched & ~filled;
+            gas[at] = ~touched & in_window;
+            inside[at] = filled;
+            found += (uint)popcount(touched & ~filled);
+        }
+        any_below = any;
+        all_below = all;
     }
+    return found;
 }
 
 /* Sorts the cells of each listed brick into three sets, one z at a time, and counts the surface
  * voxels. Cells beyond the window are in none. */
-KERNEL sort_cells(uint count, ss_slab slab, DISTANCE_PARAMETERS(solid), global const uint *listed,
-                  global int *places, global ulong *surface, global ulong *gas,
-                  global ulong *inside, global uint *counts)
+KERNEL sort_cells(SLICE_PARAMETERS, ss_slab slab, DISTANCE_PARAMETERS(solid),
+                  global const uint *listed, global int *places, global ulong *surface,
+                  global ulong *gas, global ulong *inside, global uint *counts)
 {
     DISTANCE_FIELD(solid);
-    FOR_ITEMS (slot, count) {
-        const int3 corner = slab_corner(&slab, listed[slot]);
-        const int3 last = last_cell_in_window(&slab, corner);
-        const ulong in_window = rectangle((int3)0, last);
-        ulong any_below = 0, all_below = 0;
-        uint found = 0;
-        for (int z = 0; z < 9; z++) {
-            ulong any = 0, all = 0;
-            uint signs_before = 0;
-            for (int y = 0; y <= last.y + 1; y++) {
-                const uint signs =
-                    signs_of_row(&solid, corner.x, corner.y - 1 + y, corner.z - 1 + z);
-                const uint either = signs | signs_before, both = signs & signs_before;
-                if (y > 0) {
-                    any |= (ulong)((either | either >> 1) & 255) << 8 * (y - 1);
-                    all |= (ulong)(both & both >> 1 & 255) << 8 * (y - 1);
-                }
-                signs_before = signs;
-            }
-            if (z > 0) {
-                const size_t at = (size_t)slot * 8 + (size_t)z - 1;
-                const ulong touched = (any | any_below) & in_window;
-                const ulong filled = all & all_below & in_window;
-                surface[at] = touched & ~filled;
-                gas[at] = ~touched & in_window;
-                inside[at] = filled;
-                found += (uint)popcount(touched & ~filled);
-            }
-            any_below = any;
-            all_below = all;
-        }
-        counts[slot] = found;
+    FOR_SLICE (slot) {
+        const size_t at = (size_t)slot * 8;
+        counts[slot] = sort_brick(&slab, solid, listed[slot], surface + at, gas + at, inside + at);
         places[listed[slot]] = (int)slot;
     }
 }
@@ -123,6 +132,7 @@ KERNEL sort_cells(uint count, ss_slab slab, DISTANCE_PARAMETERS(solid), global c
 INLINE ulong layers_near(const layer_table *layers, int3 corner)
 {
     ulong near = 0;
+    PLAIN_LOOP
     for (uint layer = 0; layer < layers->count; layer++) {
         const distance_field field = layer_field(layers, layer);
         near |= (ulong)(corner_states(&field, corner) != 1u << VOXEL_BRICK_OUTSIDE) << layer;
@@ -130,9 +140,49 @@ INLINE ulong layers_near(const layer_table *layers, int3 corner)
     return near ? near : 1;
 }
 
+/* Gives the height of the element that is nearest the plasma. */
+ITEM_BODY int write_slice(const ss_slab *slab, distance_field solid, const layer_table *layers,
+                          uint slice, global const uint *listed, global const ulong *surface,
+                          global const uint *first, global int *words, global ushort *ranks,
+                          global ss_element *elements)
+{
+    int highest = INT_MIN;
+    const int3 corner = slab_corner(slab, listed[slice / 8]);
+    const ulong near = layers_near(layers, corner);
+    uint rank = 0;
+    PLAIN_LOOP
+    for (uint below = slice & ~7u; below < slice; below++)
+        rank += (uint)popcount(surface[below]);
+    short rows[4][9];
+    int loaded_y = -1;
+    for (ulong left = surface[slice]; left; left &= left - 1, rank++) {
+        const uint at = (slice & 7) << 6 | (uint)popcount((left & -left) - 1);
+        const int3 cell = corner + cell_in_brick(at);
+        PLAIN_LOOP
+        for (int row = 0; row < 4 && loaded_y != cell.y; row++)
+            load_row(&solid, corner.x, cell.y - 1 + (row & 1), cell.z - 1 + row / 2, rows[row]);
+        loaded_y = cell.y;
+        float value[8];
+#pragma unroll
+        for (int c = 0; c < 8; c++)
+            value[c] = cells_of(rows[c / 2][(at & 7) + (c & 1)]);
+        float3 normal;
+        const float3 point = surface_point(value, &normal);
+        const ss_element element =
+            near & (near - 1) ? element_among_layers(layers, near, cell, value, point, normal)
+                              : element_of(cell, point, normal, DISC_RADIUS, first_layer(near));
+        const size_t address = (size_t)(slice / 8) * VOXEL_BRICK_SIZE + at;
+        words[address] = plane_word(point, normal);
+        ranks[address] = (ushort)rank;
+        elements[first[slice / 8] + rank] = element;
+        highest = max(highest, floor_int(element.z * (float)slab->up * PEAK_ONE));
+    }
+    return highest;
+}
+
 /* Writes the elements of one z of a brick for each item, and the words of all but its gas. `peak`
  * is raised to the element that is nearest the plasma. */
-KERNEL write_elements(uint count, ss_slab slab, DISTANCE_PARAMETERS(solid), LAYER_PARAMETERS,
+KERNEL write_elements(SLICE_PARAMETERS, ss_slab slab, DISTANCE_PARAMETERS(solid), LAYER_PARAMETERS,
                       global const uint *listed, global const ulong *surface,
                       global const uint *first, global int *words, global ushort *ranks,
                       global ss_element *elements, global int *peak)
@@ -140,52 +190,25 @@ KERNEL write_elements(uint count, ss_slab slab, DISTANCE_PARAMETERS(solid), LAYE
     DISTANCE_FIELD(solid);
     LAYER_TABLE(layers);
     int highest = INT_MIN;
-    FOR_ITEMS (slice, count) {
+    FOR_SLICE (slice) {
         for (size_t at = (size_t)slice * 64; at < (size_t)slice * 64 + 64; at++) {
             words[at] = WORD_SOLID;
             ranks[at] = NO_RANK;
         }
-        if (!surface[slice])
-            continue;
-        const int3 corner = slab_corner(&slab, listed[slice / 8]);
-        const ulong near = layers_near(&layers, corner);
-        uint rank = 0;
-        for (uint below = slice & ~7u; below < slice; below++)
-            rank += (uint)popcount(surface[below]);
-        short rows[4][9];
-        int loaded_y = -1;
-        for (ulong left = surface[slice]; left; left &= left - 1, rank++) {
-            const uint at = (slice & 7) << 6 | (uint)popcount((left & -left) - 1);
-            const int3 cell = corner + cell_in_brick(at);
-            for (int row = 0; row < 4 && loaded_y != cell.y; row++)
-                load_row(&solid, corner.x, cell.y - 1 + (row & 1), cell.z - 1 + row / 2, rows[row]);
-            loaded_y = cell.y;
-            float value[8];
-#pragma unroll
-            for (int c = 0; c < 8; c++)
-                value[c] = cells_of(rows[c / 2][(at & 7) + (c & 1)]);
-            float3 normal;
-            const float3 point = surface_point(value, &normal);
-            const ss_element element =
-                near & (near - 1) ? element_among_layers(&layers, near, cell, value, point, normal)
-                                  : element_of(cell, point, normal, DISC_RADIUS, first_layer(near));
-            const size_t address = (size_t)(slice / 8) * VOXEL_BRICK_SIZE + at;
-            words[address] = plane_word(point, normal);
-            ranks[address] = (ushort)rank;
-            elements[first[slice / 8] + rank] = element;
-            highest = max(highest, floor_int(element.z * (float)slab.up * PEAK_ONE));
-        }
+        if (surface[slice])
+            highest = max(highest, write_slice(&slab, solid, &layers, slice, listed, surface, first,
+                                               words, ranks, elements));
     }
     if (highest > INT_MIN)
         atomic_max(peak, highest);
 }
 
 /* `before` may have no bricks. */
-KERNEL inherit_coats(uint count, global const ss_element *elements, global ss_coat *coats,
+KERNEL inherit_coats(SLICE_PARAMETERS, global const ss_element *elements, global ss_coat *coats,
                      SHAPE_PARAMETERS(before), global const ss_coat *coats_before)
 {
     LISTED_SHAPE(before);
-    FOR_ITEMS (e, count) {
+    FOR_SLICE (e) {
         const ss_element element = elements[e];
         const uint old = element_at(&before, cell_of(point_of(&element)));
         ss_coat coat = {0, 1, {-1, -1, -1}};

@@ -3,6 +3,7 @@
 
 KERNEL flag_used_bricks(uint count, global const uint *index, global uint *used)
 {
+    PLAIN_LOOP
     FOR_ITEMS (place, count)
         if (index[place] > VOXEL_BRICK_INSIDE)
             atomic_or(used + index[place], 1u);
@@ -19,6 +20,7 @@ KERNEL move_used_bricks(uint count, global const uint *numbers, global const sho
 
 KERNEL renumber_bricks(uint count, global const uint *numbers, global uint *index)
 {
+    PLAIN_LOOP
     FOR_ITEMS (place, count)
         index[place] = numbers[index[place]];
 }

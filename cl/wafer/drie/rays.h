@@ -14,6 +14,13 @@
 /* Ion weights are summed as integers, so that the order cannot matter. */
 #define WEIGHT_ONE 65536.0f
 
+/* An ITEM_BODY for a WIDE_KERNEL. */
+#if LANES == 1 && defined(POCL_DEVICE_ADDRESS_BITS)
+#define WIDE_BODY __attribute__((min_vector_width(512))) ITEM_BODY
+#else
+#define WIDE_BODY ITEM_BODY
+#endif
+
 /* Here a cell spans from its number to the next, and z counts from the slab's lowest cell. */
 typedef struct ray_space {
     float2 low, high; /* the window's sides */
@@ -211,9 +218,9 @@ INLINE void cos_and_sin(wide_float turns, wide_float *cosine, wide_float *sine)
 /* Element `e` casts `rays` rays about its normal. `open` gets the share that reach the sky. With
  * re-emission `hits` gets the element that each one meets; `count` stands for the sky, and
  * `count + 1` for a lost ray. */
-INLINE void cast_neutrals_from(const listed_shape *shape, const ray_space *space, uint e,
-                               uint count, uint rays, uint seed, uint transport, global float *open,
-                               global uint *hits)
+WIDE_BODY void cast_neutrals_from(const listed_shape *shape, const ray_space *space, uint e,
+                                  uint count, uint rays, uint seed, uint transport,
+                                  global float *open, global uint *hits)
 {
     const ss_element element = shape->elements[e];
     if (is_open_flat(&shape->slab, space, &element)) {
@@ -251,64 +258,67 @@ INLINE void cast_neutrals_from(const listed_shape *shape, const ray_space *space
     open[e] = (float)to_sky / (float)rays;
 }
 
-WIDE_KERNEL cast_neutrals(uint count, SHAPE_PARAMETERS(shape), global const int *peak, uint rays,
-                          uint seed, uint transport, global float *open, global uint *hits)
+WIDE_KERNEL cast_neutrals(SLICE_PARAMETERS, uint element_count, SHAPE_PARAMETERS(shape),
+                          global const int *peak, uint rays, uint seed, uint transport,
+                          global float *open, global uint *hits)
 {
     LISTED_SHAPE(shape);
     const ray_space space = ray_space_of(&shape.slab, count ? *peak : 0);
-    FOR_ITEMS (e, count)
-        cast_neutrals_from(&shape, &space, e, count, rays, seed, transport, open, hits);
+    FOR_SLICE (e)
+        cast_neutrals_from(&shape, &space, e, element_count, rays, seed, transport, open, hits);
+}
+
+WIDE_BODY float cast_ions_from(const listed_shape *shape, const ray_space *space, uint e,
+                               global const ss_material *materials, global const float *tangents,
+                               uint batches, uint seed, bool from_rim)
+{
+    const float up = (float)shape->slab.up;
+    const ss_element element = shape->elements[e];
+    if (is_open_flat(&shape->slab, space, &element))
+        return 1;
+    const ray_start start = start_of(shape, space, &element, from_rim);
+    float2 shift = shifts_of(&element, ~seed);
+    float lit = 0;
+    bool shadowed = false;
+    uint cast = 0, wanted = materials[element.layer].is_silicon ? batches : 1;
+    do {
+        int batch_lit = 0;
+        for (int first = 0; first < RAY_BATCH; first += WIDTH) {
+            const wide_float ray = TO_WIDE_FLOAT(WIDE_INDEX + first);
+            const wide_int quantile =
+                TO_WIDE_INT((ray + shift.x) * (ION_QUANTILES / RAY_BATCH)) & (ION_QUANTILES - 1);
+            const wide_float tangent = WIDE_GATHER(float, tangents, quantile);
+            wide_float to_x, to_y;
+            cos_and_sin(ray * GOLDEN_TURN + shift.y, &to_x, &to_y);
+            to_x *= tangent;
+            to_y *= tangent;
+            const wide_float weight =
+                to_x * element.normal_x + to_y * element.normal_y + up * element.normal_z;
+            const wide_int facing = weight > 1e-3f;
+            const wide_int visible = trace(shape, space, start, to_x, to_y, up, facing) == RAY_SKY;
+            const wide_float bounded = LESSER(weight, (wide_float)1024);
+            batch_lit += wide_sum(visible ? TO_WIDE_INT(bounded * WEIGHT_ONE) : (wide_int)0);
+            shadowed |= wide_any(!visible);
+        }
+        lit += (float)batch_lit * (1 / (WEIGHT_ONE * RAY_BATCH));
+        /* Steps by the plastic number keep the batches apart in both angles. */
+        shift += (float2)(0.7548777f, 0.5698403f);
+        shift = shift >= 1 ? shift - 1 : shift;
+        cast++;
+        if (cast == 2 || (cast == 1 && element.normal_z * up < 0.5f))
+            wanted = lit > 0.02f * (float)cast ? (shadowed ? wanted : wanted / 4) : 0;
+    } while (cast < wanted);
+    return lit / (float)cast;
 }
 
 /* The flux of ions, whose angles have the tangents in `tangents`. Silicon that is partly lit gets
  * `batches` batches of rays, and the rest fewer. */
-WIDE_KERNEL cast_ions(uint count, SHAPE_PARAMETERS(shape), global const int *peak,
+WIDE_KERNEL cast_ions(SLICE_PARAMETERS, SHAPE_PARAMETERS(shape), global const int *peak,
                       global const ss_material *materials, global const float *tangents,
                       uint batches, uint seed, uint from_rim, global float *flux)
 {
     LISTED_SHAPE(shape);
     const ray_space space = ray_space_of(&shape.slab, count ? *peak : 0);
-    const float up = (float)shape.slab.up;
-    FOR_ITEMS (e, count) {
-        const ss_element element = shape.elements[e];
-        if (is_open_flat(&shape.slab, &space, &element)) {
-            flux[e] = 1;
-            continue;
-        }
-        const ray_start start = start_of(&shape, &space, &element, from_rim);
-        float2 shift = shifts_of(&element, ~seed);
-        float lit = 0;
-        bool shadowed = false;
-        uint cast = 0, wanted = materials[element.layer].is_silicon ? batches : 1;
-        do {
-            int batch_lit = 0;
-            for (int first = 0; first < RAY_BATCH; first += WIDTH) {
-                const wide_float ray = TO_WIDE_FLOAT(WIDE_INDEX + first);
-                const wide_int quantile =
-                    TO_WIDE_INT((ray + shift.x) * (ION_QUANTILES / RAY_BATCH)) &
-                    (ION_QUANTILES - 1);
-                const wide_float tangent = WIDE_GATHER(float, tangents, quantile);
-                wide_float to_x, to_y;
-                cos_and_sin(ray * GOLDEN_TURN + shift.y, &to_x, &to_y);
-                to_x *= tangent;
-                to_y *= tangent;
-                const wide_float weight =
-                    to_x * element.normal_x + to_y * element.normal_y + up * element.normal_z;
-                const wide_int facing = weight > 1e-3f;
-                const wide_int visible =
-                    trace(&shape, &space, start, to_x, to_y, up, facing) == RAY_SKY;
-                const wide_float bounded = LESSER(weight, (wide_float)1024);
-                batch_lit += wide_sum(visible ? TO_WIDE_INT(bounded * WEIGHT_ONE) : (wide_int)0);
-                shadowed |= wide_any(!visible);
-            }
-            lit += (float)batch_lit * (1 / (WEIGHT_ONE * RAY_BATCH));
-            /* Steps by the plastic number keep the batches apart in both angles. */
-            shift += (float2)(0.7548777f, 0.5698403f);
-            shift = shift >= 1 ? shift - 1 : shift;
-            cast++;
-            if (cast == 2 || (cast == 1 && element.normal_z * up < 0.5f))
-                wanted = lit > 0.02f * (float)cast ? (shadowed ? wanted : wanted / 4) : 0;
-        } while (cast < wanted);
-        flux[e] = lit / (float)cast;
-    }
+    FOR_SLICE (e)
+        flux[e] = cast_ions_from(&shape, &space, e, materials, tangents, batches, seed, from_rim);
 }

@@ -30,6 +30,7 @@ INLINE void store_sums(SHARED chunk_sums *sums, bool x_is_max, global float4 *ou
     if (LANE == 0) {
         float4 total = 0;
         float largest = 0;
+        PLAIN_LOOP
         for (uint lane = 0; lane < SUM_LANES; lane++) {
             total += sums->lanes[lane];
             largest = GREATER(largest, sums->lanes[lane].x);
@@ -42,6 +43,7 @@ INLINE void store_sums(SHARED chunk_sums *sums, bool x_is_max, global float4 *ou
 INLINE float4 total_of(global const float4 *sums, uint chunks)
 {
     float4 total = 0;
+    PLAIN_LOOP
     for (uint chunk = 0; chunk < chunks; chunk++)
         total += sums[chunk];
     return total;
@@ -51,6 +53,7 @@ INLINE float4 total_of(global const float4 *sums, uint chunks)
 INLINE bool has_converged(global const float4 *sizes, uint chunks, float tolerance)
 {
     bool converged = true;
+    PLAIN_LOOP
     for (uint chunk = 0; chunk < chunks; chunk++)
         converged &= sizes[chunk].x < tolerance;
     return converged;
@@ -95,6 +98,7 @@ INLINE float guess_flux(const hit_lists *lists, uint e, global const ss_coat *co
     if (lists->open[e] == 1)
         return 1;
     float sum = 0, known = 0;
+    PLAIN_LOOP
     for (uint ray = 0; ray < lists->rays; ray++) {
         const uint hit = lists->hits[(size_t)e * lists->rays + ray];
         const float flux = hit < lists->element_count ? coats[hit].flux[which]
@@ -106,12 +110,12 @@ INLINE float guess_flux(const hit_lists *lists, uint e, global const ss_coat *co
 }
 
 /* `rates` has a row for each layer, then the film's. */
-KERNEL start_flux(uint count, HIT_PARAMETERS, global const ss_element *elements,
+KERNEL start_flux(SLICE_PARAMETERS, HIT_PARAMETERS, global const ss_element *elements,
                   global const ss_coat *coats, uint which, global const ss_rate *rates,
                   uint layer_count, global float *kept, global float *x, global float *leaving)
 {
     HIT_LISTS(lists);
-    FOR_ITEMS (e, count) {
+    FOR_SLICE (e) {
         const ss_coat coat = coats[e];
         const float bare = which == FLUX_BARE ? coat.bare : which == FLUX_COVERED && coat.film == 0;
         const float known = coats[e].flux[which];
@@ -119,20 +123,20 @@ KERNEL start_flux(uint count, HIT_PARAMETERS, global const ss_element *elements,
         x[e] = known >= 0 && open[e] < 1 ? known : guess_flux(&lists, e, coats, which);
         leaving[e] = kept[e] * x[e];
         if (e == 0) {
-            leaving[count] = 1;
-            leaving[count + 1] = 0;
+            leaving[element_count] = 1;
+            leaving[element_count + 1] = 0;
         }
     }
 }
 
-KERNEL first_residual(uint count, uint chunk_size, HIT_PARAMETERS, global const float *kept,
+KERNEL first_residual(SLICE_PARAMETERS, uint chunk_size, HIT_PARAMETERS, global const float *kept,
                       global const float *x, global const float *leaving_x, global float *r,
                       global float *shadow_r, global float *p, global float *leaving,
                       global float4 *sizes)
 {
     SHARED chunk_sums sums;
     HIT_LISTS(lists);
-    FOR_GROUP_ITEMS (chunk, count) {
+    FOR_GROUP_SLICE (chunk) {
         clear_sums(&sums);
         FOR_CHUNK (e, lane, chunk, chunk_size, element_count) {
             const float residual = arriving(&lists, e, leaving_x) - x[e];
@@ -148,14 +152,15 @@ KERNEL first_residual(uint count, uint chunk_size, HIT_PARAMETERS, global const 
 }
 
 /* out = A in, and the products out.in, out.out, shadow_r.out and shadow_r.in. */
-KERNEL multiply(uint count, uint chunk_size, HIT_PARAMETERS, global const float4 *sizes,
-                float tolerance, global const float *in, global const float *leaving,
-                global const float *shadow_r, global float *out, global float4 *products)
+KERNEL multiply(SLICE_PARAMETERS, uint chunks, uint chunk_size, HIT_PARAMETERS,
+                global const float4 *sizes, float tolerance, global const float *in,
+                global const float *leaving, global const float *shadow_r, global float *out,
+                global float4 *products)
 {
     SHARED chunk_sums sums;
     HIT_LISTS(lists);
-    const uint chunks = has_converged(sizes, count, tolerance) ? 0 : count;
-    FOR_GROUP_ITEMS (chunk, chunks) {
+    count = count > 0 && has_converged(sizes, chunks, tolerance) ? 0 : count;
+    FOR_GROUP_SLICE (chunk) {
         clear_sums(&sums);
         FOR_CHUNK (e, lane, chunk, chunk_size, element_count) {
             const float given = in[e], result = given - arriving(&lists, e, leaving);
@@ -215,6 +220,7 @@ KERNEL full_step(uint count, uint chunk_size, uint element_count, global const f
 
 KERNEL keep_flux(uint count, global const float *x, uint which, global ss_coat *coats)
 {
+    PLAIN_LOOP
     FOR_ITEMS (e, count)
         coats[e].flux[which] = x[e] > 0 ? min(x[e], 1.0f) : 0;
 }

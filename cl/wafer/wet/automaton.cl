@@ -11,6 +11,7 @@ INLINE bool is_bare(const start *start, int3 at, int voxel)
 {
     if (voxel > 0 || voxel <= -DISTANCE_ONE * 5 / 4)
         return false;
+    PLAIN_LOOP
     for (int side = 0; side < 6; side++) {
         const int3 next =
             at + (int3)(side / 2 == 2, side / 2 == 1, side / 2 == 0) * (side % 2 ? -1 : 1);
@@ -21,42 +22,46 @@ INLINE bool is_bare(const start *start, int3 at, int voxel)
     return false;
 }
 
+ITEM_BODY void seed_place(const store *store, const start *start, uint place)
+{
+    LATTICE lattice = start->lattice;
+    const ss_reach_limits *faces = &start->reach.limits;
+    const int3 corner = place_corner(&start->silicon.extent, place);
+    global const short *voxels = voxel_address(&start->silicon, corner.x, corner.y, corner.z);
+    int3 least = INT_MAX, most = INT_MIN;
+    for (int n = 0; n < VOXEL_BRICK_SIZE; n++) {
+        const int3 at = corner + (int3)(n & 7, n >> 3 & 7, n >> 6);
+        if (at.x < start->silicon.extent.nx && at.y < start->silicon.extent.ny &&
+            is_bare(start, at, voxels[n])) {
+            least = min(least, at);
+            most = max(most, at);
+        }
+    }
+    if (least.x > most.x)
+        return;
+    float3 from = convert_float3(least) - 0.5f, to = convert_float3(most) + 1.5f;
+    if (lattice->skin_on_top && to.z > faces->top)
+        to.z = faces->top + SKIN_DEPTH;
+    if (lattice->skin_on_bottom && from.z < faces->bottom)
+        from.z = faces->bottom - SKIN_DEPTH;
+    int3 low, high;
+    bricks_in_box(lattice, from, to, &low, &high);
+    const int3 span = high - low + 1;
+    const uint first = try_take_mail(store, (uint)(span.x * span.y * span.z) * LETTER_WORDS);
+    for (int n = 0; first != NO_LETTER && n < span.x * span.y * span.z; n++) {
+        const int3 at = low + (int3)(n % span.x, n / span.x % span.y, n / span.x / span.y);
+        post(store, first + (uint)n * LETTER_WORDS, (letter){.x = at.x, .y = at.y, .z = at.z});
+    }
+}
+
 /* Sends an empty letter to every brick that may hold a surface atom as the etch begins. */
-KERNEL seed(uint count, uint first_place, STORE_PARAMETERS, START_PARAMETERS)
+KERNEL seed(SLICE_PARAMETERS, STORE_PARAMETERS, START_PARAMETERS)
 {
     STORE(store);
     START(start);
-    FOR_ITEMS (item, count) {
-        const uint place = first_place + item;
-        if (start.silicon.index[place] <= VOXEL_BRICK_INSIDE)
-            continue;
-        const int3 corner = place_corner(&start.silicon.extent, place);
-        global const short *voxels = voxel_address(&start.silicon, corner.x, corner.y, corner.z);
-        int3 least = INT_MAX, most = INT_MIN;
-        for (int n = 0; n < VOXEL_BRICK_SIZE; n++) {
-            const int3 at = corner + (int3)(n & 7, n >> 3 & 7, n >> 6);
-            if (at.x < silicon_extent.nx && at.y < silicon_extent.ny &&
-                is_bare(&start, at, voxels[n])) {
-                least = min(least, at);
-                most = max(most, at);
-            }
-        }
-        if (least.x > most.x)
-            continue;
-        float3 from = convert_float3(least) - 0.5f, to = convert_float3(most) + 1.5f;
-        if (lattice->skin_on_top && to.z > reach_limits.top)
-            to.z = reach_limits.top + SKIN_DEPTH;
-        if (lattice->skin_on_bottom && from.z < reach_limits.bottom)
-            from.z = reach_limits.bottom - SKIN_DEPTH;
-        int3 low, high;
-        bricks_in_box(lattice, from, to, &low, &high);
-        const int3 span = high - low + 1;
-        const uint first = try_take_mail(&store, (uint)(span.x * span.y * span.z) * LETTER_WORDS);
-        for (int n = 0; first != NO_LETTER && n < span.x * span.y * span.z; n++) {
-            const int3 at = low + (int3)(n % span.x, n / span.x % span.y, n / span.x / span.y);
-            post(&store, first + (uint)n * LETTER_WORDS, (letter){.x = at.x, .y = at.y, .z = at.z});
-        }
-    }
+    FOR_SLICE (place)
+        if (start.silicon.index[place] > VOXEL_BRICK_INSIDE)
+            seed_place(&store, &start, place);
 }
 
 /* Runs as one group. */
@@ -157,6 +162,40 @@ INLINE void relay_to_followers(const visit *visit)
     SYNC();
 }
 
+/* Gives how many of the wafer's own atoms went. On a CPU the scratch and the tally are its own. */
+GROUP_BODY uint update_bricks(store store, const start *start, global planes *all_planes,
+                              global const uint *active, share own, global const float2 *lives,
+                              SCRATCH scratch *scratch, SHARED tally *tally)
+{
+#if LANES == 1
+    struct scratch own_scratch;
+    struct tally own_tally;
+    scratch = &own_scratch;
+    tally = &own_tally;
+    for (uint site = 0; own.first < own.end && site < SITES; site++)
+        scratch->marks[site] = 0;
+#endif
+    uint removed = 0;
+    for (uint item = own.first; item < own.end;) {
+        const uint slot = active[item];
+        visit visit = {&store,           start, lives, scratch, tally, store.bricks + slot,
+                       all_planes + slot};
+        visit.corner =
+            halo_corner(store.lattice, (int3)(visit.brick->x, visit.brick->y, visit.brick->z));
+        visit.near_border = visit.brick->near_border;
+        const uint updated_in = visit.brick->updated_in;
+        SYNC();
+        if (LANE == 0)
+            *tally = (struct tally){.due = DUE_NEVER};
+        SYNC();
+        removed +=
+            update_brick(&visit, store.alarms + slot, updated_in != store.pass, updated_in == 0);
+        relay_to_followers(&visit);
+        item = tally->stop ? own.end : item + 1;
+    }
+    return removed;
+}
+
 /* Visits at most `most` of the active bricks, from number `first` on. */
 KERNEL update(uint count, uint first, uint most, STORE_PARAMETERS, START_PARAMETERS,
               global const float2 *lives, global scratch *group_scratch)
@@ -165,37 +204,31 @@ KERNEL update(uint count, uint first, uint most, STORE_PARAMETERS, START_PARAMET
     STORE(store);
     START(start);
 #if LANES == 1
-    scratch own_scratch;
-    scratch *scratch = &own_scratch;
+    scratch *scratch = 0;
 #else
     global scratch *scratch = group_scratch + get_group_id(0);
 #endif
     const uint active_count =
         count > 0 && !control->halted ? min(control->active_count - first, most) : 0;
-    const uint end = first + share_start(active_count, get_group_id(0) + 1);
-    const uint begin = first + share_start(active_count, get_group_id(0));
-#if LANES == 1
-    for (uint site = 0; begin < end && site < SITES; site++)
-        scratch->marks[site] = 0;
-#endif
-    uint removed = 0;
-    for (uint item = begin; item < end;) {
-        const uint slot = active[item];
-        visit visit = {&store, &start, lives, scratch, &tally, bricks + slot, all_planes + slot};
-        visit.corner = halo_corner(lattice, (int3)(visit.brick->x, visit.brick->y, visit.brick->z));
-        visit.near_border = visit.brick->near_border;
-        const uint updated_in = visit.brick->updated_in;
-        SYNC();
-        if (LANE == 0)
-            tally = (struct tally){.due = DUE_NEVER};
-        SYNC();
-        removed += update_brick(&visit, alarms + slot, updated_in != store.pass, updated_in == 0);
-        relay_to_followers(&visit);
-        item = tally.stop ? end : item + 1;
-    }
+    const uint removed = update_bricks(store, &start, all_planes, active,
+                                       group_share(first, active_count), lives, scratch, &tally);
     SYNC();
     if (LANE == 0 && removed > 0)
         atomic_add(&control->removed_in_pass, removed);
+}
+
+GROUP_BODY void carve_brick(const distance_field *before, sites sites, int3 corner,
+                            global short *restrict out)
+{
+    const ss_extent extent = before->extent;
+    global const short *had = voxel_address(before, corner.x, corner.y, corner.z);
+    const bool untouched = sites_under(&sites, corner) == TREE_UNTOUCHED;
+    FOR_LANES (at, VOXEL_BRICK_SIZE) {
+        const int3 voxel = min(corner + (int3)((int)(at & 7), (int)(at >> 3 & 7), (int)(at >> 6)),
+                               (int3)(extent.nx - 1, extent.ny - 1, INT_MAX));
+        const bool stays = untouched || had[at] >= DISTANCE_ONE;
+        out[at] = (short)(stays ? had[at] : max((int)had[at], voxel_from_sites(&sites, voxel)));
+    }
 }
 
 /* `before`, less what has been etched. True only within a cell of the surface. */
@@ -204,7 +237,7 @@ KERNEL carve(BUILD_PARAMETERS, DISTANCE_PARAMETERS(before), LATTICE lattice,
 {
     DISTANCE_FIELD(before);
     const sites sites = {lattice, tree, all_planes, z_low, z_high};
-    FOR_ITEMS (place, planning ? count : 0) {
+    FOR_SHARE (place, item_share(first_item, planning ? count : 0)) {
         const uint had = before.index[place];
         const uint under = had == VOXEL_BRICK_OUTSIDE
                                ? TREE_SPENT
@@ -215,17 +248,7 @@ KERNEL carve(BUILD_PARAMETERS, DISTANCE_PARAMETERS(before), LATTICE lattice,
             places[place] =
                 under == TREE_UNTOUCHED && had == VOXEL_BRICK_INSIDE ? had : VOXEL_BRICK_PENDING;
     }
-    FOR_GROUP_ITEMS (item, planning ? 0 : count) {
-        const int3 corner = place_corner(&extent, places[first + item]);
-        global const short *had = voxel_address(&before, corner.x, corner.y, corner.z);
-        const bool untouched = sites_under(&sites, corner) == TREE_UNTOUCHED;
-        FOR_LANES (at, VOXEL_BRICK_SIZE) {
-            const int3 voxel =
-                min(corner + (int3)((int)(at & 7), (int)(at >> 3 & 7), (int)(at >> 6)),
-                    (int3)(extent.nx - 1, extent.ny - 1, INT_MAX));
-            const bool stays = untouched || had[at] >= DISTANCE_ONE;
-            out[(size_t)item * VOXEL_BRICK_SIZE + at] =
-                (short)(stays ? had[at] : max((int)had[at], voxel_from_sites(&sites, voxel)));
-        }
-    }
+    FOR_GROUP_ITEMS (item, planning ? 0 : count)
+        carve_brick(&before, sites, place_corner(&extent, places[first_item + item]),
+                    out + (size_t)item * VOXEL_BRICK_SIZE);
 }

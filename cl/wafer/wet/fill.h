@@ -36,6 +36,7 @@ OUT_OF_LINE global uint *gas_run_near(const start *start, float3 at)
         (int3)(floor_int(at.x - 0.5f), floor_int(at.y - 0.5f), floor_int(at.z - 0.5f));
     int3 best = first;
     int farthest = INT_MIN;
+    PLAIN_LOOP
     for (int corner = 0; corner < 8; corner++) {
         const int3 voxel = first + (int3)(corner & 1, corner >> 1 & 1, corner >> 2);
         const int distance = voxel_at(&start->solid, voxel.x, voxel.y, voxel.z);
@@ -55,6 +56,7 @@ INLINE matter gas_at(const start *start, float3 at)
 INLINE bool is_silicon(const start *start, float3 at)
 {
     LATTICE lattice = start->lattice;
+    PLAIN_LOOP
     for (int gap = 0; gap < lattice->gap_count; gap++) {
         const float low = lattice->gap_low[gap], high = lattice->gap_high[gap];
         if (fabs(at.z - 0.5f * (low + high)) < 0.5f * max(high - low, THINNEST_GAP))
@@ -77,7 +79,7 @@ INLINE matter skin_at(const start *start, float3 *at, float face, float outwards
 }
 
 /* Every brick that holds a site must get the same answer, so this depends on the site alone. */
-INLINE matter matter_of(const start *start, int3 site, bool near_border, float3 *at)
+OUT_OF_LINE matter matter_of(const start *start, int3 site, bool near_border, float3 *at)
 {
     LATTICE lattice = start->lattice;
     const float outside = near_border ? outside_by(lattice, site) : 0;
@@ -99,6 +101,7 @@ INLINE matter matter_of(const start *start, int3 site, bool near_border, float3 
 OUT_OF_LINE bool is_deep_in_silicon(const start *start, int3 corner)
 {
     float3 low = position_of(start->lattice, box_corner(corner, 0)), high = low;
+    PLAIN_LOOP
     for (int which = 1; which < 8; which++) {
         const float3 at = position_of(start->lattice, box_corner(corner, which));
         low = min(low, at);
@@ -129,9 +132,11 @@ INLINE bool is_level(const distance_field *field, int3 low, int3 high)
     for (int k = low.z; k <= high.z; k++) {
         const short first = *voxel_address(field, low.x, low.y, k);
         short8 differs = 0;
+        PLAIN_LOOP
         for (int j = low.y; j <= high.y; j++)
-            for (int i = low.x & ~7; i <= high.x; i += 8)
-                differs |= *(global const short8 *)voxel_address(field, i, j, k) ^ first;
+            PLAIN_LOOP
+        for (int i = low.x & ~7; i <= high.x; i += 8)
+            differs |= *(global const short8 *)voxel_address(field, i, j, k) ^ first;
         if (as_ulong2(differs).x | as_ulong2(differs).y)
             return false;
     }
@@ -146,6 +151,7 @@ INLINE bool is_uniform_word(const start *start, int3 corner, uint word)
     if (lattice->face[1] != 0 || start->reach.limits.has_cavities)
         return false;
     float3 least = INFINITY, most = -INFINITY;
+    PLAIN_LOOP
     for (uint which = 0; which < 4; which++) {
         const int3 site = site_crystal(corner, word * 32 + which / 2 * ROW + which % 2 * (ROW - 1));
         for (int border = 2; border < BORDER_COUNT; border++)
@@ -184,6 +190,7 @@ INLINE void fill_planes(const start *start, int3 corner, bool near_border, globa
                         bool needed, bool restoring)
 {
     const bool all_silicon = needed && !near_border && is_deep_in_silicon(start, corner);
+    PLAIN_LOOP
     FOR_LANES (word, needed ? PLANE_WORDS : 0) {
         if (all_silicon)
             planes->present[word] = planes->silicon[word] = ring_mask(word, 0);
@@ -194,6 +201,7 @@ INLINE void fill_planes(const start *start, int3 corner, bool near_border, globa
         planes->bulk[word] = planes->present[word] & ring_mask(word, 1);
     }
     SYNC();
+    PLAIN_LOOP
     FOR_LANES (n, needed ? 2 * INNER_STRIPS : 0)
         *(global strip *)(planes->bulk + inner_strip(n)) &=
             all_bonded(planes->present, inner_strip(n));

@@ -2,7 +2,7 @@
 #ifndef SS_CL_LATTICE_H
 #define SS_CL_LATTICE_H
 
-#include "core/lanes.h"
+#include "wafer/loops.h"
 #include "wafer/wet/lattice_layout.h"
 
 #define LATTICE constant ss_lattice *
@@ -73,6 +73,7 @@ INLINE float outside_by(LATTICE lattice, int3 site)
 INLINE int first_border_crossed(LATTICE lattice, int3 site)
 {
     int border = 0;
+    PLAIN_LOOP
     while (border < BORDER_COUNT && beyond(lattice, border, convert_float3(site)) <= 0)
         border++;
     return border;
@@ -91,6 +92,7 @@ INLINE int3 across(LATTICE lattice, int border, int3 site, int inwards)
 
 INLINE int3 source_of(LATTICE lattice, int3 site)
 {
+    PLAIN_LOOP
     for (int crossing = 0; crossing < MAX_CROSSINGS; crossing++) {
         const int border = first_border_crossed(lattice, site);
         if (border == BORDER_COUNT)

@@ -23,8 +23,10 @@ INLINE int3 addressee(global const letter *text)
 
 OUT_OF_LINE bool is_near_border(LATTICE lattice, int3 corner)
 {
+    PLAIN_LOOP
     for (int which = 0; which < 8; which++) {
         const float3 at = convert_float3(box_corner(corner, which));
+        PLAIN_LOOP
         for (int border = 0; border < BORDER_COUNT; border++) {
             /* A translation that is no period takes its sources from up to one step inside. */
             constant ss_border *rule = &lattice->borders[border];
@@ -65,6 +67,7 @@ INLINE uint allocate(const store *store, SHARED agenda *agenda, int3 at, bool is
 /* Gives every waiting letter a brick, level by level. After a shortage it can simply run again. */
 INLINE void allocate_addressees(const store *store, SHARED agenda *agenda, uint count)
 {
+    PLAIN_LOOP
     for (int depth = 0; depth <= TREE_LEVELS; depth++) {
         /* Until it is delivered, a letter's `next` holds the place of its entry at this level. */
         const uint todo = agenda->shortage ? 0 : count;
@@ -97,6 +100,7 @@ INLINE void retire(const store *store, uint slot)
     store->tree[tree_place(store->lattice, store->tree, at, TREE_LEVELS)] = TREE_SPENT;
     const uint first =
         atomic_sub(&store->control->pages.taken, brick->page_count) - brick->page_count;
+    PLAIN_LOOP
     for (uint n = 0; n < brick->page_count; n++)
         store->free_pages[first + n] = brick->pages[n];
     store->free_slots[atomic_dec(&store->control->bricks.taken) - 1] = slot;

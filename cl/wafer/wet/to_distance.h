@@ -27,6 +27,7 @@ INLINE float3 voxel_in_lattice(LATTICE lattice, float3 position)
 INLINE void bricks_in_box(LATTICE lattice, float3 from, float3 to, int3 *low, int3 *high)
 {
     float3 least = INFINITY, most = -INFINITY;
+    PLAIN_LOOP
     for (int which = 0; which < 8; which++) {
         const float3 corner = (float3)(which & 1 ? to.x : from.x, which & 2 ? to.y : from.y,
                                        which & 4 ? to.z : from.z);
@@ -39,10 +40,11 @@ INLINE void bricks_in_box(LATTICE lattice, float3 from, float3 to, int3 *low, in
 }
 
 /* TREE_UNTOUCHED or TREE_SPENT if all the bricks under a brick of voxels are; else TREE_FIRST. */
-INLINE uint sites_under(const sites *sites, int3 corner)
+OUT_OF_LINE uint sites_under(const sites *sites, int3 corner)
 {
     LATTICE lattice = sites->lattice;
     const float3 from = convert_float3(corner) + 0.5f, to = from + 7;
+    PLAIN_LOOP
     for (int which = 0; which < 4 && lattice->periodic; which++) {
         const float3 at = crystal_at(
             lattice, (float3)(which & 1 ? to.x : from.x, which & 2 ? to.y : from.y, from.z));
@@ -55,8 +57,9 @@ INLINE uint sites_under(const sites *sites, int3 corner)
     uint seen = 0;
     for (int z = low.z; z <= high.z; z++)
         for (int y = low.y; y <= high.y; y++)
-            for (int x = low.x; x <= high.x; x++)
-                seen |= 1u << min(tree_entry(lattice, sites->tree, (int3)(x, y, z)), TREE_FIRST);
+            PLAIN_LOOP
+    for (int x = low.x; x <= high.x; x++)
+        seen |= 1u << min(tree_entry(lattice, sites->tree, (int3)(x, y, z)), TREE_FIRST);
     return seen == 1u << TREE_SPENT       ? TREE_SPENT
            : seen <= 1u << TREE_UNTOUCHED ? TREE_UNTOUCHED
                                           : TREE_FIRST;

@@ -114,6 +114,7 @@ INLINE uint enlist_atoms(const visit *visit, uint listed)
         visit->tally->atoms = 0;
     }
     SYNC();
+    PLAIN_LOOP
     FOR_LANES (n, pages - had_pages)
         visit->brick->pages[had_pages + n] = store->free_pages[visit->tally->first_page + n];
     SYNC();
@@ -131,6 +132,7 @@ INLINE uint enlist_atoms(const visit *visit, uint listed)
 INLINE void list_first_surface(const visit *visit, bool needed)
 {
     global const planes *planes = visit->planes;
+    PLAIN_LOOP
     FOR_LANES (word, needed ? PLANE_WORDS : 0) {
         for (uint left = planes->present[word] & planes->silicon[word] & ~planes->bulk[word] &
                          ring_mask(word, HALO);

@@ -1,6 +1,11 @@
 #include "wafer/drie/erosion.h"
 
 #include "parallel/parallel.h"
+#include "wafer/slices.h"
+
+enum {
+    ERODED_AT_ONCE = 256 /* bricks, for ss_slice_items() */
+};
 
 static surfsim_status find_targets(surfsim_context *ctx, ss_erosion *erosion, const ss_shape *shape,
                                    const ss_solid *solid)
@@ -16,12 +21,14 @@ static surfsim_status find_targets(surfsim_context *ctx, ss_erosion *erosion, co
     SS_TRY(ss_buffer_fill(ctx, &erosion->flags, 0, places * sizeof(uint32_t), 0));
     SS_TRY(ss_buffer_reserve(ctx, &erosion->reach, sizeof(int32_t)));
     SS_TRY(ss_buffer_fill(ctx, &erosion->reach, 0, sizeof(int32_t), 0));
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "bound_strokes", shape->element_count, SS_SHAPE(*shape),
-                  SS_UINT(erosion->whole_spheres), SS_BUFFER(erosion->strokes)));
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "find_targets", shape->brick_count, SS_VALUE(shape->slab),
-                  SS_VALUE(*extent), SS_BUFFER(shape->listed), SS_BUFFER(shape->first),
-                  SS_BUFFER(erosion->strokes), SS_BUFFER(erosion->brick_strokes),
-                  SS_BUFFER(erosion->flags), SS_BUFFER(erosion->reach)));
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "bound_strokes", shape->element_count,
+                            2 * SS_ELEMENTS_AT_ONCE, SS_SHAPE(*shape),
+                            SS_UINT(erosion->whole_spheres), SS_BUFFER(erosion->strokes)));
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "find_targets", shape->brick_count,
+                            2 * SS_BRICKS_AT_ONCE, SS_VALUE(shape->slab), SS_VALUE(*extent),
+                            SS_BUFFER(shape->listed), SS_BUFFER(shape->first),
+                            SS_BUFFER(erosion->strokes), SS_BUFFER(erosion->brick_strokes),
+                            SS_BUFFER(erosion->flags), SS_BUFFER(erosion->reach)));
     ss_buffer_release(ctx, &erosion->targets);
     return ss_compact(ctx, &erosion->flags, places, 1, &erosion->targets, &erosion->target_count);
 }
@@ -33,11 +40,11 @@ surfsim_status ss_erode(surfsim_context *ctx, ss_erosion *erosion, const ss_shap
     SS_TRY(find_targets(ctx, erosion, shape, solid));
     SS_TRY(ss_solid_reserve(ctx, solid, erosion->target_count));
     SS_TRY(ss_buffer_reserve(ctx, &erosion->undo, erosion->target_count * sizeof(uint32_t)));
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "erode", erosion->target_count, SS_SHAPE(*shape),
-                  SS_LAYERS(*layers), SS_BUFFER(erosion->strokes),
-                  SS_BUFFER(erosion->brick_strokes), SS_BUFFER(erosion->reach),
-                  SS_BUFFER(erosion->targets), SS_UINT(erosion->first_place), SS_FLOAT(dither),
-                  SS_DISTANCE(*field), SS_UINT(field->brick_count)));
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "erode", erosion->target_count, ERODED_AT_ONCE,
+                            SS_SHAPE(*shape), SS_LAYERS(*layers), SS_BUFFER(erosion->strokes),
+                            SS_BUFFER(erosion->brick_strokes), SS_BUFFER(erosion->reach),
+                            SS_BUFFER(erosion->targets), SS_UINT(erosion->first_place),
+                            SS_FLOAT(dither), SS_DISTANCE(*field), SS_UINT(field->brick_count)));
     SS_TRY(SS_RUN(ctx, &ss_program_drie, "adopt_bricks", erosion->target_count,
                   SS_BUFFER(erosion->targets), SS_UINT(erosion->first_place), SS_DISTANCE(*field),
                   SS_UINT(field->brick_count), SS_BUFFER(erosion->undo)));

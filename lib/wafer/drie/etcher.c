@@ -1,6 +1,7 @@
 #include "wafer/drie/etcher.h"
 
 #include "wafer/shaping.h"
+#include "wafer/slices.h"
 
 #include <math.h>
 #include <string.h>
@@ -194,9 +195,10 @@ static surfsim_status find_wetted(ss_etcher *etcher)
                              (surfsim_side)etcher->plan->side, NULL, &etcher->reach));
     }
     SS_TRY(ss_buffer_reserve(ctx, &etcher->flux.open, etcher->shape.element_count * sizeof(float)));
-    return SS_RUN(ctx, &ss_program_drie, "find_wetted", etcher->shape.element_count,
-                  SS_BUFFER(etcher->shape.elements), SS_DISTANCE(etcher->solid.field),
-                  SS_REACH(etcher->reach), SS_BUFFER(etcher->flux.open));
+    return SS_RUN_IN_SLICES(ctx, &ss_program_drie, "find_wetted", etcher->shape.element_count,
+                            4 * SS_ELEMENTS_AT_ONCE, SS_BUFFER(etcher->shape.elements),
+                            SS_DISTANCE(etcher->solid.field), SS_REACH(etcher->reach),
+                            SS_BUFFER(etcher->flux.open));
 }
 
 static surfsim_status find_neutrals(ss_etcher *etcher, uint32_t which)
@@ -283,13 +285,13 @@ static surfsim_status plan_strokes(ss_etcher *etcher, const time_step *step, uin
     const ss_shape *shape = &etcher->shape, *middle = &etcher->next_shape;
     SS_TRY(ss_buffer_reserve(etcher->ctx, &etcher->erosion.strokes,
                              shape->element_count * sizeof(ss_stroke)));
-    return SS_RUN(etcher->ctx, &ss_program_drie, "plan_strokes", shape->element_count,
-                  SS_UINT(mode), SS_SHAPE(*shape), SS_BUFFER(shape->coats), SS_SHAPE(*middle),
-                  SS_BUFFER(middle->coats), SS_UINT(step->late),
-                  SS_UINT(etcher->plan->transport == TRANSPORT_REEMISSION),
-                  SS_LAYERS(etcher->layers), SS_BUFFER(etcher->rates_buffer),
-                  SS_FLOAT(step->bare_s), SS_BUFFER(etcher->flux.ions), SS_BUFFER(etcher->exposure),
-                  SS_BUFFER(etcher->erosion.strokes));
+    return SS_RUN_IN_SLICES(
+        etcher->ctx, &ss_program_drie, "plan_strokes", shape->element_count,
+        2 * SS_ELEMENTS_AT_ONCE, SS_UINT(mode), SS_SHAPE(*shape), SS_BUFFER(shape->coats),
+        SS_SHAPE(*middle), SS_BUFFER(middle->coats), SS_UINT(step->late),
+        SS_UINT(etcher->plan->transport == TRANSPORT_REEMISSION), SS_LAYERS(etcher->layers),
+        SS_BUFFER(etcher->rates_buffer), SS_FLOAT(step->bare_s), SS_BUFFER(etcher->flux.ions),
+        SS_BUFFER(etcher->exposure), SS_BUFFER(etcher->erosion.strokes));
 }
 
 static surfsim_status erode(ss_etcher *etcher)

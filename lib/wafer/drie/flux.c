@@ -1,11 +1,16 @@
 #include "wafer/drie/flux.h"
 
+#include "wafer/slices.h"
+
 #include <math.h>
 
 enum {
     SMALLEST_CHUNK = 256,
     ITERATIONS_PER_START = 150,
-    MAX_STARTS = 4
+    MAX_STARTS = 4,
+    /* For ss_slice_items(). */
+    RAYS_AT_ONCE = 1 << 17,
+    HITS_AT_ONCE = 1 << 24
 };
 
 static surfsim_status tabulate_tangents(surfsim_context *ctx, ss_flux *flux, double exponent)
@@ -21,15 +26,23 @@ static surfsim_status tabulate_tangents(surfsim_context *ctx, ss_flux *flux, dou
     return SURFSIM_OK;
 }
 
+/* For ss_slice_items(). A ray along a wall takes a step for each cell. */
+static uint32_t casting_at_once(const ss_shape *shape, uint32_t rays)
+{
+    return RAYS_AT_ONCE / rays / (uint32_t)(shape->slab.bricks_z / 64 + 1);
+}
+
 surfsim_status ss_flux_cast_ions(surfsim_context *ctx, ss_flux *flux, const ss_shape *shape,
                                  const ss_layer_table *layers, double exponent, uint32_t seed)
 {
     const uint32_t batches = isinf(exponent) ? 1 : 4 * flux->rays / RAY_BATCH;
     SS_TRY(tabulate_tangents(ctx, flux, exponent));
     SS_TRY(ss_buffer_reserve(ctx, &flux->ions, shape->element_count * sizeof(float)));
-    return SS_RUN(ctx, &ss_program_drie, "cast_ions", shape->element_count, SS_SHAPE(*shape),
-                  SS_BUFFER(shape->peak), SS_BUFFER(layers->materials), SS_BUFFER(flux->tangents),
-                  SS_UINT(batches), SS_UINT(seed), SS_UINT(flux->from_rim), SS_BUFFER(flux->ions));
+    return SS_RUN_IN_SLICES(ctx, &ss_program_drie, "cast_ions", shape->element_count,
+                            casting_at_once(shape, batches * RAY_BATCH / 2), SS_SHAPE(*shape),
+                            SS_BUFFER(shape->peak), SS_BUFFER(layers->materials),
+                            SS_BUFFER(flux->tangents), SS_UINT(batches), SS_UINT(seed),
+                            SS_UINT(flux->from_rim), SS_BUFFER(flux->ions));
 }
 
 surfsim_status ss_flux_cast_neutrals(surfsim_context *ctx, ss_flux *flux, const ss_shape *shape,
@@ -39,9 +52,11 @@ surfsim_status ss_flux_cast_neutrals(surfsim_context *ctx, ss_flux *flux, const 
     SS_TRY(ss_buffer_reserve(ctx, &flux->open, count * sizeof(float)));
     if (flux->transport == TRANSPORT_REEMISSION)
         SS_TRY(ss_buffer_reserve(ctx, &flux->hits, count * flux->rays * sizeof(uint32_t)));
-    return SS_RUN(ctx, &ss_program_drie, "cast_neutrals", shape->element_count, SS_SHAPE(*shape),
-                  SS_BUFFER(shape->peak), SS_UINT(flux->rays), SS_UINT(seed),
-                  SS_UINT(flux->transport), SS_BUFFER(flux->open), SS_BUFFER(flux->hits));
+    return SS_RUN_IN_SLICES(ctx, &ss_program_drie, "cast_neutrals", shape->element_count,
+                            casting_at_once(shape, flux->rays), SS_UINT(shape->element_count),
+                            SS_SHAPE(*shape), SS_BUFFER(shape->peak), SS_UINT(flux->rays),
+                            SS_UINT(seed), SS_UINT(flux->transport), SS_BUFFER(flux->open),
+                            SS_BUFFER(flux->hits));
 }
 
 typedef struct solve {
@@ -55,6 +70,11 @@ typedef struct solve {
         SS_BUFFER((job)->flux->hits)
 #define VECTOR(job, name) SS_BUFFER((job)->flux->vectors[name])
 
+static uint32_t chunks_at_once(const solve *job)
+{
+    return HITS_AT_ONCE / job->flux->rays / job->chunk_size;
+}
+
 /* For the largest residual. The error is that times the system's condition, which grows as the
  * square of the iterations that it takes. */
 static float tolerance_after(uint32_t iterations)
@@ -65,11 +85,12 @@ static float tolerance_after(uint32_t iterations)
 static surfsim_status multiply(const solve *job, uint32_t iteration, int in, int out)
 {
     const ss_flux *flux = job->flux;
-    return SS_RUN(job->ctx, &ss_program_drie, "multiply", job->chunks, SS_UINT(job->chunk_size),
-                  HITS(job), SS_BUFFER(flux->sizes[iteration % 2]),
-                  SS_FLOAT(tolerance_after(iteration)), VECTOR(job, in), VECTOR(job, SS_LEAVING),
-                  VECTOR(job, SS_SHADOW_R), VECTOR(job, out),
-                  SS_BUFFER(flux->products[out == SS_T]));
+    return SS_RUN_IN_SLICES(job->ctx, &ss_program_drie, "multiply", job->chunks,
+                            chunks_at_once(job), SS_UINT(job->chunks), SS_UINT(job->chunk_size),
+                            HITS(job), SS_BUFFER(flux->sizes[iteration % 2]),
+                            SS_FLOAT(tolerance_after(iteration)), VECTOR(job, in),
+                            VECTOR(job, SS_LEAVING), VECTOR(job, SS_SHADOW_R), VECTOR(job, out),
+                            SS_BUFFER(flux->products[out == SS_T]));
 }
 
 /* Once the solve has converged this does nothing. */
@@ -95,12 +116,17 @@ static surfsim_status iterate(const solve *job, uint32_t iteration)
 static surfsim_status iterate_until_converged(const solve *job, uint32_t *expected, bool *converged)
 {
     float sizes[SOLVER_MAX_CHUNKS][4];
+    const uint32_t between_asking =
+        ss_slice_items(job->ctx, chunks_at_once(job)) / (2 * job->chunks) + 1;
     uint32_t queued = 0;
     for (uint32_t batch = SS_MAX(*expected, 1); queued < ITERATIONS_PER_START;
          batch = 1 + queued / 8) {
         for (const uint32_t end = SS_MIN(queued + batch, ITERATIONS_PER_START); queued < end;
-             queued++)
+             queued++) {
             SS_TRY(iterate(job, queued));
+            if ((queued + 1) % between_asking == 0)
+                SS_TRY(ss_wait_and_allow_cancel(job->ctx));
+        }
         SS_TRY(ss_buffer_read(job->ctx, &job->flux->sizes[queued % 2], 0,
                               job->chunks * sizeof *sizes, sizes));
         *converged = true;
@@ -143,22 +169,24 @@ surfsim_status ss_flux_solve(surfsim_context *ctx, ss_flux *flux, const ss_shape
     if (flux->transport == TRANSPORT_BATH || count == 0)
         return ss_flux_set(ctx, &flux->open, shape, which);
     if (flux->transport != TRANSPORT_REEMISSION)
-        return SS_RUN(ctx, &ss_program_drie, "smooth_shadows", count, SS_SHAPE(*shape),
-                      SS_BUFFER(flux->open), SS_UINT(which), SS_BUFFER(shape->coats));
+        return SS_RUN_IN_SLICES(ctx, &ss_program_drie, "smooth_shadows", count, SS_ELEMENTS_AT_ONCE,
+                                SS_SHAPE(*shape), SS_BUFFER(flux->open), SS_UINT(which),
+                                SS_BUFFER(shape->coats));
     const uint32_t chunk_size = SMALLEST_CHUNK * (count / (SMALLEST_CHUNK * SOLVER_MAX_CHUNKS) + 1);
     const solve job = {ctx, flux, count, chunk_size, (count + chunk_size - 1) / chunk_size};
     SS_TRY(reserve_vectors(&job));
     /* BiCGStab can break down; it then starts again from what it has. */
     bool converged = false;
     for (int start = 0; start < MAX_STARTS && !converged; start++) {
-        SS_TRY(SS_RUN(ctx, &ss_program_drie, "start_flux", count, HITS(&job),
-                      SS_BUFFER(shape->elements), SS_BUFFER(shape->coats), SS_UINT(which),
-                      SS_BUFFER(*rates), SS_UINT(layers->count), VECTOR(&job, SS_KEPT),
-                      VECTOR(&job, SS_X), VECTOR(&job, SS_T)));
-        SS_TRY(SS_RUN(ctx, &ss_program_drie, "first_residual", job.chunks, SS_UINT(chunk_size),
-                      HITS(&job), VECTOR(&job, SS_KEPT), VECTOR(&job, SS_X), VECTOR(&job, SS_T),
-                      VECTOR(&job, SS_R), VECTOR(&job, SS_SHADOW_R), VECTOR(&job, SS_P),
-                      VECTOR(&job, SS_LEAVING), SS_BUFFER(flux->sizes[0])));
+        SS_TRY(SS_RUN_IN_SLICES(
+            ctx, &ss_program_drie, "start_flux", count, HITS_AT_ONCE / 4 / flux->rays, HITS(&job),
+            SS_BUFFER(shape->elements), SS_BUFFER(shape->coats), SS_UINT(which), SS_BUFFER(*rates),
+            SS_UINT(layers->count), VECTOR(&job, SS_KEPT), VECTOR(&job, SS_X), VECTOR(&job, SS_T)));
+        SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "first_residual", job.chunks,
+                                chunks_at_once(&job), SS_UINT(chunk_size), HITS(&job),
+                                VECTOR(&job, SS_KEPT), VECTOR(&job, SS_X), VECTOR(&job, SS_T),
+                                VECTOR(&job, SS_R), VECTOR(&job, SS_SHADOW_R), VECTOR(&job, SS_P),
+                                VECTOR(&job, SS_LEAVING), SS_BUFFER(flux->sizes[0])));
         SS_TRY(iterate_until_converged(&job, &flux->expected_iterations[which], &converged));
         SS_TRY(ss_flux_set(ctx, &flux->vectors[SS_X], shape, which));
     }

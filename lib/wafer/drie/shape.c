@@ -1,6 +1,7 @@
 #include "wafer/drie/shape.h"
 
 #include "parallel/parallel.h"
+#include "wafer/slices.h"
 
 /* Rays give a cell's address as a positive int. */
 static const uint32_t max_bricks = INT32_MAX / VOXEL_BRICK_SIZE;
@@ -31,8 +32,8 @@ static surfsim_status list_bricks(surfsim_context *ctx, const ss_solid *solid, s
     const ss_slab *slab = &shape->slab;
     const uint32_t places = (uint32_t)(slab->bricks_x * slab->bricks_y * slab->bricks_z);
     SS_TRY(ss_buffer_reserve(ctx, &shape->places, places * sizeof(int32_t)));
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "flag_places", places, SS_VALUE(*slab),
-                  SS_DISTANCE(solid->field), SS_BUFFER(shape->places)));
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "flag_places", places, 8 * SS_BRICKS_AT_ONCE,
+                            SS_VALUE(*slab), SS_DISTANCE(solid->field), SS_BUFFER(shape->places)));
     ss_buffer_release(ctx, &shape->listed);
     SS_TRY(ss_compact(ctx, &shape->places, places, 0, &shape->listed, &shape->brick_count));
     if (shape->brick_count > max_bricks)
@@ -51,10 +52,11 @@ static surfsim_status count_elements(surfsim_context *ctx, const ss_solid *solid
         SS_TRY(ss_buffer_reserve(ctx, &shape->cell_sets[set], bricks * VOXEL_BRICK_SIZE / 8));
     SS_TRY(ss_buffer_reserve(ctx, &shape->first, (bricks + 1) * sizeof(uint32_t)));
     SS_TRY(ss_buffer_fill(ctx, &shape->first, bricks * sizeof(uint32_t), sizeof(uint32_t), 0));
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "sort_cells", shape->brick_count, SS_VALUE(shape->slab),
-                  SS_DISTANCE(solid->field), SS_BUFFER(shape->listed), SS_BUFFER(shape->places),
-                  SS_BUFFER(shape->cell_sets[0]), SS_BUFFER(shape->cell_sets[1]),
-                  SS_BUFFER(shape->cell_sets[2]), SS_BUFFER(shape->first)));
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "sort_cells", shape->brick_count,
+                            2 * SS_BRICKS_AT_ONCE, SS_VALUE(shape->slab), SS_DISTANCE(solid->field),
+                            SS_BUFFER(shape->listed), SS_BUFFER(shape->places),
+                            SS_BUFFER(shape->cell_sets[0]), SS_BUFFER(shape->cell_sets[1]),
+                            SS_BUFFER(shape->cell_sets[2]), SS_BUFFER(shape->first)));
     return ss_scan(ctx, &shape->first, shape->brick_count + 1, &shape->element_count);
 }
 
@@ -67,22 +69,24 @@ static surfsim_status write_elements(surfsim_context *ctx, const ss_solid *solid
     SS_TRY(ss_buffer_reserve(ctx, &shape->elements, shape->element_count * sizeof(ss_element)));
     SS_TRY(ss_buffer_reserve(ctx, &shape->peak, sizeof(int32_t)));
     SS_TRY(ss_buffer_fill(ctx, &shape->peak, 0, sizeof(int32_t), (uint32_t)INT32_MIN));
-    return SS_RUN(ctx, &ss_program_drie, "write_elements", shape->brick_count * VOXEL_BRICK_EDGE,
-                  SS_VALUE(shape->slab), SS_DISTANCE(solid->field), SS_LAYERS(*layers),
-                  SS_BUFFER(shape->listed), SS_BUFFER(shape->cell_sets[0]), SS_BUFFER(shape->first),
-                  SS_BUFFER(shape->words), SS_BUFFER(shape->ranks), SS_BUFFER(shape->elements),
-                  SS_BUFFER(shape->peak));
+    return SS_RUN_IN_SLICES(
+        ctx, &ss_program_drie, "write_elements", shape->brick_count * VOXEL_BRICK_EDGE,
+        2 * SS_BRICKS_AT_ONCE, SS_VALUE(shape->slab), SS_DISTANCE(solid->field), SS_LAYERS(*layers),
+        SS_BUFFER(shape->listed), SS_BUFFER(shape->cell_sets[0]), SS_BUFFER(shape->first),
+        SS_BUFFER(shape->words), SS_BUFFER(shape->ranks), SS_BUFFER(shape->elements),
+        SS_BUFFER(shape->peak));
 }
 
 static surfsim_status box_gas(surfsim_context *ctx, const ss_shape *shape)
 {
     const ss_slab *slab = &shape->slab;
     const int blocks = eighths(slab->bricks_x) * eighths(slab->bricks_y) * eighths(slab->bricks_z);
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "box_cells", shape->brick_count,
-                  SS_BUFFER(shape->cell_sets[0]), SS_BUFFER(shape->cell_sets[1]),
-                  SS_BUFFER(shape->cell_sets[2]), SS_BUFFER(shape->words)));
-    return SS_RUN(ctx, &ss_program_drie, "box_places", (uint32_t)blocks, SS_VALUE(*slab),
-                  SS_BUFFER(shape->places));
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "box_cells", shape->brick_count,
+                            2 * SS_BRICKS_AT_ONCE, SS_BUFFER(shape->cell_sets[0]),
+                            SS_BUFFER(shape->cell_sets[1]), SS_BUFFER(shape->cell_sets[2]),
+                            SS_BUFFER(shape->words)));
+    return SS_RUN_IN_SLICES(ctx, &ss_program_drie, "box_places", (uint32_t)blocks,
+                            SS_BRICKS_AT_ONCE, SS_VALUE(*slab), SS_BUFFER(shape->places));
 }
 
 surfsim_status ss_shape_list(surfsim_context *ctx, const ss_solid *solid,
@@ -95,9 +99,9 @@ surfsim_status ss_shape_list(surfsim_context *ctx, const ss_solid *solid,
     SS_TRY(write_elements(ctx, solid, layers, out));
     SS_TRY(box_gas(ctx, out));
     SS_TRY(ss_buffer_reserve(ctx, &out->coats, out->element_count * sizeof(ss_coat)));
-    return SS_RUN(ctx, &ss_program_drie, "inherit_coats", out->element_count,
-                  SS_BUFFER(out->elements), SS_BUFFER(out->coats), SS_SHAPE(*before),
-                  SS_BUFFER(before->coats));
+    return SS_RUN_IN_SLICES(ctx, &ss_program_drie, "inherit_coats", out->element_count,
+                            8 * SS_ELEMENTS_AT_ONCE, SS_BUFFER(out->elements),
+                            SS_BUFFER(out->coats), SS_SHAPE(*before), SS_BUFFER(before->coats));
 }
 
 void ss_shape_release(surfsim_context *ctx, ss_shape *shape)

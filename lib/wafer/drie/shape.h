@@ -4,6 +4,12 @@
 
 #include "wafer/drie/solid.h"
 
+/* These are for ss_slice_items(), in kernels that look at each one's neighbours. */
+enum {
+    SS_ELEMENTS_AT_ONCE = 1 << 16,
+    SS_BRICKS_AT_ONCE = 1 << 12
+};
+
 /* A zeroed struct is empty, and may be released. cl/wafer/drie/shape.h describes the buffers, which
  * are kept from one listing to the next. */
 typedef struct ss_shape {

@@ -1,6 +1,8 @@
 /* The warnings of a dry etch, each with its place and time. */
 #include "wafer/drie/etcher.h"
 
+#include "wafer/slices.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -66,11 +68,11 @@ surfsim_status ss_watch_layers(ss_etcher *etcher, double time_s)
     if (wafer->layer_count == 1)
         return SURFSIM_OK;
     ss_findings findings;
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "watch_layers", etcher->shape.element_count,
-                  SS_BUFFER(etcher->shape.elements), SS_BUFFER(etcher->shape.coats),
-                  SS_INT(etcher->shape.slab.up), SS_LAYERS(etcher->layers),
-                  SS_BUFFER(etcher->erosion.strokes), SS_BUFFER(etcher->flux.ions),
-                  SS_BUFFER(etcher->findings)));
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "watch_layers", etcher->shape.element_count,
+                            2 * SS_ELEMENTS_AT_ONCE, SS_BUFFER(etcher->shape.elements),
+                            SS_BUFFER(etcher->shape.coats), SS_INT(etcher->shape.slab.up),
+                            SS_LAYERS(etcher->layers), SS_BUFFER(etcher->erosion.strokes),
+                            SS_BUFFER(etcher->flux.ions), SS_BUFFER(etcher->findings)));
     SS_TRY(ss_buffer_read(ctx, &etcher->findings, 0, sizeof findings, &findings));
     for (size_t row = 0; row < etcher->layers.count; row++) {
         const size_t l = etcher->layers.wafer_layers[row];
@@ -109,9 +111,10 @@ surfsim_status ss_watch_gaps(ss_etcher *etcher)
     surfsim_context *ctx = etcher->ctx;
     const double cell_um = etcher->wafer->grid.cell_um;
     ss_findings findings;
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "watch_gaps", etcher->shape.element_count,
-                  SS_BUFFER(etcher->shape.elements), SS_BUFFER(etcher->shape.coats),
-                  SS_DISTANCE(etcher->solid.field), SS_BUFFER(etcher->findings)));
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "watch_gaps", etcher->shape.element_count,
+                            SS_ELEMENTS_AT_ONCE, SS_BUFFER(etcher->shape.elements),
+                            SS_BUFFER(etcher->shape.coats), SS_DISTANCE(etcher->solid.field),
+                            SS_BUFFER(etcher->findings)));
     SS_TRY(ss_buffer_read(ctx, &etcher->findings, 0, sizeof findings, &findings));
     if (findings.clogged == UINT32_MAX)
         return SURFSIM_OK;

@@ -2,6 +2,7 @@
  * corner. Shifting the distance instead would leave a trace of every gap that the bias closes. */
 #include "core/error.h"
 #include "wafer/pattern/outline.h"
+#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -99,6 +100,7 @@ static surfsim_status add_band(const band *b, const ss_outline *outline, const u
                                bool *follows)
 {
     for (size_t n = 0; n < outline->count; n++) {
+        SS_ALLOW_CANCEL_EVERY(b->ctx, n, SS_SLOW_TURNS);
         const ss_segment *segment = &outline->segments[n];
         SS_TRY(add_strip(b, segment));
         if (next[n] == SS_NO_SEGMENT) {

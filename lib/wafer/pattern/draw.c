@@ -2,6 +2,7 @@
 #include "core/error.h"
 #include "wafer/distance_builder.h"
 #include "wafer/pattern/outline.h"
+#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -68,6 +69,19 @@ static void stamp_with_images(const canvas *c, const ss_segment *segment)
         }
 }
 
+static surfsim_status stamp_outline(surfsim_context *ctx, const canvas *c,
+                                    const ss_outline *outline)
+{
+    for (size_t i = 0; i < (size_t)c->grid->nx * (size_t)c->grid->ny; i++)
+        c->distance[i] = DISTANCE_BAND;
+    double traced = 0;
+    for (size_t i = 0; i < outline->count; i++) {
+        stamp_with_images(c, &outline->segments[i]);
+        SS_TRY(ss_outline_pace(ctx, &outline->segments[i], &traced));
+    }
+    return SURFSIM_OK;
+}
+
 surfsim_status ss_outline_draw(surfsim_context *ctx, const ss_grid *grid, const ss_pattern *pattern,
                                int16_t *distance, ss_outline *out)
 {
@@ -75,16 +89,12 @@ surfsim_status ss_outline_draw(surfsim_context *ctx, const ss_grid *grid, const 
     const size_t cells = (size_t)grid->nx * (size_t)grid->ny;
     uint8_t *inside;
     SS_TRY(SS_ALLOC(ctx, inside, cells));
-    const surfsim_status status = ss_outline_trace(ctx, grid, pattern, inside, out);
-    if (status == SURFSIM_OK) {
-        for (size_t i = 0; i < cells; i++)
-            distance[i] = DISTANCE_BAND;
-        for (size_t i = 0; i < out->count; i++)
-            stamp_with_images(&(canvas){grid, distance}, &out->segments[i]);
-        const uint8_t under_film = pattern->drawn == SURFSIM_DRAWN_COVERED;
-        for (size_t i = 0; i < cells; i++)
-            distance[i] = (int16_t)(inside[i] == under_film ? -distance[i] : distance[i]);
-    }
+    surfsim_status status = ss_outline_trace(ctx, grid, pattern, inside, out);
+    if (status == SURFSIM_OK)
+        status = stamp_outline(ctx, &(canvas){grid, distance}, out);
+    const uint8_t under_film = pattern->drawn == SURFSIM_DRAWN_COVERED;
+    for (size_t i = 0; i < cells && status == SURFSIM_OK; i++)
+        distance[i] = (int16_t)(inside[i] == under_film ? -distance[i] : distance[i]);
     free(inside);
     return status;
 }

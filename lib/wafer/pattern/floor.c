@@ -1,6 +1,7 @@
 /* A cavity's depth and floor. Between the cells' centres, walls are taken to go on straight. */
 #include "core/error.h"
 #include "wafer/pattern/survey.h"
+#include "wafer/slices.h"
 
 /* More than the atomic steps on a flat floor, which are a quarter of a cell high. */
 #define FLOOR_ROUGHNESS 0.4
@@ -71,13 +72,15 @@ static void include_floor_cell(const ss_survey *s, ss_cell cell, ss_cavity *cavi
     }
 }
 
-void ss_survey_floors(ss_survey *s)
+surfsim_status ss_survey_floors(ss_survey *s)
 {
     for (size_t n = 0; n < s->count; n++)
         s->cavities[n].depth = s->cavities[n].through ? s->thickness : depth_of(s, &s->cavities[n]);
     for (size_t n = 0; n < s->cell_count; n++) {
+        SS_ALLOW_CANCEL_EVERY(s->ctx, n, SS_QUICK_TURNS);
         ss_cavity *cavity = &s->cavities[s->owners[ss_survey_index(s, s->cells[n])] - 1];
         if (is_floor(s, s->cells[n], cavity))
             include_floor_cell(s, s->cells[n], cavity);
     }
+    return SURFSIM_OK;
 }

@@ -1,6 +1,7 @@
 /* Finds which segment follows which, and moves loose ends to where their lines cross. */
 #include "core/error.h"
 #include "wafer/pattern/outline.h"
+#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -69,7 +70,7 @@ static bool meet(ss_segment *a, ss_segment *b)
     return true;
 }
 
-static void link_segments(starts *s, uint32_t *next)
+static surfsim_status link_segments(surfsim_context *ctx, starts *s, uint32_t *next)
 {
     ss_segment *segments = s->outline->segments;
     const uint32_t count = (uint32_t)s->outline->count, loose = SS_NO_SEGMENT - 1;
@@ -83,12 +84,14 @@ static void link_segments(starts *s, uint32_t *next)
     }
     int found;
     for (uint32_t n = 0; n < count; n++) {
+        SS_ALLOW_CANCEL_EVERY(ctx, n, SS_QUICK_TURNS);
         const uint32_t follower = nearest_start(s, n, SAME_POINT, false, &found);
         next[n] = found == 0 ? loose : found == 1 ? follower : SS_NO_SEGMENT;
         if (found > 0)
             s->taken[follower] = true;
     }
     for (uint32_t n = 0; n < count; n++) {
+        SS_ALLOW_CANCEL_EVERY(ctx, n, SS_QUICK_TURNS);
         if (next[n] != loose)
             continue;
         const uint32_t follower = nearest_start(s, n, 2 * LOOSENESS, true, &found);
@@ -97,6 +100,7 @@ static void link_segments(starts *s, uint32_t *next)
         if (met)
             s->taken[follower] = true;
     }
+    return SURFSIM_OK;
 }
 
 surfsim_status ss_outline_join(surfsim_context *ctx, ss_outline *outline, uint32_t *next)
@@ -107,10 +111,9 @@ surfsim_status ss_outline_join(surfsim_context *ctx, ss_outline *outline, uint32
     const bool allocated = SS_ALLOC(ctx, s.heads, s.mask + 1) == SURFSIM_OK &&
                            SS_ALLOC(ctx, s.chain, outline->count) == SURFSIM_OK &&
                            SS_ALLOC(ctx, s.taken, outline->count) == SURFSIM_OK;
-    if (allocated)
-        link_segments(&s, next);
+    const surfsim_status status = allocated ? link_segments(ctx, &s, next) : SURFSIM_ERR_MEMORY;
     free(s.heads);
     free(s.chain);
     free(s.taken);
-    return allocated ? SURFSIM_OK : SURFSIM_ERR_MEMORY;
+    return status;
 }

@@ -1,6 +1,7 @@
 /* Measures a mask's openings from its outline and a map of depths. */
 #include "core/error.h"
 #include "wafer/pattern/survey.h"
+#include "wafer/slices.h"
 
 #include <stdlib.h>
 
@@ -95,10 +96,15 @@ static surfsim_status survey_edges(ss_survey *s)
         most += pieces_of(ss_segment_direction(&s->outline.segments[n], u)) + 1;
     ss_edge_point *points;
     SS_TRY(SS_ALLOC(s->ctx, points, most));
-    for (size_t n = 0; n < s->outline.count; n++)
+    surfsim_status status = SURFSIM_OK;
+    double traced = 0;
+    for (size_t n = 0; n < s->outline.count && status == SURFSIM_OK; n++) {
         count += sample_segment(s, &s->outline.segments[n], points + count);
+        status = ss_outline_pace(s->ctx, &s->outline.segments[n], &traced);
+    }
     include_sides(s);
-    const surfsim_status status = ss_survey_underetch(s, points, count);
+    if (status == SURFSIM_OK)
+        status = ss_survey_underetch(s, points, count);
     free(points);
     return status;
 }
@@ -154,7 +160,7 @@ surfsim_status ss_survey_run(surfsim_context *ctx, const ss_grid *grid, const ss
     SS_TRY(SS_ALLOC(ctx, s->distance, (size_t)grid->nx * (size_t)grid->ny));
     SS_TRY(ss_outline_draw(ctx, grid, pattern, s->distance, &s->outline));
     SS_TRY(ss_survey_cavities(s));
-    ss_survey_floors(s);
+    SS_TRY(ss_survey_floors(s));
     return survey_edges(s);
 }
 

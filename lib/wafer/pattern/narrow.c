@@ -145,14 +145,17 @@ static surfsim_status search_pattern(surfsim_context *ctx, const ss_pattern *pat
         return SURFSIM_OK;
     }
     SS_TRY(ss_segment_map_create(ctx, s->grid, outline, &s->map));
-    for (size_t n = 0; n < count; n++)
+    double traced = 0;
+    for (size_t n = 0; n < count; n++) {
         search_segment(s, &outline->segments[n]);
+        SS_TRY(ss_outline_pace(ctx, &outline->segments[n], &traced));
+    }
     report(ctx, s);
     return SURFSIM_OK;
 }
 
-void ss_pattern_warn(surfsim_context *ctx, const ss_grid *grid, const ss_pattern *pattern,
-                     const int16_t *distance)
+surfsim_status ss_pattern_warn(surfsim_context *ctx, const ss_grid *grid, const ss_pattern *pattern,
+                               const int16_t *distance)
 {
     search s = {.grid = grid,
                 .distance = distance,
@@ -160,9 +163,8 @@ void ss_pattern_warn(surfsim_context *ctx, const ss_grid *grid, const ss_pattern
                 .narrowest.width = ENOUGH_CELLS,
                 .taper.width = ENOUGH_CELLS};
     ss_outline outline;
-    if (search_pattern(ctx, pattern, &s, &outline) != SURFSIM_OK)
-        ss_warn(ctx, "the mask was not checked for narrow features: %s",
-                surfsim_context_message(ctx));
+    const surfsim_status status = search_pattern(ctx, pattern, &s, &outline);
     ss_segment_map_release(&s.map);
     ss_outline_release(&outline);
+    return status;
 }

@@ -1,6 +1,7 @@
 #include "wafer/pattern/outline.h"
 
 #include "core/error.h"
+#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -64,6 +65,7 @@ static surfsim_status figure_of(surfsim_context *ctx, const ss_grid *grid,
 {
     const double *xy_um = pattern->xy_um;
     for (size_t p = 0; p < pattern->polygon_count; xy_um += 2 * pattern->vertex_counts[p++]) {
+        SS_ALLOW_CANCEL_EVERY(ctx, p, SS_SLOW_TURNS);
         const size_t count = pattern->vertex_counts[p];
         if (misses_window(grid, xy_um, count))
             continue;
@@ -139,6 +141,17 @@ double ss_segment_direction(const ss_segment *segment, double direction[2])
     direction[0] = length > 0 ? dx / length : 1;
     direction[1] = length > 0 ? dy / length : 0;
     return length;
+}
+
+surfsim_status ss_outline_pace(surfsim_context *ctx, const ss_segment *segment, double *traced)
+{
+    const double ends = 4;
+    *traced +=
+        ends + fabs(segment->to[0] - segment->from[0]) + fabs(segment->to[1] - segment->from[1]);
+    if (*traced < SS_QUICK_TURNS)
+        return SURFSIM_OK;
+    *traced = 0;
+    return ss_allow_cancel(ctx);
 }
 
 int32_t ss_fold_cell(int32_t index, int32_t count, bool periodic)

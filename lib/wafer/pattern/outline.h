@@ -38,6 +38,9 @@ void ss_outline_release(ss_outline *outline);
 
 /* Returns the length, and sets the unit vector from `from` to `to`. */
 double ss_segment_direction(const ss_segment *segment, double direction[2]);
+/* For loops whose work goes by a segment's length: adds that to `*traced`, and now and then lets
+ * the host cancel. */
+surfsim_status ss_outline_pace(surfsim_context *ctx, const ss_segment *segment, double *traced);
 /* The cell of the window that cell `index` mirrors or repeats, along an axis of `count` cells. */
 int32_t ss_fold_cell(int32_t index, int32_t count, bool periodic);
 

@@ -1,6 +1,7 @@
 #include "wafer/pattern/segment_map.h"
 
 #include "core/error.h"
+#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -92,6 +93,15 @@ static void deal_segment(ss_segment_map *map, uint32_t n)
     }
 }
 
+static surfsim_status deal_segments(surfsim_context *ctx, ss_segment_map *map)
+{
+    for (uint32_t n = 0; n < map->outline->count; n++) {
+        SS_ALLOW_CANCEL_EVERY(ctx, n, SS_QUICK_TURNS);
+        deal_segment(map, n);
+    }
+    return SURFSIM_OK;
+}
+
 surfsim_status ss_segment_map_create(surfsim_context *ctx, const ss_grid *grid, ss_outline *outline,
                                      ss_segment_map *out)
 {
@@ -101,17 +111,14 @@ surfsim_status ss_segment_map_create(surfsim_context *ctx, const ss_grid *grid, 
     SS_TRY(add_images(ctx, grid, 1, outline));
     const size_t tile_count = tile_at(out, 0, out->tiles[1]);
     SS_TRY(SS_ALLOC(ctx, out->tile_ends, tile_count));
-    for (uint32_t n = 0; n < outline->count; n++)
-        deal_segment(out, n);
+    SS_TRY(deal_segments(ctx, out));
     size_t total = 0;
     for (size_t tile = 0; tile < tile_count; tile++) {
         total += out->tile_ends[tile];
         out->tile_ends[tile] = total - out->tile_ends[tile];
     }
     SS_TRY(SS_ALLOC(ctx, out->members, total));
-    for (uint32_t n = 0; n < outline->count; n++)
-        deal_segment(out, n);
-    return SURFSIM_OK;
+    return deal_segments(ctx, out);
 }
 
 void ss_segment_map_release(ss_segment_map *map)

@@ -2,6 +2,7 @@
 #include "wafer/pattern/survey.h"
 
 #include "core/error.h"
+#include "wafer/slices.h"
 
 /* A flat that lies this far above an opening's floor is the surface that its film was put on.
  * An undercut floor lags by less: a few atomic layers. */
@@ -76,6 +77,7 @@ static surfsim_status add_opening(ss_survey *s, ss_cell first)
     const int32_t owner = (int32_t)s->count;
     size_t next = s->cell_count;
     for (claim(s, first, owner); next < s->cell_count; next++) {
+        SS_ALLOW_CANCEL_EVERY(s->ctx, next, SS_QUICK_TURNS);
         const ss_cell cell = s->cells[next];
         add_open_part(s, ss_survey_index(s, cell), owner);
         for (int way = 0; way < 4; way++) {
@@ -115,9 +117,10 @@ static bool is_unetched(const ss_survey *s, ss_cell cell, const ss_cavity *cavit
 }
 
 /* All openings spread at one pace, so a cavity that several have made is shared out. */
-static void spread_under_film(ss_survey *s)
+static surfsim_status spread_under_film(ss_survey *s)
 {
     for (size_t next = 0; next < s->cell_count; next++) {
+        SS_ALLOW_CANCEL_EVERY(s->ctx, next, SS_QUICK_TURNS);
         const ss_cell cell = s->cells[next];
         const int32_t owner = s->owners[ss_survey_index(s, cell)];
         for (int way = 0; way < 4; way++) {
@@ -132,6 +135,7 @@ static void spread_under_film(ss_survey *s)
                 claim(s, beside, owner);
         }
     }
+    return SURFSIM_OK;
 }
 
 surfsim_status ss_survey_cavities(ss_survey *s)
@@ -146,6 +150,5 @@ surfsim_status ss_survey_cavities(ss_survey *s)
         for (int32_t i = 0; i < s->grid->nx; i++, index++)
             if (s->distance[index] > 0 && s->owners[index] == SS_UNSEEN)
                 SS_TRY(add_opening(s, (ss_cell){i, j}));
-    spread_under_film(s);
-    return SURFSIM_OK;
+    return spread_under_film(s);
 }

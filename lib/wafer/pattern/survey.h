@@ -113,7 +113,7 @@ bool ss_survey_holds(const ss_survey *s, const ss_cavity *cavity, ss_cell cell);
 /* Sets the owners, and each cavity's area and deepest cell. */
 surfsim_status ss_survey_cavities(ss_survey *s);
 /* Sets each cavity's depth and floor. */
-void ss_survey_floors(ss_survey *s);
+surfsim_status ss_survey_floors(ss_survey *s);
 /* Sets each cavity's underetch. */
 surfsim_status ss_survey_underetch(ss_survey *s, const ss_edge_point *points, size_t count);
 

@@ -4,6 +4,7 @@
  * clipping, this has no degenerate cases. */
 #include "core/error.h"
 #include "wafer/pattern/outline.h"
+#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -70,10 +71,11 @@ static double coordinate(const sweep *s, size_t vertex, int axis)
 }
 
 /* A counting sort: the first pass counts each line's new edges, and the second places them. */
-static void deal_edges(sweep *s, size_t *places, bool place)
+static surfsim_status deal_edges(sweep *s, size_t *places, bool place)
 {
     size_t first = 0;
     for (size_t p = 0; p < s->figure->count; first += s->figure->vertex_counts[p++]) {
+        SS_ALLOW_CANCEL_EVERY(s->ctx, p, SS_QUICK_TURNS);
         const size_t end = first + s->figure->vertex_counts[p];
         int32_t from_line = line_from(s, coordinate(s, end - 1, !s->along));
         for (size_t from = end - 1, to = first; to < end; from = to++) {
@@ -86,19 +88,24 @@ static void deal_edges(sweep *s, size_t *places, bool place)
             from_line = to_line;
         }
     }
+    return SURFSIM_OK;
+}
+
+static surfsim_status sort_edges(sweep *s, size_t *places)
+{
+    SS_TRY(deal_edges(s, places, false));
+    for (int32_t line = 1; line <= s->last_line; line++)
+        places[line + 1] += places[line];
+    s->edge_count = places[s->last_line + 1];
+    SS_TRY(SS_ALLOC(s->ctx, s->edges, s->edge_count));
+    return deal_edges(s, places, true);
 }
 
 static surfsim_status list_edges(sweep *s)
 {
     size_t *places;
     SS_TRY(SS_ALLOC(s->ctx, places, (size_t)s->last_line + 2));
-    deal_edges(s, places, false);
-    for (int32_t line = 1; line <= s->last_line; line++)
-        places[line + 1] += places[line];
-    s->edge_count = places[s->last_line + 1];
-    const surfsim_status status = SS_ALLOC(s->ctx, s->edges, s->edge_count);
-    if (status == SURFSIM_OK)
-        deal_edges(s, places, true);
+    const surfsim_status status = sort_edges(s, places);
     free(places);
     return status;
 }
@@ -324,10 +331,16 @@ static surfsim_status run_sweep(sweep *s)
 {
     SS_TRY(SS_ALLOC(s->ctx, s->windings, s->figure->count));
     SS_TRY(list_edges(s));
+    size_t crossings = 0;
     for (int32_t line = 1; line <= s->last_line; line = next_line(s, line)) {
         SS_TRY(advance_edges(s, line));
         SS_TRY(admit_edges(s, line));
         SS_TRY(scan_line(s, line));
+        crossings += s->active_count + (size_t)s->length / 256;
+        if (crossings > 2 * (size_t)SS_QUICK_TURNS) {
+            crossings = 0;
+            SS_TRY(ss_allow_cancel(s->ctx));
+        }
     }
     SS_TRY(advance_edges(s, s->last_line + 1));
     return end_stretch(s, &s->seam, s->last_line + 1);

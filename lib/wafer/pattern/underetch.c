@@ -3,6 +3,7 @@
  * its neighbours. */
 #include "core/error.h"
 #include "wafer/pattern/survey.h"
+#include "wafer/slices.h"
 
 #include <stdlib.h>
 
@@ -28,7 +29,6 @@ typedef struct rim_map {
 } rim_map;
 
 typedef struct sample {
-    int32_t owner;
     float underetch, length;
 } sample;
 
@@ -61,10 +61,11 @@ static double rim_beyond(const ss_survey *s, ss_cell cell, ss_cell step)
     return fmin(fmax(drop, 0) / slope, 1.2);
 }
 
-static void find_rim(rim_map *m)
+static surfsim_status find_rim(rim_map *m)
 {
     const ss_survey *s = m->survey;
-    for (size_t n = 0; n < s->cell_count; n++)
+    for (size_t n = 0; n < s->cell_count; n++) {
+        SS_ALLOW_CANCEL_EVERY(s->ctx, n, SS_QUICK_TURNS);
         for (int way = 0; way < 4; way++) {
             const ss_cell cell = s->cells[n], step = ss_steps[way];
             const size_t beside = ss_survey_index(s, ss_cell_moved(cell, step, 1));
@@ -74,12 +75,16 @@ static void find_rim(rim_map *m)
             offer(m, ss_survey_index(s, cell), beyond * step.i, beyond * step.j);
             offer(m, beside, (beyond - 1) * step.i, (beyond - 1) * step.j);
         }
+    }
+    return SURFSIM_OK;
 }
 
-static void spread_rim(rim_map *m)
+static surfsim_status spread_rim(rim_map *m)
 {
     const ss_survey *s = m->survey;
-    for (; m->waiting > 0; m->waiting--, m->head = (m->head + 1) % s->cell_count) {
+    for (size_t turn = 0; m->waiting > 0;
+         m->waiting--, m->head = (m->head + 1) % s->cell_count, turn++) {
+        SS_ALLOW_CANCEL_EVERY(s->ctx, turn, SS_QUICK_TURNS);
         const size_t index = m->queue[m->head], nx = (size_t)s->grid->nx;
         const ss_cell cell = {(int32_t)(index % nx), (int32_t)(index / nx)};
         const rim_offset offset = m->offsets[index];
@@ -92,6 +97,7 @@ static void spread_rim(rim_map *m)
             }
         m->flags[index] &= (uint8_t)~QUEUED;
     }
+    return SURFSIM_OK;
 }
 
 /* Film that has lost all its silicon was underetched by at least half its width. */
@@ -134,26 +140,43 @@ static double underetch_at(const rim_map *m, const ss_edge_point *point)
 static int compare_samples(const void *left, const void *right)
 {
     const sample *a = left, *b = right;
-    if (a->owner != b->owner)
-        return a->owner < b->owner ? -1 : 1;
     return (a->underetch > b->underetch) - (a->underetch < b->underetch);
 }
 
 /* The median is by length of edge. */
-static void summarise(ss_survey *s, sample *samples, size_t count)
+static void summarise(ss_cavity *cavity, sample *samples, size_t count)
 {
     qsort(samples, count, sizeof *samples, compare_samples);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        double length = 0;
-        for (; end < count && samples[end].owner == samples[first].owner; end++)
-            length += samples[end].length;
-        size_t median = first;
-        for (length /= 2; median + 1 < end && length > samples[median].length; median++)
-            length -= samples[median].length;
-        ss_cavity *cavity = &s->cavities[samples[first].owner - 1];
-        cavity->underetch = samples[median].underetch;
-        cavity->max_underetch = samples[end - 1].underetch;
+    double length = 0;
+    for (size_t n = 0; n < count; n++)
+        length += samples[n].length;
+    size_t median = 0;
+    for (length /= 2; median + 1 < count && length > samples[median].length; median++)
+        length -= samples[median].length;
+    cavity->underetch = samples[median].underetch;
+    cavity->max_underetch = samples[count - 1].underetch;
+}
+
+/* Deals the samples out by opening, so that each sort is short. `ends` has one more than those. */
+static surfsim_status sample_openings(ss_survey *s, const rim_map *m, const ss_edge_point *points,
+                                      size_t count, sample *samples, size_t *ends)
+{
+    for (size_t n = 0; n < count; n++)
+        ends[points[n].owner]++;
+    for (size_t n = 1; n <= s->count; n++)
+        ends[n] += ends[n - 1];
+    for (size_t n = 0; n < count; n++) {
+        SS_ALLOW_CANCEL_EVERY(s->ctx, n, SS_QUICK_TURNS);
+        samples[ends[points[n].owner - 1]++] =
+            (sample){(float)underetch_at(m, &points[n]), (float)points[n].length};
     }
+    for (size_t n = 0, first = 0; n < s->count; first = ends[n++]) {
+        if (ends[n] > first)
+            summarise(&s->cavities[n], samples + first, ends[n] - first);
+        if (ends[n] / SS_QUICK_TURNS > first / SS_QUICK_TURNS)
+            SS_TRY(ss_allow_cancel(s->ctx));
+    }
+    return SURFSIM_OK;
 }
 
 surfsim_status ss_survey_underetch(ss_survey *s, const ss_edge_point *points, size_t count)
@@ -161,21 +184,21 @@ surfsim_status ss_survey_underetch(ss_survey *s, const ss_edge_point *points, si
     const size_t cells = (size_t)s->grid->nx * (size_t)s->grid->ny;
     rim_map m = {.survey = s};
     sample *samples = NULL;
+    size_t *ends = NULL;
     const bool allocated = SS_ALLOC(s->ctx, m.offsets, cells) == SURFSIM_OK &&
                            SS_ALLOC(s->ctx, m.flags, cells) == SURFSIM_OK &&
                            SS_ALLOC(s->ctx, m.queue, s->cell_count) == SURFSIM_OK &&
-                           SS_ALLOC(s->ctx, samples, count) == SURFSIM_OK;
-    if (allocated) {
-        find_rim(&m);
-        spread_rim(&m);
-        for (size_t n = 0; n < count; n++)
-            samples[n] = (sample){points[n].owner, (float)underetch_at(&m, &points[n]),
-                                  (float)points[n].length};
-        summarise(s, samples, count);
-    }
+                           SS_ALLOC(s->ctx, samples, count) == SURFSIM_OK &&
+                           SS_ALLOC(s->ctx, ends, s->count + 1) == SURFSIM_OK;
+    surfsim_status status = allocated ? find_rim(&m) : SURFSIM_ERR_MEMORY;
+    if (status == SURFSIM_OK)
+        status = spread_rim(&m);
+    if (status == SURFSIM_OK)
+        status = sample_openings(s, &m, points, count, samples, ends);
     free(m.offsets);
     free(m.flags);
     free(m.queue);
     free(samples);
-    return allocated ? SURFSIM_OK : SURFSIM_ERR_MEMORY;
+    free(ends);
+    return status;
 }

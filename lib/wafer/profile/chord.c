@@ -3,6 +3,7 @@
 #include "wafer/profile/chord.h"
 
 #include "core/error.h"
+#include "wafer/slices.h"
 
 #include <stdlib.h>
 
@@ -174,20 +175,29 @@ static ss_chord settle(const ss_drawing *drawing, const ss_cell *cell, candidate
     return best->is_diameter ? best->chord : ss_chord_shortest(drawing, best->chord.line.at);
 }
 
-surfsim_status ss_chords_choose(const ss_survey *survey, ss_chord *chords)
+static surfsim_status choose(const ss_survey *survey, candidate *best, ss_chord *chords)
 {
     const ss_drawing drawing = {survey->grid, survey->distance};
-    candidate *best;
-    SS_TRY(SS_ALLOC(survey->ctx, best, survey->count));
-    for (size_t n = 0; n < survey->outline.count; n++)
+    for (size_t n = 0; n < survey->outline.count; n++) {
+        SS_ALLOW_CANCEL_EVERY(survey->ctx, n, SS_SLOW_TURNS);
         offer_segment(survey, &survey->outline.segments[n], best);
+    }
     /* The survey lists the open cells first, one opening after another. */
     const ss_cell *cell = survey->cells;
     for (size_t n = 0; n < survey->count; n++) {
+        SS_ALLOW_CANCEL_EVERY(survey->ctx, n, SS_SLOW_TURNS / 16);
         while (survey->owners[ss_survey_index(survey, *cell)] != (int32_t)n + 1)
             cell++;
         chords[n] = settle(&drawing, cell, &best[n]);
     }
-    free(best);
     return SURFSIM_OK;
+}
+
+surfsim_status ss_chords_choose(const ss_survey *survey, ss_chord *chords)
+{
+    candidate *best;
+    SS_TRY(SS_ALLOC(survey->ctx, best, survey->count));
+    const surfsim_status status = choose(survey, best, chords);
+    free(best);
+    return status;
 }

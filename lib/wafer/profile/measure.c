@@ -2,6 +2,7 @@
 #include "wafer/profile/measure.h"
 
 #include "wafer/profile/wall.h"
+#include "wafer/slices.h"
 
 #include <stdlib.h>
 
@@ -213,9 +214,18 @@ surfsim_status ss_profiles_measure(const surfsim_wafer *wafer, surfsim_side face
                                    surfsim_profile *profiles)
 {
     gauge g = {.drawing = drawing, .film = SS_NO_MASK};
-    const surfsim_status status = prepare(wafer, face, pattern, &g);
-    for (size_t n = 0; n < count && status == SURFSIM_OK; n++)
+    surfsim_status status = prepare(wafer, face, pattern, &g);
+    /* A cut takes some microseconds for each cell of its depth and width. */
+    double cells = 0;
+    for (size_t n = 0; n < count && status == SURFSIM_OK; n++) {
         profiles[n] = measure(&g, &chords[n]);
+        cells +=
+            8 + fmax(profiles[n].depth_um / wafer->grid.cell_um, 0) + fmax(chords[n].half_width, 0);
+        if (cells > SS_SLOW_TURNS) {
+            cells = 0;
+            status = ss_allow_cancel(wafer->ctx);
+        }
+    }
     ss_face_view_close(&g.view);
     free(g.outs);
     free(g.hollows);

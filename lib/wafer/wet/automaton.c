@@ -17,7 +17,7 @@ enum {
     /* These are for ss_slice_items(). */
     SEEDED_PLACES = 2048,
     FILLED_BRICKS = 256,
-    VISITED_BRICKS = 8192
+    VISITED_BRICKS = 2048
 };
 
 #define STORE(a)                                                                                   \
@@ -150,9 +150,10 @@ static surfsim_status launch_update(ss_automaton *automaton, uint32_t first, uin
 static uint32_t batch_passes(const ss_automaton *automaton)
 {
     const ss_control *control = &automaton->control;
-    /* About half of the bricks are active in a pass, at the most. */
-    uint32_t passes =
-        ss_slice_items(automaton->ctx, VISITED_BRICKS) / (control->bricks.taken / 2 + 1);
+    /* A pass in which a whole floor goes costs ten times the usual, and must come alone. */
+    const uint32_t most = ss_slice_items(automaton->ctx, VISITED_BRICKS),
+                   bricks = control->bricks.taken;
+    uint32_t passes = bricks > most ? 1 : 8 * most / (bricks + 1);
     /* Launches after a halt are wasted, and the first passes mostly run into shortages. */
     passes = SS_MIN(passes, control->pass + 1);
     if (!control->exact_steps)

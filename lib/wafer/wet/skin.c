@@ -1,4 +1,5 @@
 #include "wafer/wet/skin.h"
+#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -118,16 +119,19 @@ static bool touches_silicon(const ss_columns *silicon, uint32_t column, ss_run_s
     return touches;
 }
 
-static bool has_bare_wall(const bare_search *search, int f)
+static surfsim_status find_bare_wall(surfsim_context *ctx, const bare_search *search, int f,
+                                     bool *found)
 {
     const ss_columns *solid = &search->solid;
-    for (uint32_t column = 0, run = 0; column < solid->count; column++)
+    *found = false;
+    for (uint32_t column = 0, run = 0; column < solid->count && !*found; column++) {
+        SS_ALLOW_CANCEL_EVERY(ctx, column, SS_QUICK_TURNS);
         for (const uint32_t end = ss_first_run(solid, SS_GAS, column + 1); run < end; run++)
-            if (search->gas_labels[run] == search->outside[f] &&
-                touches_silicon(&search->silicon, column, ss_run_of(solid, SS_GAS, column, run),
-                                search->below[f]))
-                return true;
-    return false;
+            *found |= search->gas_labels[run] == search->outside[f] &&
+                      touches_silicon(&search->silicon, column,
+                                      ss_run_of(solid, SS_GAS, column, run), search->below[f]);
+    }
+    return SURFSIM_OK;
 }
 
 static surfsim_status keep_faces_without_walls(surfsim_context *ctx, const ss_wet_leg *leg,
@@ -144,9 +148,12 @@ static surfsim_status keep_faces_without_walls(surfsim_context *ctx, const ss_we
     /* The outermost voxel of an uneven face may be up to 1.3 cells inside it. */
     search->below[0] = (ss_run_span){INT32_MIN, (int32_t)floorf(leg->reach.limits.top - 1)};
     search->below[1] = (ss_run_span){(int32_t)ceilf(leg->reach.limits.bottom + 1), INT32_MAX};
-    for (int f = 0; f < 2; f++)
-        if (*sides & faces[f] && has_bare_wall(search, f))
-            *sides &= ~(int32_t)faces[f];
+    for (int f = 0; f < 2; f++) {
+        bool bare = false;
+        if (*sides & faces[f])
+            SS_TRY(find_bare_wall(ctx, search, f, &bare));
+        *sides &= bare ? ~(int32_t)faces[f] : ~0;
+    }
     return SURFSIM_OK;
 }
 

@@ -4,6 +4,7 @@
 #include "wafer/wet/etchant/corner.h"
 
 #include "core/error.h"
+#include "wafer/slices.h"
 #include "wafer/wet/etchant/fit.h"
 #include "wafer/wet/etchant/undercut.h"
 #include "wafer/wet/etchant/wave.h"
@@ -85,15 +86,17 @@ static void blend(const search *s, ss_site_table *middle)
     slow_111_to(middle, s->rate_111_um_per_min);
 }
 
-static void bisect(search *s, ss_site_table *middle)
+static surfsim_status bisect(surfsim_context *ctx, search *s, ss_site_table *middle)
 {
     for (int round = 0; round < 40; round++) {
         blend(s, middle);
         const double ratio = ss_corner_undercut(middle);
         if (fabs(ratio / s->wanted - 1) < TOLERANCE)
-            return;
+            break;
         *(is_beyond(s, ratio) ? &s->beyond : &s->short_of) = *middle;
+        SS_TRY(ss_allow_cancel(ctx));
     }
+    return SURFSIM_OK;
 }
 
 surfsim_status ss_match_corner(surfsim_context *ctx, const surfsim_plane_rate *planes, size_t count,
@@ -109,9 +112,9 @@ surfsim_status ss_match_corner(surfsim_context *ctx, const surfsim_plane_rate *p
     s->unadjusted = unadjusted;
     s->rate_111_um_per_min = ss_plane_rate(table, 1, 1, 1);
     s->short_of = *table;
-    const surfsim_status status = bracket(ctx, s);
+    surfsim_status status = bracket(ctx, s);
     if (status == SURFSIM_OK)
-        bisect(s, table);
+        status = bisect(ctx, s, table);
     free(s);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "wafer/wet/etchant/fit.h"
 
 #include "core/error.h"
+#include "wafer/slices.h"
 #include "wafer/wet/etchant/linear_programme.h"
 #include "wafer/wet/etchant/targets.h"
 #include "wafer/wet/etchant/wave.h"
@@ -230,6 +231,7 @@ static surfsim_status descend(surfsim_context *ctx, fitter *f)
     double radius = 1;
     for (int round = 0; round < MAX_ROUNDS && radius >= 1e-3; round++) {
         SS_TRY(propose(ctx, f, radius));
+        SS_TRY(ss_allow_cancel(ctx));
         const double gain = f->best.cost - f->trial.cost;
         if (gain > 0)
             f->best = f->trial;
