@@ -62,6 +62,7 @@ subdir('tectonic_files')
 subdir('klayout')
 subdir('install')
 subdir('checkpoint')
+subdir('text')
 subdir('fuzz')
 subdir('faults')
 

@@ -1,6 +1,6 @@
 io_sources = files('file.c', 'report.c', 'text.c')
-io_sources += files('decimal.c')
 io_sources += files('bitmap.c', 'pace.c', 'png_mask.c', 'shapes.c')
+io_sources += files('decimal.c', 'input.c', 'typed.c')
 io_sources += files(
   'gds/cells.c',
   'gds/flatten.c',

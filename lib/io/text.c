@@ -1,8 +1,10 @@
 /* Text files in the encodings that editors and spreadsheets save, and the numbers in them. */
 #include "io/c_locale.h"
 #include "io/file.h"
+#include "io/input.h"
 #include "io/report.h"
 
+#include <errno.h>
 #include <iconv.h>
 #include <math.h>
 #include <stdlib.h>
@@ -10,7 +12,8 @@
 
 /* No character of the encodings read here takes more UTF-8 than this for each of its bytes. */
 enum {
-    UTF8_GROWTH = 3
+    UTF8_GROWTH = 3,
+    PIECE_BYTES = 1 << 22
 };
 
 /* Text without a byte-order mark still starts with ASCII, whose UTF-16 has one zero byte. */
@@ -23,33 +26,52 @@ static const char *guess_encoding(const unsigned char *data, size_t size)
     return "UTF-8";
 }
 
-/* False if the data is not text in this encoding. */
-static bool decode(const char *encoding, unsigned char *data, size_t size, char *text)
+/* Without a context there is nobody to tell. */
+static surfsim_status tell_progress(surfsim_context *ctx, size_t done, size_t total)
+{
+    return ctx ? ssio_read_progress(ctx, (double)done, (double)total) : SURFSIM_OK;
+}
+
+/* SURFSIM_ERR_ARGUMENT, with no message, if the data is not text in this encoding. */
+static surfsim_status decode(surfsim_context *ctx, const char *encoding, unsigned char *data,
+                             size_t size, char *text)
 {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
-        return false;
-    char *source = (char *)data, *end = text;
-    size_t room = size * UTF8_GROWTH;
-    const bool converted = iconv(converter, &source, &size, &end, &room) != (size_t)-1;
+        return SURFSIM_ERR_ARGUMENT;
+    surfsim_status status = SURFSIM_OK;
+    char *source = (char *)data;
+    for (size_t left = size; left > 0 && status == SURFSIM_OK;) {
+        const char *piece = text;
+        size_t room = left * UTF8_GROWTH < PIECE_BYTES ? left * UTF8_GROWTH : PIECE_BYTES;
+        const bool is_bad =
+            iconv(converter, &source, &left, &text, &room) == (size_t)-1 && errno != E2BIG;
+        if (is_bad || text == piece || memchr(piece, 0, (size_t)(text - piece)))
+            status = SURFSIM_ERR_ARGUMENT;
+        else if (left > 0)
+            status = tell_progress(ctx, size - left, size);
+    }
     iconv_close(converter);
-    *end = '\0';
-    return converted && strlen(text) == (size_t)(end - text);
+    *text = '\0';
+    return status;
 }
 
-static void normalise(char *text)
+static surfsim_status normalise(surfsim_context *ctx, char *text, size_t size)
 {
-    const char *source = text;
+    const char *start = text, *source = text;
     while (strncmp(source, "\xEF\xBB\xBF", 3) == 0)
         source += 3;
-    for (; *source; source++) {
+    for (size_t done = 1; *source; source++, done++) {
         const bool is_dos_end_mark = source[0] == '\x1A' && !source[1];
         if (source[0] == '\r' && source[1] != '\n')
             *text++ = '\n';
         else if (source[0] != '\r' && !is_dos_end_mark)
             *text++ = *source;
+        if (done % PIECE_BYTES == 0)
+            SSIO_TRY(tell_progress(ctx, (size_t)(source - start), size));
     }
     *text = '\0';
+    return SURFSIM_OK;
 }
 
 surfsim_status ssio_read_text(surfsim_context *ctx, const char *path, size_t limit_bytes,
@@ -58,21 +80,22 @@ surfsim_status ssio_read_text(surfsim_context *ctx, const char *path, size_t lim
     unsigned char *data;
     size_t size;
     *text = NULL;
-    SSIO_TRY(ssio_read_file(ctx, path, limit_bytes, &data, &size));
+    SSIO_TRY(ssio_input_read_whole(ctx, path, limit_bytes, &data, &size));
     char *decoded = ssio_alloc(ctx, size + 1, UTF8_GROWTH);
-    const bool is_text = decoded && (decode(guess_encoding(data, size), data, size, decoded) ||
-                                     decode("WINDOWS-1252", data, size, decoded));
+    surfsim_status status =
+        decoded ? decode(ctx, guess_encoding(data, size), data, size, decoded) : SURFSIM_ERR_MEMORY;
+    if (status == SURFSIM_ERR_ARGUMENT)
+        status = decode(ctx, "WINDOWS-1252", data, size, decoded);
     free(data);
-    if (!decoded)
-        return SURFSIM_ERR_MEMORY;
-    if (!is_text) {
+    if (status == SURFSIM_ERR_ARGUMENT)
+        ssio_set_message(ctx, "%s is not a text file; save it as UTF-8", path);
+    if (status == SURFSIM_OK)
+        status = normalise(ctx, decoded, size);
+    if (status == SURFSIM_OK)
+        *text = decoded;
+    else
         free(decoded);
-        return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s is not a text file; save it as UTF-8",
-                         path);
-    }
-    normalise(decoded);
-    *text = decoded;
-    return SURFSIM_OK;
+    return status;
 }
 
 bool ssio_make_text(unsigned char **data, size_t size)
@@ -80,7 +103,7 @@ bool ssio_make_text(unsigned char **data, size_t size)
     const char *encoding = guess_encoding(*data, size);
     if (strcmp(encoding, "UTF-8") != 0) {
         char *decoded = calloc(size + 1, UTF8_GROWTH);
-        if (!decoded || !decode(encoding, *data, size, decoded)) {
+        if (!decoded || decode(NULL, encoding, *data, size, decoded) != SURFSIM_OK) {
             free(decoded);
             return false;
         }
@@ -94,7 +117,7 @@ bool ssio_make_text(unsigned char **data, size_t size)
     if (strlen(text) < size)
         return false;
     if (size > 0 && (text[0] == '\xEF' || text[size - 1] == '\x1A' || strchr(text, '\r')))
-        normalise(text);
+        normalise(NULL, text, size);
     return true;
 }
 

@@ -33,6 +33,24 @@ void ssio_list_quoted(char *list, size_t capacity, const char *name)
         ssio_format(list + used, capacity - used, "%s\"%s\"", used ? ", " : "", name);
 }
 
+bool ssio_has_prefix(const char *text, const char *prefix)
+{
+    for (; *prefix && lower(*prefix) == lower(*text); prefix++)
+        text++;
+    return !*prefix;
+}
+
+bool ssio_is_listed(const char *list, const char *word)
+{
+    const size_t length = strlen(word);
+    if (length == 0 || strchr(word, ' '))
+        return false;
+    for (const char *blank = list; blank; blank = strchr(blank + 1, ' '))
+        if (ssio_has_prefix(blank + 1, word) && blank[1 + length] == ' ')
+            return true;
+    return false;
+}
+
 bool ssio_has_suffix(const char *text, const char *suffix)
 {
     const size_t length = strlen(text), suffix_length = strlen(suffix);

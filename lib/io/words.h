@@ -23,6 +23,9 @@ void ssio_list_quoted(char *list, size_t capacity, const char *name);
 /* These ignore the case of ASCII letters, in any locale. */
 int ssio_compare_words(const char *a, const char *b);
 bool ssio_same_word(const char *a, const char *b);
+bool ssio_has_prefix(const char *text, const char *prefix);
 bool ssio_has_suffix(const char *text, const char *suffix);
+/* `list` has a blank before and after each of its words. */
+bool ssio_is_listed(const char *list, const char *word);
 
 #endif

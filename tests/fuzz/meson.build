@@ -15,6 +15,17 @@ fuzz_targets = [
   'vtu',
 
   # Recipes, tables and maps.
+  'ascii_grid',
+  'depths',
+  'dynearthsol',
+  'effusion_rates',
+  'etchant',
+  'geojson',
+  'plane_rates',
+  'prj',
+  'recipe',
+  'sciara',
+  'sweep',
 
   # Saved states.
   'checkpoint',
@@ -24,8 +35,13 @@ fuzz_targets = [
   'saved_wafer',
 ]
 
+if libtiff.found()
+  fuzz_targets += 'geotiff'
+endif
+
 fuzz_sources = files('file.c', 'shapes.c', 'words.c')
 fuzz_sources += files('saved.c')
+fuzz_sources += files('no_fit.c', 'recipe_input.c')
 fuzz_list = ''
 foreach name : fuzz_targets
   fuzz_sources += files(f'targets/@name@.c')
@@ -34,8 +50,8 @@ endforeach
 source_root_arg = '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())
 fuzz_args = [f'-DFUZZ_TARGETS=@fuzz_list@', source_root_arg]
 
+fuzz_link_args = ['-Wl,--wrap=surfsim_etchant_create']
 # In the build that tools/fuzz sets up.
-fuzz_link_args = []
 if '-fsanitize=fuzzer-no-link' in get_option('c_args')
   fuzz_args += '-DWITH_LIBFUZZER'
   fuzz_link_args += '-fsanitize=fuzzer'

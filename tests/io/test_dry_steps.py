@@ -51,7 +51,7 @@ PHASE_MISTAKES = [
     ("resist: {", "resit: {", "dry.yaml:15: there are no rates for resist"),
     ("silicon: {", "Si: {", "dry.yaml:15: there are no rates for silicon"),
     ("film: {", "polymer: {", "dry.yaml:15: there are no rates for film"),
-    ("film: {", "Resist: {", "dry.yaml:18:", "are one material"),
+    ("film: {", "Resist: {", "dry.yaml:18:", "was already given"),
     ("material: resist", "material: film", "dry.yaml:15:", "another name"),
     ("- etch:", "- etching:", "dry.yaml:13:", 'did you mean "etch"?'),
     ("- passivate: {", "- {", "dry.yaml:12: a phase must look like"),

@@ -98,7 +98,7 @@ class Sciara(ValleyCase):
             ({"rates": RATES.replace("\n7\n", "\n8\n")}, "holds the id 8"),
             ({"rates": RATES.replace("[END]", "")}, "the file ends where it needs"),
             ({"cfg": CFG.replace("Pcool\t3.5\n", "")}, "without Pcool"),
-            ({"cfg": CFG.replace("3.5", "3,5")}, '.cfg:12: Pcool is "3,5"'),
+            ({"cfg": CFG.replace("3.5", "3,500")}, ".cfg:12: the ',' in 3,500 could mark"),
             ({"ending": "txt", "stem": "other"}, "other_Morphology.asc"),
         ]:
             with self.subTest(part):

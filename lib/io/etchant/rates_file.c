@@ -26,7 +26,7 @@ typedef struct reader {
     const char *path;
     ssio_rate_columns columns;
     ssio_csv_row row;
-    bool has_decimal_comma; /* some rate can only be read with one */
+    ssio_marks marks;
     size_t count;
     surfsim_plane_rate planes[MAX_PLANES];
     repeats repeats[MAX_PLANES];
@@ -53,12 +53,8 @@ static surfsim_status read_rate(const reader *r, double *rate_um_per_min)
     if (rate.number <= 0)
         return fail_row(
             r, "the rate is %.80s; it must be above 0, so estimate one too slow to measure", text);
-    if (ssio_is_ambiguous(&rate, r->has_decimal_comma))
-        return fail_row(
-            r,
-            "the '%c' in the rate %.80s could mark decimals or thousands; give all rates a "
-            "decimal point and no other mark",
-            rate.decimal_mark, text);
+    if (ssio_marks_leave_open(&r->marks, rate.open_mark))
+        return fail_row(r, "the '%c' in the rate " SSIO_OPEN_MARK_ADVICE, rate.open_mark, text);
     double unit = ssio_find_rate_unit(rate.unit);
     if (unit == 0 && unit_text[0]) {
         unit = ssio_find_rate_unit(unit_text);
@@ -153,7 +149,7 @@ static surfsim_status read_row(reader *r)
     if (plane.h == 0 && plane.k == 0 && plane.l == 0)
         return fail_row(r, "\"%.80s\" is not a plane; one index at least must not be 0",
                         plane_text);
-    if (ssio_has_stray_number(&r->row, r->columns.count))
+    if (ssio_has_stray_number(&r->row, r->columns.rate, r->columns.count))
         return fail_row(
             r,
             "the row has %d cells where %d are expected; put a number with a decimal comma "
@@ -166,10 +162,12 @@ static surfsim_status read_row(reader *r)
 static surfsim_status read_table(reader *r, const char *text)
 {
     SSIO_TRY(ssio_find_rate_columns(r->ctx, r->path, text, &r->columns));
-    r->has_decimal_comma = ssio_has_decimal_comma(r->columns.body, r->columns.rate);
-    for (ssio_csv csv = r->columns.body; ssio_csv_next(&csv, &r->row);)
+    SSIO_TRY(ssio_find_marks(r->ctx, r->columns.body, &r->columns.rate, 1, &r->marks));
+    for (ssio_csv csv = r->columns.body; ssio_csv_next(&csv, &r->row);) {
+        SSIO_TRY(ssio_csv_progress(r->ctx, &csv));
         if (!ssio_is_comment(&r->row))
             SSIO_TRY(read_row(r));
+    }
     return SURFSIM_OK;
 }
 

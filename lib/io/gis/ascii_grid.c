@@ -2,6 +2,7 @@
 #include "io/gis/formats.h"
 #include "io/gis/scanner.h"
 #include "io/report.h"
+#include "io/typed.h"
 #include "io/words.h"
 
 #include <string.h>
@@ -25,14 +26,47 @@ static const char *const key_names[KEY_COUNT] = {
     "ncols",     "nrows", "xllcorner", "yllcorner", "xllcenter",
     "yllcenter", "dx",    "dy",        "cellsize",  "NODATA_value"};
 
+enum {
+    MOST_TITLE_WORDS = 1000
+};
+
 typedef struct grid_header {
     double values[KEY_COUNT];
     bool has[KEY_COUNT];
 } grid_header;
 
+/* The first number, such as 1,455, whose mark may separate thousands: with a point, and a comma. */
+typedef struct doubts {
+    ssio_marks marks;
+    char words[2][16];
+    size_t lines[2];
+} doubts;
+
 #define FAIL_AT(scanner, format, ...)                                                              \
     ssio_fail((scanner)->ctx, SURFSIM_ERR_ARGUMENT, "%s:%zu: " format, (scanner)->path,            \
               (scanner)->line, __VA_ARGS__)
+
+static void note_marks(const ssio_scanner *scanner, doubts *seen)
+{
+    if (seen->marks.has_point && !scanner->has_comma)
+        return;
+    const char mark = ssio_marks_note(&seen->marks, scanner->word);
+    const int which = mark == ',';
+    if (mark && !seen->lines[which]) {
+        ssio_format(seen->words[which], sizeof seen->words[which], "%s", scanner->word);
+        seen->lines[which] = scanner->line;
+    }
+}
+
+static surfsim_status check_marks(const ssio_scanner *scanner, const doubts *seen)
+{
+    for (int which = 0; which < 2; which++)
+        if (seen->lines[which] && ssio_marks_leave_open(&seen->marks, ".,"[which]))
+            return ssio_fail(scanner->ctx, SURFSIM_ERR_ARGUMENT,
+                             "%s:%zu: the '%c' in " SSIO_OPEN_MARK_ADVICE, scanner->path,
+                             seen->lines[which], ".,"[which], seen -> words[which]);
+    return SURFSIM_OK;
+}
 
 static header_key find_key(const char *word)
 {
@@ -49,7 +83,8 @@ static header_key find_key(const char *word)
     return key;
 }
 
-static surfsim_status read_key(ssio_scanner *scanner, header_key key, grid_header *header)
+static surfsim_status read_key(ssio_scanner *scanner, header_key key, grid_header *header,
+                               doubts *seen)
 {
     if (header->has[key])
         return FAIL_AT(scanner, "%s is given twice", key_names[key]);
@@ -62,13 +97,14 @@ static surfsim_status read_key(ssio_scanner *scanner, header_key key, grid_heade
     if (!ssio_parse_grid_value(scanner->word, &value) || (isnan(value) && key != NODATA))
         wanted = "a number";
     else if (key <= NROWS && (value < 1 || value != floor(value)))
-        wanted = "a whole number above 0";
+        wanted = "a whole number above 0, with no mark of thousands";
     else if (key >= DX && key <= CELLSIZE && value <= 0)
         wanted = "above 0";
     if (wanted)
         return FAIL_AT(scanner, "%s is \"%.40s\"; it must be %s", key_names[key], scanner->word,
                        wanted);
     header->values[key] = value;
+    note_marks(scanner, seen);
     return ssio_scan_word(scanner);
 }
 
@@ -82,20 +118,38 @@ static surfsim_status refuse_key(const ssio_scanner *scanner)
     return FAIL_AT(scanner, "\"%.40s\" is neither a number nor a key; %s", scanner->word, advice);
 }
 
+/* Stops at the first key that starts a line. */
+static surfsim_status skip_title(ssio_scanner *scanner, bool *finds_key)
+{
+    size_t line = 0, lines = 0;
+    for (int words = 0;
+         *scanner->word && words < MOST_TITLE_WORDS && lines <= SSIO_MOST_TITLE_LINES; words++) {
+        *finds_key = scanner->line > line && find_key(scanner->word) < KEY_COUNT;
+        if (*finds_key)
+            break;
+        lines += scanner->line > line;
+        line = scanner->line;
+        SSIO_TRY(ssio_scan_word(scanner));
+    }
+    return SURFSIM_OK;
+}
+
 /* Leaves the scanner at the first cell. */
 static surfsim_status read_header(const ssio_raster_source *source, ssio_scanner *scanner,
-                                  grid_header *header)
+                                  grid_header *header, doubts *seen)
 {
     SSIO_TRY(ssio_scan_word(scanner));
     if (!*scanner->word)
         return ssio_fail(source->ctx, SURFSIM_ERR_ARGUMENT, "%s is empty", source->path);
-    if (find_key(scanner->word) == KEY_COUNT)
+    bool finds_key = false;
+    SSIO_TRY(skip_title(scanner, &finds_key));
+    if (!finds_key)
         return ssio_fail(source->ctx, SURFSIM_ERR_ARGUMENT,
                          "%s is neither a GeoTIFF nor an ESRI ASCII grid, which starts with ncols. "
                          "Convert it with: gdal_translate %s converted.tif",
                          source->path, source->word);
     for (header_key key; (key = find_key(scanner->word)) < KEY_COUNT;)
-        SSIO_TRY(read_key(scanner, key, header));
+        SSIO_TRY(read_key(scanner, key, header, seen));
     double value;
     if (*scanner->word > '9' && !ssio_parse_grid_value(scanner->word, &value))
         return refuse_key(scanner);
@@ -138,7 +192,8 @@ static bool is_no_data(double value, double no_data)
     return no_data != floor(no_data) && (float)value == (float)no_data;
 }
 
-static surfsim_status read_cells(ssio_scanner *scanner, double no_data, ssio_raster *raster)
+static surfsim_status read_cells(ssio_scanner *scanner, double no_data, doubts *seen,
+                                 ssio_raster *raster)
 {
     const size_t columns = (size_t)raster->grid.columns, rows = (size_t)raster->grid.rows;
     for (size_t i = 0; i < columns * rows; i++) {
@@ -151,13 +206,15 @@ static surfsim_status read_cells(ssio_scanner *scanner, double no_data, ssio_ras
         if (!ssio_parse_grid_value(scanner->word, &value))
             return FAIL_AT(scanner, "\"%.40s\" (row %zu, column %zu) is not a number",
                            scanner->word, i / columns + 1, i % columns + 1);
+        note_marks(scanner, seen);
         raster->values[i] = is_no_data(value, no_data) ? NAN : value;
         SSIO_TRY(ssio_scan_word(scanner));
     }
+    SSIO_TRY(check_marks(scanner, seen));
     if (*scanner->word)
         return FAIL_AT(scanner,
                        "\"%.40s\" follows the %zu values that %zu columns and %zu rows need; check "
-                       "ncols and nrows",
+                       "ncols and nrows, and that no number has a blank in it",
                        scanner->word, columns * rows, columns, rows);
     return SURFSIM_OK;
 }
@@ -167,16 +224,17 @@ static surfsim_status read_grid(const ssio_raster_source *source, ssio_scanner *
 {
     grid_header header = {.values[NODATA] = -9999}; /* ESRI's default */
     ssio_frame frame;
-    SSIO_TRY(read_header(source, scanner, &header));
+    doubts seen = {0};
+    SSIO_TRY(read_header(source, scanner, &header, &seen));
     SSIO_TRY(make_frame(scanner, &header, &frame));
-    if (frame.columns * frame.rows > scanner->most_bytes)
+    if (frame.columns * frame.rows > scanner->stream.most_bytes)
         return ssio_fail(source->ctx, SURFSIM_ERR_ARGUMENT,
                          "%s is short or cut off: it is too small to hold the values of %.12g "
                          "columns and %.12g rows",
                          source->path, frame.columns, frame.rows);
     SSIO_TRY(ssio_crs_read_prj(source->ctx, source->path, &raster->crs));
     SSIO_TRY(ssio_raster_allocate(source, &frame, raster));
-    return read_cells(scanner, header.values[NODATA], raster);
+    return read_cells(scanner, header.values[NODATA], &seen, raster);
 }
 
 surfsim_status ssio_read_ascii_grid(const ssio_raster_source *source, ssio_raster *raster)

@@ -1,6 +1,7 @@
 /* Shapes on a terrain: their coordinates, their properties and the cells inside them. */
 #include "io/gis/formats.h"
 #include "io/gis/placing.h"
+#include "io/input.h"
 #include "io/report.h"
 #include "io/words.h"
 
@@ -45,7 +46,7 @@ static long code_of(const char *system)
 {
     if (!system || strchr(system, '['))
         return 0;
-    if (strstr(system, "CRS84"))
+    if (ssio_has_suffix(system, "CRS84") || ssio_has_suffix(system, "CRS84h"))
         return WGS84;
     const char *colon = strrchr(system, ':');
     const bool is_epsg = strstr(system, "EPSG") || strstr(system, "epsg");
@@ -99,9 +100,12 @@ surfsim_status ssio_features_place(surfsim_context *ctx, const char *path, const
                              code ? "is in longitude and latitude"
                                   : "lies outside the map, seems to be in longitude and latitude",
                              terrain);
-    for (size_t i = 0; i < features->count; i++)
-        for (size_t k = 0; k < all_points(&features->items[i]); k++)
+    for (size_t i = 0, done = 0; i < features->count; i++)
+        for (size_t k = 0; k < all_points(&features->items[i]); k++) {
+            if (++done % 4096 == 0)
+                SSIO_TRY(ssio_read_progress(ctx, (double)i, (double)features->count));
             ssio_project_to_utm(terrain->crs.epsg, features->items[i].xy_m + 2 * k);
+        }
     return SURFSIM_OK;
 }
 
@@ -182,9 +186,15 @@ surfsim_status ssio_features_fill(surfsim_context *ctx, const ssio_features *fea
         ssio_raster_release(mask);
         return SURFSIM_ERR_MEMORY;
     }
-    for (size_t i = 0; i < features->count; i++)
+    surfsim_status status = SURFSIM_OK;
+    for (size_t i = 0; i < features->count && status == SURFSIM_OK; i++) {
         if (features->items[i].kind == SSIO_FEATURE_POLYGON)
             fill_polygon(&features->items[i], flips, mask);
+        if (i > 0)
+            status = ssio_read_progress(ctx, (double)i, (double)features->count);
+    }
     free(flips);
-    return SURFSIM_OK;
+    if (status != SURFSIM_OK)
+        ssio_raster_release(mask);
+    return status;
 }

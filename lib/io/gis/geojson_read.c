@@ -1,18 +1,14 @@
 /* The features of a GeoJSON file (RFC 7946, and the "crs" member that GDAL and QGIS add). */
-#include "io/c_locale.h"
 #include "io/file.h"
 #include "io/gis/formats.h"
+#include "io/gis/json_file.h"
 #include "io/gis/placing.h"
+#include "io/input.h"
 #include "io/report.h"
 #include "io/words.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-    MOST_FILE_BYTES = 1 << 28
-};
 
 /* The file is walked twice: first to count, while `features` has no arrays, and then to fill. */
 typedef struct walk {
@@ -30,7 +26,7 @@ static surfsim_status refuse(const walk *at, const char *fault)
 
 static const char *type_of(const json_t *object)
 {
-    const char *type = json_string_value(json_object_get(object, "type"));
+    const char *type = json_string_value(ssio_json_member(object, "type"));
     return type ? type : "";
 }
 
@@ -59,9 +55,14 @@ static surfsim_status add_property(walk *at, const char *name, const json_t *val
     return property->name && property->text ? SURFSIM_OK : SURFSIM_ERR_MEMORY;
 }
 
+static const char COMMA_ADVICE[] =
+    "its points must all have two numbers, or all three, with decimal points and no other mark";
+
 /* A third number, the height, is ignored. */
 static surfsim_status read_position(const walk *at, const json_t *position, double xy[2])
 {
+    if (json_array_size(position) > 3 && json_is_number(json_array_get(position, 0)))
+        return refuse(at, COMMA_ADVICE);
     for (size_t axis = 0; axis < 2; axis++) {
         const json_t *number = json_array_get(position, axis);
         if (!json_is_number(number))
@@ -76,8 +77,12 @@ static surfsim_status read_path(const walk *at, const json_t *path, bool is_ring
                                 size_t *count)
 {
     const size_t first = *count;
-    for (size_t i = 0; i < json_array_size(path); i++)
-        SSIO_TRY(read_position(at, json_array_get(path, i), xy + 2 * (*count)++));
+    for (size_t i = 0; i < json_array_size(path); i++) {
+        const json_t *position = json_array_get(path, i);
+        SSIO_TRY(read_position(at, position, xy + 2 * (*count)++));
+        if (json_array_size(position) != json_array_size(json_array_get(path, 0)))
+            return refuse(at, COMMA_ADVICE);
+    }
     if (*count - first < (is_ring ? 3 : 2))
         return refuse(at, is_ring ? "a ring of a polygon needs at least three points"
                                   : "a line needs at least two points");
@@ -132,9 +137,9 @@ static surfsim_status add_geometry(walk *at, const json_t *geometry)
     static const char *const types[] = {[SSIO_FEATURE_POINT] = "Point",
                                         [SSIO_FEATURE_LINE] = "LineString",
                                         [SSIO_FEATURE_POLYGON] = "Polygon"};
-    const json_t *coordinates = json_object_get(geometry, "coordinates");
+    const json_t *coordinates = ssio_json_member(geometry, "coordinates");
     const char *type = type_of(geometry);
-    const bool is_multi = strncmp(type, "Multi", strlen("Multi")) == 0;
+    const bool is_multi = ssio_has_prefix(type, "Multi");
     for (size_t kind = 0; kind < SSIO_COUNT(types); kind++) {
         if (!ssio_same_word(type + (is_multi ? strlen("Multi") : 0), types[kind]))
             continue;
@@ -156,12 +161,12 @@ static surfsim_status add_feature(walk *at, json_t *feature)
     at->number++;
     at->first_property = at->features->property_count;
     const char *name;
-    json_t *value, *properties = json_object_get(feature, "properties");
+    json_t *value, *properties = ssio_json_member(feature, "properties");
     json_object_foreach(properties, name, value) SSIO_TRY(add_property(at, name, value));
     const json_t *geometry = ssio_same_word(type_of(feature), "Feature")
-                                 ? json_object_get(feature, "geometry")
+                                 ? ssio_json_member(feature, "geometry")
                                  : feature;
-    const json_t *members = json_object_get(geometry, "geometries");
+    const json_t *members = ssio_json_member(geometry, "geometries");
     const size_t earlier = at->features->count;
     for (size_t i = 0; i < json_array_size(members); i++)
         SSIO_TRY(add_geometry(at, json_array_get(members, i)));
@@ -177,9 +182,11 @@ static surfsim_status add_features(walk at, json_t *root)
 {
     if (!ssio_same_word(type_of(root), "FeatureCollection"))
         return add_feature(&at, root);
-    const json_t *list = json_object_get(root, "features");
-    for (size_t i = 0; i < json_array_size(list); i++)
+    const json_t *list = ssio_json_member(root, "features");
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        SSIO_TRY(ssio_item_progress(at.ctx, i, json_array_size(list)));
         SSIO_TRY(add_feature(&at, json_array_get(list, i)));
+    }
     return SURFSIM_OK;
 }
 
@@ -196,8 +203,8 @@ static surfsim_status read_root(surfsim_context *ctx, const char *path, json_t *
     SSIO_TRY(SSIO_ALLOC(ctx, features->items, counted.count));
     SSIO_TRY(SSIO_ALLOC(ctx, features->properties, counted.property_count));
     SSIO_TRY(add_features((walk){.ctx = ctx, .path = path, .features = features}, root));
-    const json_t *system = json_object_get(json_object_get(root, "crs"), "properties");
-    SSIO_TRY(ssio_features_place(ctx, path, json_string_value(json_object_get(system, "name")),
+    const json_t *system = ssio_json_member(ssio_json_member(root, "crs"), "properties");
+    SSIO_TRY(ssio_features_place(ctx, path, json_string_value(ssio_json_member(system, "name")),
                                  terrain, features));
     ssio_features_share_out(features);
     return SURFSIM_OK;
@@ -229,16 +236,8 @@ surfsim_status ssio_geojson_read(surfsim_context *ctx, const char *path, const s
                          "%s is not GeoJSON. Convert it with: ogr2ogr converted.geojson %s", path,
                          word);
     }
-    char *text;
-    SSIO_TRY(ssio_read_text(ctx, path, MOST_FILE_BYTES, &text));
-    json_error_t error;
-    const locale_t host_locale = ssio_c_locale_enter();
-    json_t *root = json_loads(text, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
-    ssio_c_locale_leave(host_locale);
-    free(text);
-    if (!root)
-        return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s:%d:%d: this is not valid GeoJSON: %s", path,
-                         error.line, error.column, error.text);
+    json_t *root;
+    SSIO_TRY(ssio_json_read_file(ctx, path, &root));
     const surfsim_status status = read_root(ctx, path, root, terrain, features);
     json_decref(root);
     if (status != SURFSIM_OK)

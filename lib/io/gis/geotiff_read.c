@@ -1,15 +1,22 @@
 /* A GeoTIFF's pixels, through libtiff. */
 #include "io/gis/geotiff.h"
+#include "io/input.h"
 #include "io/report.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    /* A larger strip is decoded row by row, which saves memory and lets the host cancel. */
+    MOST_STRIP_CELLS = 1 << 20
+};
 
 /* A strip is a block as wide as the picture. */
 typedef struct block_layout {
     uint32_t width, height;
     uint16_t format, bits;
     bool is_tiled;
+    uint32_t split_rows; /* those of a strip, if each is a block; otherwise 0 */
 } block_layout;
 
 /* Returning 1 keeps libtiff from its global handlers, which print. */
@@ -70,6 +77,10 @@ static surfsim_status read_block_size(const ssio_geotiff *file, uint32_t columns
         TIFFGetFieldDefaulted(file->tiff, TIFFTAG_ROWSPERSTRIP, &layout->height);
         layout->width = columns;
         layout->height = layout->height < rows ? layout->height : rows;
+        if (layout->height > 1 && (double)columns * layout->height > MOST_STRIP_CELLS) {
+            layout->split_rows = layout->height;
+            layout->height = 1;
+        }
     }
     const double cells = (double)layout->width * layout->height;
     const double most_cells = fmax(2.0 * columns * rows, 4096 * 4096);
@@ -116,11 +127,23 @@ static void place_block(const ssio_geotiff *file, const block_layout *layout, co
     }
 }
 
+/* The bytes that the block gave, or -1. */
+static tmsize_t decode_block(TIFF *tiff, const block_layout *layout, uint32_t index, void *block,
+                             tmsize_t room)
+{
+    if (layout->split_rows)
+        return TIFFScanlineSize(tiff) == room && TIFFReadScanline(tiff, block, index, 0) == 1 ? room
+                                                                                              : -1;
+    return layout->is_tiled ? TIFFReadEncodedTile(tiff, index, block, room)
+                            : TIFFReadEncodedStrip(tiff, index, block, room);
+}
+
 static surfsim_status read_block(ssio_geotiff *file, const block_layout *layout, uint32_t index,
                                  const size_t first[2], void *block, ssio_raster *raster)
 {
     int failed = 0;
-    const uint64_t stored_bytes = TIFFGetStrileByteCountWithErr(file->tiff, index, &failed);
+    const uint32_t stored_index = layout->split_rows ? index / layout->split_rows : index;
+    const uint64_t stored_bytes = TIFFGetStrileByteCountWithErr(file->tiff, stored_index, &failed);
     if (failed)
         return fail_damaged(file);
     if (stored_bytes > 0) {
@@ -128,10 +151,7 @@ static surfsim_status read_block(ssio_geotiff *file, const block_layout *layout,
         const size_t rows_left = (size_t)raster->grid.rows - first[1];
         const size_t needed = row_bytes * (rows_left < layout->height ? rows_left : layout->height);
         const tmsize_t room = (tmsize_t)(row_bytes * layout->height);
-        const tmsize_t bytes = layout->is_tiled
-                                   ? TIFFReadEncodedTile(file->tiff, index, block, room)
-                                   : TIFFReadEncodedStrip(file->tiff, index, block, room);
-        if (bytes < (tmsize_t)needed)
+        if (decode_block(file->tiff, layout, index, block, room) < (tmsize_t)needed)
             return fail_damaged(file);
     }
     place_block(file, layout, stored_bytes > 0 ? block : NULL, first, raster);
@@ -146,9 +166,12 @@ static surfsim_status read_blocks(ssio_geotiff *file, const block_layout *layout
     surfsim_status status = block ? SURFSIM_OK : SURFSIM_ERR_MEMORY;
     const size_t across = ((size_t)raster->grid.columns - 1) / layout->width + 1;
     const size_t down = ((size_t)raster->grid.rows - 1) / layout->height + 1;
+    const size_t blocks_a_report = (1 << 18) / ((size_t)layout->width * layout->height + 64) + 1;
     for (size_t i = 0; i < across * down && status == SURFSIM_OK; i++) {
         const size_t first[2] = {i % across * layout->width, i / across * layout->height};
         status = read_block(file, layout, (uint32_t)i, first, block, raster);
+        if (status == SURFSIM_OK && i % blocks_a_report == blocks_a_report - 1)
+            status = ssio_read_progress(file->source->ctx, (double)i, (double)(across * down));
     }
     free(block);
     return status;

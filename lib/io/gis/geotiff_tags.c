@@ -1,5 +1,4 @@
 /* Where a GeoTIFF lies, and what its numbers mean. */
-#include "io/file.h"
 #include "io/gis/geotiff.h"
 #include "io/gis/scanner.h"
 #include "io/report.h"
@@ -130,32 +129,45 @@ static void find_role(const char *metadata, size_t bytes, const char *role, char
         }
 }
 
-static void read_metadata(ssio_geotiff *file, ssio_crs *crs)
+/* Leaves `*value` if the text is blank. Old programs wrote their locale's decimal comma. */
+static surfsim_status read_figure(const ssio_geotiff *file, const char *name, char *text,
+                                  bool may_be_nan, double *value)
+{
+    char *word = text + strspn(text, " \t\r\n");
+    word[strcspn(word, " \t\r\n")] = '\0';
+    if (!*word || (ssio_parse_grid_value(word, value) && (may_be_nan || !isnan(*value))))
+        return SURFSIM_OK;
+    return ssio_fail(file->source->ctx, SURFSIM_ERR_ARGUMENT,
+                     "%s gives its %s as \"%.40s\", which is no number; set it with gdal_edit.py",
+                     file->source->path, name, word);
+}
+
+static surfsim_status read_metadata(ssio_geotiff *file, ssio_crs *crs)
 {
     const void *metadata;
     const size_t bytes = get_tag(file->tiff, SSIO_TAG_GDAL_METADATA, TIFF_ASCII, &metadata);
     char text[64];
     file->scale = 1;
     find_role(metadata, bytes, "role=\"scale\">", text);
-    ssio_parse_number(text, NULL, &file->scale);
+    SSIO_TRY(read_figure(file, "scale", text, false, &file->scale));
     find_role(metadata, bytes, "role=\"offset\">", text);
-    ssio_parse_number(text, NULL, &file->offset);
+    SSIO_TRY(read_figure(file, "offset", text, false, &file->offset));
     find_role(metadata, bytes, "role=\"unittype\">", text);
     const bool is_feet = ssio_same_word(text, "ft") || ssio_has_suffix(text, "foot") ||
                          ssio_has_suffix(text, "feet");
     if (is_feet && crs->height_unit_m == 0)
         crs->height_unit_m = 0.3048;
+    return SURFSIM_OK;
 }
 
 surfsim_status ssio_read_geotiff_tags(ssio_geotiff *file, ssio_frame *frame, ssio_crs *crs)
 {
     SSIO_TRY(read_system(file, crs));
     SSIO_TRY(read_frame(file, ssio_crs_take_pixel_is_point(crs), frame));
-    read_metadata(file, crs);
+    SSIO_TRY(read_metadata(file, crs));
     char text[400] = "";
     copy_tag(file->tiff, SSIO_TAG_GDAL_NO_DATA, TIFF_ASCII, text, sizeof text - 1);
-    char *word = text + strspn(text, " ");
-    word[strcspn(word, " ")] = '\0';
-    file->has_no_data = ssio_parse_grid_value(word, &file->no_data);
-    return SURFSIM_OK;
+    /* Python's word for no value. */
+    file->has_no_data = text[strspn(text, " ")] && !ssio_same_word(text, "None");
+    return file->has_no_data ? read_figure(file, "NODATA", text, true, &file->no_data) : SURFSIM_OK;
 }

@@ -5,10 +5,12 @@ io_sources += files(
   'frame.c',
   'geojson_read.c',
   'geotiff_write.c',
+  'json_file.c',
   'outline.c',
   'prj.c',
   'raster.c',
   'scanner.c',
+  'stream.c',
   'utm.c',
 )
 # libtiff 4.5 is the first whose complaints can be caught without a global handler.

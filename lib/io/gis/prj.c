@@ -1,9 +1,12 @@
 /* .prj files: well-known text in ESRI's, OGC's or the 2019 dialect, or ArcInfo's keywords. */
+#include "io/decimal.h"
 #include "io/file.h"
 #include "io/gis/crs.h"
 #include "io/report.h"
+#include "io/typed.h"
 #include "io/words.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -12,11 +15,6 @@ enum {
     MOST_PRJ_BYTES = 1 << 16,
     MOST_GEOTIFF_CODE = 32766
 };
-
-static bool starts_with(const char *text, const char *start)
-{
-    return strncmp(text, start, strlen(start)) == 0;
-}
 
 /* Drops the blanks outside quotes, and raises the letters there. */
 static void compact(char *text)
@@ -38,7 +36,7 @@ static const char *find_item(const char *text, const char *opening)
 {
     bool is_quoted = false, is_start = true;
     for (int depth = 0; text && *text && depth >= 0; text++) {
-        if (is_start && starts_with(text, opening))
+        if (is_start && ssio_has_prefix(text, opening))
             return text + strlen(opening);
         is_quoted ^= *text == '"';
         if (!is_quoted)
@@ -59,9 +57,10 @@ static double number_after_name(const char *item)
 {
     const char *end = item ? strstr(item, "\",") : NULL;
     double value = 0;
-    if (end)
-        ssio_parse_number(end + 2 + (end[2] == '"'), &end, &value);
-    return value;
+    /* No second number follows in a unit or a code, so a comma before a digit marks decimals. */
+    return end && ssio_scan_decimal(end + 2 + (end[2] == '"'), ',', &value) && isfinite(value)
+               ? value
+               : 0;
 }
 
 static double unit_of(const char *system)
@@ -83,22 +82,23 @@ static int code_of_name(const char *system)
                  {"\"ETRS_1989_UTM_Zone_", "N\"", 25800, 28, 37},
                  {"\"NAD_1983_UTM_Zone_", "N\"", 26900, 1, 23}};
     for (size_t i = 0; i < SSIO_COUNT(names); i++) {
-        if (!starts_with(system, names[i].start))
+        if (!ssio_has_prefix(system, names[i].start))
             continue;
         char *end;
         const long zone = strtol(system + strlen(names[i].start), &end, 10);
         if (zone >= names[i].first_zone && zone <= names[i].last_zone &&
-            starts_with(end, names[i].end))
+            ssio_has_prefix(end, names[i].end))
             return names[i].family + (int)zone;
     }
-    return starts_with(system, "\"WGS_1984_Web_Mercator_Auxiliary_Sphere\"") ? 3857 : 0;
+    return ssio_has_prefix(system, "\"WGS_1984_Web_Mercator_Auxiliary_Sphere\"") ? 3857 : 0;
 }
 
 static int code_of(const char *system)
 {
     const char *authority = find_either(system, "AUTHORITY[", "ID[");
     const double code = number_after_name(authority);
-    if (authority && starts_with(authority, "\"EPSG\"") && code > 0 && code <= MOST_GEOTIFF_CODE)
+    if (authority && ssio_has_prefix(authority, "\"EPSG\"") && code > 0 &&
+        code <= MOST_GEOTIFF_CODE)
         return (int)code;
     return code_of_name(system);
 }
@@ -123,23 +123,39 @@ static bool read_wkt(const char *wkt, ssio_crs *crs)
 /* Without its blanks, such a file reads "PROJECTIONUTMZONE33DATUMWGS84ZUNITSNOUNITSMETERS". */
 static bool read_keywords(const char *text, ssio_crs *crs)
 {
-    crs->in_degrees = starts_with(text, "PROJECTIONGEOGRAPHIC");
+    crs->in_degrees = ssio_has_prefix(text, "PROJECTIONGEOGRAPHIC");
     for (const char *feet = strstr(text, "UNITSFEET"); feet; feet = strstr(feet + 1, "UNITSFEET"))
         *(feet[-1] == 'Z' ? &crs->height_unit_m : &crs->unit_m) = 0.3048;
     const char *zone_text = strstr(text, "ZONE");
     const long zone = zone_text ? strtol(zone_text + strlen("ZONE"), NULL, 10) : 0;
-    if (starts_with(text, "PROJECTIONUTM") && strstr(text, "DATUMWGS84") && zone != 0 &&
+    if (ssio_has_prefix(text, "PROJECTIONUTM") && strstr(text, "DATUMWGS84") && zone != 0 &&
         zone >= -60 && zone <= 60)
         crs->epsg = (zone < 0 || strstr(text, "YSHIFT10000000") ? 32700 : 32600) + (int)labs(zone);
     return crs->in_degrees || crs->epsg;
 }
 
+/* The first line that starts a system in either form. */
+static char *skip_title(char *text)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_";
+    for (char *line = text; *line; line += strcspn(line, "\n")) {
+        line += strspn(line, " \t\n");
+        const char *after = line + strspn(line, letters);
+        if (ssio_has_prefix(line, "Projection") || after[strspn(after, " \t")] == '[')
+            return line;
+    }
+    return text;
+}
+
 static surfsim_status read_prj(surfsim_context *ctx, const char *path, ssio_crs *crs)
 {
-    char *text;
-    SSIO_TRY(ssio_read_text(ctx, path, MOST_PRJ_BYTES, &text));
+    char *whole;
+    SSIO_TRY(ssio_read_text(ctx, path, MOST_PRJ_BYTES, &whole));
+    ssio_make_plain(whole);
+    ssio_straighten_quotes(whole);
+    char *text = skip_title(whole);
     compact(text);
-    const bool has_keywords = starts_with(text, "PROJECTION");
+    const bool has_keywords = ssio_has_prefix(text, "PROJECTION");
     if (!(has_keywords ? read_keywords(text, crs) : read_wkt(text, crs)))
         ssio_warn(ctx,
                   "the coordinate system in %s is not understood, so the results have none; "
@@ -147,7 +163,7 @@ static surfsim_status read_prj(surfsim_context *ctx, const char *path, ssio_crs 
                   path);
     if (crs->epsg)
         ssio_crs_set_epsg(crs, crs->epsg);
-    free(text);
+    free(whole);
     return SURFSIM_OK;
 }
 
@@ -160,7 +176,7 @@ static void cut_suffix(char *path)
 
 surfsim_status ssio_crs_read_prj(surfsim_context *ctx, const char *raster_path, ssio_crs *crs)
 {
-    static const char suffixes[][5] = {".prj", ".PRJ"};
+    static const char suffixes[][5] = {".prj", ".PRJ", ".Prj"};
     char *path;
     SSIO_TRY(SSIO_ALLOC(ctx, path, strlen(raster_path) + sizeof suffixes[0]));
     memcpy(path, raster_path, strlen(raster_path) + 1);

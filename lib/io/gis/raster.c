@@ -1,5 +1,6 @@
 #include "io/file.h"
 #include "io/gis/formats.h"
+#include "io/input.h"
 #include "io/report.h"
 #include "io/words.h"
 
@@ -31,10 +32,10 @@ static bool is_tiff(const char *path)
     FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
     if (!file)
         return false;
-    char mark[3] = "";
-    const bool has_mark = fread(mark, 1, 2, file) == 2;
+    char mark[4] = "";
+    const bool has_mark = fread(mark, 1, 4, file) == 4;
     fclose(file);
-    return has_mark && (strcmp(mark, "II") == 0 || strcmp(mark, "MM") == 0);
+    return has_mark && ((memcmp(mark, "II", 2) == 0 && !mark[3]) || memcmp(mark, "MM", 3) == 0);
 }
 
 static size_t cell_count(const ssio_raster *raster)
@@ -42,30 +43,19 @@ static size_t cell_count(const ssio_raster *raster)
     return (size_t)(raster->grid.columns * raster->grid.rows);
 }
 
-static void convert_heights(const ssio_raster_source *source, ssio_raster *raster)
-{
-    const double unit_m = raster->crs.height_unit_m;
-    if (!(unit_m > 0) || unit_m == 1)
-        return;
-    for (size_t i = 0; i < cell_count(raster); i++)
-        raster->values[i] *= unit_m;
-    ssio_crs_drop_heights(&raster->crs);
-    ssio_warn(source->ctx, "%s has its heights in units of %.6g m; they were converted to metres",
-              source->path, unit_m);
-}
-
 /* Converting a file often loses its no-data value, which would leave pits 10 km deep. */
 static surfsim_status finish_terrain(const ssio_raster_source *source, ssio_raster *raster)
 {
+    const double unit_m = raster->crs.height_unit_m > 0 ? raster->crs.height_unit_m : 1;
     size_t known = 0, voids = 0;
     double void_m = 0;
     for (size_t i = 0; i < cell_count(raster); i++) {
-        const double height_m = raster->values[i];
-        if (height_m == -9999 || height_m <= -32767) {
-            void_m = height_m;
-            voids++;
-            raster->values[i] = NAN;
-        }
+        SSIO_TRY(ssio_cell_progress(source->ctx, i, cell_count(raster)));
+        const double height = raster->values[i];
+        const bool is_void = height == -9999 || height <= -32767;
+        void_m = is_void ? height : void_m;
+        voids += is_void;
+        raster->values[i] = !is_void && ssio_is_measured(height * unit_m) ? height * unit_m : NAN;
         known += !isnan(raster->values[i]);
     }
     if (known == 0)
@@ -74,7 +64,12 @@ static surfsim_status finish_terrain(const ssio_raster_source *source, ssio_rast
     if (voids > 0)
         ssio_warn(source->ctx, "%s has heights such as %g in %zu cell(s); they are taken as NODATA",
                   source->path, void_m, voids);
-    convert_heights(source, raster);
+    if (unit_m != 1) {
+        ssio_crs_drop_heights(&raster->crs);
+        ssio_warn(source->ctx,
+                  "%s has its heights in units of %.6g m; they were converted to metres",
+                  source->path, unit_m);
+    }
     return SURFSIM_OK;
 }
 
@@ -84,10 +79,11 @@ static surfsim_status read_source(const ssio_raster_source *source, ssio_raster 
                                    : ssio_read_ascii_grid(source, raster));
     if (source->kind == SSIO_RASTER_TERRAIN)
         return finish_terrain(source, raster);
-    if (source->kind == SSIO_RASTER_AMOUNTS)
-        for (size_t i = 0; i < cell_count(raster); i++)
-            if (isnan(raster->values[i]))
-                raster->values[i] = 0;
+    for (size_t i = 0; source->kind == SSIO_RASTER_AMOUNTS && i < cell_count(raster); i++) {
+        SSIO_TRY(ssio_cell_progress(source->ctx, i, cell_count(raster)));
+        if (isnan(raster->values[i]))
+            raster->values[i] = 0;
+    }
     return SURFSIM_OK;
 }
 

@@ -1,94 +1,90 @@
 #include "io/gis/scanner.h"
 
 #include "io/decimal.h"
-#include "io/file.h"
 #include "io/report.h"
+#include "io/typed.h"
 #include "io/words.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
     BUFFER_BYTES = 1 << 16,
     MOST_WORD_BYTES = 512, /* the largest double, written out, fits */
-    MOST_DEFLATE_RATIO = 1032,
-    MOST_UTF16_BYTES = 1 << 30
+    MOST_BLANKS = 1 << 20
 };
 
-static surfsim_status fail_to_read(const ssio_scanner *scanner, int code)
+/* Grids that programs write have no others. It has no branches, so that its loop is vectorised. */
+static bool is_usual(unsigned char character)
 {
-    char cause[128] = "its compressed data are damaged or cut off";
-    if (code == Z_ERRNO)
-        strerror_r(errno, cause, sizeof cause);
-    return ssio_fail(scanner->ctx, SURFSIM_ERR_ARGUMENT, "cannot read %s: %s", scanner->path,
-                     cause);
+    return (character != 0) & (character < 0x80) & (character != ';') & (character != '"');
 }
 
-static void close_file(ssio_scanner *scanner)
+static bool is_all_usual(const char *text, size_t length)
 {
-    if (scanner->file)
-        gzclose(scanner->file);
-    scanner->file = NULL;
+    unsigned char odd = 0;
+    for (size_t i = 0; i < length; i++)
+        odd |= !is_usual((unsigned char)text[i]);
+    return !odd;
+}
+
+/* A character that the end of the buffer has cut stays, and is seen again after the next refill. */
+static size_t clean(char *text, size_t length, bool commas_part)
+{
+    for (size_t i = 0; i < length; i++) {
+        const bool is_windows_1252 = i == 0 || (unsigned char)text[i - 1] < 0x80;
+        if (strchr(commas_part ? ";\"," : ";\"", text[i]) || (is_windows_1252 && text[i] == '\xA0'))
+            text[i] = ' ';
+        else if (is_windows_1252 && text[i] == '\x96')
+            text[i] = '-';
+    }
+    return ssio_make_plain(text);
+}
+
+static bool is_saved_as_csv(const char *text)
+{
+    for (int line = 0; text && line < SSIO_MOST_TITLE_LINES; line++, text = strchr(text, '\n')) {
+        text += strspn(text, "\n\"\xEF\xBB\xBF");
+        if (ssio_has_prefix(text, "ncols,") || ssio_has_prefix(text, "ncols\","))
+            return true;
+    }
+    return false;
 }
 
 static surfsim_status refill(ssio_scanner *scanner)
 {
     const size_t kept = (size_t)(scanner->end - scanner->next), room = BUFFER_BYTES - kept;
+    size_t count;
     memmove(scanner->buffer, scanner->next, kept);
-    const int count = gzread(scanner->file, scanner->buffer + kept, (unsigned)room);
-    int code;
-    gzerror(scanner->file, &code);
-    if (count < 0 || code != Z_OK)
-        return fail_to_read(scanner, code);
+    SSIO_TRY(ssio_stream_read(&scanner->stream, scanner->buffer + kept, room, &count));
+    scanner->has_ended = count < room;
+    count += kept;
+    scanner->buffer[count] = '\0';
+    if (!scanner->word)
+        scanner->commas_part = is_saved_as_csv(scanner->buffer);
+    if (scanner->commas_part || !is_all_usual(scanner->buffer, count))
+        count = clean(scanner->buffer, count, scanner->commas_part);
+    scanner->has_comma = memchr(scanner->buffer, ',', count) != NULL;
     scanner->next = scanner->buffer;
-    scanner->end = scanner->buffer + kept + count;
-    *scanner->end = '\0';
-    if ((size_t)count < room)
-        close_file(scanner);
-    return SURFSIM_OK;
-}
-
-/* What PowerShell's redirection writes. It is rare, so it is decoded whole. */
-static surfsim_status reread_as_utf16(ssio_scanner *scanner)
-{
-    close_file(scanner);
-    free(scanner->buffer);
-    SSIO_TRY(ssio_read_text(scanner->ctx, scanner->path, MOST_UTF16_BYTES, &scanner->buffer));
-    scanner->next = scanner->buffer;
-    scanner->end = scanner->buffer + strlen(scanner->buffer);
+    scanner->end = scanner->buffer + count;
     return SURFSIM_OK;
 }
 
 surfsim_status ssio_scanner_open(surfsim_context *ctx, const char *path, ssio_scanner *scanner)
 {
-    *scanner = (ssio_scanner){.ctx = ctx, .path = path, .line = 1, .most_bytes = INFINITY};
+    *scanner = (ssio_scanner){.ctx = ctx, .path = path, .line = 1};
+    SSIO_TRY(ssio_stream_open(ctx, path, &scanner->stream));
     SSIO_TRY(SSIO_ALLOC(ctx, scanner->buffer, BUFFER_BYTES + 1));
     scanner->next = scanner->end = scanner->buffer;
-    scanner->file = gzopen(path, "rbe");
-    if (!scanner->file)
-        return fail_to_read(scanner, Z_ERRNO);
-    const bool is_plain = gzdirect(scanner->file);
-    struct stat facts;
-    const bool is_regular = stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
-    if (is_regular)
-        scanner->most_bytes = (double)facts.st_size * (is_plain ? 1 : MOST_DEFLATE_RATIO);
     SSIO_TRY(refill(scanner));
-    const char *start = scanner->buffer;
-    if (is_regular && is_plain && scanner->end - start >= 4 &&
-        (!start[0] != !start[1] || !strncmp(start, "\xFF\xFE", 2) ||
-         !strncmp(start, "\xFE\xFF", 2)))
-        return reread_as_utf16(scanner);
-    while (strncmp(scanner->next, "\xEF\xBB\xBF", 3) == 0)
-        scanner->next += 3;
+    scanner->word = "";
     return SURFSIM_OK;
 }
 
 void ssio_scanner_close(ssio_scanner *scanner)
 {
-    close_file(scanner);
+    ssio_stream_close(&scanner->stream);
     free(scanner->buffer);
 }
 
@@ -100,9 +96,16 @@ static bool is_blank(char character)
 
 surfsim_status ssio_scan_word(ssio_scanner *scanner)
 {
+    size_t refills = 0;
     for (char blank = scanner->after_word;; blank = *scanner->next++) {
-        if (scanner->file && scanner->end - scanner->next <= MOST_WORD_BYTES)
+        while (!scanner->has_ended && scanner->end - scanner->next <= MOST_WORD_BYTES) {
+            if (refills++ > MOST_BLANKS / BUFFER_BYTES)
+                return ssio_fail(
+                    scanner->ctx, SURFSIM_ERR_ARGUMENT,
+                    "%s:%zu: there is nothing but blanks or zero bytes for over %d MiB",
+                    scanner->path, scanner->line, MOST_BLANKS >> 20);
             SSIO_TRY(refill(scanner));
+        }
         scanner->line += blank == '\n' || (blank == '\r' && *scanner->next != '\n');
         if (scanner->next == scanner->end || !is_blank(*scanner->next))
             break;
@@ -125,7 +128,9 @@ bool ssio_parse_grid_value(const char *word, double *value)
     const char *end = ssio_scan_decimal(word, ',', value);
     if (end && !*end && !isinf(*value))
         return true;
-    *value = NAN;
+    ssio_typed_number grouped;
+    end = ssio_scan_typed(word, &grouped);
+    *value = end && !*end ? grouped.value : NAN;
     /* The lowest double, rounded to fewer digits, overflows. */
-    return strcmp(word, "*") == 0 || ssio_has_suffix(word, "e+308");
+    return !isnan(*value) || strcmp(word, "*") == 0 || ssio_has_suffix(word, "e+308");
 }

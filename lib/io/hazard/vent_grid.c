@@ -1,6 +1,7 @@
 /* A lattice of vents from a raster of probabilities, which need not lie on the terrain's grid. */
 #include "io/hazard/vents.h"
 
+#include "io/input.h"
 #include "io/lava/keys.h"
 
 #include <math.h>
@@ -69,7 +70,8 @@ static surfsim_status lay_vent(const ssio_vent_source *source, const ssio_raster
 static surfsim_status lay_lattice(const ssio_vent_source *source, const ssio_raster *raster)
 {
     const surfsim_terrain *grid = &raster->grid;
-    const double side = source->spacing_m > 0 ? source->spacing_m / grid->cell_m : 1;
+    const double widest = (double)(grid->columns + grid->rows);
+    const double side = source->spacing_m > 0 ? fmin(source->spacing_m / grid->cell_m, widest) : 1;
     /* Rounding must not add a sliver of a square. */
     const double columns = fmax(1, ceil((double)grid->columns / side - 1e-6));
     const double rows = fmax(1, ceil((double)grid->rows / side - 1e-6));
@@ -77,10 +79,12 @@ static surfsim_status lay_lattice(const ssio_vent_source *source, const ssio_ras
         return ssio_node_fail(source->job->ctx, source->place,
                               "a spacing of %g m makes %.3g vents; the limit is %d",
                               source->spacing_m, columns * rows, SSIO_MOST_ERUPTIONS);
-    for (int64_t row = 0; row < (int64_t)rows; row++)
-        for (int64_t column = 0; column < (int64_t)columns; column++)
-            SSIO_TRY(lay_vent(source, raster, span_of_square(column, side, grid->columns),
-                              span_of_square(row, side, grid->rows)));
+    const int64_t across = (int64_t)columns, count = across * (int64_t)rows;
+    for (int64_t square = 0; square < count; square++) {
+        SSIO_TRY(ssio_item_progress(source->job->ctx, (size_t)square, (size_t)count));
+        SSIO_TRY(lay_vent(source, raster, span_of_square(square % across, side, grid->columns),
+                          span_of_square(square / across, side, grid->rows)));
+    }
     return SURFSIM_OK;
 }
 

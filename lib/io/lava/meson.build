@@ -10,6 +10,7 @@ io_sources += files(
   'results.c',
   'run.c',
   'sciara.c',
+  'sciara_words.c',
   'setting.c',
   'shapes.c',
   'summary.c',

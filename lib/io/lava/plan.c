@@ -1,4 +1,5 @@
 /* Reads `model: lava`. */
+#include "io/input.h"
 #include "io/lava/keys.h"
 
 #include <math.h>
@@ -32,9 +33,11 @@ static surfsim_status read_initial_grid(ssio_job *job, const ssio_lava_plan *pla
         ssio_lava_read_raster(job, node, SSIO_RASTER_AMOUNTS, &plan->setting.terrain, &raster);
     *values = raster.values;
     SSIO_TRY(status);
-    for (size_t cell = 0; cell < cell_count(plan); cell++)
+    for (size_t cell = 0; cell < cell_count(plan); cell++) {
+        SSIO_TRY(ssio_cell_progress(job->ctx, cell, cell_count(plan)));
         if (raster.values[cell] < 0)
             return fail_at_cell(job, plan, node, cell, "a negative value");
+    }
     return SURFSIM_OK;
 }
 
@@ -49,9 +52,11 @@ static surfsim_status read_initial(ssio_job *job, const ssio_node *map, ssio_lav
     SSIO_TRY(read_initial_grid(job, plan, liquid, &initial->liquid_m));
     SSIO_TRY(read_initial_grid(job, plan, temperature, &initial->temperature_k));
     SSIO_TRY(read_initial_grid(job, plan, solid, &initial->solid_m));
-    for (size_t cell = 0; liquid && cell < cell_count(plan); cell++)
+    for (size_t cell = 0; liquid && cell < cell_count(plan); cell++) {
+        SSIO_TRY(ssio_cell_progress(job->ctx, cell, cell_count(plan)));
         if (initial->liquid_m[cell] > 0 && !(temperature && initial->temperature_k[cell] > 0))
             return fail_at_cell(job, plan, liquid, cell, "liquid lava without a temperature");
+    }
     if (!temperature || !liquid) { /* either says nothing without the other */
         free(initial->liquid_m);
         free(initial->temperature_k);
@@ -70,9 +75,11 @@ static surfsim_status read_new_terrain(ssio_job *job, const ssio_lava_plan *plan
                                   .range = SSIO_POSITIVE, .required = true}};
     SSIO_TRY(ssio_read_fields(job->ctx, out->node, fields, SSIO_COUNT(fields)));
     SSIO_TRY(ssio_lava_read_raster(job, file, SSIO_RASTER_TERRAIN, old, &out->terrain));
-    for (size_t cell = 0; cell < cell_count(plan); cell++)
+    for (size_t cell = 0; cell < cell_count(plan); cell++) {
+        SSIO_TRY(ssio_cell_progress(job->ctx, cell, cell_count(plan)));
         if (!isnan(out->terrain.values[cell]) != !isnan(old->values[cell]))
             return fail_at_cell(job, plan, file, cell, "NODATA unlike the first terrain's");
+    }
     /* Its corner may be a little off, which the simulator would refuse. */
     out->terrain.grid = old->grid;
     out->terrain.grid.height_m = out->terrain.values;

@@ -1,4 +1,5 @@
 /* The forms of a vent's `rate`. */
+#include "io/input.h"
 #include "io/lava/keys.h"
 
 #include <math.h>
@@ -69,14 +70,40 @@ static surfsim_status read_amount(surfsim_context *ctx, const ssio_node *node,
     return ssio_read_field(ctx, node, &field);
 }
 
+static bool is_whole(const char *text)
+{
+    return text && !text[strspn(text, "0123456789")];
+}
+
+/* A list of any length would take [1,5, 2,5] for four rates. */
+static surfsim_status refuse_decimal_commas(surfsim_context *ctx, const ssio_node *list)
+{
+    const ssio_node *before = NULL;
+    bool has_blanks = false;
+    for (const ssio_node *item = list->first; item->next; item = item->next) {
+        before = !before && item->next->touches_comma && is_whole(item->text) && item->next->text
+                     ? item
+                     : before;
+        has_blanks |= !item->next->touches_comma;
+    }
+    if (!before || !has_blanks)
+        return SURFSIM_OK;
+    return ssio_node_fail(ctx, before,
+                          "%.40s,%.40s could be one rate or two; write numbers with a decimal "
+                          "point, and a blank after each comma",
+                          before->text, before->next->text);
+}
+
 static surfsim_status read_steps(surfsim_context *ctx, const ssio_node *list, double every_s,
                                  ssio_lava_rates *out)
 {
     if (list->kind != SSIO_NODE_LIST || list->count == 0)
         return ssio_node_fail(ctx, list, "steps needs a list of rates, such as [5, 3, 1]");
+    SSIO_TRY(refuse_decimal_commas(ctx, list));
     size_t index = 0;
     for (const ssio_node *item = list->first; item; item = item->next, index++) {
         double rate = 0;
+        SSIO_TRY(ssio_item_progress(ctx, index, list->count));
         SSIO_TRY(read_amount(ctx, item, SSIO_RATE_M3_PER_S, &rate));
         SSIO_TRY(add_step(ctx, out, (double)index * every_s, (double)(index + 1) * every_s, rate));
     }
@@ -91,6 +118,7 @@ static surfsim_status read_points(surfsim_context *ctx, const ssio_node *list, s
         return ssio_node_fail(ctx, list, "%s", advice);
     for (const ssio_node *item = list->first; item; item = item->next) {
         double time_s = 0, rate = 0;
+        SSIO_TRY(ssio_item_progress(ctx, out->count, list->count));
         if (item->kind != SSIO_NODE_LIST || item->count != 2)
             return ssio_node_fail(ctx, item, "%s", advice);
         SSIO_TRY(read_amount(ctx, item->first, SSIO_TIME_S, &time_s));

@@ -34,7 +34,7 @@ typedef struct reader {
     double units[COLUMNS]; /* in s, 0 if it is not known; and in m³/s */
     double first_date_s;   /* NaN unless the times are dates */
     ssio_date_order date_order;
-    bool has_decimal_comma;
+    ssio_marks marks;
 } reader;
 
 #define refuse(r, ...)                                                                             \
@@ -87,7 +87,7 @@ static double time_unit_s(const char *text)
 /* Reads m3/s, m³ s-1, m3_per_day and the like. 0 if there is no unit, NaN if it is another. */
 static double rate_unit_m3_per_s(const char *text)
 {
-    static const char *const cubes[] = {"m3", "m^3", "m\u00B3", "M3"};
+    static const char *const cubes[] = {"m3", "m^3", "m\u00B3", "M3", "M^3", "M\u00B3"};
     static const char *const factors[] = {"10^", "1e", "1E", "1000", "10\u00B3", "10\u2076"};
     for (size_t i = 0; i < SSIO_COUNT(factors); i++)
         if (strstr(text, factors[i]) || ssio_has_word(text, " thousand million "))
@@ -98,9 +98,9 @@ static double rate_unit_m3_per_s(const char *text)
             continue;
         const int prefix = cube > text ? cube[-1] : ' ';
         const double period_s = time_unit_s(cube + strlen(cubes[i]));
-        if (period_s == 0 || !strchr(" _([kM", prefix))
+        if (period_s == 0 || !strchr(" _([kKM", prefix))
             return NAN;
-        return (prefix == 'k' ? 1e9 : prefix == 'M' ? 1e6 : 1) / period_s;
+        return ((prefix | ' ') == 'k' ? 1e9 : prefix == 'M' ? 1e6 : 1) / period_s;
     }
     return strchr(text, '/') || ssio_has_word(text, " per kg ") ? NAN : 0;
 }
@@ -132,9 +132,8 @@ static surfsim_status read_number(const reader *r, int which, double *value)
          !ssio_parse_quantity(one, which == TIME ? SSIO_TIME_S : SSIO_RATE_M3_PER_S, &unit)))
         return refuse(r, "the %s is \"%.80s\"; it must be a number%s", name, text,
                       which == TIME ? ", or a date such as 2006-07-14 23:30" : "");
-    if (ssio_is_ambiguous(&cell, r->has_decimal_comma))
-        return refuse(r, "the %s %.80s could have decimals or thousands; use a decimal point alone",
-                      name, text);
+    if (ssio_marks_leave_open(&r->marks, cell.open_mark))
+        return refuse(r, "the '%c' in the %s " SSIO_OPEN_MARK_ADVICE, cell.open_mark, name, text);
     if (unit == 0)
         return refuse(r, "the time %.80s has no unit; head its column \"time (h)\", or s, min or d",
                       text);
@@ -177,7 +176,9 @@ static surfsim_status read_row(reader *r)
         return SURFSIM_OK;
     if (!is_numeric(time) && !is_numeric(ssio_csv_cell(&r->row, r->columns[RATE])))
         return r->rates->count == 0 || is_header(&r->row) ? read_units(r) : SURFSIM_OK;
-    if (ssio_has_stray_number(&r->row, r->header.count > 0 ? r->header.count : COLUMNS))
+    const int last_number = r->columns[r->columns[RATE] > r->columns[TIME] ? RATE : TIME];
+    if (ssio_has_stray_number(&r->row, last_number,
+                              r->header.count > 0 ? r->header.count : COLUMNS))
         return refuse(r, "the row has more cells than the header; use decimal points");
     double time_s = 0, rate_m3_per_s = 0;
     SSIO_TRY(read_time(r, &time_s));
@@ -227,11 +228,12 @@ static surfsim_status read_table(reader *r, const char *text, const char *column
     r->row = r->header;
     SSIO_TRY(find_rate(r, column));
     SSIO_TRY(read_units(r));
-    r->has_decimal_comma = ssio_has_decimal_comma(body, r->columns[TIME]) ||
-                           ssio_has_decimal_comma(body, r->columns[RATE]);
-    r->date_order = ssio_find_date_order(body, r->columns[TIME]);
-    while (ssio_csv_next(&body, &r->row))
+    SSIO_TRY(ssio_find_marks(r->ctx, body, r->columns, COLUMNS, &r->marks));
+    SSIO_TRY(ssio_find_date_order(r->ctx, body, r->columns[TIME], &r->date_order));
+    while (ssio_csv_next(&body, &r->row)) {
+        SSIO_TRY(ssio_csv_progress(r->ctx, &body));
         SSIO_TRY(read_row(r));
+    }
     if (r->rates->count < 2)
         return ssio_fail(r->ctx, SURFSIM_ERR_ARGUMENT,
                          "%s needs two or more rows with a time and a rate, and has %zu", r->path,

@@ -1,19 +1,22 @@
 #include "io/lava/sciara.h"
 
 #include "io/file.h"
+#include "io/input.h"
 #include "io/lava/keys.h"
+#include "io/lava/sciara_words.h"
 #include "io/words.h"
 
+#include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 enum {
-    MAX_RATES_BYTES = 16 << 20,
+    MAX_RATES_BYTES = 4 << 20,
+    MAX_VENTS = 1000,
     SUFFIX_BYTES = 64
 };
-static const char BLANKS[] = " \t\n\v\f";
 
 /* Those without a parameter may be left out, and change nothing: the program ignores them too. */
 static const struct {
@@ -36,14 +39,6 @@ static const struct {
             {"refreshing_step", NULL},
             {"thickness_visual_threshold", NULL}};
 
-/* The words of a text, which is cut up in place. */
-typedef struct words {
-    char *rest;
-    size_t rest_line;
-    ssio_node place;  /* of `word` */
-    const char *word; /* empty at the end */
-} words;
-
 typedef struct project {
     surfsim_context *ctx;
     ssio_node *root;
@@ -51,66 +46,54 @@ typedef struct project {
     size_t stem_bytes, folder_bytes;
 } project;
 
-static const char *next_word(words *text)
+static size_t find_key(const char *word)
 {
-    for (; *text->rest && strchr(BLANKS, *text->rest); text->rest++)
-        text->rest_line += *text->rest == '\n';
-    text->word = text->rest;
-    if (*text->word)
-        text->place.line = text->rest_line;
-    text->rest += strcspn(text->rest, BLANKS);
-    text->rest_line += *text->rest == '\n';
-    if (*text->rest)
-        *text->rest++ = '\0';
-    return text->word;
-}
-
-static words words_of(const char *path, char *text)
-{
-    return (words){.rest = text, .rest_line = 1, .place = {.origin = path, .line = 1}};
+    size_t i = 0;
+    while (i < SSIO_COUNT(keys) && !ssio_same_word(word, keys[i].name))
+        i++;
+    return i;
 }
 
 bool ssio_is_sciara(const char *text)
 {
     for (const char *line = text; *line; line += strcspn(line, "\n")) {
-        line += strspn(line, BLANKS);
-        for (size_t i = 0; i < SSIO_COUNT(keys); i++)
-            if (keys[i].parameter && strncmp(line, keys[i].name, strlen(keys[i].name)) == 0)
+        line += strspn(line, SSIO_WORD_BREAKS);
+        for (size_t i = 0; keys[i].parameter; i++)
+            if (ssio_has_prefix(line, keys[i].name) &&
+                strchr(SSIO_WORD_BREAKS, line[strlen(keys[i].name)]))
                 return true;
     }
     return false;
 }
 
-static surfsim_status add_parameter(surfsim_context *ctx, const words *text, size_t index,
+static surfsim_status add_parameter(surfsim_context *ctx, const ssio_words *text, size_t index,
                                     ssio_node *map, surfsim_lava_model *model)
 {
     const ssio_lava_parameter *parameter = ssio_lava_find_parameter(keys[index].parameter);
-    char value[128];
     if (ssio_node_find(map, parameter->key))
         return ssio_node_fail(ctx, &text->place, "%s is given twice", keys[index].name);
-    if (strlen(text->word) > sizeof value - 8 ||
-        !ssio_parse_number(text->word, NULL, (double *)((char *)model + parameter->offset)))
-        return ssio_node_fail(ctx, &text->place,
-                              "%s is \"%.80s\"; it must be a number with a decimal point",
-                              keys[index].name, text->word);
-    ssio_format(value, sizeof value, "%s%s%s", text->word, *parameter->unit ? " " : "",
+    ssio_typed_number number;
+    SSIO_TRY(ssio_words_number(ctx, text, keys[index].name, &number));
+    *(double *)((char *)model + parameter->offset) = number.value;
+    char value[sizeof number.plain + 8];
+    ssio_format(value, sizeof value, "%s%s%s", number.plain, *parameter->unit ? " " : "",
                 parameter->unit);
     return ssio_node_add_text(ctx, map, parameter->key, value, &text->place);
 }
 
-static surfsim_status read_pair(surfsim_context *ctx, words *text, ssio_node *map,
+static surfsim_status read_pair(surfsim_context *ctx, ssio_words *text, ssio_node *map,
                                 surfsim_lava_model *model)
 {
-    ssio_suggestion suggestion = {.given = text->word};
-    size_t i = 0;
-    while (i < SSIO_COUNT(keys) && !ssio_same_word(text->word, keys[i].name))
-        ssio_suggestion_offer(&suggestion, keys[i++].name);
+    const size_t i = find_key(text->word);
     if (i == SSIO_COUNT(keys)) {
+        ssio_suggestion suggestion = {.given = text->word};
+        for (size_t k = 0; k < SSIO_COUNT(keys); k++)
+            ssio_suggestion_offer(&suggestion, keys[k].name);
         char advice[SSIO_MESSAGE_BYTES];
         ssio_suggestion_text(&suggestion, advice, sizeof advice);
         return ssio_node_fail(ctx, &text->place, "unknown key \"%.80s\"; %s", text->word, advice);
     }
-    if (!*next_word(text))
+    if (!*ssio_words_next(text))
         return ssio_node_fail(ctx, &text->place, "%s has no value", keys[i].name);
     if (keys[i].parameter)
         return add_parameter(ctx, text, i, map, model);
@@ -142,12 +125,14 @@ static surfsim_status add_calibration(surfsim_context *ctx, ssio_node *map,
                               map);
 }
 
-static surfsim_status read_parameters(const project *p, words text)
+static surfsim_status read_parameters(const project *p, ssio_words text)
 {
     ssio_node *map;
     surfsim_lava_model model = {0};
     SSIO_TRY(ssio_node_add(p->ctx, p->root, "parameters", SSIO_NODE_MAP, p->root, &map));
-    while (*next_word(&text))
+    while (*ssio_words_next(&text) && find_key(text.word) == SSIO_COUNT(keys))
+        ssio_words_skip_line(&text); /* of a title */
+    for (; *text.word; ssio_words_next(&text))
         SSIO_TRY(read_pair(p->ctx, &text, map, &model));
     for (size_t i = 0; keys[i].parameter; i++)
         if (!ssio_node_find(map, keys[i].parameter))
@@ -156,13 +141,34 @@ static surfsim_status read_parameters(const project *p, words text)
     return add_calibration(p->ctx, map, &model);
 }
 
+/* As on Windows, letter case does not count. `p->sibling` gets the file's own spelling. */
+static bool find_sibling(const project *p)
+{
+    if (access(p->sibling, F_OK) == 0)
+        return true;
+    char *name = p->sibling + p->folder_bytes;
+    const char first = *name;
+    *name = '\0';
+    DIR *folder = opendir(p->folder_bytes ? p->sibling : ".");
+    *name = first;
+    const struct dirent *entry = NULL;
+    while (folder && (entry = readdir(folder)) && !ssio_same_word(entry->d_name, name))
+        continue;
+    if (entry)
+        memcpy(name, entry->d_name, strlen(name));
+    const bool is_found = entry != NULL;
+    if (folder)
+        closedir(folder);
+    return is_found;
+}
+
 /* Leaves its path in `p->sibling`; if there is none, that of the usual spelling. */
 static bool find_grid(const project *p, const char *name)
 {
-    static const char *const endings[] = {"asc", "stt", "ASC", "STT", "asc"};
+    static const char *const endings[] = {"asc", "stt", "asc"};
     for (size_t i = 0; i < SSIO_COUNT(endings); i++) {
         ssio_format(p->sibling + p->stem_bytes, SUFFIX_BYTES, "_%s.%s", name, endings[i]);
-        if (access(p->sibling, F_OK) == 0)
+        if (i + 1 < SSIO_COUNT(endings) && find_sibling(p))
             return true;
     }
     return false;
@@ -189,7 +195,7 @@ static surfsim_status add_optional_grids(const project *p)
     return find_grid(p, "RealEvent") ? add_sibling(p, p->root, "mapped_flow") : SURFSIM_OK;
 }
 
-static surfsim_status expect(surfsim_context *ctx, const words *text, bool is_right,
+static surfsim_status expect(surfsim_context *ctx, const ssio_words *text, bool is_right,
                              const char *wanted)
 {
     if (is_right)
@@ -200,12 +206,15 @@ static surfsim_status expect(surfsim_context *ctx, const words *text, bool is_ri
                           wanted);
 }
 
-static surfsim_status read_id(const project *p, words *text, const ssio_node *vents, char id[16])
+static surfsim_status read_id(const project *p, ssio_words *text, const ssio_node *vents,
+                              char id[16])
 {
     double number = 0;
-    const bool is_id = ssio_parse_number(next_word(text), NULL, &number) && number >= 1 &&
+    const bool is_id = ssio_parse_number(ssio_words_next(text), NULL, &number) && number >= 1 &&
                        number <= INT32_MAX && number == floor(number);
     SSIO_TRY(expect(p->ctx, text, is_id, "a vent's id, a whole number from 1"));
+    if (vents->count == MAX_VENTS)
+        return ssio_node_fail(p->ctx, &text->place, "there are more than %d vents", MAX_VENTS);
     ssio_format(id, 16, "%d", (int)number);
     for (const ssio_node *vent = vents->first; vent; vent = vent->next)
         if (strcmp(ssio_node_find(vent, "id")->text, id) == 0)
@@ -214,7 +223,8 @@ static surfsim_status read_id(const project *p, words *text, const ssio_node *ve
 }
 
 /* Starts at [VENT_ID], and stops at the heading after its rates. */
-static surfsim_status read_vent(const project *p, words *text, const char *every, ssio_node *vents)
+static surfsim_status read_vent(const project *p, ssio_words *text, const char *every,
+                                ssio_node *vents)
 {
     surfsim_context *ctx = p->ctx;
     ssio_node *vent, *rate, *steps;
@@ -226,27 +236,37 @@ static surfsim_status read_vent(const project *p, words *text, const char *every
     SSIO_TRY(ssio_node_add(ctx, vent, "rate", SSIO_NODE_MAP, vent, &rate));
     SSIO_TRY(ssio_node_add_text(ctx, rate, "every", every, vent));
     SSIO_TRY(ssio_node_add(ctx, rate, "steps", SSIO_NODE_LIST, vent, &steps));
-    if (ssio_same_word(next_word(text), "[EMISSION_RATE]"))
-        while (*next_word(text) && text->word[0] != '[')
-            SSIO_TRY(ssio_node_add_text(ctx, steps, NULL, text->word, &text->place));
+    if (ssio_same_word(ssio_words_next(text), "[EMISSION_RATE]"))
+        while (*ssio_words_next(text) && text->word[0] != '[') {
+            if (text->count > SSIO_MAX_TREE_NODES)
+                return ssio_node_fail(ctx, &text->place, "there are more than %d values",
+                                      SSIO_MAX_TREE_NODES);
+            ssio_typed_number number;
+            SSIO_TRY(ssio_item_progress(ctx, text->count, SSIO_MAX_TREE_NODES));
+            SSIO_TRY(ssio_words_number(ctx, text, "a rate", &number));
+            SSIO_TRY(ssio_node_add_text(ctx, steps, NULL, number.plain, &text->place));
+        }
     if (steps->count == 0)
         return ssio_node_fail(ctx, vent, "vent %s has no rates; they follow [EMISSION_RATE]", id);
     return SURFSIM_OK;
 }
 
-static surfsim_status read_rates(const project *p, words text)
+static surfsim_status read_rates(const project *p, ssio_words text)
 {
     surfsim_context *ctx = p->ctx;
-    double every_s = 0;
+    while (*ssio_words_next(&text) && text.word[0] != '[')
+        ssio_words_skip_line(&text); /* of a title */
+    SSIO_TRY(expect(ctx, &text, ssio_same_word(text.word, "[TIME]"), "[TIME]"));
+    ssio_typed_number every_s = {0};
+    if (*ssio_words_next(&text))
+        SSIO_TRY(ssio_words_number(ctx, &text, "the time", &every_s));
+    SSIO_TRY(expect(ctx, &text, every_s.value > 0, "the seconds that each rate lasts"));
     char every[64];
-    SSIO_TRY(expect(ctx, &text, ssio_same_word(next_word(&text), "[TIME]"), "[TIME]"));
-    const bool is_time = ssio_parse_number(next_word(&text), NULL, &every_s) && every_s > 0;
-    SSIO_TRY(expect(ctx, &text, is_time, "the seconds that each rate lasts"));
-    ssio_format(every, sizeof every, "%.17g s", every_s);
+    ssio_format(every, sizeof every, "%.17g s", every_s.value);
     ssio_node *vents;
     SSIO_TRY(ssio_node_add(ctx, p->root, "vents", SSIO_NODE_LIST, &text.place, &vents));
     find_grid(p, "Vents");
-    next_word(&text);
+    ssio_words_next(&text);
     while (ssio_same_word(text.word, "[VENT_ID]"))
         SSIO_TRY(read_vent(p, &text, every, vents));
     return expect(ctx, &text, ssio_same_word(text.word, "[END]"), "[VENT_ID] or [END]");
@@ -256,12 +276,13 @@ static surfsim_status read_rates(const project *p, words text)
 static surfsim_status add_vents(const project *p)
 {
     ssio_format(p->sibling + p->stem_bytes, SUFFIX_BYTES, "_EmissionRate.txt");
+    find_sibling(p);
     char *path = p->root->owned_origin = ssio_copy_text(p->ctx, p->sibling, strlen(p->sibling));
     if (!path)
         return SURFSIM_ERR_MEMORY;
     char *text;
     SSIO_TRY(ssio_read_text(p->ctx, path, MAX_RATES_BYTES, &text));
-    const surfsim_status status = read_rates(p, words_of(path, text));
+    const surfsim_status status = read_rates(p, ssio_words_of(path, text));
     free(text);
     return status;
 }
@@ -279,7 +300,7 @@ static void warn_of_saved_state(const project *p)
                   p->root->origin, step, step + 1);
 }
 
-static surfsim_status build(const project *p, words text)
+static surfsim_status build(const project *p, ssio_words text)
 {
     warn_of_saved_state(p);
     SSIO_TRY(ssio_node_add_text(p->ctx, p->root, "model", "lava", p->root));
@@ -302,7 +323,7 @@ surfsim_status ssio_sciara_read(surfsim_context *ctx, const char *path, char *te
                  .folder_bytes = slash ? (size_t)(slash + 1 - path) : 0};
     SSIO_TRY(SSIO_ALLOC(ctx, p.sibling, p.stem_bytes + SUFFIX_BYTES));
     memcpy(p.sibling, path, p.stem_bytes);
-    const surfsim_status status = build(&p, words_of(path, text));
+    const surfsim_status status = build(&p, ssio_words_of(path, text));
     free(p.sibling);
     return status;
 }

@@ -1,8 +1,15 @@
+#include "io/input.h"
 #include "io/lava/keys.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    /* Each vent has its own copy of its rates and points, at 16 bytes each. */
+    MAX_VENTS = 1 << 19,
+    MAX_VENT_PAIRS = 1 << 22
+};
 
 typedef struct id_cell {
     int64_t column, row;
@@ -21,7 +28,7 @@ typedef struct vent_reader {
     ssio_job *job;
     ssio_lava_plan *plan;
     id_grid *grids; /* room for one an item */
-    size_t grid_count;
+    size_t grid_count, pair_count;
     /* Of the item being read. */
     const ssio_node *item;
     ssio_lava_rates rates;
@@ -97,7 +104,7 @@ static surfsim_status make_room(surfsim_context *ctx, ssio_lava_plan *plan)
 
 static surfsim_status add_vent(void *user, const ssio_feature *shape)
 {
-    const vent_reader *reader = user;
+    vent_reader *reader = user;
     surfsim_context *ctx = reader->job->ctx;
     ssio_lava_plan *plan = reader->plan;
     SSIO_TRY(ssio_lava_check_vent_shape(ctx, &plan->setting.terrain, shape));
@@ -108,8 +115,15 @@ static surfsim_status add_vent(void *user, const ssio_feature *shape)
     for (size_t i = 0; i < SSIO_COUNT(properties); i++)
         SSIO_TRY(ssio_lava_read_property(ctx, shape, &properties[i]));
 
-    SSIO_TRY(make_room(ctx, plan));
     const size_t count = reader->rates.count;
+    reader->pair_count += shape->point_count + count;
+    if (plan->vent_count == MAX_VENTS || reader->pair_count > MAX_VENT_PAIRS)
+        return ssio_fail(
+            ctx, SURFSIM_ERR_ARGUMENT,
+            "there are more than %d vents, or they have more than %d points and times in all",
+            MAX_VENTS, MAX_VENT_PAIRS);
+    SSIO_TRY(ssio_item_progress(ctx, plan->vent_count, MAX_VENTS));
+    SSIO_TRY(make_room(ctx, plan));
     double *xy_m;
     SSIO_TRY(SSIO_ALLOC(ctx, xy_m, 2 * (shape->point_count + count)));
     memcpy(xy_m, shape->xy_m, 2 * shape->point_count * sizeof *xy_m);
@@ -128,8 +142,13 @@ static surfsim_status list_ids(surfsim_context *ctx, const ssio_raster *ids, id_
 {
     const int64_t columns = ids->grid.columns;
     for (int64_t cell = 0; cell < columns * ids->grid.rows; cell++) {
+        SSIO_TRY(ssio_cell_progress(ctx, (size_t)cell, (size_t)(columns * ids->grid.rows)));
         if (ids->values[cell] <= 0)
             continue;
+        if (grid->count == MAX_VENTS)
+            return ssio_node_fail(ctx, grid->node,
+                                  "%s has an id in more than %d cells; is it the grid of vents?",
+                                  grid->node->text, MAX_VENTS);
         id_cell *cells = ssio_lava_grow(ctx, grid->cells, grid->count, sizeof *cells);
         if (!cells)
             return SURFSIM_ERR_MEMORY;

@@ -1,5 +1,6 @@
 #include "io/recipe/fields.h"
 
+#include "io/typed.h"
 #include "io/words.h"
 
 #include <math.h>
@@ -27,6 +28,13 @@ static bool spells_infinity(const char *text)
     return text && (ssio_same_word(text, "inf") || ssio_same_word(text, ".inf"));
 }
 
+static bool has_other_marks(const char *text)
+{
+    ssio_typed_number number;
+    return strchr(text, ',') ||
+           (ssio_scan_typed(text, &number) && !ssio_has_prefix(text, number.plain));
+}
+
 static surfsim_status read_number(surfsim_context *ctx, const ssio_node *node,
                                   const ssio_field *field, double *value)
 {
@@ -36,9 +44,10 @@ static surfsim_status read_number(surfsim_context *ctx, const ssio_node *node,
         *value = INFINITY;
         return SURFSIM_OK;
     }
-    if (node->text && strchr(node->text, ','))
-        return fail_value(ctx, node, field->key, "one number with a decimal point and no comma");
     const bool is_number = node->text && ssio_parse_quantity(node->text, field->quantity, value);
+    if (!is_number && node->text && has_other_marks(node->text))
+        return fail_value(ctx, node, field->key,
+                          "one number with a decimal point, and no comma or mark of thousands");
     if (field->range == SSIO_EXPONENT && !(is_number && *value >= 1))
         return fail_value(ctx, node, field->key, "1 or more, or inf");
     if (may_be_infinite && !(is_number && *value > 0))
@@ -187,7 +196,7 @@ static surfsim_status check_key(surfsim_context *ctx, const ssio_node *entry,
                                 const ssio_field *fields, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (strcmp(entry->key, fields[i].key) == 0)
+        if (ssio_node_claim(entry, fields[i].key))
             return SURFSIM_OK;
     /* Between braces, "time:5" is a key without a value, and so is the 2 of "bias: 0,2". */
     if (entry->kind == SSIO_NODE_EMPTY && strchr(entry->key, ':'))

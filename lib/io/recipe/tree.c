@@ -1,4 +1,5 @@
 #include "io/recipe/tree.h"
+#include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,10 +22,21 @@ ssio_node *ssio_node_find(const ssio_node *map, const char *key)
 {
     if (!map || map->kind != SSIO_NODE_MAP)
         return NULL;
+    const bool keeps_case = map->key && ssio_is_listed(" set fields arrays ", map->key);
     ssio_node *child = map->first;
-    while (child && strcmp(child->key, key) != 0)
+    while (child && (keeps_case ? strcmp : ssio_compare_words)(child->key, key) != 0)
         child = child->next;
     return child;
+}
+
+bool ssio_node_claim(const ssio_node *entry, const char *key)
+{
+    if (!ssio_same_word(entry->key, key))
+        return false;
+    /* A tree that has been read once is not written to again, so threads may share it. */
+    if (strcmp(entry->key, key) != 0)
+        memcpy(entry->key, key, strlen(key) + 1);
+    return true;
 }
 
 void ssio_node_append(ssio_node *parent, ssio_node *child)
@@ -70,6 +82,7 @@ surfsim_status ssio_tree_copy(surfsim_context *ctx, const ssio_node *root, ssio_
     SSIO_TRY(SSIO_ALLOC(ctx, *copy, 1));
     ssio_node *made = *copy;
     *made = (ssio_node){.kind = root->kind, .origin = root->origin, .line = root->line};
+    made->touches_comma = root->touches_comma;
     made->key = root->key ? ssio_copy_text(ctx, root->key, strlen(root->key)) : NULL;
     if (root->key && !made->key)
         return SURFSIM_ERR_MEMORY;

@@ -7,7 +7,8 @@
 #include <stdio.h>
 
 enum {
-    SSIO_MAX_TREE_DEPTH = 32
+    SSIO_MAX_TREE_DEPTH = 32,
+    SSIO_MAX_TREE_NODES = 500000
 };
 
 typedef enum ssio_node_kind {
@@ -25,6 +26,7 @@ typedef struct ssio_node {
     size_t line;        /* from 1, of the key if there is one; 0 in an override */
     size_t count;       /* of children */
     bool is_displaced;  /* by an override of a key that excludes this one */
+    bool touches_comma; /* no blank parts it from the item before, as with the 5 of [1,5] */
     char *owned_origin; /* of a root: the path of a second file, which some of its nodes name */
     struct ssio_node *first, *last, *next;
 } ssio_node;
@@ -48,8 +50,17 @@ surfsim_status ssio_tree_override(surfsim_context *ctx, ssio_node *root, const c
 /* The node that such a path names, or NULL. */
 ssio_node *ssio_tree_find(ssio_node *root, const char *path);
 
-/* NULL if `map` is NULL, is no map or lacks the key. */
+#define SSIO_BACKSLASH_ADVICE                                                                      \
+    "a backslash between double quotes starts an escape; write a path with / or without quotes"
+/* Turns the backslashes of a value into slashes where only that names a file beside `recipe`, and
+ * refuses a path in which YAML has made a control character of one. */
+surfsim_status ssio_tree_mend_paths(surfsim_context *ctx, const char *recipe, ssio_node *node);
+
+/* NULL if `map` is NULL, is no map or lacks the key. Letter case counts only in the maps that hold
+ * the names of a pass. */
 ssio_node *ssio_node_find(const ssio_node *map, const char *key);
+/* True if the entry has this key in any letter case. It is then given this spelling. */
+bool ssio_node_claim(const ssio_node *entry, const char *key);
 void ssio_node_append(ssio_node *parent, ssio_node *child);
 surfsim_status ssio_node_set_text(surfsim_context *ctx, ssio_node *scalar, const char *text);
 /* These append a node that was written where `place` was. `key` is NULL in a list. */

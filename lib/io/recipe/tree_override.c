@@ -1,5 +1,7 @@
 /* --set dotted.path=value */
 #include "io/recipe/tree.h"
+#include "io/typed.h"
+#include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -84,7 +86,7 @@ static void swap_content(ssio_node *target, ssio_node *value)
 static ssio_node *skip_only_key(ssio_node *item, const char *name)
 {
     const bool skip = !item->key && item->kind == SSIO_NODE_MAP && item->count == 1 &&
-                      item->first->kind == SSIO_NODE_MAP && strcmp(item->first->key, name) != 0;
+                      item->first->kind == SSIO_NODE_MAP && !ssio_same_word(item->first->key, name);
     return skip ? item->first : item;
 }
 
@@ -143,17 +145,28 @@ static surfsim_status read_value(override *set, const char *text)
     *set->value = set->place;
     set->value->kind = SSIO_NODE_SCALAR;
     set->value->text = ssio_copy_text(set->ctx, text, strlen(text));
-    return set->value->text ? SURFSIM_OK : SURFSIM_ERR_MEMORY;
+    if (!set->value->text)
+        return SURFSIM_ERR_MEMORY;
+    ssio_unquote(set->value->text);
+    return SURFSIM_OK;
 }
 
 surfsim_status ssio_tree_override(surfsim_context *ctx, ssio_node *root, const char *assignment)
 {
     override set = {.ctx = ctx, .place = {.origin = assignment}};
-    const char *equals = strchr(assignment, '=');
-    if (!equals)
+    if (!strchr(assignment, '='))
         return ssio_node_fail(ctx, &set.place, "write KEY=VALUE, as in steps.2.time=30min");
-    char *path = ssio_copy_text(ctx, assignment, (size_t)(equals - assignment));
-    surfsim_status status = path ? read_value(&set, equals + 1) : SURFSIM_ERR_MEMORY;
+    char *path = ssio_copy_text(ctx, assignment, strlen(assignment));
+    if (!path)
+        return SURFSIM_ERR_MEMORY;
+    ssio_make_plain(path);
+    char *end = strchr(path, '=');
+    surfsim_status status = read_value(&set, end + 1);
+    while (end > path && end[-1] == ' ')
+        end--;
+    *end = '\0';
+    if (status == SURFSIM_OK)
+        status = ssio_tree_mend_paths(ctx, root->origin, set.value);
     if (status == SURFSIM_OK)
         status = apply(&set, root, path);
     ssio_tree_destroy(set.value);

@@ -2,6 +2,7 @@
 
 #include "io/file.h"
 #include "io/report.h"
+#include "io/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -56,15 +57,16 @@ static const unit units[] = {
 
 /* What word processors and other keyboards put in place of the plain signs. */
 static const char *const look_alikes[][2] = {
-    {"\u00B5", "u"}, {"\u03BC", "u"}, {"\u2212", "-"},  {"\u00A0", " "}, {"\u202F", " "},
-    {"\u2009", " "}, {"\u00BA", "°"}, {"\u2103", "°C"}, {"\u00B3", "3"},
+    {"\u00B5", "u"}, {"\u03BC", "u"},  {"\u2212", "-"}, {"\u00A0", " "},
+    {"\u202F", " "}, {"\u2009", " "},  {"\u2013", "-"}, {"\u039C", "u"},
+    {"\u00BA", "°"}, {"\u2103", "°C"}, {"\u00B3", "3"},
 };
 
 /* No replacement is longer than what it replaces. */
 static void replace_look_alikes(const char *text, char *plain)
 {
     while (*text) {
-        size_t i = 0;
+        size_t i = (unsigned char)*text < 0x80 ? SSIO_COUNT(look_alikes) : 0;
         while (i < SSIO_COUNT(look_alikes) &&
                strncmp(text, look_alikes[i][0], strlen(look_alikes[i][0])) != 0)
             i++;
@@ -88,10 +90,12 @@ static void copy_without_blanks(const char *text, char *copy)
 
 static const unit *find_unit(ssio_quantity quantity, const char *name)
 {
-    char word[MAX_QUANTITY_BYTES + 2];
-    ssio_format(word, sizeof word, " %s ", name);
+    /* Letter case matters only between milli and mega: mm3 is no Mm3, and Mm no mm. */
+    const bool is_mega = quantity == SSIO_VOLUME_M3;
+    if (ssio_has_prefix(name, "mm") && (strncmp(name, "Mm", 2) == 0) != is_mega)
+        return NULL;
     for (size_t i = 0; i < SSIO_COUNT(units); i++)
-        if (units[i].quantity == quantity && strstr(units[i].spellings, word))
+        if (units[i].quantity == quantity && ssio_is_listed(units[i].spellings, name))
             return &units[i];
     return NULL;
 }

@@ -2,13 +2,16 @@
 
 #include "io/file.h"
 #include "io/recipe/tree.h"
+#include "io/typed.h"
+#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    PART_BYTES = 64
+    PART_BYTES = 64,
+    MAX_KEY_BYTES = 256 /* each value holds a copy */
 };
 /* In steps: how near a range must come to its end to include it. */
 static const double ROUNDING = 1e-9;
@@ -95,7 +98,7 @@ static surfsim_status read_step(surfsim_context *ctx, const char *text, range *o
 {
     const bool has_step = *text == ':';
     text += strspn(text, ": ");
-    out->is_geometric = *text == 'x';
+    out->is_geometric = *text == 'x' || *text == 'X';
     text += out->is_geometric;
     if (!has_step || !read_part(text, strlen(text), &out->step))
         return refuse(ctx, "a range needs a step, as in 10..50:10, or a factor, as in 1..16:x2");
@@ -112,7 +115,7 @@ static surfsim_status find_unit(surfsim_context *ctx, const range *given, const 
     const char *const units[] = {given->first.unit, given->last.unit, given->step.unit};
     *unit = "";
     for (size_t i = 0; i < SSIO_COUNT(units); i++) {
-        if (units[i][0] && **unit && strcmp(units[i], *unit) != 0)
+        if (units[i][0] && **unit && !ssio_same_word(units[i], *unit))
             return refuse(ctx, "a range has one unit, not both \"%s\" and \"%s\"", *unit, units[i]);
         *unit = units[i][0] ? units[i] : *unit;
     }
@@ -128,6 +131,9 @@ static surfsim_status add_range(surfsim_context *ctx, ssio_axis *axis, const ran
     const double span = given->is_geometric ? log(last / first) : last - first;
     const double step =
         copysign(given->is_geometric ? log(given->step.number) : given->step.number, span);
+    if (!(span / step < SSIO_MAX_CASES))
+        return refuse(ctx, "that makes %.3g cases; a sweep has at most %d cases",
+                      floor(span / step + ROUNDING) + 1, SSIO_MAX_CASES);
     for (size_t i = 0; (double)i <= span / step + ROUNDING; i++) {
         const double way = (double)i * step;
         const double number = given->is_geometric ? first * exp(way) : first + way;
@@ -147,6 +153,8 @@ static surfsim_status add_item(surfsim_context *ctx, ssio_axis *axis, const char
     const char *step = read_ends(item, &given);
     if (!step)
         return add_value(ctx, axis, item);
+    if (strstr(item, "..."))
+        return refuse(ctx, "a range has two dots, as in 10..50:10 or 1..0.5:0.1");
     SSIO_TRY(read_step(ctx, step, &given));
     return add_range(ctx, axis, &given);
 }
@@ -189,6 +197,8 @@ static surfsim_status read_axis(surfsim_context *ctx, const char *request, ssio_
     const char *at = strchr(request, '=');
     if (!at)
         return refuse(ctx, "write KEY=VALUES, as in steps.2.time=10min,30min");
+    if (at - request > MAX_KEY_BYTES)
+        return refuse(ctx, "the key is longer than %d bytes", MAX_KEY_BYTES);
     axis->key = copy_trimmed(ctx, request, at);
     surfsim_status status = axis->key ? SURFSIM_OK : SURFSIM_ERR_MEMORY;
     while (*at && status == SURFSIM_OK) {
@@ -201,12 +211,24 @@ static surfsim_status read_axis(surfsim_context *ctx, const char *request, ssio_
     return status;
 }
 
+/* The names of a pass's values keep their letter case. */
+static bool is_same_key(const char *one, const char *other)
+{
+    return strstr(one, ".set.") ? strcmp(one, other) == 0 : ssio_same_word(one, other);
+}
+
 static surfsim_status add_axis(surfsim_context *ctx, const char *request, ssio_axes *axes)
 {
     ssio_axis *axis = &axes->axes[axes->count++];
-    SSIO_TRY(read_axis(ctx, request, axis));
+    char *plain = ssio_copy_text(ctx, request, strlen(request));
+    if (!plain)
+        return SURFSIM_ERR_MEMORY;
+    ssio_make_plain(plain);
+    const surfsim_status status = read_axis(ctx, plain, axis);
+    free(plain);
+    SSIO_TRY(status);
     for (const ssio_axis *earlier = axes->axes; earlier < axis; earlier++)
-        if (strcmp(earlier->key, axis->key) == 0)
+        if (is_same_key(earlier->key, axis->key))
             return refuse(ctx, "that key is already varied; give all its values in one list");
     const double case_count = (double)axes->case_count * (double)axis->count;
     if (case_count > SSIO_MAX_CASES)

@@ -1,6 +1,5 @@
 #include "io/table/cells.h"
 
-#include "io/file.h"
 #include "io/report.h"
 
 #include <math.h>
@@ -116,39 +115,31 @@ double ssio_find_length_unit(const char *cell)
 
 bool ssio_parse_number_cell(const char *cell, ssio_number_cell *out)
 {
-    char text[SSIO_CSV_CELL_BYTES];
-    cell += cell[0] == '\'';
-    ssio_format(text, sizeof text, "%s", cell);
-    const size_t whole_digits = strspn(text, "+-0123456789");
-    char *mark = text + whole_digits;
+    ssio_typed_number typed;
+    const char *rest = ssio_scan_typed(cell + (cell[0] == '\''), &typed);
     *out = (ssio_number_cell){0};
-    if (*mark == '.' || *mark == ',') {
-        out->decimal_mark = *mark;
-        out->may_be_thousands = whole_digits >= 1 && whole_digits <= 3 && text[0] != '0' &&
-                                strspn(mark + 1, DIGITS) == 3 && mark[4] != 'e' && mark[4] != 'E';
-        *mark = '.';
-    }
-    const char *rest;
-    if (!ssio_parse_number(text, &rest, &out->number))
+    if (!rest)
         return false;
-    out->unit = cell + (rest - text) + strspn(rest, " ");
+    out->number = typed.value;
+    out->unit = rest + strspn(rest, " ");
+    out->open_mark = (char)(typed.may_be_thousands ? typed.mark : 0);
     return !*out->unit || (is_letter(*out->unit) && !ssio_has_other_word(out->unit, ""));
 }
 
-bool ssio_has_decimal_comma(ssio_csv body, int column)
+surfsim_status ssio_find_marks(surfsim_context *ctx, ssio_csv body, const int *columns,
+                               size_t count, ssio_marks *out)
 {
+    *out = (ssio_marks){.suggests_comma = body.delimiter == ';'};
     for (ssio_csv_row row; ssio_csv_next(&body, &row);) {
-        ssio_number_cell cell;
-        if (!ssio_is_comment(&row) && ssio_parse_number_cell(ssio_csv_cell(&row, column), &cell) &&
-            cell.decimal_mark == ',' && !cell.may_be_thousands)
-            return true;
+        SSIO_TRY(ssio_csv_progress(ctx, &body));
+        for (size_t i = 0; i < count && !ssio_is_comment(&row); i++) {
+            const char *text = ssio_csv_cell(&row, columns[i]);
+            ssio_number_cell cell;
+            if (ssio_parse_number_cell(text, &cell))
+                ssio_marks_note(out, text + (text[0] == '\''));
+        }
     }
-    return false;
-}
-
-bool ssio_is_ambiguous(const ssio_number_cell *cell, bool has_decimal_comma)
-{
-    return cell->may_be_thousands && (cell->decimal_mark == ',') != has_decimal_comma;
+    return SURFSIM_OK;
 }
 
 bool ssio_is_comment(const ssio_csv_row *row)
@@ -161,8 +152,15 @@ bool ssio_is_comment(const ssio_csv_row *row)
     return strcmp(cell, "#N/A") != 0 && strcmp(end, "!") != 0 && strcmp(end, "?") != 0;
 }
 
-bool ssio_has_stray_number(const ssio_csv_row *row, int column_count)
+static bool is_digits(const char *cell)
+{
+    return cell[0] && !cell[strspn(cell, DIGITS)];
+}
+
+bool ssio_has_stray_number(const ssio_csv_row *row, int last_number, int column_count)
 {
     ssio_number_cell cell;
-    return ssio_parse_number_cell(ssio_csv_cell(row, column_count), &cell);
+    return ssio_parse_number_cell(ssio_csv_cell(row, column_count), &cell) ||
+           (row->count > column_count && is_digits(ssio_csv_cell(row, last_number)) &&
+            is_digits(ssio_csv_cell(row, last_number + 1)));
 }

@@ -3,6 +3,7 @@
 #define SSIO_TABLE_CELLS_H
 
 #include "io/table/csv.h"
+#include "io/typed.h"
 
 /* `words` is in lower case, each between blanks; a cell's words are its runs of ASCII letters. */
 bool ssio_has_word(const char *cell, const char *words);
@@ -17,21 +18,20 @@ double ssio_find_length_unit(const char *cell);
 
 typedef struct ssio_number_cell {
     double number;
-    const char *unit;      /* the rest of the cell */
-    char decimal_mark;     /* '.', ',' or 0 */
-    bool may_be_thousands; /* as in 1,455 and 1.455 */
+    const char *unit; /* the rest of the cell */
+    char open_mark;   /* one that may separate thousands, as in 1,455 and 1.455; or 0 */
 } ssio_number_cell;
 
 /* False unless the cell is a number, followed at most by the words of a unit. */
 bool ssio_parse_number_cell(const char *cell, ssio_number_cell *out);
 
-/* True if some number in the column can only be read with a decimal comma. */
-bool ssio_has_decimal_comma(ssio_csv body, int column);
-/* True if the number's mark may separate thousands, given how the table marks decimals. */
-bool ssio_is_ambiguous(const ssio_number_cell *cell, bool has_decimal_comma);
+/* What the numbers in these columns show of the decimal mark. */
+surfsim_status ssio_find_marks(surfsim_context *ctx, ssio_csv body, const int *columns,
+                               size_t count, ssio_marks *out);
 
 bool ssio_is_comment(const ssio_csv_row *row);
-/* A cell without a heading may be a remark, but if it is a number a comma has split another. */
-bool ssio_has_stray_number(const ssio_csv_row *row, int column_count);
+/* True if a decimal comma seems to have split a number in two. A cell without a heading may be a
+ * remark, but not if it is a number, or if digits follow the whole number in `last_number`. */
+bool ssio_has_stray_number(const ssio_csv_row *row, int last_number, int column_count);
 
 #endif

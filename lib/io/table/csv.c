@@ -1,8 +1,14 @@
 #include "io/table/csv.h"
 
+#include "io/input.h"
 #include "io/report.h"
+#include "io/typed.h"
 
 #include <string.h>
+
+enum {
+    BYTES_BETWEEN_REPORTS = 1 << 15
+};
 
 typedef struct span {
     const char *start, *end;
@@ -10,9 +16,16 @@ typedef struct span {
 
 static const char *skip_blanks(const ssio_csv *csv, const char *at)
 {
-    while ((*at == ' ' || *at == '\t') && *at != csv->delimiter)
-        at++;
-    return at;
+    for (;;) {
+        if ((*at == ' ' || *at == '\t') && *at != csv->delimiter)
+            at++;
+        else if (strncmp(at, "\u00A0", 2) == 0)
+            at += 2;
+        else if (strncmp(at, "\u200B", 3) == 0)
+            at += 3;
+        else
+            return at;
+    }
 }
 
 static bool ends_cell(const ssio_csv *csv, const char *at)
@@ -62,7 +75,9 @@ static char take_plain_character(const char **at)
     } look_alikes[] = {{"\u00A0", ' '}, {"\u2009", ' '}, {"\u202F", ' '}, {"\u200B", ' '},
                        {"\uFEFF", ' '}, {"\u3000", ' '}, {"\t", ' '},     {"\n", ' '},
                        {"\u2212", '-'}, {"\u2013", '-'}, {"\u00B5", 'u'}, {"\u03BC", 'u'},
-                       {"\u039C", 'u'}};
+                       {"\u039C", 'u'}, {"\u2019", '\''}};
+    if (**at >= ' ' && **at <= '~')
+        return *(*at)++;
     for (size_t i = 0; i < SSIO_COUNT(look_alikes); i++) {
         const size_t length = strlen(look_alikes[i].typed);
         if (strncmp(*at, look_alikes[i].typed, length) == 0) {
@@ -91,6 +106,8 @@ static void copy_cell(span content, char cell[SSIO_CSV_CELL_BYTES])
             cell[length++] = character;
     }
     cell[length - (length > 0 && cell[length - 1] == ' ')] = '\0';
+    if (cell[0] == '\xE2')
+        ssio_unquote(cell);
 }
 
 static void take_row(ssio_csv *csv, ssio_csv_row *row)
@@ -113,6 +130,14 @@ bool ssio_csv_next(ssio_csv *csv, ssio_csv_row *row)
     while (row->count == 0 && *csv->at)
         take_row(csv, row);
     return row->count > 0;
+}
+
+surfsim_status ssio_csv_progress(surfsim_context *ctx, ssio_csv *csv)
+{
+    if (csv->at - csv->reported < BYTES_BETWEEN_REPORTS)
+        return SURFSIM_OK;
+    csv->reported = csv->at;
+    return ssio_read_progress(ctx, (double)(csv->at - csv->start), (double)(csv->end - csv->start));
 }
 
 const char *ssio_csv_cell(const ssio_csv_row *row, int column)

@@ -2,8 +2,7 @@
 #ifndef SSIO_TABLE_CSV_H
 #define SSIO_TABLE_CSV_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include <surfsim/context.h>
 
 enum {
     SSIO_CSV_COLUMNS = 64, /* further cells are counted, but not kept */
@@ -15,6 +14,7 @@ typedef struct ssio_csv {
     const char *at;
     size_t lines_read;
     char delimiter;
+    const char *start, *end, *reported; /* for progress */
 } ssio_csv;
 
 /* Cells are unquoted and trimmed, with typographic blanks, dashes and micro signs made ASCII. */
@@ -26,6 +26,8 @@ typedef struct ssio_csv_row {
 
 /* Reads the next row that is not empty; false at the end. */
 bool ssio_csv_next(ssio_csv *csv, ssio_csv_row *row);
+/* To be called for each row of a long table; it lets the host cancel now and then. */
+surfsim_status ssio_csv_progress(surfsim_context *ctx, ssio_csv *csv);
 /* Empty if the row has no such column. */
 const char *ssio_csv_cell(const ssio_csv_row *row, int column);
 

@@ -1,7 +1,9 @@
 #include "io/table/date.h"
 
 #include "io/file.h"
+#include "io/report.h"
 #include "io/table/cells.h"
+#include "io/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -71,7 +73,7 @@ static double take_days(const char **at, ssio_date_order order)
 static double parse_zone_s(const char *at)
 {
     at += *at == ' ';
-    if (!*at || strcmp(at, "Z") == 0 || strcmp(at, "UTC") == 0)
+    if (!*at || ssio_is_listed(" Z UTC GMT ", at))
         return 0;
     const char sign = *at++;
     const int hours = take_part(&at, 2, ":"), minutes = *at ? take_part(&at, 2, "") : 0;
@@ -88,7 +90,13 @@ static double parse_clock_s(const char *at)
         return NAN;
     if (hour < 0 || hour > 24 || minute < 0 || minute > 59 || second >= 61)
         return NAN;
-    return 3600 * hour + 60 * minute + second - parse_zone_s(at);
+    const char *half = at + (*at == ' ');
+    const bool is_late = ssio_has_prefix(half, "PM");
+    if (!is_late && !ssio_has_prefix(half, "AM"))
+        return 3600 * hour + 60 * minute + second - parse_zone_s(at);
+    return hour > 12
+               ? NAN
+               : 3600 * (hour % 12 + 12 * is_late) + 60 * minute + second - parse_zone_s(half + 2);
 }
 
 double ssio_parse_date_s(const char *text, ssio_date_order order)
@@ -97,15 +105,16 @@ double ssio_parse_date_s(const char *text, ssio_date_order order)
     return 86400 * days + (*text ? parse_clock_s(text) : 0);
 }
 
-ssio_date_order ssio_find_date_order(ssio_csv body, int column)
+surfsim_status ssio_find_date_order(surfsim_context *ctx, ssio_csv body, int column,
+                                    ssio_date_order *out)
 {
     long lead = 0;
     for (ssio_csv_row row; ssio_csv_next(&body, &row);) {
+        SSIO_TRY(ssio_csv_progress(ctx, &body));
         const char *cell = ssio_csv_cell(&row, column);
         lead += !isnan(ssio_parse_date_s(cell, SSIO_DAY_FIRST));
         lead -= !isnan(ssio_parse_date_s(cell, SSIO_MONTH_FIRST));
     }
-    if (lead == 0)
-        return SSIO_EITHER_FIRST;
-    return lead > 0 ? SSIO_DAY_FIRST : SSIO_MONTH_FIRST;
+    *out = lead == 0 ? SSIO_EITHER_FIRST : lead > 0 ? SSIO_DAY_FIRST : SSIO_MONTH_FIRST;
+    return SURFSIM_OK;
 }

@@ -2,8 +2,15 @@
 
 #include "io/report.h"
 #include "io/table/cells.h"
+#include <string.h>
 
 static const char DELIMITERS[] = ",;\t|";
+
+enum {
+    MAX_LINE_BYTES = 1 << 16,
+    MAX_LINES = 1 << 21,
+    HEADER_REACH_BYTES = 1 << 16
+};
 
 typedef enum finding {
     NO_HEADER,
@@ -46,7 +53,7 @@ static finding search(ssio_csv csv, const ssio_table_kind *kind, ssio_csv_row *h
                       ssio_csv *body)
 {
     finding found = NO_HEADER;
-    for (ssio_csv_row row; ssio_csv_next(&csv, &row);) {
+    for (ssio_csv_row row; csv.at - csv.start < HEADER_REACH_BYTES && ssio_csv_next(&csv, &row);) {
         if (found == HEADER_ALONE && kind->is_data(header, &row))
             return HEADER_AND_DATA;
         if (kind->is_header(&row)) {
@@ -72,7 +79,7 @@ static bool is_bare_table(ssio_csv csv, const ssio_table_kind *kind, ssio_csv_ro
 static surfsim_status fail_no_header(surfsim_context *ctx, const char *path, const char *text,
                                      const ssio_table_kind *kind)
 {
-    ssio_csv csv = {text, 0, '\n'};
+    ssio_csv csv = {.at = text, .delimiter = '\n'};
     ssio_csv_row row;
     if (!ssio_csv_next(&csv, &row))
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
@@ -83,12 +90,28 @@ static surfsim_status fail_no_header(surfsim_context *ctx, const char *path, con
                      path, row.line, row.cells[0], kind->columns);
 }
 
+static surfsim_status check_lines(surfsim_context *ctx, const char *path, const char *text)
+{
+    for (size_t line = 1; *text; line++) {
+        const size_t length = strcspn(text, "\n");
+        if (length > MAX_LINE_BYTES || line > MAX_LINES)
+            return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
+                             "%s:%zu: a table has at most %d lines, of at most %d bytes", path,
+                             line, MAX_LINES, MAX_LINE_BYTES);
+        text += length + (text[length] != '\0');
+    }
+    return SURFSIM_OK;
+}
+
 surfsim_status ssio_find_header(surfsim_context *ctx, const char *path, const char *text,
                                 const ssio_table_kind *kind, ssio_csv_row *header, ssio_csv *body)
 {
+    SSIO_TRY(check_lines(ctx, path, text));
+    ssio_csv top = {.at = text, .start = text, .end = text + strlen(text), .reported = text};
     char fallback = '\0'; /* the first delimiter that gives a header without data */
     for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {
-        *body = (ssio_csv){text, 0, *delimiter};
+        top.delimiter = *delimiter;
+        *body = top;
         if (is_bare_table(*body, kind, header))
             return SURFSIM_OK;
         const finding found = search(*body, kind, header, body);
@@ -99,6 +122,7 @@ surfsim_status ssio_find_header(surfsim_context *ctx, const char *path, const ch
     }
     if (!fallback)
         return fail_no_header(ctx, path, text, kind);
-    search((ssio_csv){text, 0, fallback}, kind, header, body);
+    top.delimiter = fallback;
+    search(top, kind, header, body);
     return SURFSIM_OK;
 }

@@ -94,13 +94,6 @@ static const struct {
             "characteristic_distance "},
     {"debug", " dt has_two_layers_for "}};
 
-static bool is_listed(const char *keys, const char *key)
-{
-    char word[96];
-    ssio_format(word, sizeof word, " %s ", key);
-    return !strchr(key, ' ') && strlen(key) + 3 <= sizeof word && strstr(keys, word);
-}
-
 static bool is_off(const ssio_node *node, double off)
 {
     for (const ssio_node *item = node->first; item; item = item->next)
@@ -140,7 +133,8 @@ static surfsim_status check_other_key(const ssio_cfg *cfg, const char *section,
     char name[192], advice[48] = "";
     ssio_format(name, sizeof name, "%s.%.80s", section, entry->key);
     for (size_t i = 0; i < SSIO_COUNT(lacking); i++) {
-        if (strcmp(lacking[i].section, section) != 0 || !is_listed(lacking[i].keys, entry->key))
+        if (strcmp(lacking[i].section, section) != 0 ||
+            !ssio_is_listed(lacking[i].keys, entry->key))
             continue;
         if (is_off(entry, lacking[i].off))
             return SURFSIM_OK;
@@ -150,7 +144,7 @@ static surfsim_status check_other_key(const ssio_cfg *cfg, const char *section,
                               name, lacking[i].feature, advice);
     }
     for (size_t i = 0; i < SSIO_COUNT(unused); i++) {
-        if (strcmp(unused[i].section, section) == 0 && is_listed(unused[i].keys, entry->key)) {
+        if (strcmp(unused[i].section, section) == 0 && ssio_is_listed(unused[i].keys, entry->key)) {
             ssio_json_text(&cfg->plan->unused_keys, NULL, name);
             return SURFSIM_OK;
         }
@@ -163,10 +157,10 @@ surfsim_status ssio_cfg_check_sections(const ssio_cfg *cfg)
     for (const ssio_node *node = cfg->root->first; node; node = node->next) {
         ssio_suggestion suggestion = {.given = node->key};
         size_t i = 0;
-        while (i < SSIO_COUNT(sections) && strcmp(node->key, sections[i]) != 0)
+        while (i < SSIO_COUNT(sections) && !ssio_node_claim(node, sections[i]))
             ssio_suggestion_offer(&suggestion, sections[i++]);
         const bool is_map = node->kind == SSIO_NODE_MAP;
-        if (is_map ? i < SSIO_COUNT(sections) : strcmp(node->key, "model") == 0)
+        if (is_map ? i < SSIO_COUNT(sections) : ssio_node_claim(node, "model"))
             continue;
         if (!is_map)
             return ssio_node_fail(cfg->job->ctx, node,
@@ -193,7 +187,7 @@ surfsim_status ssio_cfg_read_section(const ssio_cfg *cfg, const char *name,
     for (const ssio_node *entry = section ? section->first : NULL; entry; entry = entry->next) {
         ssio_suggestion suggestion = {.given = entry->key};
         size_t i = 0;
-        while (i < count && strcmp(entry->key, fields[i].key) != 0)
+        while (i < count && !ssio_node_claim(entry, fields[i].key))
             ssio_suggestion_offer(&suggestion, fields[i++].key);
         if (i == count) {
             SSIO_TRY(check_other_key(cfg, name, entry, &suggestion));

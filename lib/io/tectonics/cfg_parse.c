@@ -1,5 +1,7 @@
 /* The syntax of a .cfg file: [section], key = value, lists in brackets, and # for comments. */
 #include "io/tectonics/cfg.h"
+#include "io/typed.h"
+#include "io/words.h"
 
 #include <string.h>
 
@@ -21,17 +23,10 @@ bool ssio_is_dynearthsol(const char *text)
     for (const char *line = text; *line; line += strcspn(line, "\n")) {
         line += strspn(line, " \t\n");
         for (size_t i = 0; i < SSIO_COUNT(starts); i++)
-            if (strncmp(line, starts[i], strlen(starts[i])) == 0)
+            if (ssio_has_prefix(line, starts[i]))
                 return true;
     }
     return false;
-}
-
-/* Text pasted from a web page has no-break spaces. */
-static void make_blanks_plain(char *text)
-{
-    for (char *at = strstr(text, "\u00A0"); at; at = strstr(at, "\u00A0"))
-        memset(at, ' ', strlen("\u00A0"));
 }
 
 static char *trim(char *text)
@@ -65,7 +60,8 @@ static surfsim_status add_list(const parser *p, ssio_node *section, const char *
     SSIO_TRY(ssio_node_add(p->ctx, section, key, SSIO_NODE_LIST, &p->place, &list));
     for (char *rest; items; items = rest) {
         rest = cut_at(items, ',');
-        const char *item = trim(items);
+        char *item = trim(items);
+        ssio_unquote(item);
         if (*item || rest) /* a comma may follow the last */
             SSIO_TRY(ssio_node_add_text(p->ctx, list, NULL, item, &p->place));
     }
@@ -96,6 +92,7 @@ static surfsim_status add_entry(const parser *p, char *key, char *value)
     if (earlier)
         return ssio_node_fail(p->ctx, &p->place, "%.80s.%.80s is given twice, first on line %zu",
                               name, key, earlier->line);
+    ssio_unquote(value);
     return *value == '[' ? add_list(p, section, key, value + 1)
                          : ssio_node_add_text(p->ctx, section, key, value, &p->place);
 }
@@ -130,7 +127,6 @@ surfsim_status ssio_cfg_parse(surfsim_context *ctx, const char *path, char *text
     SSIO_TRY(SSIO_ALLOC(ctx, *root, 1));
     **root = (ssio_node){.kind = SSIO_NODE_MAP, .origin = path, .line = 1};
     SSIO_TRY(ssio_node_add_text(ctx, *root, "model", ssio_tectonics_model.name, *root));
-    make_blanks_plain(text);
     parser p = {.ctx = ctx, .root = *root, .place = {.origin = path}};
     for (char *rest; text; text = rest) {
         rest = cut_at(text, '\n');

@@ -86,7 +86,7 @@ surfsim_status ssio_find_rock(surfsim_context *ctx, const ssio_tectonics_plan *p
 {
     ssio_suggestion suggestion = {.given = name};
     for (*rock = 0; (size_t)*rock < plan->rock_count; ++*rock) {
-        if (strcmp(name, plan->rock_names[*rock]) == 0)
+        if (ssio_same_word(name, plan->rock_names[*rock]))
             return SURFSIM_OK;
         ssio_suggestion_offer(&suggestion, plan->rock_names[*rock]);
     }

@@ -1,5 +1,6 @@
 /* The steps that lay a film and take it off: mask, deposit and strip. */
 #include "io/file.h"
+#include "io/input.h"
 #include "io/layout.h"
 #include "io/wafer/plan.h"
 #include "io/words.h"
@@ -232,13 +233,18 @@ static surfsim_status read_strip(ssio_job *job, const ssio_wafer_plan *plan, ssi
                  ? ssio_read_fields(job->ctx, step->node, fields, SSIO_COUNT(fields))
                  : ssio_read_field(job->ctx, step->node, &fields[0]));
     ssio_suggestion films = {.given = step->stripped_material};
-    for (size_t i = 0; i < plan->step_count; i++) {
-        if (!ssio_film_remains(plan, i))
-            continue;
-        if (ssio_same_word(step->stripped_material, plan->steps[i].mask.material))
-            return SURFSIM_OK;
-        ssio_suggestion_offer(&films, plan->steps[i].mask.material);
-    }
+    bool is_found = false;
+    for (size_t i = 0; i < plan->step_count; i++)
+        if (ssio_film_remains(plan, i) &&
+            ssio_same_word(step->stripped_material, plan->steps[i].mask.material)) {
+            plan->steps[i].stripped_by = step->number;
+            is_found = true;
+        }
+    if (is_found)
+        return SURFSIM_OK;
+    for (size_t i = 0; i < plan->step_count; i++)
+        if (ssio_film_remains(plan, i))
+            ssio_suggestion_offer(&films, plan->steps[i].mask.material);
     return ssio_node_fail(job->ctx, step->node,
                           "there is no film of \"%.80s\" to strip; the films at this step: %s",
                           step->stripped_material, films.accepted[0] ? films.accepted : "none");

@@ -22,15 +22,10 @@ surfsim_status ssio_check_material_keys(surfsim_context *ctx, const ssio_node *m
     if (map->count > SSIO_MAX_MATERIALS)
         return ssio_node_fail(ctx, map, "%s names %zu materials; the limit is %d", map->key,
                               map->count, SSIO_MAX_MATERIALS);
-    for (const ssio_node *entry = map->first; entry; entry = entry->next) {
+    for (const ssio_node *entry = map->first; entry; entry = entry->next)
         if (!entry->key[0] || strlen(entry->key) > longest_name)
             return ssio_node_fail(ctx, entry, "\"%.80s\" must be a name of 1 to %zu bytes",
                                   entry->key, longest_name);
-        for (const ssio_node *earlier = map->first; earlier != entry; earlier = earlier->next)
-            if (ssio_same_word(earlier->key, entry->key))
-                return ssio_node_fail(ctx, entry, "\"%s\" and \"%s\" are one material; keep one",
-                                      earlier->key, entry->key);
-    }
     return SURFSIM_OK;
 }
 
@@ -49,13 +44,7 @@ bool ssio_lays_film(const ssio_step *step)
 
 bool ssio_film_remains(const ssio_wafer_plan *plan, size_t index)
 {
-    if (!ssio_lays_film(&plan->steps[index]))
-        return false;
-    for (size_t later = index + 1; later + 1 < plan->step_count; later++)
-        if (plan->steps[later].kind == &ssio_strip_step &&
-            ssio_same_word(plan->steps[later].stripped_material, plan->steps[index].mask.material))
-            return false;
-    return true;
+    return ssio_lays_film(&plan->steps[index]) && plan->steps[index].stripped_by == 0;
 }
 
 bool ssio_materials_hold(const ssio_materials *materials, const char *name)

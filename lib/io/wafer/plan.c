@@ -1,10 +1,16 @@
 /* Reads a wafer recipe. */
 #include "io/wafer/plan.h"
 
+#include "io/input.h"
 #include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
+
+enum {
+    FEW_STEPS = 8, /* are read in no time */
+    MAX_STEPS = 10000
+};
 
 static const ssio_step_kind *const step_kinds[] = {&ssio_mask_step,
                                                    &ssio_deposit_step,
@@ -91,7 +97,7 @@ static surfsim_status find_kind(surfsim_context *ctx, const ssio_node *item, ssi
     ssio_suggestion suggestion = {.given = first ? first->key : ""};
     for (size_t i = 0; i < SSIO_COUNT(step_kinds); i++) {
         ssio_suggestion_offer(&suggestion, step_kinds[i]->name);
-        if (strcmp(suggestion.given, step_kinds[i]->name) == 0)
+        if (first && ssio_node_claim(first, step_kinds[i]->name))
             step->kind = step_kinds[i];
     }
     char advice[SSIO_MESSAGE_BYTES];
@@ -114,6 +120,9 @@ static surfsim_status read_steps(ssio_job *job, const ssio_node *list, ssio_wafe
 {
     if (list->count == 0)
         return ssio_node_fail(job->ctx, list, "steps is empty; give at least one");
+    if (list->count > MAX_STEPS)
+        return ssio_node_fail(job->ctx, list, "there are %zu steps; the limit is %d", list->count,
+                              MAX_STEPS);
     SSIO_TRY(SSIO_ALLOC(job->ctx, plan->steps, list->count));
     for (const ssio_node *item = list->first; item; item = item->next) {
         ssio_step *step = &plan->steps[plan->step_count++];
@@ -121,6 +130,8 @@ static surfsim_status read_steps(ssio_job *job, const ssio_node *list, ssio_wafe
         SSIO_TRY(find_kind(job->ctx, item, step));
         job->place = step->node;
         SSIO_TRY(step->kind->read(job, plan, step));
+        if (list->count > FEW_STEPS)
+            SSIO_TRY(ssio_read_progress(job->ctx, (double)step->number, (double)list->count));
     }
     job->place = NULL;
     return SURFSIM_OK;

@@ -69,6 +69,7 @@ struct ssio_step {
 
     surfsim_layout *layout;
     surfsim_mask_params mask; /* a deposit too has its material, thickness and side here */
+    size_t stripped_by;       /* the number of the step that takes this film off, or 0 */
 
     const char *stripped_material;
 
@@ -109,7 +110,7 @@ extern const ssio_choice ssio_sides[], ssio_faces[], ssio_boundaries[];
     }
 
 bool ssio_lays_film(const ssio_step *step);
-/* Whether the film of step `index` is still there when the plan's last step so far begins. */
+/* Whether the film of step `index` is still there after the steps that have been read. */
 bool ssio_film_remains(const ssio_wafer_plan *plan, size_t index);
 /* What the wafer is made of at that time: silicon, the buried layers, then the films. */
 ssio_materials ssio_materials_present(const ssio_wafer_plan *plan);

@@ -46,7 +46,7 @@ typedef struct reader {
     ssio_csv_row header, row;
     int columns[COLUMNS];
     double unit_um[LENGTH_COLUMNS];
-    bool has_decimal_comma;
+    ssio_marks marks;
 } reader;
 
 #define fail_row(r, format, ...)                                                                   \
@@ -112,11 +112,8 @@ static surfsim_status read_length(const reader *r, int which, double *length_um)
     if (!ssio_parse_number_cell(text, &cell) || (*cell.unit && !ssio_find_length_unit(cell.unit)))
         return fail_row(r, "the %s \"%.80s\" is not a finite length, such as 4.5 or 800 nm", name,
                         text);
-    if (ssio_is_ambiguous(&cell, r->has_decimal_comma))
-        return fail_row(r,
-                        "the '%c' in the %s %.80s could mark decimals or thousands; give all "
-                        "numbers a decimal point and no other mark",
-                        cell.decimal_mark, name, text);
+    if (ssio_marks_leave_open(&r->marks, cell.open_mark))
+        return fail_row(r, "the '%c' in the %s " SSIO_OPEN_MARK_ADVICE, cell.open_mark, name, text);
     double unit_um = r->unit_um[which];
     SSIO_TRY(read_unit(r, *cell.unit ? cell.unit : cell_of(r, UNIT), &unit_um));
     *length_um = cell.number * unit_um;
@@ -154,7 +151,10 @@ static surfsim_status read_data_row(reader *r)
 {
     ssio_depth_table *table = r->table;
     const int cell_count = r->header.count > 0 ? r->header.count : 2;
-    if (ssio_has_stray_number(&r->row, cell_count))
+    int last_number = 0;
+    for (int which = 0; which < LENGTH_COLUMNS; which++)
+        last_number = r->columns[which] > last_number ? r->columns[which] : last_number;
+    if (ssio_has_stray_number(&r->row, last_number, cell_count))
         return fail_row(r,
                         "the row has %d cells where %d are expected; write numbers with a decimal "
                         "point",
@@ -203,14 +203,15 @@ static surfsim_status read_table(reader *r, const char *text)
         SSIO_TRY(ssio_check_column(r->ctx, r->path, &r->header, column, COLUMN_NAMES[which].name));
         r->columns[which] = column.index;
     }
-    for (int which = 0; which < LENGTH_COLUMNS; which++) {
+    for (int which = 0; which < LENGTH_COLUMNS; which++)
         r->unit_um[which] = 1;
-        r->has_decimal_comma |= ssio_has_decimal_comma(body, r->columns[which]);
-    }
+    SSIO_TRY(ssio_find_marks(r->ctx, body, r->columns, LENGTH_COLUMNS, &r->marks));
     r->row = r->header;
     SSIO_TRY(read_column_units(r));
-    while (ssio_csv_next(&body, &r->row))
+    while (ssio_csv_next(&body, &r->row)) {
+        SSIO_TRY(ssio_csv_progress(r->ctx, &body));
         SSIO_TRY(read_row(r));
+    }
     if (r->table->fitted_count == 0)
         return ssio_fail(
             r->ctx, SURFSIM_ERR_ARGUMENT,
