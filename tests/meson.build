@@ -69,14 +69,21 @@ subdir('faults')
 foreach name, program : host_tests
   test(name, program, suite: 'host', env: test_environment, depends: test_locale, timeout: 300)
 endforeach
+# The GPU form runs on a driver that forgives as little as a graphics card's.
+strict_driver = shared_module(
+  'strict_driver',
+  'checks/strict_driver.c',
+  dependencies: [dependency('OpenCL'), dependency('threads'), dependency('dl')],
+)
+form_environment = {'cpu': {}, 'gpu': {'LD_PRELOAD': strict_driver.full_path()}}
 foreach form : ['cpu', 'gpu']
   foreach name, program : kernel_tests + oclgrind_tests + accuracy_tests
     test(
       name,
       program,
       suite: form == 'gpu' and name in accuracy_tests ? 'slow' : form + '-form',
-      env: test_environment + {'SURFSIM_KERNELS': form},
-      depends: test_locale,
+      env: test_environment + form_environment[form] + {'SURFSIM_KERNELS': form},
+      depends: [test_locale, strict_driver],
       timeout: 600,
     )
   endforeach

@@ -9,6 +9,7 @@
 #include <surfsim/field.h>
 #include <surfsim/lava.h>
 #include <surfsim/mesh.h>
+#include <surfsim/opencl.h>
 #include <surfsim/pass.h>
 #include <surfsim/pass_fields.h>
 #include <surfsim/profile.h>

@@ -1,6 +1,6 @@
 /* Device buffers. Ordinary buffers that are mapped copy nothing where memory is shared, and unlike
  * CL_MEM_USE_HOST_PTR they cannot go stale. */
-#include "core/context.h"
+#include "core/drivers.h"
 
 surfsim_status ss_buffer_create(surfsim_context *ctx, size_t bytes, ss_buffer *out)
 {
@@ -64,7 +64,8 @@ void ss_buffer_release(surfsim_context *ctx, ss_buffer *buffer)
 {
     if (!buffer->memory)
         return;
-    clReleaseMemObject(buffer->memory);
+    if (!ss_drivers_are_inherited())
+        clReleaseMemObject(buffer->memory);
     ctx->counters.device_bytes -= buffer->bytes;
     *buffer = (ss_buffer){0};
 }
@@ -107,6 +108,7 @@ surfsim_status ss_buffer_copy(surfsim_context *ctx, const ss_buffer *from, size_
 {
     if (bytes == 0)
         return SURFSIM_OK;
+    SS_TRY(ss_queue_ready(ctx));
     const cl_int code = clEnqueueCopyBuffer(ctx->queue, from->memory, to->memory, from_offset,
                                             to_offset, bytes, 0, NULL, NULL);
     return ss_cl_check(ctx, code, "copying a buffer");
@@ -124,6 +126,7 @@ surfsim_status ss_buffer_fill(surfsim_context *ctx, const ss_buffer *buffer, siz
 {
     if (bytes == 0)
         return SURFSIM_OK;
+    SS_TRY(ss_queue_ready(ctx));
     const cl_int code = clEnqueueFillBuffer(ctx->queue, buffer->memory, &word, sizeof word, offset,
                                             bytes, 0, NULL, NULL);
     return ss_cl_check(ctx, code, "filling a buffer");
@@ -134,6 +137,7 @@ surfsim_status ss_buffer_read(surfsim_context *ctx, const ss_buffer *buffer, siz
 {
     if (bytes == 0)
         return SURFSIM_OK;
+    SS_TRY(ss_queue_ready(ctx));
     ctx->counters.bytes_copied += bytes;
     const cl_int code = clEnqueueReadBuffer(ctx->queue, buffer->memory, CL_TRUE, offset, bytes,
                                             data, 0, NULL, NULL);
@@ -145,6 +149,7 @@ surfsim_status ss_buffer_write(surfsim_context *ctx, const ss_buffer *buffer, si
 {
     if (bytes == 0)
         return SURFSIM_OK;
+    SS_TRY(ss_queue_ready(ctx));
     ctx->counters.bytes_copied += bytes;
     const cl_int code = clEnqueueWriteBuffer(ctx->queue, buffer->memory, CL_TRUE, offset, bytes,
                                              data, 0, NULL, NULL);
@@ -156,6 +161,8 @@ surfsim_status ss_buffer_map(surfsim_context *ctx, const ss_buffer *buffer, ss_a
 {
     const cl_map_flags flags = access == SS_READ ? CL_MAP_READ : CL_MAP_WRITE_INVALIDATE_REGION;
     cl_int code;
+    *data = NULL;
+    SS_TRY(ss_queue_ready(ctx));
     *data = clEnqueueMapBuffer(ctx->queue, buffer->memory, CL_TRUE, flags, 0, buffer->bytes, 0,
                                NULL, NULL, &code);
     SS_TRY(ss_cl_check(ctx, code, "mapping a buffer"));
@@ -166,7 +173,15 @@ surfsim_status ss_buffer_map(surfsim_context *ctx, const ss_buffer *buffer, ss_a
 
 void ss_buffer_unmap(surfsim_context *ctx, const ss_buffer *buffer, const void *data)
 {
-    /* A failure here means a lost device, which the next call on the queue reports. */
-    if (data)
-        clEnqueueUnmapMemObject(ctx->queue, buffer->memory, (void *)data, 0, NULL, NULL);
+    if (!data || ss_drivers_are_inherited())
+        return;
+    cl_int code = clEnqueueUnmapMemObject(ctx->queue, buffer->memory, (void *)data, 0, NULL, NULL);
+    /* An empty queue frees what the driver may have been short of. */
+    if (code != CL_SUCCESS) {
+        clFinish(ctx->queue);
+        code = clEnqueueUnmapMemObject(ctx->queue, buffer->memory, (void *)data, 0, NULL, NULL);
+    }
+    /* What the host wrote may never reach the device, so nothing computed later can be trusted. */
+    if (code != CL_SUCCESS)
+        ctx->lost = code;
 }

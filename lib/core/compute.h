@@ -60,6 +60,10 @@ surfsim_status ss_buffer_map(surfsim_context *ctx, const ss_buffer *buffer, ss_a
 /* Accepts NULL data. */
 void ss_buffer_unmap(surfsim_context *ctx, const ss_buffer *buffer, const void *data);
 
+/* Checks the host's own cl_mem, which must belong to the context's cl_context. Never release `out`.
+ */
+surfsim_status ss_buffer_borrow(surfsim_context *ctx, void *memory, ss_buffer *out, bool *writable);
+
 /* The text of cl/DIR/NAME.cl with its includes, embedded as ss_program_NAME. */
 typedef struct ss_program {
     const char *name;

@@ -1,5 +1,7 @@
 #include "core/context.h"
 
+#include "core/drivers.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,9 +51,9 @@ void surfsim_context_destroy(surfsim_context *ctx)
 {
     if (!ctx)
         return;
-    if (ctx->queue) {
+    ss_programs_release(ctx);
+    if (ctx->queue && !ss_drivers_are_inherited()) {
         clFinish(ctx->queue);
-        ss_programs_release(ctx);
         clReleaseCommandQueue(ctx->queue);
         clReleaseContext(ctx->cl);
     }

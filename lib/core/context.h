@@ -30,11 +30,15 @@ struct surfsim_context {
     cl_command_queue queue;
     surfsim_device_info device_info;
     ss_device device;
+    bool rounds_division; /* of floats, correctly, if asked to */
+    cl_int lost;          /* the error of an unmapping that could not be done */
     ss_built_program *programs;
 };
 
 /* Turns an OpenCL error code into a status and a message that says what was being done. */
 surfsim_status ss_cl_check(surfsim_context *ctx, cl_int code, const char *doing);
+/* Call before using the open queue: fails after a fork, or once the device is lost. */
+surfsim_status ss_queue_ready(surfsim_context *ctx);
 void ss_programs_release(surfsim_context *ctx);
 
 #endif

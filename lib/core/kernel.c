@@ -1,5 +1,5 @@
 /* Programs built at first use, their kernels, and launches. */
-#include "core/context.h"
+#include "core/drivers.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -41,14 +41,10 @@ static surfsim_status fail_with_build_log(surfsim_context *ctx, const ss_built_p
 
 static surfsim_status compile(surfsim_context *ctx, ss_built_program *built)
 {
-    cl_device_fp_config floats = 0;
-    clGetDeviceInfo(ctx->cl_device, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats, &floats, NULL);
     /* Without -w, PoCL prints a count of warnings on the host's standard error. */
     char options[OPTION_BYTES + 96];
     snprintf(options, sizeof options, "-cl-std=CL1.2 -w -DLANES=%u %s %s", ctx->device.lanes,
-             floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT ? "-cl-fp32-correctly-rounded-divide-sqrt"
-                                                          : "",
-             built->options);
+             ctx->rounds_division ? "-cl-fp32-correctly-rounded-divide-sqrt" : "", built->options);
     const char *source = built->program->source;
     cl_int code;
     built->cl = clCreateProgramWithSource(ctx->cl, 1, &source, NULL, &code);
@@ -56,7 +52,9 @@ static surfsim_status compile(surfsim_context *ctx, ss_built_program *built)
     code = clBuildProgram(built->cl, 1, &ctx->cl_device, options, NULL, NULL);
     if (code == CL_SUCCESS)
         return SURFSIM_OK;
-    const surfsim_status status = fail_with_build_log(ctx, built, code);
+    const surfsim_status status = code == CL_OUT_OF_HOST_MEMORY
+                                      ? ss_cl_check(ctx, code, "compiling kernels")
+                                      : fail_with_build_log(ctx, built, code);
     clReleaseProgram(built->cl);
     return status;
 }
@@ -149,6 +147,7 @@ surfsim_status ss_launch(surfsim_context *ctx, ss_kernel *kernel, uint32_t count
 {
     if (count == 0)
         return SURFSIM_OK;
+    SS_TRY(ss_queue_ready(ctx));
     for (cl_uint a = 0; a < argument_count; a++)
         SS_TRY(check_launch(
             ctx, kernel,
@@ -175,34 +174,37 @@ surfsim_status ss_program_build(surfsim_context *ctx, const ss_program *program,
     return get_program(ctx, program, options, &built);
 }
 
-static void release_built(ss_built_program **link)
+static void release_built(surfsim_context *ctx, ss_built_program **link)
 {
+    const bool has_driver = !ss_drivers_are_inherited();
     ss_built_program *built = *link;
     *link = built->next;
+    if (has_driver)
+        clFinish(ctx->queue);
     while (built->kernels) {
         ss_kernel *kernel = built->kernels;
         built->kernels = kernel->next;
-        clReleaseKernel(kernel->cl);
+        if (has_driver)
+            clReleaseKernel(kernel->cl);
         free(kernel);
     }
-    clReleaseProgram(built->cl);
+    if (has_driver)
+        clReleaseProgram(built->cl);
     free(built);
 }
 
 void ss_program_release(surfsim_context *ctx, const ss_program *program)
 {
     for (ss_built_program **link = &ctx->programs; *link;) {
-        if ((*link)->program != program) {
+        if ((*link)->program == program)
+            release_built(ctx, link);
+        else
             link = &(*link)->next;
-            continue;
-        }
-        clFinish(ctx->queue);
-        release_built(link);
     }
 }
 
 void ss_programs_release(surfsim_context *ctx)
 {
     while (ctx->programs)
-        release_built(&ctx->programs);
+        release_built(ctx, &ctx->programs);
 }

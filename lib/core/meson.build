@@ -1,1 +1,12 @@
-sources += files('archive.c', 'buffer.c', 'context.c', 'device.c', 'error.c', 'kernel.c', 'loans.c', 'pages.c')
+sources += files(
+  'archive.c',
+  'buffer.c',
+  'context.c',
+  'device.c',
+  'drivers.c',
+  'error.c',
+  'host_buffers.c',
+  'kernel.c',
+  'loans.c',
+  'pages.c',
+)

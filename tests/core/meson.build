@@ -1,4 +1,4 @@
-foreach name : ['context', 'device_choice', 'no_driver']
+foreach name : ['context', 'device_choice', 'host', 'no_driver']
   host_tests += {name: executable('test_' + name, f'test_@name@.c', dependencies: test_support)}
 endforeach
 oclgrind_tests += {

@@ -1,2 +1,2 @@
-sources += files('run_on.c')
+sources += files('host_buffer.c', 'run_on.c')
 programs += files('../../../cl/bsp/pass_fields.cl')
