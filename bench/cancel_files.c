@@ -40,9 +40,9 @@ static void surfaces(void)
             fprintf(file, "f %d %d %d %d\n", v, v + 1, v + SIDE + 1, v + SIDE);
     fclose(file);
     surfsim_mesh_file *grid = read_and_remove("read OBJ, 4 million triangles", "cancel.obj");
-    GAP("write PLY", surfsim_mesh_write(ctx, surfsim_mesh_file_mesh(grid), "cancel.ply"));
+    GAP("write PLY", surfsim_mesh_write(ctx, surfsim_mesh_file_mesh(grid), "cancel.ply", NULL));
     surfsim_mesh_file_destroy(read_and_remove("read PLY", "cancel.ply"));
-    GAP("write STL", surfsim_mesh_write(ctx, surfsim_mesh_file_mesh(grid), "cancel.stl"));
+    GAP("write STL", surfsim_mesh_write(ctx, surfsim_mesh_file_mesh(grid), "cancel.stl", NULL));
     surfsim_mesh_file_destroy(read_and_remove("read STL", "cancel.stl"));
     surfsim_mesh_file_destroy(grid);
 

@@ -80,12 +80,12 @@ static void sphere(void)
     ss_vec3 *each = (ss_vec3 *)xyz;
     for (size_t i = 0; i < POINTS; i++)
         each[i] = ss_unit(ss_sub(each[i], (ss_vec3){0.5, 0.5, 0.5}));
-    surfsim_reconstruct_params params;
-    surfsim_reconstruct_params_init(&params, sizeof params);
+    surfsim_reconstruction_params params;
+    surfsim_reconstruction_params_init(&params, sizeof params);
     params.depth = 9;
     surfsim_reconstruction *result;
     GAP("reconstruction from 10^7 points",
-        surfsim_reconstruct(ctx, &params, xyz, xyz, POINTS, &result));
+        surfsim_reconstruction_create(ctx, &params, xyz, xyz, POINTS, &result));
     surfsim_reconstruction_destroy(result);
     free(xyz);
 }
@@ -98,13 +98,13 @@ static void scan(void)
         p[2] = 0.05 * sin(20 * p[0]) * sin(20 * p[1]);
     surfsim_mesh_params merge;
     surfsim_mesh_params_init(&merge, sizeof merge);
-    surfsim_reconstruct_params params;
-    surfsim_reconstruct_params_init(&params, sizeof params);
+    surfsim_reconstruction_params params;
+    surfsim_reconstruction_params_init(&params, sizeof params);
     params.depth = 9;
     params.merge = &merge;
     surfsim_reconstruction *result;
     GAP("a scan without normals, with facets merged",
-        surfsim_reconstruct(ctx, &params, xyz, NULL, count, &result));
+        surfsim_reconstruction_create(ctx, &params, xyz, NULL, count, &result));
     surfsim_reconstruction_destroy(result);
     free(xyz);
 }
@@ -120,7 +120,7 @@ static void comparing(void)
     surfsim_deviation_params_init(&params, sizeof params);
     params.map_triangles = 1000000;
     surfsim_deviation *deviation;
-    GAP("comparing 10^6 triangles", surfsim_deviation_create(ctx, from, to, &params, &deviation));
+    GAP("comparing 10^6 triangles", surfsim_deviation_create(ctx, &params, from, to, &deviation));
     surfsim_deviation_destroy(deviation);
     surfsim_mesh_destroy(from);
     surfsim_mesh_destroy(to);

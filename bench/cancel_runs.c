@@ -62,8 +62,8 @@ static void lava(void)
     barrier.height_m = 10;
     barrier.width_m = 30;
     const surfsim_vent fissure = vent_at((double[]){1000, 1000, 1000, 31000}, 2, 20000);
-    surfsim_batch_params batch;
-    surfsim_batch_params_init(&batch, sizeof batch);
+    surfsim_lava_batch_params batch;
+    surfsim_lava_batch_params_init(&batch, sizeof batch);
     batch.next = next_eruption;
     batch.done = drop_footprint;
     batch.user = &(uint64_t){0};
@@ -86,8 +86,8 @@ static surfsim_status advance(surfsim_tectonics *run, uint64_t steps)
 {
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
-    goal.steps = steps;
-    return surfsim_tectonics_advance(run, &goal);
+    goal.time_steps = steps;
+    return surfsim_tectonics_advance_to(run, &goal);
 }
 
 /* A million elements, whose sides have drifted enough for a remesh after 8 steps. */

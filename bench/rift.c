@@ -29,7 +29,7 @@ static const trial TRIALS[] = {
 
 /* Edges of 1.3 cells give about as many elements as a box one cell long has. Gmsh's usual faces are
  * a lattice at 60 degrees, which bands would follow, so a plate gets Delaunay triangles. */
-static ssio_tetrahedra mesh_with_gmsh(const surfsim_box *box, bool is_plate)
+static ssio_tetrahedra mesh_with_gmsh(const surfsim_tectonics_box *box, bool is_plate)
 {
     char folder[] = "/tmp/surfsim-rift-XXXXXX";
     FILE *script = mkdtemp(folder) && chdir(folder) == 0 ? fopen("box.geo", "w") : NULL;
@@ -99,7 +99,7 @@ static void measure_rift(const char *name, const void *job)
     printf(
         "%s: %d steps, %d remeshes; %zu elements, at most %zu; volume %.2f %%; force jump %.1f %%, "
         "swing %.1f %%, calm %.1f %%; %.0f s, of which remeshing %.1f %%\n",
-        name, (int)record.end.steps, (int)record.end.remeshes, record.first_elements,
+        name, (int)record.end.time_steps, (int)record.end.remeshes, record.first_elements,
         record.most_elements, 100 * record.volume_change, 100 * record.force_jump,
         100 * record.force_swing, 100 * record.calm_swing, total_s,
         100 * record.remesh_s / total_s);

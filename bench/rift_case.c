@@ -15,7 +15,7 @@ static rift_case stretched_box(double width_m, double length_m, double depth_m, 
                                double inertial_scaling)
 {
     rift_case rift = {.rock_count = 1};
-    surfsim_box_init(&rift.box, sizeof rift.box);
+    surfsim_tectonics_box_init(&rift.box, sizeof rift.box);
     surfsim_tectonics_model_init(&rift.model, sizeof rift.model);
     surfsim_remeshing_init(&rift.remeshing, sizeof rift.remeshing);
     surfsim_geotherm_init(&rift.geotherm, sizeof rift.geotherm);
@@ -26,9 +26,9 @@ static rift_case stretched_box(double width_m, double length_m, double depth_m, 
     rift.box.resolution_m = rift.remeshing.resolution_m = resolution_m;
     rift.model.inertial_scaling = inertial_scaling;
     rift.model.water_load = 0;
-    rift.model.walls[SURFSIM_MODEL_X0].velocity_m_per_s[0] = -WALL_SPEED_M_PER_S;
-    rift.model.walls[SURFSIM_MODEL_X1].velocity_m_per_s[0] = WALL_SPEED_M_PER_S;
-    rift.model.walls[SURFSIM_MODEL_Y0].held[1] = rift.model.walls[SURFSIM_MODEL_Y1].held[1] = 1;
+    rift.model.walls[SURFSIM_WALL_X0].velocity_m_per_s[0] = -WALL_SPEED_M_PER_S;
+    rift.model.walls[SURFSIM_WALL_X1].velocity_m_per_s[0] = WALL_SPEED_M_PER_S;
+    rift.model.walls[SURFSIM_WALL_Y0].held[1] = rift.model.walls[SURFSIM_WALL_Y1].held[1] = 1;
     rift.seed.shape = SURFSIM_WEAK_ELLIPSOID;
     rift.seed.centre_m[0] = width_m / 2;
     rift.seed.semi_axes_m[1] = 1e3 * length_m;
@@ -80,7 +80,7 @@ rift_case brittle_plate(double resolution_m, double inertial_scaling)
     rift.model.conducts_heat = 0;
     rift.model.min_viscosity_pa_s = 1e24;
     rift.model.winkler_base = 0;
-    rift.model.walls[SURFSIM_MODEL_BOTTOM].held[2] = 1;
+    rift.model.walls[SURFSIM_WALL_BOTTOM].held[2] = 1;
     rift.geotherm.mantle_temperature_k = 273;
     rift.seed.centre_m[2] = -8e3;
     rift.seed.semi_axes_m[0] = rift.seed.semi_axes_m[2] = 800;
@@ -109,7 +109,7 @@ surfsim_status rift_create(surfsim_context *ctx, const rift_case *rift,
 
 static double plate_force_n(const surfsim_tectonics_totals *totals)
 {
-    return (totals->plate_force_n[SURFSIM_MODEL_X0] + totals->plate_force_n[SURFSIM_MODEL_X1]) / 2;
+    return (totals->plate_force_n[SURFSIM_WALL_X0] + totals->plate_force_n[SURFSIM_WALL_X1]) / 2;
 }
 
 static void note_change(double *worst, double before, double after)
@@ -164,16 +164,17 @@ surfsim_status rift_stretch(surfsim_tectonics *run, const rift_case *rift, doubl
     history past = {0};
     for (size_t intervals = 0; out->end.time_s < goal.time_s;) {
         SS_TRY(surfsim_tectonics_measure(run, &before));
-        goal.steps = (out->end.steps / rift->model.check_interval + 1) * rift->model.check_interval;
+        goal.time_steps =
+            (out->end.time_steps / rift->model.check_interval + 1) * rift->model.check_interval;
         const double start_s = ss_clock_s();
-        surfsim_status status = surfsim_tectonics_advance(run, &goal);
+        surfsim_status status = surfsim_tectonics_advance_to(run, &goal);
         past.remeshed[intervals % HISTORY] = status == SURFSIM_PAUSED;
         if (status == SURFSIM_PAUSED) {
             out->remesh_s += ss_clock_s() - start_s;
             past.has_remeshed = true;
             SS_TRY(surfsim_tectonics_measure(run, &after));
             note_remesh(rift, &before, &after, out);
-            status = surfsim_tectonics_advance(run, &goal);
+            status = surfsim_tectonics_advance_to(run, &goal);
         }
         SS_TRY(status);
         SS_TRY(surfsim_tectonics_describe(run, &out->end));
@@ -208,7 +209,8 @@ static double strain_along(const strained_element *elements, size_t count, doubl
 }
 
 /* Tries every line whose ends lie at whole quarters of a cell. */
-static double best_run_m(const strained_element *elements, size_t count, const surfsim_box *box)
+static double best_run_m(const strained_element *elements, size_t count,
+                         const surfsim_tectonics_box *box)
 {
     const double step_m = box->resolution_m / 4;
     const int steps = (int)(box->length_m[0] / step_m);

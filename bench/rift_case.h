@@ -5,7 +5,7 @@
 #include <surfsim/tectonics.h>
 
 typedef struct rift_case {
-    surfsim_box box;
+    surfsim_tectonics_box box;
     surfsim_tectonics_model model;
     surfsim_remeshing remeshing;
     surfsim_geotherm geotherm;

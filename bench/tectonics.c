@@ -58,8 +58,8 @@ static void advance_by(surfsim_tectonics *run, uint64_t steps)
 {
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
-    goal.steps = run->host.clock.steps + steps;
-    require(surfsim_tectonics_advance(run, &goal));
+    goal.time_steps = run->host.clock.steps + steps;
+    require(surfsim_tectonics_advance_to(run, &goal));
 }
 
 /* Of an element-step. The first step, which compiles, is left out. */

@@ -23,8 +23,8 @@ static surfsim_status create(surfsim_context *ctx, surfsim_tectonics **out)
     model.rheology = SURFSIM_RHEOLOGY_ELASTO_PLASTIC;
     model.gravity_m_per_s2 = 0;
     model.conducts_heat = 0;
-    model.walls[SURFSIM_MODEL_X0].velocity_m_per_s[0] = 0;
-    model.walls[SURFSIM_MODEL_X1].velocity_m_per_s[0] = -1e-6;
+    model.walls[SURFSIM_WALL_X0].velocity_m_per_s[0] = 0;
+    model.walls[SURFSIM_WALL_X1].velocity_m_per_s[0] = -1e-6;
 
     surfsim_tectonics_params params;
     surfsim_tectonics_params_init(&params, sizeof params);
@@ -40,7 +40,7 @@ static bool squeeze(surfsim_tectonics *cube, double time_s)
     surfsim_tectonics_goal_init(&goal, sizeof goal);
     goal.time_s = time_s;
     surfsim_view stress = {.size = sizeof stress};
-    if (surfsim_tectonics_advance(cube, &goal) || surfsim_tectonics_map(cube, "stress", &stress))
+    if (surfsim_tectonics_advance_to(cube, &goal) || surfsim_tectonics_map(cube, "stress", &stress))
         return true;
     const double *pa = stress.data;
     printf("After %4.0f s, xx is %6.1f MPa in element 0 and %6.1f MPa in element 1\n", time_s,

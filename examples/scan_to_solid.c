@@ -34,14 +34,14 @@ int main(void)
             scan_um[y][x][2] = sqrt(2) * fmin(fmax(fabs(x - 70.0), fabs(y - 70.0)) - 50, 0);
         }
 
-    surfsim_reconstruct_params params;
-    surfsim_reconstruct_params_init(&params, sizeof params);
+    surfsim_reconstruction_params params;
+    surfsim_reconstruction_params_init(&params, sizeof params);
     params.floor_z = -WAFER_UM;
     surfsim_context *ctx;
     surfsim_reconstruction *solid = NULL;
-    const bool failed =
-        surfsim_context_create(NULL, &ctx) ||
-        surfsim_reconstruct(ctx, &params, &scan_um[0][0][0], NULL, (size_t)SIDE * SIDE, &solid);
+    const bool failed = surfsim_context_create(NULL, &ctx) ||
+                        surfsim_reconstruction_create(ctx, &params, &scan_um[0][0][0], NULL,
+                                                      (size_t)SIDE * SIDE, &solid);
     if (failed)
         fprintf(stderr, "%s\n", surfsim_context_message(ctx));
     else

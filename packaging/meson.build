@@ -1,5 +1,16 @@
 # What is installed beside the libraries and the tool.
-io_headers = ['calibration.h', 'fit.h', 'io.h', 'pass_files.h', 'sweep.h']
+io_headers = [
+  'calibration.h',
+  'checkpoint.h',
+  'fit.h',
+  'io.h',
+  'layout.h',
+  'mesh_file.h',
+  'pass_files.h',
+  'recipe.h',
+  'sweep.h',
+  'wafer_files.h',
+]
 install_subdir(
   '../include/surfsim',
   install_dir: get_option('includedir'),

@@ -133,9 +133,9 @@ static surfsim_pass *prepare(surfsim_module *module, const job *work)
     surfsim_pass *pass;
     require(surfsim_pass_create(module, work->name, &pass));
     const ss_buffer *const *array = work->arrays;
-    for (size_t n = 0; n < surfsim_pass_name_count(pass); n++) {
-        surfsim_pass_name_info info = {.size = sizeof info};
-        require(surfsim_pass_name(pass, n, &info));
+    for (size_t n = 0; n < surfsim_pass_symbol_count(pass); n++) {
+        surfsim_pass_symbol_info info = {.size = sizeof info};
+        require(surfsim_pass_symbol(pass, n, &info));
         const surfsim_view layout = {.shape = {edge, edge}, .type = info.type};
         if (info.role == SURFSIM_PASS_ARRAY)
             require(ss_pass_bind_buffer(pass, info.name, *array++, &layout, true));

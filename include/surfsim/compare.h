@@ -40,18 +40,19 @@ typedef struct surfsim_deviation_info {
 SURFSIM_API void surfsim_deviation_params_init(surfsim_deviation_params *params, size_t size);
 
 /** `params` may be NULL. Neither mesh is needed afterwards. */
-SURFSIM_API surfsim_status surfsim_deviation_create(surfsim_context *ctx, const surfsim_mesh *from,
-                                                    const surfsim_mesh *to,
+SURFSIM_API surfsim_status surfsim_deviation_create(surfsim_context *ctx,
                                                     const surfsim_deviation_params *params,
+                                                    const surfsim_mesh *from,
+                                                    const surfsim_mesh *to,
                                                     surfsim_deviation **out);
 SURFSIM_API void surfsim_deviation_destroy(surfsim_deviation *deviation);
 SURFSIM_API void surfsim_deviation_describe(const surfsim_deviation *deviation,
                                             surfsim_deviation_info *out);
 
-/** The first mesh, with any vertices that splitting added after its own. `*distances` gets the
- * signed distance of each vertex. Both live as long as the deviation. */
-SURFSIM_API const surfsim_mesh *surfsim_deviation_map(const surfsim_deviation *deviation,
-                                                      const double **distances);
+/** The first mesh, with any vertices that splitting added after its own, and the signed distance of
+ * each vertex. Both live as long as the deviation. */
+SURFSIM_API const surfsim_mesh *surfsim_deviation_mesh(const surfsim_deviation *deviation);
+SURFSIM_API const double *surfsim_deviation_distances(const surfsim_deviation *deviation);
 
 #ifdef __cplusplus
 }

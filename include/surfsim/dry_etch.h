@@ -70,9 +70,10 @@ typedef struct surfsim_bosch_params {
     /** Default NULL. Otherwise every number runs linearly from `cycle` to this, which has the same
      * phases and materials in the same order. */
     const surfsim_bosch_cycle *last_cycle;
-    uint32_t cycles;      /**< required */
-    uint32_t pause_every; /**< returns SURFSIM_PAUSED after so many cycles; default 0: never */
-    uint32_t rays;        /**< from each surface voxel; a multiple of 16, default 32 */
+    uint32_t cycles; /**< required */
+    uint32_t
+        pause_every_cycles; /**< returns SURFSIM_PAUSED after so many cycles; default 0: never */
+    uint32_t rays;          /**< from each surface voxel; a multiple of 16, default 32 */
     uint32_t seed;
     int32_t transport;  /**< a surfsim_transport; default re-emission */
     int32_t strip_film; /**< nonzero removes the old passivation before each new one */
@@ -83,7 +84,7 @@ typedef struct surfsim_bosch_params {
 /** This struct never grows. */
 typedef struct surfsim_etch_rate {
     const char *material;
-    double um_per_s;
+    double rate_um_per_s;
 } surfsim_etch_rate;
 
 typedef struct surfsim_isotropic_etch_params {

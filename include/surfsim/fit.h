@@ -3,7 +3,7 @@
 #ifndef SURFSIM_FIT_H
 #define SURFSIM_FIT_H
 
-#include <surfsim/io.h>
+#include <surfsim/recipe.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -47,8 +47,9 @@ typedef struct surfsim_fit_params {
     surfsim_fit_point_fn *point; /**< optional; called when the fit is done */
     surfsim_fit_value_fn *value; /**< likewise, after the points */
     void *user;
-    uint64_t runs; /**< lava: how many eruptions the search takes; default 0: 500 */
-    uint64_t seed; /**< lava: of the search; default 0 */
+    uint64_t runs;     /**< lava: how many eruptions the search takes; default 0: 500 */
+    uint32_t seed;     /**< lava: of the search; default 0 */
+    uint32_t reserved; /**< 0 */
 } surfsim_fit_params;
 
 SURFSIM_API void surfsim_fit_params_init(surfsim_fit_params *params, size_t size);

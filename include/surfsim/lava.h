@@ -89,8 +89,8 @@ typedef struct surfsim_lava_params {
 /** emitted = liquid + solid + lost, where lava that was there at first counts as emitted. */
 typedef struct surfsim_lava_info {
     size_t size;
-    uint64_t steps;
-    double time_s; /**< steps times the time step */
+    uint64_t time_steps;
+    double time_s; /**< their number times the time step */
     double emitted_m3, liquid_m3, solid_m3, lost_m3;
     uint64_t covered_cells;
     int64_t bounds[4]; /**< first column, first row, and one past the last, of those cells */
@@ -171,7 +171,7 @@ typedef bool surfsim_eruption_fn(void *user, surfsim_eruption *next);
 /** Eruptions end in any order. The struct is valid during the call. Return false to cancel. */
 typedef bool surfsim_footprint_fn(void *user, const surfsim_footprint *footprint);
 
-typedef struct surfsim_batch_params {
+typedef struct surfsim_lava_batch_params {
     size_t size;
     surfsim_eruption_fn *next;  /**< required */
     surfsim_footprint_fn *done; /**< required */
@@ -179,15 +179,15 @@ typedef struct surfsim_batch_params {
     uint64_t expected_count; /**< for the progress callback's fraction; default 0: unknown */
     uint32_t batch;          /**< eruptions to a launch; default 0: enough to fill the device */
     uint32_t reserved;       /**< 0 */
-} surfsim_batch_params;
+} surfsim_lava_batch_params;
 
-SURFSIM_API void surfsim_batch_params_init(surfsim_batch_params *params, size_t size);
+SURFSIM_API void surfsim_lava_batch_params_init(surfsim_lava_batch_params *params, size_t size);
 
 /** Runs eruptions on the terrain and barriers of `lava`, with its precision and rule. Its own vents
  * and lava play no part, and it does not change. If the call fails or is cancelled, the eruptions
  * that `done` has not seen are dropped. */
 SURFSIM_API surfsim_status surfsim_lava_batch(surfsim_lava *lava,
-                                              const surfsim_batch_params *params);
+                                              const surfsim_lava_batch_params *params);
 
 #ifdef __cplusplus
 }

@@ -31,9 +31,7 @@ typedef struct surfsim_module_params {
     /** Nonzero turns on assert, printf, watch, the dataflow record and the search for races, unset
      * reads and endless loops. Indices and divisors are tested in every mode. */
     int32_t checked;
-    /** Nonzero gives every variable a buffer of its own and takes no short cut. The results are the
-     * same; it serves to test the compiler. */
-    int32_t unoptimised;
+    int32_t reserved; /**< 0 */
 } surfsim_module_params;
 
 SURFSIM_API void surfsim_module_params_init(surfsim_module_params *params, size_t size);
@@ -44,7 +42,7 @@ SURFSIM_API surfsim_status surfsim_module_create(surfsim_context *ctx,
                                                  surfsim_module **out);
 SURFSIM_API void surfsim_module_destroy(surfsim_module *module);
 /** The name of a pass, from 0; NULL after the last. These texts live as long as the module. */
-SURFSIM_API const char *surfsim_module_pass(const surfsim_module *module, size_t index);
+SURFSIM_API const char *surfsim_module_pass_name(const surfsim_module *module, size_t index);
 /** The generated OpenCL C, which compiles alone given -DLANES=1 (a CPU) or 64 (a GPU). */
 SURFSIM_API const char *surfsim_module_source(const surfsim_module *module);
 /** What the host does for each pass, and which variables share which buffers. For people. */
@@ -64,7 +62,7 @@ typedef enum surfsim_pass_role {
     SURFSIM_PASS_WATCH = 5     /**< in checked mode: a float for each thread, NaN where not set */
 } surfsim_pass_role;
 
-typedef struct surfsim_pass_name_info {
+typedef struct surfsim_pass_symbol_info {
     size_t size;
     char name[64];
     int32_t role;       /**< a surfsim_pass_role */
@@ -73,12 +71,12 @@ typedef struct surfsim_pass_name_info {
     int32_t is_input;   /**< nonzero: it must be bound or set before a run */
     int32_t is_output;  /**< nonzero: a run writes it */
     int32_t line;
-} surfsim_pass_name_info;
+} surfsim_pass_symbol_info;
 
 /** The pass's parameters in order, then the host functions that it calls, then the watches. */
-SURFSIM_API size_t surfsim_pass_name_count(const surfsim_pass *pass);
-SURFSIM_API surfsim_status surfsim_pass_name(const surfsim_pass *pass, size_t index,
-                                             surfsim_pass_name_info *out);
+SURFSIM_API size_t surfsim_pass_symbol_count(const surfsim_pass *pass);
+SURFSIM_API surfsim_status surfsim_pass_symbol(const surfsim_pass *pass, size_t index,
+                                               surfsim_pass_symbol_info *out);
 
 /** A scalar parameter: `count` is 1, or a vector's components. Its type must hold the values. */
 SURFSIM_API surfsim_status surfsim_pass_set(surfsim_pass *pass, const char *name,

@@ -8,14 +8,14 @@
 extern "C" {
 #endif
 
-typedef struct surfsim_cut_params {
+typedef struct surfsim_profile_params {
     size_t size;
     double at_um[2]; /**< x, y of a point in the window, in the opening to measure; required */
     /** Anticlockwise from x; default NaN: the shortest way across the opening at that point. */
     double direction_deg;
     int32_t side;     /**< top (the default) or bottom */
     int32_t reserved; /**< 0 */
-} surfsim_cut_params;
+} surfsim_profile_params;
 
 /** A figure that cannot be measured is NaN. Depths count from the original face. Walls are those
  * of the silicon, under any coating, and a figure of one wall is the mean of the two. */
@@ -43,11 +43,11 @@ typedef struct surfsim_profile {
 typedef void surfsim_profile_fn(void *user, const surfsim_opening *opening,
                                 const surfsim_profile *profile);
 
-SURFSIM_API void surfsim_cut_params_init(surfsim_cut_params *params, size_t size);
+SURFSIM_API void surfsim_profile_params_init(surfsim_profile_params *params, size_t size);
 
 /** Measures along one cut, against the latest mask that is open there. Set `out->size` first. */
 SURFSIM_API surfsim_status surfsim_wafer_profile(surfsim_wafer *wafer,
-                                                 const surfsim_cut_params *params,
+                                                 const surfsim_profile_params *params,
                                                  surfsim_profile *out);
 /** As surfsim_wafer_openings, with the profile across each opening at its widest. */
 SURFSIM_API surfsim_status surfsim_wafer_profiles(surfsim_wafer *wafer, surfsim_profile_fn *visit,

@@ -54,18 +54,19 @@ typedef struct surfsim_render_params {
     int32_t reserved;      /**< 0 */
 } surfsim_render_params;
 
-typedef enum surfsim_source {
+typedef enum surfsim_photon_source {
     /** A uniform sky over the scene's bounds, whose flux on open level ground is 1. */
-    SURFSIM_SOURCE_SKY = 0,
-    SURFSIM_SOURCE_POINT = 1 /**< of power 1, the same in all directions */
-} surfsim_source;
+    SURFSIM_PHOTONS_FROM_SKY = 0,
+    SURFSIM_PHOTONS_FROM_POINT = 1 /**< of power 1, the same in all directions */
+} surfsim_photon_source;
 
 typedef struct surfsim_photon_params {
     size_t size;
     size_t photons; /**< to emit; default 1,000,000 */
-    uint64_t seed;
+    uint32_t seed;
+    uint32_t reserved;    /**< 0 */
     double position[3];   /**< of a point source */
-    int32_t source;       /**< a surfsim_source; default sky */
+    int32_t source;       /**< a surfsim_photon_source; default sky */
     int32_t mirror_sides; /**< nonzero, the default: the bounds' four upright faces are mirrors */
 } surfsim_photon_params;
 

@@ -3,7 +3,7 @@
 #ifndef SURFSIM_SWEEP_H
 #define SURFSIM_SWEEP_H
 
-#include <surfsim/io.h>
+#include <surfsim/recipe.h>
 
 #ifdef __cplusplus
 extern "C" {

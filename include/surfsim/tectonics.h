@@ -19,14 +19,14 @@ extern "C" {
 typedef struct surfsim_tectonics surfsim_tectonics;
 
 /** A node's boundary bits have 1 << side set for each side that it lies on. */
-typedef enum surfsim_model_side {
-    SURFSIM_MODEL_X0 = 0, /**< the side of least x */
-    SURFSIM_MODEL_X1 = 1,
-    SURFSIM_MODEL_Y0 = 2,
-    SURFSIM_MODEL_Y1 = 3,
-    SURFSIM_MODEL_BOTTOM = 4,
-    SURFSIM_MODEL_TOP = 5
-} surfsim_model_side;
+typedef enum surfsim_wall {
+    SURFSIM_WALL_X0 = 0, /**< the side of least x */
+    SURFSIM_WALL_X1 = 1,
+    SURFSIM_WALL_Y0 = 2,
+    SURFSIM_WALL_Y1 = 3,
+    SURFSIM_WALL_BOTTOM = 4,
+    SURFSIM_WALL_TOP = 5
+} surfsim_wall;
 
 typedef enum surfsim_rheology {
     SURFSIM_RHEOLOGY_ELASTIC = 0,
@@ -62,7 +62,7 @@ typedef struct surfsim_rock {
     double activation_volume_m3_per_mol; /**< positive weakens deep rock; default 0 */
     double specific_heat_j_per_kg_k;     /**< default 1000 */
     double conductivity_w_per_m_k;       /**< default 3 */
-    double heat_w_per_kg;                /**< used by the continental geotherm alone; default 0 */
+    double heat_production_w_per_kg;     /**< used by the continental geotherm alone; default 0 */
     double weakening_strain[2];          /**< default 0, 0.1 */
     double cohesion_pa[2];               /**< default 4e7, 4e6 */
     double friction_deg[2];              /**< default 30, 5 */
@@ -81,7 +81,7 @@ typedef struct surfsim_wall_motion {
 /** The defaults are DynEarthSol's. */
 typedef struct surfsim_tectonics_model {
     size_t size;
-    /** By surfsim_model_side. Default: x0 and x1 move apart along x at 1e-9 m/s each, and all else
+    /** By surfsim_wall. Default: x0 and x1 move apart along x at 1e-9 m/s each, and all else
      * is free. Under gravity the Winkler base frees the bottom, and water the top, with a warning.
      */
     surfsim_wall_motion walls[6];
@@ -98,7 +98,7 @@ typedef struct surfsim_tectonics_model {
     double speed_m_per_s;    /**< typical of the model; default 0: the fastest wall's, or 1e-12 */
     double inertial_scaling; /**< elastic waves travel at this times that speed; default 1e5 */
     double step_fraction;    /**< of the stable time step; default 1 */
-    double fixed_step_s;     /**< default 0: the stable step, found again every tenth step */
+    double time_step_s;      /**< default 0: the stable step, found again every tenth step */
     double damping_factor;   /**< 0 to 1; default 0.8 */
     int32_t rheology;        /**< a surfsim_rheology; default elasto-visco-plastic */
     int32_t damping;         /**< a surfsim_damping; default local */
@@ -135,14 +135,14 @@ typedef struct surfsim_remeshing {
 } surfsim_remeshing;
 
 /** From (0, 0, -length[2]) to (length[0], length[1], 0), in cells of five tetrahedra each. */
-typedef struct surfsim_box {
+typedef struct surfsim_tectonics_box {
     size_t size;
     double length_m[3];  /**< required */
     double resolution_m; /**< a cell's edge; required */
     /** Along x, y and depth, the fractions between which cells have that edge; default 0, 1. */
     double fine[3][2];
     double coarsening; /**< beyond them, edges grow to this many resolutions; default 3 */
-} surfsim_box;
+} surfsim_tectonics_box;
 
 /** A caller's own mesh. Each field may be NULL, the default, and is then made from the rest of the
  * parameters. */
@@ -160,7 +160,7 @@ typedef struct surfsim_tetrahedra {
     /* For each element: */
     const uint32_t *rock;
     const double *stress_pa, *strain; /**< six each */
-    const double *plastic_strain, *heat_w_per_kg;
+    const double *plastic_strain, *heat_production_w_per_kg;
 } surfsim_tetrahedra;
 
 /** Listed from the top; the last has no base. This struct never grows. */
@@ -213,7 +213,7 @@ typedef struct surfsim_weak_zone {
 /** A NULL struct stands for its defaults. */
 typedef struct surfsim_tectonics_params {
     size_t size;
-    const surfsim_box *box; /**< one of these two is required */
+    const surfsim_tectonics_box *box; /**< one of these two is required */
     const surfsim_tetrahedra *mesh;
     const surfsim_tectonics_model *model;
     const surfsim_remeshing *remeshing;
@@ -232,14 +232,14 @@ typedef struct surfsim_tectonics_params {
 typedef struct surfsim_tectonics_goal {
     size_t size;
     double time_s;            /**< from the start; default INFINITY */
-    uint64_t steps;           /**< from the start; default UINT64_MAX */
+    uint64_t time_steps;      /**< from the start; default UINT64_MAX */
     int32_t whole_intervals;  /**< nonzero goes on from `time_s` to the end of a check interval */
     int32_t pauses_at_remesh; /**< nonzero gives SURFSIM_PAUSED after each remesh */
 } surfsim_tectonics_goal;
 
 typedef struct surfsim_tectonics_info {
     size_t size;
-    uint64_t steps, remeshes;
+    uint64_t time_steps, remeshes;
     uint64_t element_steps; /**< the elements of each step, summed */
     double time_s;
     double time_step_s; /**< of the next step */
@@ -252,7 +252,7 @@ typedef struct surfsim_tectonics_totals {
     double volume_m3, rock_volume_m3[SURFSIM_MAX_ROCKS];
     double mean_stress_pa[6], mean_plastic_strain, mean_temperature_k;
     double lowest_top_m, highest_top_m;
-    /** By surfsim_model_side: the stress along a side's axis, summed over that side. */
+    /** By surfsim_wall: the stress along a side's axis, summed over that side. */
     double wall_force_n[6];
     /** The same on x0, x1, y0 and y1, less the vertical stress: what drives the plate. */
     double plate_force_n[4];
@@ -261,7 +261,7 @@ typedef struct surfsim_tectonics_totals {
 SURFSIM_API void surfsim_rock_init(surfsim_rock *rock, size_t size);
 SURFSIM_API void surfsim_tectonics_model_init(surfsim_tectonics_model *model, size_t size);
 SURFSIM_API void surfsim_remeshing_init(surfsim_remeshing *remeshing, size_t size);
-SURFSIM_API void surfsim_box_init(surfsim_box *box, size_t size);
+SURFSIM_API void surfsim_tectonics_box_init(surfsim_tectonics_box *box, size_t size);
 SURFSIM_API void surfsim_tetrahedra_init(surfsim_tetrahedra *mesh, size_t size);
 SURFSIM_API void surfsim_geotherm_init(surfsim_geotherm *geotherm, size_t size);
 SURFSIM_API void surfsim_weak_zone_init(surfsim_weak_zone *zone, size_t size);
@@ -274,12 +274,14 @@ SURFSIM_API surfsim_status surfsim_tectonics_create(surfsim_context *ctx,
                                                     surfsim_tectonics **out);
 SURFSIM_API void surfsim_tectonics_destroy(surfsim_tectonics *tectonics);
 
-/** Where it stops changes no bit of what follows. The mesh is tested at the start of a check
- * interval, so a run that stops between two intervals still shows the old mesh. With
- * SURFSIM_ERR_DIVERGED the message names the step and the element, and the state is that of the
- * step before. */
-SURFSIM_API surfsim_status surfsim_tectonics_advance(surfsim_tectonics *tectonics,
-                                                     const surfsim_tectonics_goal *goal);
+/** Runs until the first step that reaches `time_s` from the start. Where it stops changes no bit of
+ * what follows. The mesh is tested at the start of a check interval, so a run that stops between
+ * two intervals still shows the old mesh. With SURFSIM_ERR_DIVERGED the message names the step and
+ * the element, and the state is that of the step before. */
+SURFSIM_API surfsim_status surfsim_tectonics_advance(surfsim_tectonics *tectonics, double time_s);
+/** The same, with other ways to stop. */
+SURFSIM_API surfsim_status surfsim_tectonics_advance_to(surfsim_tectonics *tectonics,
+                                                        const surfsim_tectonics_goal *goal);
 
 SURFSIM_API surfsim_status surfsim_tectonics_describe(surfsim_tectonics *tectonics,
                                                       surfsim_tectonics_info *out);

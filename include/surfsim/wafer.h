@@ -115,7 +115,7 @@ typedef struct surfsim_wafer_info {
     int64_t cells[2];   /**< across the window */
     size_t layer_count; /**< bodies of silicon, then buried layers, then films in their order */
     size_t field_count;
-    uint64_t steps; /**< process steps begun so far */
+    uint64_t process_steps; /**< begun so far */
 } surfsim_wafer_info;
 
 typedef struct surfsim_layer_info {
@@ -202,7 +202,8 @@ SURFSIM_API surfsim_status surfsim_wafer_set_resolution(surfsim_wafer *wafer, do
 
 /* Reading the wafer. */
 
-SURFSIM_API void surfsim_wafer_describe(const surfsim_wafer *wafer, surfsim_wafer_info *out);
+SURFSIM_API surfsim_status surfsim_wafer_describe(const surfsim_wafer *wafer,
+                                                  surfsim_wafer_info *out);
 SURFSIM_API surfsim_status surfsim_wafer_layer(const surfsim_wafer *wafer, size_t index,
                                                surfsim_layer_info *out);
 SURFSIM_API void surfsim_wafer_wet_etch_report(const surfsim_wafer *wafer,

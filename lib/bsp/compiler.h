@@ -109,4 +109,10 @@ bool ss_bsp_runs_once(surfsim_module *module, bsp_expression *control);
 void ss_bsp_step_add(surfsim_module *module, bsp_plan *plan, bsp_step *step,
                      bsp_statement *statement);
 
+/* Unless `optimised`, every variable has a buffer of its own and no short cut is taken. The results
+ * are the same, which is how the tests check the compiler. */
+surfsim_status ss_module_create(surfsim_context *ctx, const surfsim_module_params *params,
+                                const char *text, size_t bytes, bool optimised,
+                                surfsim_module **out);
+
 #endif

@@ -29,8 +29,9 @@ static surfsim_status translate(surfsim_module *module, const char *text, size_t
     return module->status;
 }
 
-surfsim_status surfsim_module_create(surfsim_context *ctx, const surfsim_module_params *params,
-                                     const char *text, size_t bytes, surfsim_module **out)
+surfsim_status ss_module_create(surfsim_context *ctx, const surfsim_module_params *params,
+                                const char *text, size_t bytes, bool optimised,
+                                surfsim_module **out)
 {
     if (!ctx || !out)
         return SURFSIM_ERR_ARGUMENT;
@@ -45,13 +46,19 @@ surfsim_status surfsim_module_create(surfsim_context *ctx, const surfsim_module_
     module->ctx = ctx;
     module->file = chosen.file ? chosen.file : "pass";
     module->checked = chosen.checked != 0;
-    module->optimised = chosen.unoptimised == 0;
+    module->optimised = optimised;
     const surfsim_status status = translate(module, text ? text : "", bytes);
     if (status == SURFSIM_OK)
         *out = module;
     else
         surfsim_module_destroy(module);
     return status;
+}
+
+surfsim_status surfsim_module_create(surfsim_context *ctx, const surfsim_module_params *params,
+                                     const char *text, size_t bytes, surfsim_module **out)
+{
+    return ss_module_create(ctx, params, text, bytes, true, out);
 }
 
 void surfsim_module_destroy(surfsim_module *module)
@@ -63,7 +70,7 @@ void surfsim_module_destroy(surfsim_module *module)
     free(module);
 }
 
-const char *surfsim_module_pass(const surfsim_module *module, size_t index)
+const char *surfsim_module_pass_name(const surfsim_module *module, size_t index)
 {
     if (!module || index >= module->passes.count)
         return NULL;

@@ -97,17 +97,17 @@ surfsim_context *ss_pass_context(const surfsim_pass *pass)
     return pass->ctx;
 }
 
-size_t surfsim_pass_name_count(const surfsim_pass *pass)
+size_t surfsim_pass_symbol_count(const surfsim_pass *pass)
 {
     if (!pass)
         return 0;
     return pass->plan->parameters.count + pass->plan->functions.count + pass->module->watches.count;
 }
 
-static surfsim_pass_name_info name_info(const surfsim_pass *pass, size_t index)
+static surfsim_pass_symbol_info name_info(const surfsim_pass *pass, size_t index)
 {
     const bsp_list *parameters = &pass->plan->parameters, *functions = &pass->plan->functions;
-    surfsim_pass_name_info info = {0};
+    surfsim_pass_symbol_info info = {0};
     const bsp_token *token;
     if (index < parameters->count) {
         const bsp_variable *parameter = parameters->items[index];
@@ -134,15 +134,15 @@ static surfsim_pass_name_info name_info(const surfsim_pass *pass, size_t index)
     return info;
 }
 
-surfsim_status surfsim_pass_name(const surfsim_pass *pass, size_t index,
-                                 surfsim_pass_name_info *out)
+surfsim_status surfsim_pass_symbol(const surfsim_pass *pass, size_t index,
+                                   surfsim_pass_symbol_info *out)
 {
     if (!pass || !out)
         return SURFSIM_ERR_ARGUMENT;
-    if (index >= surfsim_pass_name_count(pass))
+    if (index >= surfsim_pass_symbol_count(pass))
         return ss_fail(pass->ctx, SURFSIM_ERR_ARGUMENT, "name %zu was asked for, but there are %zu",
-                       index, surfsim_pass_name_count(pass));
-    const surfsim_pass_name_info info = name_info(pass, index);
+                       index, surfsim_pass_symbol_count(pass));
+    const surfsim_pass_symbol_info info = name_info(pass, index);
     ss_struct_write(out, out->size, &info, sizeof info);
     return SURFSIM_OK;
 }
@@ -151,9 +151,9 @@ surfsim_status ss_bsp_find(const surfsim_pass *pass, const char *name, surfsim_p
                            size_t *index)
 {
     static const char *const roles[] = {"", "scalar", "array", "tree", "host function"};
-    const size_t count = surfsim_pass_name_count(pass);
+    const size_t count = surfsim_pass_symbol_count(pass);
     for (*index = 0; name && *index < count; ++*index) {
-        const surfsim_pass_name_info info = name_info(pass, *index);
+        const surfsim_pass_symbol_info info = name_info(pass, *index);
         if (info.role == (int32_t)role && strcmp(info.name, name) == 0)
             return SURFSIM_OK;
     }
@@ -162,7 +162,7 @@ surfsim_status ss_bsp_find(const surfsim_pass *pass, const char *name, surfsim_p
                    roles[role], name ? name : "");
     int listed = 0;
     for (size_t other = 0; other < count; other++) {
-        const surfsim_pass_name_info info = name_info(pass, other);
+        const surfsim_pass_symbol_info info = name_info(pass, other);
         if (info.role == (int32_t)role)
             ss_set_message(ctx, "%s%s %s", surfsim_context_message(ctx), listed++ ? "," : "",
                            info.name);

@@ -17,16 +17,16 @@ typedef struct guest {
 
 typedef struct batch {
     const surfsim_lava *lava;
-    surfsim_batch_params params;
+    surfsim_lava_batch_params params;
     ss_slots slots;
     guest *guests;
     uint64_t started, finished;
     bool exhausted;
 } batch;
 
-void surfsim_batch_params_init(surfsim_batch_params *params, size_t size)
+void surfsim_lava_batch_params_init(surfsim_lava_batch_params *params, size_t size)
 {
-    const surfsim_batch_params defaults = {0};
+    const surfsim_lava_batch_params defaults = {0};
     ss_struct_write(params, size, &defaults, sizeof defaults);
 }
 
@@ -150,13 +150,13 @@ static uint32_t slots_for(const batch *job)
                                                  : wanted);
 }
 
-surfsim_status surfsim_lava_batch(surfsim_lava *lava, const surfsim_batch_params *params)
+surfsim_status surfsim_lava_batch(surfsim_lava *lava, const surfsim_lava_batch_params *params)
 {
     if (!lava)
         return SURFSIM_ERR_ARGUMENT;
     surfsim_context *ctx = lava->setting.ctx;
     batch job = {.lava = lava};
-    surfsim_batch_params_init(&job.params, sizeof job.params);
+    surfsim_lava_batch_params_init(&job.params, sizeof job.params);
     SS_TRY(ss_params_read(ctx, &job.params, sizeof job.params, params));
     if (!job.params.next || !job.params.done)
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,

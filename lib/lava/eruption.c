@@ -181,7 +181,7 @@ surfsim_lava_info ss_eruption_info(const ss_ground *ground, const ss_eruption *e
 {
     const double area_m2 = ground->cell_m * ground->cell_m;
     surfsim_lava_info info = {.size = sizeof info,
-                              .steps = eruption->step,
+                              .time_steps = eruption->step,
                               .time_s = eruption->step * eruption->model.time_step_s,
                               .emitted_m3 =
                                   eruption->emission.earlier_m3 + emitted_m(eruption) * area_m2,

@@ -26,14 +26,14 @@ static bool has_reached(const surfsim_tectonics *tectonics, const surfsim_tecton
     const ss_tectonic_clock *clock = &tectonics->host.clock;
     const bool may_stop =
         !goal->whole_intervals || clock->steps % tectonics->setting.model.check_interval == 0;
-    return clock->steps >= goal->steps || (clock->time_s >= goal->time_s && may_stop);
+    return clock->steps >= goal->time_steps || (clock->time_s >= goal->time_s && may_stop);
 }
 
 static double fraction_done(const ss_tectonic_clock *start, const ss_tectonic_clock *now,
                             const surfsim_tectonics_goal *goal)
 {
     const double by_steps =
-        (double)(now->steps - start->steps) / (double)(goal->steps - start->steps);
+        (double)(now->steps - start->steps) / (double)(goal->time_steps - start->steps);
     return fmin(1, fmax(by_steps, (now->time_s - start->time_s) / (goal->time_s - start->time_s)));
 }
 
@@ -49,7 +49,7 @@ static surfsim_status run_to(surfsim_tectonics *tectonics, const surfsim_tectoni
         if (goal->pauses_at_remesh && clock->remeshes > start.remeshes)
             return SURFSIM_PAUSED;
         const uint64_t interval_end = (clock->steps / interval + 1) * interval;
-        SS_TRY(ss_run_batch(tectonics, SS_MIN(interval_end, goal->steps),
+        SS_TRY(ss_run_batch(tectonics, SS_MIN(interval_end, goal->time_steps),
                             goal->whole_intervals ? INFINITY : goal->time_s));
         /* A remesh or a replay can be cancelled, but does not move the bar. */
         const double done = fraction_done(&start, clock, goal);
@@ -59,8 +59,8 @@ static surfsim_status run_to(surfsim_tectonics *tectonics, const surfsim_tectoni
     return SURFSIM_OK;
 }
 
-surfsim_status surfsim_tectonics_advance(surfsim_tectonics *tectonics,
-                                         const surfsim_tectonics_goal *goal)
+surfsim_status surfsim_tectonics_advance_to(surfsim_tectonics *tectonics,
+                                            const surfsim_tectonics_goal *goal)
 {
     if (!tectonics)
         return SURFSIM_ERR_ARGUMENT;
@@ -71,11 +71,19 @@ surfsim_status surfsim_tectonics_advance(surfsim_tectonics *tectonics,
     if (!(wanted.time_s >= 0))
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT, "the goal's time is %g s; it must be 0 or more",
                        wanted.time_s);
-    if (isinf(wanted.time_s) && wanted.steps == UINT64_MAX)
+    if (isinf(wanted.time_s) && wanted.time_steps == UINT64_MAX)
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT, "the goal needs a time or a number of steps");
     SS_TRY(ss_loans_require_none(ctx, &tectonics->loans, "model"));
 
     const surfsim_status status = run_to(tectonics, &wanted);
     ss_progress_stage(ctx, 0, 1);
     return status;
+}
+
+surfsim_status surfsim_tectonics_advance(surfsim_tectonics *tectonics, double time_s)
+{
+    surfsim_tectonics_goal goal;
+    surfsim_tectonics_goal_init(&goal, sizeof goal);
+    goal.time_s = time_s;
+    return surfsim_tectonics_advance_to(tectonics, &goal);
 }

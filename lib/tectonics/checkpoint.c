@@ -31,7 +31,7 @@ static void archive_setting(ss_archive *archive, ss_tectonic_setting *setting)
 {
     ARCHIVE_PARAMS(archive, surfsim_tectonics_model, &setting->model, walls);
     ARCHIVE_PARAMS(archive, surfsim_remeshing, &setting->remeshing, resolution_m);
-    ARCHIVE_PARAMS(archive, surfsim_box, &setting->box, length_m);
+    ARCHIVE_PARAMS(archive, surfsim_tectonics_box, &setting->box, length_m);
     SS_ARCHIVE(archive, setting->rock_count);
     for (uint32_t rock = 0; rock < SS_MIN(setting->rock_count, SURFSIM_MAX_ROCKS); rock++)
         ARCHIVE_PARAMS(archive, surfsim_rock, &setting->rocks[rock], density_kg_per_m3);
@@ -126,7 +126,7 @@ static surfsim_status archive_run(ss_archive *archive, ss_tectonic_setting *sett
     ARCHIVE_ARRAY(archive, state->stress_pa, elements);
     ARCHIVE_ARRAY(archive, state->strain, elements);
     ARCHIVE_ARRAY(archive, state->plastic_strain, elements);
-    ARCHIVE_ARRAY(archive, state->heat_w_per_kg, elements);
+    ARCHIVE_ARRAY(archive, state->heat_production_w_per_kg, elements);
     ARCHIVE_ARRAY(archive, state->dilation, elements);
     ARCHIVE_ARRAY(archive, state->deposit_m3, elements);
     ARCHIVE_ARRAY(archive, state->markers, state->marker_count);

@@ -53,9 +53,9 @@ void surfsim_remeshing_init(surfsim_remeshing *remeshing, size_t size)
     ss_struct_write(remeshing, size, &defaults, sizeof defaults);
 }
 
-void surfsim_box_init(surfsim_box *box, size_t size)
+void surfsim_tectonics_box_init(surfsim_tectonics_box *box, size_t size)
 {
-    const surfsim_box defaults = {.fine = {{0, 1}, {0, 1}, {0, 1}}, .coarsening = 3};
+    const surfsim_tectonics_box defaults = {.fine = {{0, 1}, {0, 1}, {0, 1}}, .coarsening = 3};
     ss_struct_write(box, size, &defaults, sizeof defaults);
 }
 
@@ -92,6 +92,6 @@ void surfsim_tectonics_params_init(surfsim_tectonics_params *params, size_t size
 
 void surfsim_tectonics_goal_init(surfsim_tectonics_goal *goal, size_t size)
 {
-    const surfsim_tectonics_goal defaults = {.time_s = INFINITY, .steps = UINT64_MAX};
+    const surfsim_tectonics_goal defaults = {.time_s = INFINITY, .time_steps = UINT64_MAX};
     ss_struct_write(goal, size, &defaults, sizeof defaults);
 }

@@ -10,7 +10,7 @@ void ss_face_nodes(const ss_snapshot *mesh, uint32_t element, int face, uint32_t
 
 /* For each element, a bit for each of its outer faces that lies on a side. Release with free(). */
 surfsim_status ss_side_faces(surfsim_context *ctx, const ss_snapshot *mesh, uint8_t **out);
-/* The surfsim_model_side of such a face. */
+/* The surfsim_wall of such a face. */
 int ss_face_side(const ss_snapshot *mesh, uint32_t element, int face);
 
 /* Sets the boundary bits of a mesh with these bounds, by where its outer faces lie and point. */

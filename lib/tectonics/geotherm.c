@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 typedef struct node_heat {
-    double temperature_k, heat_w_per_kg;
+    double temperature_k, heat_production_w_per_kg;
     bool on_adiabat;
 } node_heat;
 
@@ -42,10 +42,10 @@ static node_heat continent_at(const surfsim_geotherm *geotherm, const ss_tectoni
         const double base_m =
             at + 1 < geotherm->layer_count ? geotherm->layers[at].base_depth_m : -setting->low_m[2];
         /* The first layer makes 26 % of the flux at the surface. */
-        here.heat_w_per_kg =
-            at == 0 ? 0.26 * flux / (rock->density_kg_per_m3 * base_m) : rock->heat_w_per_kg;
+        here.heat_production_w_per_kg = at == 0 ? 0.26 * flux / (rock->density_kg_per_m3 * base_m)
+                                                : rock->heat_production_w_per_kg;
         const double down_m = fmin(depth_m, base_m) - top_m;
-        const double made = rock->density_kg_per_m3 * here.heat_w_per_kg * down_m;
+        const double made = rock->density_kg_per_m3 * here.heat_production_w_per_kg * down_m;
         here.temperature_k += (flux - made / 2) * down_m / rock->conductivity_w_per_m_k;
         flux -= made;
         top_m = base_m;
@@ -66,7 +66,8 @@ static surfsim_status lay_continent(surfsim_context *ctx, const surfsim_geotherm
     }
     for (uint32_t element = 0; element < state->element_count; element++)
         for (int k = 0; k < 4; k++)
-            state->heat_w_per_kg[element] += nodes[state->corners[element][k]].heat_w_per_kg / 4;
+            state->heat_production_w_per_kg[element] +=
+                nodes[state->corners[element][k]].heat_production_w_per_kg / 4;
     for (size_t at = 0; at < state->marker_count; at++) {
         ss_marker *marker = &state->markers[at];
         const uint32_t *corners = state->corners[marker->element];

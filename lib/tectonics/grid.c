@@ -7,14 +7,14 @@ static const double GROWTH = 0.25;
 
 /* The cells that cover `distance` beyond the fine zone; both it and the inverse are in resolutions.
  */
-static double cells_within(const surfsim_box *box, double distance)
+static double cells_within(const surfsim_tectonics_box *box, double distance)
 {
     const double ramp = (box->coarsening - 1) / GROWTH;
     return log1p(GROWTH * fmin(distance, ramp)) / GROWTH +
            fmax(distance - ramp, 0) / box->coarsening;
 }
 
-static double distance_of(const surfsim_box *box, double cells)
+static double distance_of(const surfsim_tectonics_box *box, double cells)
 {
     const double ramp_cells = log(box->coarsening) / GROWTH;
     return expm1(GROWTH * fmin(cells, ramp_cells)) / GROWTH +
@@ -22,7 +22,7 @@ static double distance_of(const surfsim_box *box, double cells)
 }
 
 /* Cells before, in and after the fine zone, not rounded. */
-static double count_parts(const surfsim_box *box, int axis, double parts[3])
+static double count_parts(const surfsim_tectonics_box *box, int axis, double parts[3])
 {
     const double length = box->length_m[axis] / box->resolution_m, *fine = box->fine[axis];
     parts[0] = cells_within(box, fine[0] * length);
@@ -31,13 +31,13 @@ static double count_parts(const surfsim_box *box, int axis, double parts[3])
     return parts[0] + parts[1] + parts[2];
 }
 
-double ss_grid_cells(const surfsim_box *box, int axis)
+double ss_grid_cells(const surfsim_tectonics_box *box, int axis)
 {
     double parts[3];
     return fmax(1, round(count_parts(box, axis, parts)));
 }
 
-double ss_grid_plane(const surfsim_box *box, int axis, uint32_t plane, uint32_t cells)
+double ss_grid_plane(const surfsim_tectonics_box *box, int axis, uint32_t plane, uint32_t cells)
 {
     const double length = box->length_m[axis] / box->resolution_m, *fine = box->fine[axis];
     if (plane == 0 || plane == cells || (fine[0] == 0 && fine[1] == 1))
@@ -101,7 +101,8 @@ surfsim_status ss_grid_connect(surfsim_context *ctx, const uint32_t cells[3], ss
     return SURFSIM_OK;
 }
 
-surfsim_status ss_grid_of_box(surfsim_context *ctx, const surfsim_box *box, ss_snapshot *out)
+surfsim_status ss_grid_of_box(surfsim_context *ctx, const surfsim_tectonics_box *box,
+                              ss_snapshot *out)
 {
     const double counts[3] = {ss_grid_cells(box, 0), ss_grid_cells(box, 1), ss_grid_cells(box, 2)};
     SS_TRY(require_room(ctx, counts[0], counts[1], counts[2]));

@@ -120,9 +120,9 @@ static int load_on(const surfsim_tectonics_model *model, int side)
 {
     if (model->gravity_m_per_s2 == 0 || model->walls[side].held[side / 2])
         return NO_LOAD;
-    if (side == SURFSIM_MODEL_TOP)
+    if (side == SURFSIM_WALL_TOP)
         return model->water_load ? LOAD_WATER : NO_LOAD;
-    if (side == SURFSIM_MODEL_BOTTOM)
+    if (side == SURFSIM_WALL_BOTTOM)
         return model->winkler_base ? LOAD_WINKLER : NO_LOAD;
     return LOAD_LITHOSTAT;
 }
@@ -142,7 +142,7 @@ static void list_faces_of(const planner *p, uint32_t at)
         if (load != NO_LOAD && plan->faces.items)
             memcpy(plan->faces.items + plan->faces.count, entry, sizeof entry);
         plan->faces.count += load == NO_LOAD ? 0 : 4;
-        for (int k = 0; side == SURFSIM_MODEL_TOP && k < 3; k++)
+        for (int k = 0; side == SURFSIM_WALL_TOP && k < 3; k++)
             for (int other = 1; other < 3; other++)
                 file_under(&plan->fan_starts, &plan->fans, plan->kinds.items[entry[k]] >> KIND_BITS,
                            plan->kinds.items[entry[(k + other) % 3]] >> KIND_BITS);

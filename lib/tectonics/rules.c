@@ -74,7 +74,7 @@ void ss_rules_from(const ss_tectonic_setting *setting, ss_tectonic_rules *rules)
         .longest_step = INFINITY,
         .heat_diffusivity = model->max_diffusivity_m2_per_s,
         .step_fraction = model->step_fraction,
-        .fixed_step = model->fixed_step_s,
+        .fixed_step = model->time_step_s,
         /* An element that is being flattened would shorten the step for ever. */
         .least_size = 1e-15 * resolution_m * resolution_m * resolution_m,
         .rheology = (unsigned)model->rheology,

@@ -41,7 +41,7 @@ static surfsim_status check_rock(surfsim_context *ctx, const surfsim_rock *rock,
         {"the activation volume in m³/mol", rock->activation_volume_m3_per_mol, -1, 1},
         {"the specific heat in J/(kg K)", rock->specific_heat_j_per_kg_k, 1e-6, 1e9},
         {"the conductivity in W/(m K)", rock->conductivity_w_per_m_k, 0, 1e9},
-        {"the heat production in W/kg", rock->heat_w_per_kg, 0, 1e3},
+        {"the heat production in W/kg", rock->heat_production_w_per_kg, 0, 1e3},
         {"the strain at which weakening starts", rock->weakening_strain[0], 0, 1e30},
         {"the strain at which weakening ends", rock->weakening_strain[1], rock->weakening_strain[0],
          1e30},
@@ -81,7 +81,7 @@ static surfsim_status check_model(surfsim_context *ctx, const surfsim_tectonics_
         {"the typical speed in m/s", model->speed_m_per_s, 0, 1e6},
         {"the inertial scaling", model->inertial_scaling, 1e-3, 1e20},
         {"the fraction of the time step", model->step_fraction, 1e-9, 1},
-        {"the fixed time step in s", model->fixed_step_s, 0, 1e20},
+        {"the fixed time step in s", model->time_step_s, 0, 1e20},
         {"the damping factor", model->damping_factor, 0, 1},
         {"the rheology", model->rheology, 0, SURFSIM_RHEOLOGY_ELASTO_VISCO_PLASTIC},
         {"the kind of damping", model->damping, 0, SURFSIM_DAMPING_UNIFORM},
@@ -93,7 +93,7 @@ static surfsim_status check_model(surfsim_context *ctx, const surfsim_tectonics_
     return ss_require_limits(ctx, "", limits, SS_COUNT(limits));
 }
 
-static surfsim_status check_box(surfsim_context *ctx, const surfsim_box *box)
+static surfsim_status check_box(surfsim_context *ctx, const surfsim_tectonics_box *box)
 {
     static const char *const axes[3] = {" along x", " along y", " in depth"};
     for (int axis = 0; axis < 3; axis++) {
@@ -147,11 +147,11 @@ static void settle_model(surfsim_context *ctx, surfsim_tectonics_model *model, u
     if (model->gravity_m_per_s2 == 0)
         model->winkler_base = model->water_load = 0;
     if (model->winkler_base)
-        free_side(ctx, model, SURFSIM_MODEL_BOTTOM, "Winkler base");
-    else if (model->gravity_m_per_s2 > 0 && !model->walls[SURFSIM_MODEL_BOTTOM].held[2])
+        free_side(ctx, model, SURFSIM_WALL_BOTTOM, "Winkler base");
+    else if (model->gravity_m_per_s2 > 0 && !model->walls[SURFSIM_WALL_BOTTOM].held[2])
         ss_warn(ctx, "nothing holds the model up: hold its bottom, or give it a Winkler base");
     if (model->water_load)
-        free_side(ctx, model, SURFSIM_MODEL_TOP, "water load");
+        free_side(ctx, model, SURFSIM_WALL_TOP, "water load");
     if (rock_count == 1)
         model->lithostat = SURFSIM_LITHOSTAT_UNIFORM;
     if (!model->moves_mesh)
@@ -170,7 +170,7 @@ surfsim_status ss_setting_read(surfsim_context *ctx, const surfsim_tectonics_par
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT, "give either a box or a mesh");
     surfsim_tectonics_model_init(&out->model, sizeof out->model);
     surfsim_remeshing_init(&out->remeshing, sizeof out->remeshing);
-    surfsim_box_init(&out->box, sizeof out->box);
+    surfsim_tectonics_box_init(&out->box, sizeof out->box);
     SS_TRY(ss_params_read(ctx, &out->model, sizeof out->model, params->model));
     SS_TRY(ss_params_read(ctx, &out->remeshing, sizeof out->remeshing, params->remeshing));
     SS_TRY(ss_params_read(ctx, &out->box, sizeof out->box, params->box));

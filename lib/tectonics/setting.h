@@ -8,8 +8,8 @@
 
 enum {
     SS_SIDES = 6,
-    SS_ON_BOTTOM = 1 << SURFSIM_MODEL_BOTTOM,
-    SS_ON_TOP = 1 << SURFSIM_MODEL_TOP,
+    SS_ON_BOTTOM = 1 << SURFSIM_WALL_BOTTOM,
+    SS_ON_TOP = 1 << SURFSIM_WALL_TOP,
     SS_MAX_ELEMENTS = 1 << 27
 };
 
@@ -20,7 +20,7 @@ typedef struct ss_tectonic_setting {
     uint32_t rock_count;
     uint32_t markers_per_element, seed;
     bool is_box;
-    surfsim_box box;
+    surfsim_tectonics_box box;
     double low_m[3], high_m[3]; /* the first mesh's bounds */
     double hottest_k;           /* the first state's highest temperature */
 } ss_tectonic_setting;

@@ -16,7 +16,7 @@ surfsim_status ss_snapshot_create(surfsim_context *ctx, uint32_t node_count, uin
         SS_ALLOC(ctx, out->corners, element_count) ||
         SS_ALLOC(ctx, out->stress_pa, element_count) || SS_ALLOC(ctx, out->strain, element_count) ||
         SS_ALLOC(ctx, out->plastic_strain, element_count) ||
-        SS_ALLOC(ctx, out->heat_w_per_kg, element_count) ||
+        SS_ALLOC(ctx, out->heat_production_w_per_kg, element_count) ||
         SS_ALLOC(ctx, out->dilation, element_count) ||
         SS_ALLOC(ctx, out->deposit_m3, element_count);
     if (failed)
@@ -29,7 +29,7 @@ void ss_snapshot_release(ss_snapshot *snapshot)
     void *arrays[] = {
         snapshot->position_m,       snapshot->velocity_m_per_s, snapshot->temperature_k,
         snapshot->boundary,         snapshot->corners,          snapshot->stress_pa,
-        snapshot->strain,           snapshot->plastic_strain,   snapshot->heat_w_per_kg,
+        snapshot->strain,           snapshot->plastic_strain,   snapshot->heat_production_w_per_kg,
         snapshot->dilation,         snapshot->markers,          snapshot->home_m,
         snapshot->surface_change_m, snapshot->deposit_m3,       snapshot->spacing_m,
         snapshot->travel_m,         snapshot->integrals};

@@ -41,7 +41,7 @@ typedef struct ss_snapshot {
     double *spacing_m;  /* the length of edge that local remeshing keeps to; all 0 until it acts */
 
     uint32_t (*corners)[4];
-    double (*stress_pa)[6], (*strain)[6], *plastic_strain, *heat_w_per_kg;
+    double (*stress_pa)[6], (*strain)[6], *plastic_strain, *heat_production_w_per_kg;
     double *dilation; /* the last step's V / V_old - 1 */
 
     ss_marker *markers; /* in any order; each element has at least one */

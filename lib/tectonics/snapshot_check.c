@@ -116,7 +116,8 @@ surfsim_status ss_snapshot_check(surfsim_context *ctx, const ss_snapshot *snapsh
         {"the stress of element", snapshot->stress_pa, elements, 6, -INFINITY},
         {"the strain of element", snapshot->strain, elements, 6, -INFINITY},
         {"the plastic strain of element", snapshot->plastic_strain, elements, 1, 0},
-        {"the heat production of element", snapshot->heat_w_per_kg, elements, 1, -INFINITY},
+        {"the heat production of element", snapshot->heat_production_w_per_kg, elements, 1,
+         -INFINITY},
     };
     for (size_t f = 0; f < SS_COUNT(fields); f++)
         SS_TRY(require_values(ctx, fields[f].what, fields[f].values, fields[f].count,

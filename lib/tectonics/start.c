@@ -190,7 +190,8 @@ static surfsim_status fill(surfsim_context *ctx, const surfsim_tectonics_params 
     compress(setting, state);
     copy_given(state->strain, given->strain, elements, 6 * sizeof(double));
     copy_given(state->plastic_strain, given->plastic_strain, elements, sizeof(double));
-    copy_given(state->heat_w_per_kg, given->heat_w_per_kg, elements, sizeof(double));
+    copy_given(state->heat_production_w_per_kg, given->heat_production_w_per_kg, elements,
+               sizeof(double));
     SS_TRY(ss_lay_weak_zones(ctx, params->weak_zones,
                              params->weak_zones ? params->weak_zone_count : 0, state));
     return start_nodes(ctx, setting, state);

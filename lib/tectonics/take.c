@@ -37,7 +37,7 @@ static void take_element(const taker *job, size_t e)
     }
     out->plastic_strain[element] = values[AT_PLASTIC * padded + e];
     out->dilation[element] = values[AT_DILATION * padded + e];
-    out->heat_w_per_kg[element] = values[AT_HEAT * padded + e];
+    out->heat_production_w_per_kg[element] = values[AT_HEAT * padded + e];
     memcpy(out->corners[e], job->host->corners[e], sizeof *out->corners);
     out->deposit_m3[e] = job->host->deposit_m3[e];
 }

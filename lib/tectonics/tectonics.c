@@ -100,7 +100,7 @@ static surfsim_status require_room(surfsim_context *ctx, const ss_tectonic_setti
     if (!setting->is_box)
         return SURFSIM_OK;
     SS_TRY(require_doubles(ctx));
-    const surfsim_box *box = &setting->box;
+    const surfsim_tectonics_box *box = &setting->box;
     const double elements =
         5 * ss_grid_cells(box, 0) * ss_grid_cells(box, 1) * ss_grid_cells(box, 2);
     const double needed_gib = elements * 400 / (1 << 30);
@@ -163,7 +163,7 @@ surfsim_status surfsim_tectonics_describe(surfsim_tectonics *tectonics, surfsim_
     if (!tectonics || !out)
         return SURFSIM_ERR_ARGUMENT;
     const ss_snapshot *host = &tectonics->host;
-    const surfsim_tectonics_info info = {.steps = host->clock.steps,
+    const surfsim_tectonics_info info = {.time_steps = host->clock.steps,
                                          .remeshes = host->clock.remeshes,
                                          .element_steps = host->clock.element_steps,
                                          .time_s = host->clock.time_s,

@@ -23,7 +23,7 @@ static void add_wall_forces(const ss_snapshot *mesh, uint32_t element, const dou
             if (mesh->boundary[mesh->corners[element][k]] >> side & 1)
                 area_m2 += (side % 2 ? 1 : -1) * volume_m3 * gradients[k][axis];
         sum->wall_force_n[side] += area_m2 * stress[axis];
-        if (side < SURFSIM_MODEL_BOTTOM)
+        if (side < SURFSIM_WALL_BOTTOM)
             sum->plate_force_n[side] += area_m2 * (stress[axis] - stress[2]);
     }
 }

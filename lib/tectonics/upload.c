@@ -63,7 +63,7 @@ static surfsim_status upload_elements(ss_engine *engine, const ss_snapshot *stat
         }
         values[AT_PLASTIC * padded + e] = state->plastic_strain[element];
         values[AT_DILATION * padded + e] = state->dilation[element];
-        values[AT_HEAT * padded + e] = state->heat_w_per_kg[element];
+        values[AT_HEAT * padded + e] = state->heat_production_w_per_kg[element];
     }
     ss_buffer_unmap(engine->ctx, &engine->buffers[BUFFER_ELEMENTS], data);
     return status;

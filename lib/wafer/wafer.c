@@ -244,10 +244,10 @@ surfsim_status ss_wafer_union(const surfsim_wafer *wafer, ss_distance *out)
     return ss_distance_union(wafer->ctx, fields, wafer->layer_count, out);
 }
 
-void surfsim_wafer_describe(const surfsim_wafer *wafer, surfsim_wafer_info *out)
+surfsim_status surfsim_wafer_describe(const surfsim_wafer *wafer, surfsim_wafer_info *out)
 {
     if (!wafer || !out)
-        return;
+        return SURFSIM_ERR_ARGUMENT;
     const ss_grid *grid = &wafer->grid;
     surfsim_wafer_info info = {
         .sides = grid->periodic ? SURFSIM_BOUNDARY_PERIODIC : SURFSIM_BOUNDARY_MIRROR,
@@ -258,11 +258,12 @@ void surfsim_wafer_describe(const surfsim_wafer *wafer, surfsim_wafer_info *out)
         .cells = {grid->nx, grid->ny},
         .layer_count = wafer->layer_count,
         .field_count = ss_wafer_field_count(wafer),
-        .steps = wafer->steps,
+        .process_steps = wafer->steps,
     };
     memcpy(info.orientation, wafer->crystal.orientation, sizeof info.orientation);
     memcpy(info.x_axis, wafer->crystal.x_axis, sizeof info.x_axis);
     ss_struct_write(out, out->size, &info, sizeof info);
+    return SURFSIM_OK;
 }
 
 surfsim_status surfsim_wafer_layer(const surfsim_wafer *wafer, size_t index,

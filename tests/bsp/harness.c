@@ -1,5 +1,7 @@
 #include "bsp/harness.h"
 
+#include "bsp/compiler.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -20,9 +22,9 @@ char *read_pass_file(const char *name)
 
 surfsim_module *compile_text(const char *text, bool checked, bool unoptimised)
 {
-    const surfsim_module_params params = {sizeof params, "test.pass", checked, unoptimised};
+    const surfsim_module_params params = {sizeof params, "test.pass", checked, 0};
     surfsim_module *module;
-    assert_ok(surfsim_module_create(ctx, &params, text, strlen(text), &module));
+    assert_ok(ss_module_create(ctx, &params, text, strlen(text), !unoptimised, &module));
     return module;
 }
 

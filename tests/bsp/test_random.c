@@ -16,7 +16,7 @@ static int run(surfsim_module *module, size_t number, int *result)
     uint64_t seed = number;
     for (int i = 0; i < THREADS; i++)
         data[i] = random_below(&seed, 1000);
-    surfsim_pass *pass = open_pass(module, surfsim_module_pass(module, number));
+    surfsim_pass *pass = open_pass(module, surfsim_module_pass_name(module, number));
     bind_row(pass, "data", SURFSIM_INT32, data, THREADS);
     assert_ok(surfsim_pass_run(pass, NULL));
     const int total = (int)scalar_of(pass, "total");

@@ -39,6 +39,14 @@ static cl_int answer_text(const char *text, void *out)
     return CL_SUCCESS;
 }
 
+static cl_platform_id platform_of(const fake_device *device)
+{
+    fake_platform *platform = platforms;
+    while (device >= &devices[platform->first + platform->count])
+        platform++;
+    return (cl_platform_id)platform;
+}
+
 /* The signatures are OpenCL's, and most of their parameters are of no use here. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 /* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter) */
@@ -76,6 +84,7 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info key, size_t room, void *o
         ANSWER(CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint, device->units);
         ANSWER(CL_DEVICE_MAX_CLOCK_FREQUENCY, cl_uint, 2000);
         ANSWER(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, device->group_limit);
+        ANSWER(CL_DEVICE_PLATFORM, cl_platform_id, platform_of(device));
     case CL_DEVICE_NAME:
         return answer_text(device->name, out);
     default:

@@ -197,19 +197,19 @@ static bool digest_etches(surfsim_context *own, uint64_t *digest)
 
 static bool digest_plate(surfsim_context *own, uint64_t *digest)
 {
-    surfsim_box box;
+    surfsim_tectonics_box box;
     surfsim_tectonics_params params;
     surfsim_tectonics_goal goal;
-    surfsim_box_init(&box, sizeof box);
+    surfsim_tectonics_box_init(&box, sizeof box);
     surfsim_tectonics_params_init(&params, sizeof params);
     surfsim_tectonics_goal_init(&goal, sizeof goal);
     box.length_m[0] = box.length_m[1] = box.length_m[2] = 6e3;
     box.resolution_m = 1e3;
     params.box = &box;
-    goal.steps = 200;
+    goal.time_steps = 200;
     surfsim_tectonics *plate = NULL;
     const bool failed = surfsim_tectonics_create(own, &params, &plate) ||
-                        surfsim_tectonics_advance(plate, &goal) ||
+                        surfsim_tectonics_advance_to(plate, &goal) ||
                         surfsim_tectonics_save(plate, add_to_digest, digest);
     surfsim_tectonics_destroy(plate);
     return !failed;

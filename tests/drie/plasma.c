@@ -109,8 +109,8 @@ surfsim_dry_etch_report dry_report(const surfsim_wafer *wafer)
 
 surfsim_profile profile_of(surfsim_wafer *wafer, double direction_deg, surfsim_side side)
 {
-    surfsim_cut_params cut;
-    surfsim_cut_params_init(&cut, sizeof cut);
+    surfsim_profile_params cut;
+    surfsim_profile_params_init(&cut, sizeof cut);
     cut.at_um[0] = cut.at_um[1] = 0;
     cut.direction_deg = direction_deg;
     cut.side = side;

@@ -239,7 +239,7 @@ static void stopping_and_going_on_changes_no_bit(void **state)
     surfsim_wafer *unbroken = make_sample(hole), *wafer = make_sample(hole);
     bosch(unbroken, &given);
 
-    given.params.pause_every = 3;
+    given.params.pause_every_cycles = 3;
     surfsim_status status = surfsim_wafer_bosch(wafer, &given.params);
     assert_int_equal(status, SURFSIM_PAUSED);
     assert_int_equal(dry_report(wafer).cycles, 3);
@@ -275,7 +275,7 @@ static void another_step_ends_a_paused_etch(void **state)
     surfsim_wafer *wafer = make_sample(trench);
     recipe given;
     default_recipe(&given, 5);
-    given.params.pause_every = 2;
+    given.params.pause_every_cycles = 2;
     assert_int_equal(surfsim_wafer_bosch(wafer, &given.params), SURFSIM_PAUSED);
     const double depth = depth_at(wafer, 0, 0);
     etch_directionally(wafer, "silicon", 0.3);

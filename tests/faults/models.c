@@ -131,7 +131,7 @@ surfsim_lava *flowing_lava(void)
 
 void plate_init(plate *out)
 {
-    surfsim_box_init(&out->box, sizeof out->box);
+    surfsim_tectonics_box_init(&out->box, sizeof out->box);
     memcpy(out->box.length_m, (double[]){3e3, 2e3, 2e3}, sizeof out->box.length_m);
     out->box.resolution_m = 1e3;
     surfsim_tectonics_model_init(&out->model, sizeof out->model);
@@ -171,8 +171,8 @@ surfsim_status advance_plate(surfsim_tectonics *run, uint64_t steps)
 {
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
-    goal.steps = steps;
-    return surfsim_tectonics_advance(run, &goal);
+    goal.time_steps = steps;
+    return surfsim_tectonics_advance_to(run, &goal);
 }
 
 enum {

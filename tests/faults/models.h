@@ -41,7 +41,7 @@ surfsim_lava *flowing_lava(void);
 
 /* Crust on mantle, in 60 elements. Its parameters point into itself. */
 typedef struct plate {
-    surfsim_box box;
+    surfsim_tectonics_box box;
     surfsim_tectonics_model model;
     surfsim_remeshing remeshing;
     surfsim_rock rocks[2];

@@ -72,8 +72,8 @@ static void meshes_are_written(void)
 {
     const surfsim_mesh *mesh = ball(2, 1);
     make_out();
-    CALL(surfsim_mesh_write_with(ctx, mesh, "out/ball.ply", NULL));
-    CALL(surfsim_mesh_write_with(ctx, mesh, "out/ball.stl", NULL));
+    CALL(surfsim_mesh_write(ctx, mesh, "out/ball.ply", NULL));
+    CALL(surfsim_mesh_write(ctx, mesh, "out/ball.stl", NULL));
     note_out();
 }
 
@@ -161,7 +161,7 @@ static void deviation_is_written(void)
     params.samples = 100;
     const surfsim_mesh *from = ball(2, 1.1), *to = ball(3, 1);
     surfsim_deviation *deviation;
-    GIVEN_NEW(surfsim_deviation_create(ctx, from, to, &params, &deviation), deviation,
+    GIVEN_NEW(surfsim_deviation_create(ctx, &params, from, to, &deviation), deviation,
               surfsim_deviation_destroy);
     make_out();
     CALL(surfsim_deviation_write_map(ctx, deviation, "out/map.ply", NULL));

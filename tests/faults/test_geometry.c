@@ -72,12 +72,12 @@ static void tree_of_tetrahedra(void)
 static void reconstruct(const double *xyz, const double *normals, size_t count,
                         const surfsim_mesh_params *merge)
 {
-    surfsim_reconstruct_params params;
-    surfsim_reconstruct_params_init(&params, sizeof params);
+    surfsim_reconstruction_params params;
+    surfsim_reconstruction_params_init(&params, sizeof params);
     params.depth = SURFSIM_RECONSTRUCT_MIN_DEPTH;
     params.merge = merge;
     surfsim_reconstruction *result;
-    CALL_NEW(surfsim_reconstruct(ctx, &params, xyz, normals, count, &result), result,
+    CALL_NEW(surfsim_reconstruction_create(ctx, &params, xyz, normals, count, &result), result,
              surfsim_reconstruction_destroy);
     note_mesh(surfsim_reconstruction_mesh(result));
     surfsim_mesh_vertices(surfsim_reconstruction_mesh(result), &count);
@@ -113,11 +113,12 @@ static void deviate(const surfsim_mesh *from, const surfsim_mesh *to)
     surfsim_deviation_info info = {.size = sizeof info};
     const double *distances;
     size_t count;
-    CALL_NEW(surfsim_deviation_create(ctx, from, to, &params, &deviation), deviation,
+    CALL_NEW(surfsim_deviation_create(ctx, &params, from, to, &deviation), deviation,
              surfsim_deviation_destroy);
     surfsim_deviation_describe(deviation, &info);
     NOTE(info);
-    surfsim_mesh_vertices(surfsim_deviation_map(deviation, &distances), &count);
+    surfsim_mesh_vertices(surfsim_deviation_mesh(deviation), &count);
+    distances = surfsim_deviation_distances(deviation);
     note(distances, count * sizeof *distances);
 }
 

@@ -83,8 +83,8 @@ static bool note_footprint(void *user, const surfsim_footprint *footprint)
 static surfsim_status run_batch(surfsim_lava *lava)
 {
     uint64_t started = 0;
-    surfsim_batch_params params;
-    surfsim_batch_params_init(&params, sizeof params);
+    surfsim_lava_batch_params params;
+    surfsim_lava_batch_params_init(&params, sizeof params);
     params.next = next_eruption;
     params.done = note_footprint;
     params.user = &started;

@@ -92,8 +92,8 @@ static void markers_follow_the_surface(void)
     given.model.surface_diffusivity_m2_per_s = 1e-6;
     given.model.check_interval = 60;
     given.model.inertial_scaling = 20;
-    given.model.walls[SURFSIM_MODEL_X1].held[2] = 1;
-    given.model.walls[SURFSIM_MODEL_X1].velocity_m_per_s[2] = 3e-9;
+    given.model.walls[SURFSIM_WALL_X1].held[2] = 1;
+    given.model.walls[SURFSIM_WALL_X1].velocity_m_per_s[2] = 3e-9;
     given.remeshing.method = SURFSIM_REMESHER_NONE;
     surfsim_tectonics *run = make_plate(&given);
     GIVEN(advance_plate(run, 60));
@@ -116,11 +116,11 @@ static void plate_goes_back_from_a_divergence(void)
     plate given;
     plate_init(&given);
     cancel_too();
-    given.model.fixed_step_s = 3e10;
+    given.model.time_step_s = 3e10;
     given.remeshing.method = SURFSIM_REMESHER_NONE;
     surfsim_tectonics *run = make_plate(&given);
     CALL(diverge(run));
-    EXPECT(describe(run).steps > 0);
+    EXPECT(describe(run).time_steps > 0);
     note_plate(run);
 }
 

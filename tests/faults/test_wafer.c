@@ -118,7 +118,7 @@ static void bosch_resumes(void)
 {
     surfsim_wafer *wafer = masked_wafer("resist");
     surfsim_bosch_params params = bosch_cycles(2);
-    params.pause_every = 1;
+    params.pause_every_cycles = 1;
     params.strip_film = 1;
     params.transport = SURFSIM_TRANSPORT_DIRECT;
     EXPECT(surfsim_wafer_bosch(wafer, &params) == SURFSIM_PAUSED);
@@ -196,8 +196,8 @@ static void openings_and_pieces(void)
 static void profiles(void)
 {
     surfsim_wafer *wafer = etched_wafer();
-    surfsim_cut_params cut;
-    surfsim_cut_params_init(&cut, sizeof cut);
+    surfsim_profile_params cut;
+    surfsim_profile_params_init(&cut, sizeof cut);
     cut.at_um[0] = 3;
     cut.at_um[1] = 2;
     surfsim_profile profile = {.size = sizeof profile};

@@ -71,16 +71,16 @@ void bosch(surfsim_wafer *wafer, double depth, surfsim_side side)
 void etch_all_round(surfsim_wafer *wafer, const char *material, double depth, surfsim_side side)
 {
     const surfsim_etch_rate rate = {material, 0.02};
-    const surfsim_isotropic_etch_params params = {sizeof params,         &rate, 1,
-                                                  depth / rate.um_per_s, side,  0};
+    const surfsim_isotropic_etch_params params = {
+        sizeof params, &rate, 1, depth / rate.rate_um_per_s, side, 0};
     assert_ok(surfsim_wafer_isotropic_etch(wafer, &params));
 }
 
 void etch_straight(surfsim_wafer *wafer, const char *material, double depth, surfsim_side side)
 {
     const surfsim_etch_rate rate = {material, 0.02};
-    const surfsim_directional_etch_params params = {sizeof params, &rate, 1, depth / rate.um_per_s,
-                                                    INFINITY,      side,  0};
+    const surfsim_directional_etch_params params = {
+        sizeof params, &rate, 1, depth / rate.rate_um_per_s, INFINITY, side, 0};
     assert_ok(surfsim_wafer_directional_etch(wafer, &params));
 }
 

@@ -29,7 +29,7 @@ static void ply_is_little_endian_float(void **state)
                           "element vertex 4\nproperty float x\nproperty float y\nproperty float z\n"
                           "element face 4\nproperty list uchar int vertex_indices\nend_header\n";
     const size_t body = sizeof header - 1;
-    assert_ok(surfsim_mesh_write(ctx, &tetrahedron, "mesh.ply"));
+    assert_ok(surfsim_mesh_write(ctx, &tetrahedron, "mesh.ply", NULL));
     unsigned char *data = read_exactly("mesh.ply", body + 4 * 12 + 4 * 13);
     assert_memory_equal(data, header, body);
     assert_memory_equal(data + body + 2 * 12, "\0\0\0\0\0\0\0\x40\0\0\0\0", 12);
@@ -41,7 +41,7 @@ static void ply_is_little_endian_float(void **state)
 static void stl_has_outward_unit_normals(void **state)
 {
     (void)state;
-    assert_ok(surfsim_mesh_write(ctx, &tetrahedron, "mesh.stl"));
+    assert_ok(surfsim_mesh_write(ctx, &tetrahedron, "mesh.stl", NULL));
     unsigned char *data = read_exactly("mesh.stl", 84 + 4 * 50);
     assert_memory_not_equal(data, "solid", 5); /* readers would take that for text */
     assert_memory_equal(data + 80, "\4\0\0\0", 4);
@@ -56,7 +56,7 @@ static void stl_has_outward_unit_normals(void **state)
 static void an_empty_mesh_is_a_valid_file(void **state)
 {
     (void)state;
-    assert_ok(surfsim_mesh_write(ctx, &(surfsim_mesh){0}, "mesh.stl"));
+    assert_ok(surfsim_mesh_write(ctx, &(surfsim_mesh){0}, "mesh.stl", NULL));
     free(read_exactly("mesh.stl", 84));
 }
 
@@ -66,14 +66,14 @@ static void a_mesh_too_fine_for_floats_gets_a_warning(void **state)
     ss_vec3 far[4];
     for (size_t p = 0; p < 4; p++)
         far[p] = ss_add(ss_scale(points[p], 0.001), (ss_vec3){1e5, 0, 0});
-    assert_ok(surfsim_mesh_write(ctx, &(surfsim_mesh){far, corners, 4, 4}, "mesh.ply"));
+    assert_ok(surfsim_mesh_write(ctx, &(surfsim_mesh){far, corners, 4, 4}, "mesh.ply", NULL));
     assert_contains(test_take_warnings(), "nearer the origin");
 }
 
 static void a_failed_write_names_the_file(void **state)
 {
     (void)state;
-    assert_fails(surfsim_mesh_write(ctx, &tetrahedron, "absent/mesh.ply"), SURFSIM_ERR_IO,
+    assert_fails(surfsim_mesh_write(ctx, &tetrahedron, "absent/mesh.ply", NULL), SURFSIM_ERR_IO,
                  "absent/mesh.ply");
 }
 
@@ -90,8 +90,8 @@ static void gmsh_fills_each_solid(void **state)
     for (size_t s = 0; s < SS_COUNT(shapes); s++) {
         surfsim_mesh *mesh;
         assert_ok(merged_mesh(&shapes[s], NULL, &mesh));
-        assert_ok(surfsim_mesh_write(ctx, mesh, "mesh.ply"));
-        assert_ok(surfsim_mesh_write(ctx, mesh, "mesh.stl"));
+        assert_ok(surfsim_mesh_write(ctx, mesh, "mesh.ply", NULL));
+        assert_ok(surfsim_mesh_write(ctx, mesh, "mesh.stl", NULL));
         assert_near(gmsh_filled_volume("mesh.ply") / mesh_volume(mesh), 1, 1e-6);
         assert_near(gmsh_filled_volume("mesh.stl") / mesh_volume(mesh), 1, 1e-6);
         surfsim_mesh_destroy(mesh);

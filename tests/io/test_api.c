@@ -130,8 +130,9 @@ static void writers_refuse_what_they_cannot_do_and_leave_the_wafer_usable(void *
     surfsim_mesh *mesh;
     assert_ok(surfsim_wafer_create(ctx, &slab, &wafer));
     assert_ok(surfsim_wafer_mesh(wafer, "silicon", NULL, &mesh));
-    assert_fails(surfsim_mesh_write(ctx, mesh, "a.obj"), SURFSIM_ERR_ARGUMENT, ".ply or .stl");
-    assert_ok(surfsim_mesh_write(ctx, mesh, "A.STL"));
+    assert_fails(surfsim_mesh_write(ctx, mesh, "a.obj", NULL), SURFSIM_ERR_ARGUMENT,
+                 ".ply or .stl");
+    assert_ok(surfsim_mesh_write(ctx, mesh, "A.STL", NULL));
     assert_fails(surfsim_wafer_write_height(ctx, wafer, "absent/a.tif"), SURFSIM_ERR_IO, "a.tif");
 
     surfsim_picture_params picture;

@@ -178,7 +178,7 @@ static void a_finished_flow_wakes_for_a_new_vent(void **state)
     assert_ok(surfsim_lava_advance(lava, INFINITY));
     double *arrival = read_field(lava, "arrival");
     assert_true(arrival[10 * SIDE + 10] == 120 && arrival[30 * SIDE + 30] == 120 * 5001);
-    assert_int_equal(info_of(lava).steps, 5000 + 1895);
+    assert_int_equal(info_of(lava).time_steps, 5000 + 1895);
     assert_near(info_of(lava).solid_m3, 240, 1e-9);
     test_free(arrival);
     test_free((void *)terrain.height_m);

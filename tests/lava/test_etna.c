@@ -170,7 +170,7 @@ static void both_precisions_end_alike(void **state)
                     run_out = fmax(run_out, 10 * hypot(row - VENT_ROW, column - VENT_COLUMN));
         print_message("    precision %d: %d steps, %d cells, overlap %.3f, run-out %.0f m, mass "
                       "error %.1e, fitness %.3f\n",
-                      precision, (int)info.steps, (int)info.covered_cells,
+                      precision, (int)info.time_steps, (int)info.covered_cells,
                       overlap(thickness, expected), run_out, mass_error(lava),
                       sqrt(overlap(thickness, mapped)));
         assert_true(info.finished && info.liquid_m3 == 0 && info.lost_m3 == 0);

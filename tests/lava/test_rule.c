@@ -45,7 +45,7 @@ static void a_still_cell_freezes_on_time(void **state)
     add_vent(lava, &terrain, 1, 1, 1, 120);
     assert_ok(surfsim_lava_advance(lava, INFINITY));
     const surfsim_lava_info info = info_of(lava);
-    assert_int_equal(info.steps, test_is_simulated() ? 19 : 1895);
+    assert_int_equal(info.time_steps, test_is_simulated() ? 19 : 1895);
     assert_true(info.finished && info.liquid_m3 == 0);
     assert_near(info.solid_m3, 120, 1e-12);
     surfsim_lava_destroy(lava);

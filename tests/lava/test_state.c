@@ -54,10 +54,10 @@ static void stopping_saving_and_loading_change_no_bit(void **state)
         surfsim_lava *unbroken = erupting_lava(precision, 5e4);
         surfsim_lava *broken = reloaded(erupting_lava(precision, 5e4));
         assert_ok(surfsim_lava_advance(unbroken, INFINITY));
-        assert_true(info_of(unbroken).steps > 600 && info_of(unbroken).covered_cells > 200);
+        assert_true(info_of(unbroken).time_steps > 600 && info_of(unbroken).covered_cells > 200);
         for (int stop = 1; stop <= 8; stop++) {
             assert_ok(surfsim_lava_advance(broken, 120 * 9 * stop * stop));
-            assert_int_equal(info_of(broken).steps, 9 * stop * stop);
+            assert_int_equal(info_of(broken).time_steps, 9 * stop * stop);
             broken = stop % 3 ? reloaded(broken) : broken;
         }
         assert_ok(surfsim_lava_advance(broken, INFINITY));
@@ -75,7 +75,7 @@ static void a_cancelled_flow_goes_on_to_the_same_bits(void **state)
     assert_ok(surfsim_lava_advance(unbroken, INFINITY));
     test_cancel_after(1);
     assert_int_equal(surfsim_lava_advance(broken, INFINITY), SURFSIM_CANCELLED);
-    assert_true(info_of(broken).steps > 0 && !info_of(broken).finished);
+    assert_true(info_of(broken).time_steps > 0 && !info_of(broken).finished);
     assert_true(mass_error(broken) < 1e-6);
     broken = reloaded(broken);
     assert_ok(surfsim_lava_advance(broken, INFINITY));
@@ -180,8 +180,8 @@ static void a_batch_of_any_size_equals_single_runs(void **state)
         /* Its own lava must play no part. */
         surfsim_lava *lava = erupting_lava(precision, 5e4);
         assert_ok(surfsim_lava_advance(lava, 6000));
-        surfsim_batch_params params;
-        surfsim_batch_params_init(&params, sizeof params);
+        surfsim_lava_batch_params params;
+        surfsim_lava_batch_params_init(&params, sizeof params);
         params.next = next_eruption;
         params.done = check_footprint;
         params.user = &runs;
@@ -194,7 +194,7 @@ static void a_batch_of_any_size_equals_single_runs(void **state)
         runs.stop_after = 2;
         assert_int_equal(surfsim_lava_batch(lava, &params), SURFSIM_CANCELLED);
         assert_int_equal(runs.seen, 2);
-        assert_int_equal(info_of(lava).steps, 50);
+        assert_int_equal(info_of(lava).time_steps, 50);
         surfsim_lava_destroy(lava);
         for (int n = 0; n < ERUPTIONS; n++)
             surfsim_lava_destroy(runs.alone[n]);

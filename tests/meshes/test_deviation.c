@@ -39,10 +39,11 @@ static surfsim_status measure(const soup *from, const soup *to)
 {
     surfsim_deviation_destroy(deviation);
     const surfsim_status status =
-        surfsim_deviation_create(ctx, &from->mesh, &to->mesh, &params, &deviation);
+        surfsim_deviation_create(ctx, &params, &from->mesh, &to->mesh, &deviation);
     info = (surfsim_deviation_info){.size = sizeof info};
     surfsim_deviation_describe(deviation, &info);
-    map = surfsim_deviation_map(deviation, &distances);
+    map = surfsim_deviation_mesh(deviation);
+    distances = surfsim_deviation_distances(deviation);
     assert_string_equal(test_take_warnings(), "");
     return status;
 }

@@ -314,10 +314,10 @@ static void written_files_come_back(void **state)
     params.comment = "m\nend_header\n";
     surfsim_mesh *mesh;
     assert_ok(surfsim_mesh_create(ctx, points, 4, corners, 4, &mesh));
-    assert_ok(surfsim_mesh_write_with(ctx, mesh, "a.stl", &params));
+    assert_ok(surfsim_mesh_write(ctx, mesh, "a.stl", &params));
     assert_ok(read_path("a.stl"));
     assert_tetrahedron();
-    assert_ok(surfsim_mesh_write_with(ctx, mesh, "a.ply", &params));
+    assert_ok(surfsim_mesh_write(ctx, mesh, "a.ply", &params));
     assert_ok(read_path("a.ply"));
     assert_tetrahedron();
     assert_triples(got.normals, 1, 5, 0.5, 2, 6, 0, 3, 7, -1, 4, 8, 9);
@@ -331,7 +331,7 @@ static void written_files_come_back(void **state)
     static const char *const bad_names[] = {"two words", "", "Red", "ny", NULL};
     for (size_t i = 0; i < SSIO_COUNT(bad_names); i++) {
         params.values = (surfsim_vertex_values[]){values[0], values[1], {bad_names[i], normals[2]}};
-        assert_fails(surfsim_mesh_write_with(ctx, mesh, "a.ply", &params), SURFSIM_ERR_ARGUMENT,
+        assert_fails(surfsim_mesh_write(ctx, mesh, "a.ply", &params), SURFSIM_ERR_ARGUMENT,
                      "values[2]");
     }
     surfsim_mesh_destroy(mesh);
@@ -346,11 +346,11 @@ static void map_coordinates_stay_exact(void **state)
     for (size_t triangles = 0; triangles <= 4; triangles += 4) {
         surfsim_mesh *mesh;
         assert_ok(surfsim_mesh_create(ctx, far, 4, corners, triangles, &mesh));
-        assert_ok(surfsim_mesh_write(ctx, mesh, "a.ply"));
+        assert_ok(surfsim_mesh_write(ctx, mesh, "a.ply", NULL));
         assert_string_equal(test_take_warnings(), "");
         assert_ok(read_path("a.ply"));
         assert_same_triples(got.xyz, far, 12);
-        assert_int_equal(surfsim_mesh_write(ctx, mesh, "a.stl"),
+        assert_int_equal(surfsim_mesh_write(ctx, mesh, "a.stl", NULL),
                          triangles ? SURFSIM_OK : SURFSIM_ERR_ARGUMENT);
         assert_contains(triangles ? test_take_warnings() : surfsim_context_message(ctx), ".ply");
         surfsim_mesh_destroy(mesh);

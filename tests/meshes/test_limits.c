@@ -102,7 +102,8 @@ static surfsim_mesh_file *strip;
 static surfsim_status write_strip(surfsim_context *own, const char *path)
 {
     remove(path);
-    const surfsim_status status = surfsim_mesh_write(own, surfsim_mesh_file_mesh(strip), path);
+    const surfsim_status status =
+        surfsim_mesh_write(own, surfsim_mesh_file_mesh(strip), path, NULL);
     assert_int_equal(scratch_count(path), status == SURFSIM_OK);
     return status;
 }

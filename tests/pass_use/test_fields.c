@@ -147,8 +147,8 @@ static void tectonics_lends_its_fields(void **state)
     (void)state;
     if (test_is_simulated() || ss_device_of(ctx)->gpu_form)
         return;
-    surfsim_box box;
-    surfsim_box_init(&box, sizeof box);
+    surfsim_tectonics_box box;
+    surfsim_tectonics_box_init(&box, sizeof box);
     box.length_m[0] = box.length_m[1] = box.length_m[2] = 3000;
     box.resolution_m = 1000;
     surfsim_tectonics_params params;

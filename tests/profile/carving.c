@@ -171,8 +171,8 @@ surfsim_profile carved_profile(surfsim_wafer_params params, const feature *shape
 
 surfsim_profile profile_at(surfsim_wafer *wafer, double x, double y, double direction_deg)
 {
-    surfsim_cut_params cut;
-    surfsim_cut_params_init(&cut, sizeof cut);
+    surfsim_profile_params cut;
+    surfsim_profile_params_init(&cut, sizeof cut);
     cut.at_um[0] = x;
     cut.at_um[1] = y;
     cut.direction_deg = direction_deg;

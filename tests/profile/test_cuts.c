@@ -208,8 +208,8 @@ static void bad_cuts_are_refused(void **state)
     (void)state;
     surfsim_wafer *wafer = make_wafer(wafer_params(20, 20, 10));
     surfsim_profile p = {.size = sizeof p};
-    surfsim_cut_params cut;
-    surfsim_cut_params_init(&cut, sizeof cut);
+    surfsim_profile_params cut;
+    surfsim_profile_params_init(&cut, sizeof cut);
     assert_fails(surfsim_wafer_profile(wafer, NULL, &p), SURFSIM_ERR_ARGUMENT, "at_um");
     cut.at_um[0] = cut.at_um[1] = 12;
     assert_fails(surfsim_wafer_profile(wafer, &cut, &p), SURFSIM_ERR_ARGUMENT,

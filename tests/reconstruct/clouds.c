@@ -72,10 +72,10 @@ cloud *scan_pit(int columns, int rows)
     return &the_cloud;
 }
 
-surfsim_reconstruct_params at_depth(int depth)
+surfsim_reconstruction_params at_depth(int depth)
 {
-    surfsim_reconstruct_params params;
-    surfsim_reconstruct_params_init(&params, sizeof params);
+    surfsim_reconstruction_params params;
+    surfsim_reconstruction_params_init(&params, sizeof params);
     params.depth = depth;
     return params;
 }
@@ -88,12 +88,12 @@ int release_outcome(void **state)
     return 0;
 }
 
-outcome reconstructed(const cloud *given, bool with_normals, surfsim_reconstruct_params params)
+outcome reconstructed(const cloud *given, bool with_normals, surfsim_reconstruction_params params)
 {
     release_outcome(NULL);
-    assert_ok(surfsim_reconstruct(ctx, &params, (const double *)given->points,
-                                  with_normals ? (const double *)given->normals : NULL,
-                                  given->count, &last_result));
+    assert_ok(surfsim_reconstruction_create(ctx, &params, (const double *)given->points,
+                                            with_normals ? (const double *)given->normals : NULL,
+                                            given->count, &last_result));
     outcome made = {
         last_result, surfsim_reconstruction_mesh(last_result), {.size = sizeof made.info}};
     surfsim_reconstruction_describe(last_result, &made.info);
@@ -116,7 +116,7 @@ double rms_error(const outcome *made, distance_fn *distance)
     double sum = 0, count = 0;
     for (uint32_t i = 0; i < made->mesh->point_count; i++) {
         const ss_vec3 p = made->mesh->points[i];
-        if (made->info.shape == SURFSIM_SHAPE_SCAN &&
+        if (made->info.shape == SURFSIM_CLOUD_SCAN &&
             (p.x == box.low.x || p.x == box.high.x || p.y == box.low.y || p.y == box.high.y ||
              p.z == box.low.z))
             continue;

@@ -28,9 +28,9 @@ typedef struct outcome {
     surfsim_reconstruction_info info;
 } outcome;
 
-surfsim_reconstruct_params at_depth(int depth);
+surfsim_reconstruction_params at_depth(int depth);
 /* Fails unless the mesh is a closed 2-manifold with a positive volume. It lasts until the next. */
-outcome reconstructed(const cloud *given, bool with_normals, surfsim_reconstruct_params params);
+outcome reconstructed(const cloud *given, bool with_normals, surfsim_reconstruction_params params);
 int release_outcome(void **state);
 /* Of the vertices, but for a scan's walls and floor; in cells. */
 double rms_error(const outcome *made, distance_fn *distance);

@@ -4,11 +4,12 @@
 
 #include <stdlib.h>
 
-static void assert_refused(const cloud *given, surfsim_reconstruct_params params, const char *part)
+static void assert_refused(const cloud *given, surfsim_reconstruction_params params,
+                           const char *part)
 {
     surfsim_reconstruction *result;
-    assert_fails(surfsim_reconstruct(ctx, &params, (const double *)given->points, NULL,
-                                     given->count, &result),
+    assert_fails(surfsim_reconstruction_create(ctx, &params, (const double *)given->points, NULL,
+                                               given->count, &result),
                  SURFSIM_ERR_ARGUMENT, part);
     assert_null(result);
 }
@@ -32,15 +33,15 @@ static void points_that_span_no_surface_are_refused(void **state)
     assert_refused(given, at_depth(0), "the point count is 0");
 
     surfsim_reconstruction *result;
-    assert_fails(surfsim_reconstruct(ctx, NULL, NULL, NULL, 5, &result), SURFSIM_ERR_ARGUMENT,
-                 "the array is NULL");
+    assert_fails(surfsim_reconstruction_create(ctx, NULL, NULL, NULL, 5, &result),
+                 SURFSIM_ERR_ARGUMENT, "the array is NULL");
 }
 
 static void a_few_points_make_a_solid(void **state)
 {
     (void)state;
     const outcome made = reconstructed(scan_pit(2, 2), false, at_depth(0));
-    assert_int_equal(made.info.shape, SURFSIM_SHAPE_SCAN);
+    assert_int_equal(made.info.shape, SURFSIM_CLOUD_SCAN);
     assert_near(mesh_volume(made.mesh), 4 * 0.1, 0.1);
 }
 
@@ -50,7 +51,7 @@ static void bad_parameters_are_named(void **state)
     cloud *pit = scan_pit(20, 20);
     assert_refused(pit, at_depth(13), "depth is 13; it must be from 4 to 12");
     assert_refused(pit, at_depth(3), "depth is 3");
-    surfsim_reconstruct_params params = at_depth(0);
+    surfsim_reconstruction_params params = at_depth(0);
     params.floor_z = -0.5;
     assert_refused(pit, params, "it must lie below the lowest point");
     params.floor_z = -INFINITY;
@@ -73,14 +74,14 @@ static void a_depth_that_cannot_fit_is_refused_at_once(void **state)
 {
     (void)state;
     const cloud *sphere = sample_shape(to_sphere, 5000);
-    const surfsim_reconstruct_params params = at_depth(12);
+    const surfsim_reconstruction_params params = at_depth(12);
     surfsim_reconstruction *result;
     assert_ok(ss_device_open(ctx));
     ss_device *device = (ss_device *)ss_device_of(ctx);
     const uint64_t memory_bytes = device->memory_bytes;
     device->memory_bytes = 1 << 30;
-    const surfsim_status status = surfsim_reconstruct(ctx, &params, (const double *)sphere->points,
-                                                      NULL, sphere->count, &result);
+    const surfsim_status status = surfsim_reconstruction_create(
+        ctx, &params, (const double *)sphere->points, NULL, sphere->count, &result);
     device->memory_bytes = memory_bytes;
     assert_fails(status, SURFSIM_ERR_TOO_LARGE, "use a depth of 10 or less");
 }
@@ -143,8 +144,8 @@ static void it_can_be_cancelled_at_every_report(void **state)
     int calls = 0;
     while (!result) {
         test_cancel_after(++calls);
-        const surfsim_status status = surfsim_reconstruct(ctx, NULL, (const double *)sphere->points,
-                                                          NULL, sphere->count, &result);
+        const surfsim_status status = surfsim_reconstruction_create(
+            ctx, NULL, (const double *)sphere->points, NULL, sphere->count, &result);
         assert_int_equal(status, result ? SURFSIM_OK : SURFSIM_CANCELLED);
     }
     test_cancel_after(0);
@@ -172,8 +173,8 @@ static void progress_only_rises(void **state)
     assert_ok(surfsim_context_create(&params, &own));
     const cloud *sphere = sample_shape(to_sphere, 5000);
     surfsim_reconstruction *result;
-    assert_ok(surfsim_reconstruct(own, NULL, (const double *)sphere->points, NULL, sphere->count,
-                                  &result));
+    assert_ok(surfsim_reconstruction_create(own, NULL, (const double *)sphere->points, NULL,
+                                            sphere->count, &result));
     assert_true(last >= 0.8);
     surfsim_reconstruction_destroy(result);
     surfsim_context_destroy(own);

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-static void assert_shape(outcome made, surfsim_shape shape, int euler, distance_fn *distance,
+static void assert_shape(outcome made, surfsim_cloud_shape shape, int euler, distance_fn *distance,
                          double most_rms)
 {
     assert_near(rms_error(&made, distance), 0, most_rms);
@@ -16,12 +16,12 @@ static void closed_shapes_keep_their_genus(void **state)
     (void)state;
     for (int with_normals = 0; with_normals < 2; with_normals++) {
         assert_shape(reconstructed(sample_shape(to_sphere, 25000), with_normals, at_depth(6)),
-                     SURFSIM_SHAPE_CLOSED, 2, to_sphere, 0.02);
+                     SURFSIM_CLOUD_CLOSED, 2, to_sphere, 0.02);
         assert_shape(reconstructed(sample_shape(to_torus, 25000), with_normals, at_depth(6)),
-                     SURFSIM_SHAPE_CLOSED, 0, to_torus, 0.02);
+                     SURFSIM_CLOUD_CLOSED, 0, to_torus, 0.02);
         /* Too thin for the coarser depths to see. */
         assert_shape(reconstructed(sample_shape(to_plate, 25000), with_normals, at_depth(7)),
-                     SURFSIM_SHAPE_CLOSED, 2, to_plate, 0.05);
+                     SURFSIM_CLOUD_CLOSED, 2, to_plate, 0.05);
     }
     assert_string_equal(test_take_warnings(), "");
 }
@@ -49,7 +49,7 @@ static void a_scanned_pit_has_its_walls_and_a_floor(void **state)
     (void)state;
     for (int with_normals = 0; with_normals < 2; with_normals++) {
         const outcome made = reconstructed(scan_pit(101, 101), with_normals, at_depth(0));
-        assert_shape(made, SURFSIM_SHAPE_SCAN, 2, to_pit, 0.1);
+        assert_shape(made, SURFSIM_CLOUD_SCAN, 2, to_pit, 0.1);
         assert_int_equal(made.info.depth, 7);
         for (int wall = 0; wall < 4; wall++)
             assert_near(wall_degrees(made.mesh, cos(wall * SS_PI / 2), sin(wall * SS_PI / 2)),
@@ -71,7 +71,7 @@ static void walls_cut_a_slope_where_it_meets_them(void **state)
         slope->points[i].y *= 0.613;
         slope->points[i].z = 0.7 * slope->points[i].x - 0.4 * slope->points[i].y;
     }
-    surfsim_reconstruct_params params = at_depth(6);
+    surfsim_reconstruction_params params = at_depth(6);
     static const double floors[] = {-1, -40};
     for (size_t f = 0; f < SS_COUNT(floors); f++) {
         params.floor_z = floors[f];
@@ -108,7 +108,7 @@ static void trenches_get_the_walls_that_a_scan_cannot_see(void **state)
             scan->normals[i] = (ss_vec3){0, 0, -1};
         }
         scan->points[1000].z += 0.5; /* a false reading */
-        assert_shape(reconstructed(scan, has_normals, at_depth(0)), SURFSIM_SHAPE_SCAN, 2,
+        assert_shape(reconstructed(scan, has_normals, at_depth(0)), SURFSIM_CLOUD_SCAN, 2,
                      to_trenches, 0.35);
     }
     assert_contains(test_take_warnings(), "the normals point downwards");
@@ -125,23 +125,23 @@ static void a_scan_keeps_an_overhang_that_has_points(void **state)
     (void)state;
     for (int with_normals = 0; with_normals < 2; with_normals++)
         assert_shape(reconstructed(sample_shape(to_knob, 12000), with_normals, at_depth(6)),
-                     SURFSIM_SHAPE_SCAN, 2, to_knob, 0.1);
+                     SURFSIM_CLOUD_SCAN, 2, to_knob, 0.1);
 }
 
 static void scan_lines_and_repeated_points_set_no_finer_depth(void **state)
 {
     (void)state;
     outcome made = reconstructed(scan_pit(700, 51), false, at_depth(0));
-    assert_shape(made, SURFSIM_SHAPE_SCAN, 2, to_pit, 0.1);
+    assert_shape(made, SURFSIM_CLOUD_SCAN, 2, to_pit, 0.1);
     assert_int_equal(made.info.depth, 6);
-    assert_shape(reconstructed(scan_pit(700, 31), false, at_depth(7)), SURFSIM_SHAPE_SCAN, 2,
+    assert_shape(reconstructed(scan_pit(700, 31), false, at_depth(7)), SURFSIM_CLOUD_SCAN, 2,
                  to_pit, 0.5);
 
     cloud *repeated = sample_shape(to_sphere, 2000);
     for (; repeated->count < 40000; repeated->count++)
         repeated->points[repeated->count] = repeated->points[repeated->count % 2000];
     made = reconstructed(repeated, false, at_depth(0));
-    assert_shape(made, SURFSIM_SHAPE_CLOSED, 2, to_sphere, 0.1);
+    assert_shape(made, SURFSIM_CLOUD_CLOSED, 2, to_sphere, 0.1);
     assert_int_equal(made.info.depth, 5);
 }
 
@@ -157,7 +157,7 @@ static void noise_and_strays_grow_no_false_pieces(void **state)
         noisy->points[i] = ss_scale(noisy->points[i], share);
     }
     for (int with_normals = 0; with_normals < 2; with_normals++)
-        assert_shape(reconstructed(noisy, with_normals, at_depth(6)), SURFSIM_SHAPE_CLOSED, 2,
+        assert_shape(reconstructed(noisy, with_normals, at_depth(6)), SURFSIM_CLOUD_CLOSED, 2,
                      to_sphere, 0.1);
 }
 
@@ -188,10 +188,10 @@ static void sparse_parts_stay_smooth(void **state)
     (void)state;
     cloud *uneven = sample_shape(to_sphere, 40000);
     keep_if(uneven, is_thinned);
-    assert_shape(reconstructed(uneven, true, at_depth(7)), SURFSIM_SHAPE_CLOSED, 2, to_sphere,
+    assert_shape(reconstructed(uneven, true, at_depth(7)), SURFSIM_CLOUD_CLOSED, 2, to_sphere,
                  0.15);
     assert_shape(reconstructed(sample_shape(to_sphere, 1000), true, at_depth(7)),
-                 SURFSIM_SHAPE_CLOSED, 2, to_sphere, 0.3);
+                 SURFSIM_CLOUD_CLOSED, 2, to_sphere, 0.3);
 }
 
 static void a_gap_is_covered_and_shows_in_the_distances(void **state)
@@ -200,7 +200,7 @@ static void a_gap_is_covered_and_shows_in_the_distances(void **state)
     cloud *open = sample_shape(to_sphere, 5000);
     keep_if(open, is_outside_gap);
     const outcome made = reconstructed(open, true, at_depth(5));
-    assert_shape(made, SURFSIM_SHAPE_CLOSED, 2, to_sphere, 0.2);
+    assert_shape(made, SURFSIM_CLOUD_CLOSED, 2, to_sphere, 0.2);
     const double *distances = surfsim_reconstruction_distances(made.result);
     double farthest = 0;
     for (uint32_t v = 0; v < made.mesh->point_count; v++) {
@@ -216,18 +216,18 @@ static void a_gap_is_covered_and_shows_in_the_distances(void **state)
 static void every_orientation_gives_the_solid(void **state)
 {
     (void)state;
-    surfsim_reconstruct_params params = at_depth(6);
+    surfsim_reconstruction_params params = at_depth(6);
     params.sensor[2] = 5;
-    for (int way = SURFSIM_ORIENT_UP; way <= SURFSIM_ORIENT_TREE; way++) {
+    for (int way = SURFSIM_NORMALS_UP; way <= SURFSIM_NORMALS_TREE; way++) {
         params.orientation = way;
-        assert_shape(reconstructed(scan_pit(64, 64), false, params), SURFSIM_SHAPE_SCAN, 2, to_pit,
+        assert_shape(reconstructed(scan_pit(64, 64), false, params), SURFSIM_CLOUD_SCAN, 2, to_pit,
                      0.1);
     }
     assert_string_equal(test_take_warnings(), "");
     /* A room, seen from within. */
-    params.orientation = SURFSIM_ORIENT_SENSOR;
+    params.orientation = SURFSIM_NORMALS_SENSOR;
     params.sensor[2] = 0.3;
-    assert_shape(reconstructed(sample_shape(to_sphere, 9000), false, params), SURFSIM_SHAPE_CLOSED,
+    assert_shape(reconstructed(sample_shape(to_sphere, 9000), false, params), SURFSIM_CLOUD_CLOSED,
                  2, to_sphere, 0.05);
     assert_contains(test_take_warnings(), "the normals point inwards");
 
@@ -242,7 +242,7 @@ static void every_orientation_gives_the_solid(void **state)
     cloud *pit = scan_pit(64, 64);
     for (size_t i = 0; i < pit->count; i++)
         pit->normals[i] = ss_scale(pit->normals[i], -1e-200);
-    assert_shape(reconstructed(pit, true, at_depth(6)), SURFSIM_SHAPE_SCAN, 2, to_pit, 0.1);
+    assert_shape(reconstructed(pit, true, at_depth(6)), SURFSIM_CLOUD_SCAN, 2, to_pit, 0.1);
     assert_contains(test_take_warnings(), "the normals point downwards");
 }
 
@@ -257,8 +257,8 @@ static void random_normals_still_give_a_sound_mesh(void **state)
             ((double *)mess->points)[i] = pow(test_random(&seed), (double)(1 + trial % 3));
             ((double *)mess->normals)[i] = test_random(&seed) - 0.5;
         }
-        surfsim_reconstruct_params params = at_depth(4 + (int)(trial / 2 % 3));
-        params.shape = trial % 2 ? SURFSIM_SHAPE_SCAN : SURFSIM_SHAPE_CLOSED;
+        surfsim_reconstruction_params params = at_depth(4 + (int)(trial / 2 % 3));
+        params.shape = trial % 2 ? SURFSIM_CLOUD_SCAN : SURFSIM_CLOUD_CLOSED;
         const outcome made = reconstructed(mess, true, params);
         for (size_t t = 0; t < made.mesh->triangle_count; t++)
             assert_true(ss_norm2(mesh_area_normal(made.mesh, t)) > 0);
@@ -271,7 +271,7 @@ static void facets_are_merged_on_request(void **state)
     (void)state;
     surfsim_mesh_params merge;
     surfsim_mesh_params_init(&merge, sizeof merge);
-    surfsim_reconstruct_params params = at_depth(6);
+    surfsim_reconstruction_params params = at_depth(6);
     params.merge = &merge;
     params.floor_z = -3;
     const outcome made = reconstructed(scan_pit(64, 64), true, params);

@@ -16,7 +16,7 @@ ss_tectonic_setting box_setting(double x_km, double y_km, double z_km)
     surfsim_tectonics_model_init(&setting.model, sizeof setting.model);
     setting.model.quasi_static = 0; /* so a mapped stress is not relaxed */
     surfsim_remeshing_init(&setting.remeshing, sizeof setting.remeshing);
-    surfsim_box_init(&setting.box, sizeof setting.box);
+    surfsim_tectonics_box_init(&setting.box, sizeof setting.box);
     for (int rock = 0; rock < 3; rock++)
         surfsim_rock_init(setting.rocks + rock, sizeof *setting.rocks);
     memcpy(setting.box.length_m, (double[]){1e3 * x_km, 1e3 * y_km, 1e3 * z_km}, sizeof(double[3]));

@@ -31,8 +31,8 @@ void run_to_step(surfsim_tectonics *run, uint64_t step)
 {
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
-    goal.steps = step;
-    assert_ok(surfsim_tectonics_advance(run, &goal));
+    goal.time_steps = step;
+    assert_ok(surfsim_tectonics_advance_to(run, &goal));
 }
 
 surfsim_tectonics_info describe(surfsim_tectonics *run)

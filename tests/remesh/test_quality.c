@@ -66,7 +66,7 @@ static void only_restored_sides_may_not_drift(void **state)
             setting.remeshing.restores_bottom = trial != 0;
             setting.remeshing.restores_sides = trial != 1;
             *along_m = first_m + (trial == 2 ? 249 : side % 3 ? 251 : -251);
-            const bool counts = side == SURFSIM_MODEL_BOTTOM ? trial != 0 : side < 4 && trial != 1;
+            const bool counts = side == SURFSIM_WALL_BOTTOM ? trial != 0 : side < 4 && trial != 1;
             assert_int_equal(device_faults(&setting, &mesh, mesh.element_count),
                              counts && trial != 2 ? FAULT_DRIFT : 0);
         }

@@ -126,14 +126,14 @@ static void a_cancelled_remesh_leaves_the_old_mesh(void **state)
     surfsim_tectonics *whole = start_rift(&rift, false), *broken = start_rift(&rift, false);
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
-    goal.steps = 1000;
+    goal.time_steps = 1000;
     goal.pauses_at_remesh = 1;
-    assert_int_equal(surfsim_tectonics_advance(whole, &goal), SURFSIM_PAUSED);
-    run_to_step(broken, describe(whole).steps);
+    assert_int_equal(surfsim_tectonics_advance_to(whole, &goal), SURFSIM_PAUSED);
+    run_to_step(broken, describe(whole).time_steps);
     int calls = 1;
     for (; describe(broken).remeshes == 0; calls += 1 + calls / 4) {
         test_cancel_after(calls);
-        const surfsim_status status = surfsim_tectonics_advance(broken, &goal);
+        const surfsim_status status = surfsim_tectonics_advance_to(broken, &goal);
         test_cancel_after(0);
         assert_int_equal(status, describe(broken).remeshes ? SURFSIM_PAUSED : SURFSIM_CANCELLED);
     }

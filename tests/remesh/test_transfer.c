@@ -102,7 +102,7 @@ static void a_band_keeps_its_place_and_its_integral(void **state)
         for (uint32_t element = 0; element < mesh.element_count; element++) {
             ss_element_centre(&mesh, element, at_m);
             mesh.plastic_strain[element] = fabs(at_m[0] + at_m[2] - 4e3) < 1e3;
-            mesh.heat_w_per_kg[element] = 2 * mesh.plastic_strain[element];
+            mesh.heat_production_w_per_kg[element] = 2 * mesh.plastic_strain[element];
             mesh.dilation[element] = 3 * mesh.plastic_strain[element];
             mesh.deposit_m3[element] = mesh.boundary[mesh.corners[element][0]] & SS_ON_TOP ? 1 : 0;
             deposit_m3 += mesh.deposit_m3[element];
@@ -115,7 +115,7 @@ static void a_band_keeps_its_place_and_its_integral(void **state)
             const double strain = mesh.plastic_strain[element];
             assert_near(strain, 0.5, 0.5 + 1e-12);
             assert_true(strain == 0 || fabs(at_m[0] + at_m[2] - 4e3) < 3.5e3);
-            assert_near(mesh.heat_w_per_kg[element], 2 * strain, 1e-12);
+            assert_near(mesh.heat_production_w_per_kg[element], 2 * strain, 1e-12);
             assert_near(mesh.dilation[element], 3 * strain, 1e-12);
             deposit_m3 -= mesh.deposit_m3[element];
         }

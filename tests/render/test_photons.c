@@ -19,7 +19,7 @@ static surfsim_material_params reflecting(double reflectance)
     return material;
 }
 
-static surfsim_photon_params emitting(size_t photons, surfsim_source source)
+static surfsim_photon_params emitting(size_t photons, surfsim_photon_source source)
 {
     surfsim_photon_params params;
     surfsim_photon_params_init(&params, sizeof params);
@@ -72,7 +72,7 @@ static void the_floor_of_a_black_hole(void **state)
         const double r = radius / 4 * sqrt((i + 0.5) / POINTS);
         place(i, r * cos(golden_turn(i)), r * sin(golden_turn(i)), -depth, 1);
     }
-    surfsim_photon_params params = emitting(300000, SURFSIM_SOURCE_SKY);
+    surfsim_photon_params params = emitting(300000, SURFSIM_PHOTONS_FROM_SKY);
     params.mirror_sides = 0;
     check_ratio("hole", mean_flux(scene, params),
                 radius * radius / (radius * radius + depth * depth), 0.04);
@@ -94,7 +94,7 @@ static void the_inside_of_a_sphere(void **state)
         const double reflectance = (double[]){0, 0.5, 0.8}[i];
         surfsim_scene *scene = new_scene(NULL, NULL);
         add_mesh(scene, ball_mesh(radius, 32), reflecting(reflectance));
-        surfsim_photon_params params = emitting(20000, SURFSIM_SOURCE_POINT);
+        surfsim_photon_params params = emitting(20000, SURFSIM_PHOTONS_FROM_POINT);
         params.position[0] = i; /* the mean is the same from anywhere inside */
         check_ratio("sphere", mean_flux(scene, params),
                     1 / (4 * SS_PI * radius * radius * (1 - reflectance)), 0.02);
@@ -112,7 +112,7 @@ static void mirrors_make_a_slice_a_long_trench(void **state)
         ADD_BOX(scene, reflecting(1), 1, 0, -2, 1.2, 0.02, 0);
         for (int i = 0; i < POINTS; i++)
             place(i, 0.98 * (i + 0.5) / POINTS, 0.02 * fmod(0.618034 * i, 1), -2, 1);
-        surfsim_photon_params params = emitting(8000, SURFSIM_SOURCE_SKY);
+        surfsim_photon_params params = emitting(8000, SURFSIM_PHOTONS_FROM_SKY);
         params.mirror_sides = sides;
         const double mean = mean_flux(scene, params);
         if (sides)
@@ -131,7 +131,7 @@ static void only_the_lit_side_of_a_sheet_counts_and_the_seed_matters(void **stat
         ADD_BOX(scene, reflecting(0), 0, 0, 0, 1, 1, 1e-3);
         for (int i = 0; i < POINTS; i++)
             place(i, (i + 0.5) / POINTS, fmod(0.618034 * i, 1), 1e-3, run == 3 ? -1 : 1);
-        surfsim_photon_params params = emitting(4000, SURFSIM_SOURCE_SKY);
+        surfsim_photon_params params = emitting(4000, SURFSIM_PHOTONS_FROM_SKY);
         params.seed = run == 2;
         means[run] = mean_flux(scene, params);
     }
@@ -145,7 +145,7 @@ static void bad_input_and_photons_that_never_stick(void **state)
     surfsim_scene *scene = new_scene(NULL, NULL);
     ADD_BOX(scene, reflecting(1), -1, -1, -1, 1, 1, 1);
     surfsim_photon_map *map;
-    surfsim_photon_params params = emitting(0, SURFSIM_SOURCE_POINT);
+    surfsim_photon_params params = emitting(0, SURFSIM_PHOTONS_FROM_POINT);
     assert_fails(surfsim_photon_map_create(scene, &params, &map), SURFSIM_ERR_ARGUMENT,
                  "photons is 0");
     params.photons = 100000000;
@@ -153,13 +153,13 @@ static void bad_input_and_photons_that_never_stick(void **state)
                  "emit fewer");
     params.position[0] = 5;
     assert_fails(surfsim_photon_map_create(scene, &params, &map), SURFSIM_ERR_ARGUMENT, "mirrors");
-    params = emitting(1000, SURFSIM_SOURCE_SKY);
+    params = emitting(1000, SURFSIM_PHOTONS_FROM_SKY);
     test_cancel_after(1);
     assert_int_equal(surfsim_photon_map_create(scene, &params, &map), SURFSIM_CANCELLED);
     test_cancel_after(0);
     assert_null(map);
 
-    params = emitting(1, SURFSIM_SOURCE_POINT);
+    params = emitting(1, SURFSIM_PHOTONS_FROM_POINT);
     params.position[2] = 500;
     params.mirror_sides = 0;
     assert_ok(surfsim_photon_map_create(scene, &params, &map));

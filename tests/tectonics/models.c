@@ -7,7 +7,7 @@ void default_case(model_case *out, double x_m, double y_m, double z_m, double re
     surfsim_tectonics_params_init(&out->params, sizeof out->params);
     surfsim_tectonics_model_init(&out->model, sizeof out->model);
     surfsim_remeshing_init(&out->remeshing, sizeof out->remeshing);
-    surfsim_box_init(&out->box, sizeof out->box);
+    surfsim_tectonics_box_init(&out->box, sizeof out->box);
     surfsim_tetrahedra_init(&out->mesh, sizeof out->mesh);
     surfsim_geotherm_init(&out->geotherm, sizeof out->geotherm);
     surfsim_weak_zone_init(&out->zone, sizeof out->zone);
@@ -48,10 +48,10 @@ static void set_pair(double pair[2], double first, double weakened)
 
 static void pull_apart(model_case *c, double each_m_per_s)
 {
-    hold(c, SURFSIM_MODEL_X0, 0, -each_m_per_s);
-    hold(c, SURFSIM_MODEL_X1, 0, each_m_per_s);
-    hold(c, SURFSIM_MODEL_Y0, 1, 0);
-    hold(c, SURFSIM_MODEL_Y1, 1, 0);
+    hold(c, SURFSIM_WALL_X0, 0, -each_m_per_s);
+    hold(c, SURFSIM_WALL_X1, 0, each_m_per_s);
+    hold(c, SURFSIM_WALL_Y0, 1, 0);
+    hold(c, SURFSIM_WALL_Y1, 1, 0);
     c->model.inertial_scaling = 1e4;
     c->params.weak_zone_count = 1;
 }
@@ -62,7 +62,7 @@ void cube_case(model_case *out)
     for (int side = 0; side < 6; side++)
         hold(out, side, side / 2, 0);
     out->model.gravity_m_per_s2 = 0;
-    out->model.fixed_step_s = 1;
+    out->model.time_step_s = 1;
     out->model.conducts_heat = 0;
     out->model.rheology = SURFSIM_RHEOLOGY_ELASTO_PLASTIC;
     out->model.max_tension_pa = 5.67e6;

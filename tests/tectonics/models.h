@@ -9,7 +9,7 @@ typedef struct model_case {
     surfsim_tectonics_params params;
     surfsim_tectonics_model model;
     surfsim_remeshing remeshing;
-    surfsim_box box;
+    surfsim_tectonics_box box;
     surfsim_tetrahedra mesh;
     surfsim_geotherm geotherm;
     surfsim_rock rocks[3];

@@ -69,7 +69,7 @@ static void conduct(const world *w)
         const double mass = rock.density_kg_per_m3 * c->volume / 4;
         FOR_CORNERS (k, a, e) {
             w->points[a].weight += mass * rock.specific_heat_j_per_kg_k;
-            w->points[a].sum -= mass * w->s->heat_w_per_kg[e];
+            w->points[a].sum -= mass * w->s->heat_production_w_per_kg[e];
             FOR_CORNERS (l, b, e)
                 for (int i = 0; i < 3; i++)
                     w->points[a].sum += rock.conductivity_w_per_m_k * c->volume *
@@ -157,12 +157,12 @@ static double pressure_on(const world *w, uint32_t e, int face)
     double z = 0;
     FOR_CORNERS (k, a, e)
         z += ((int)k != face) * w->s->position_m[a][2] / 3;
-    if (model->walls[side].held[side / 2] || (side == SURFSIM_MODEL_BOTTOM && !model->winkler_base))
+    if (model->walls[side].held[side / 2] || (side == SURFSIM_WALL_BOTTOM && !model->winkler_base))
         return 0;
-    if (side == SURFSIM_MODEL_TOP)
+    if (side == SURFSIM_WALL_TOP)
         return model->water_load * model->water_density_kg_per_m3 * g *
                fmax(0, model->sea_level_m - z);
-    if (side == SURFSIM_MODEL_BOTTOM)
+    if (side == SURFSIM_WALL_BOTTOM)
         return ss_lithostat_pa(w->setting, -base_m) -
                (rock_of(w, e).density_kg_per_m3 + model->winkler_density_kg_per_m3) * g *
                    (z - base_m);
@@ -237,7 +237,7 @@ static void reshape(world *w)
         for (int face = 0; face < 4; face++) {
             uint32_t nodes[3];
             ss_face_nodes(s, e, face, nodes);
-            if (w->side_faces[e] >> face & 1 && ss_face_side(s, e, face) == SURFSIM_MODEL_TOP)
+            if (w->side_faces[e] >> face & 1 && ss_face_side(s, e, face) == SURFSIM_WALL_TOP)
                 diffuse_face(w, nodes);
         }
     }

@@ -44,8 +44,8 @@ void rough_case(model_case *out, uint32_t element_count)
                  layers = ceil(element_count / (5 * side * side));
     rift_case(out, 2e3 * side, 2e3 * side, 2e3);
     out->box.length_m[2] = 2e3 * layers;
-    out->model.walls[SURFSIM_MODEL_Y1].held[1] = 0;
-    hold(out, SURFSIM_MODEL_X0, 1, 5e-10);
+    out->model.walls[SURFSIM_WALL_Y1].held[1] = 0;
+    hold(out, SURFSIM_WALL_X0, 1, 5e-10);
     out->model.surface_diffusivity_m2_per_s = 3e-5;
     out->model.winkler_density_kg_per_m3 = 100;
     out->model.max_tension_pa = 3e7;
@@ -72,7 +72,7 @@ void rough_case(model_case *out, uint32_t element_count)
     mesh->stress_pa = stress_pa;
     mesh->strain = random_values(6 * element_count, -1e-3, 1e-3, &seed);
     mesh->plastic_strain = random_values(element_count, 0, 0.6, &seed);
-    mesh->heat_w_per_kg = random_values(element_count, 0, 1e-7, &seed);
+    mesh->heat_production_w_per_kg = random_values(element_count, 0, 1e-7, &seed);
     mesh->velocity_m_per_s = random_values(3 * mesh->node_count, -2e-9, 2e-9, &seed);
     mesh->temperature_k = random_values(mesh->node_count, 300, 1500, &seed);
 }
@@ -80,9 +80,10 @@ void rough_case(model_case *out, uint32_t element_count)
 void release_rough_case(model_case *c)
 {
     const surfsim_tetrahedra *mesh = &c->mesh;
-    const void *arrays[] = {mesh->xyz_m,          mesh->corners,       mesh->boundary,
-                            mesh->stress_pa,      mesh->strain,        mesh->velocity_m_per_s,
-                            mesh->plastic_strain, mesh->temperature_k, mesh->heat_w_per_kg};
+    const void *arrays[] = {
+        mesh->xyz_m,          mesh->corners,       mesh->boundary,
+        mesh->stress_pa,      mesh->strain,        mesh->velocity_m_per_s,
+        mesh->plastic_strain, mesh->temperature_k, mesh->heat_production_w_per_kg};
     for (size_t array = 0; array < sizeof arrays / sizeof *arrays; array++)
         test_free((void *)arrays[array]);
 }

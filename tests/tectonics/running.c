@@ -11,14 +11,14 @@ surfsim_status try_steps(surfsim_tectonics *run, uint64_t steps)
 {
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
-    goal.steps = steps;
-    return surfsim_tectonics_advance(run, &goal);
+    goal.time_steps = steps;
+    return surfsim_tectonics_advance_to(run, &goal);
 }
 
 void run_to(surfsim_tectonics *run, uint64_t steps)
 {
     assert_ok(try_steps(run, steps));
-    assert_int_equal(info_of(run).steps, steps);
+    assert_int_equal(info_of(run).time_steps, steps);
 }
 
 surfsim_tectonics_info info_of(surfsim_tectonics *run)
@@ -55,7 +55,8 @@ void *copy_field(surfsim_tectonics *run, const char *name, size_t *count)
 void assert_same_bits(surfsim_tectonics *one, surfsim_tectonics *other)
 {
     const surfsim_tectonics_info first = info_of(one), second = info_of(other);
-    assert_true(first.steps == second.steps && first.element_steps == second.element_steps);
+    assert_true(first.time_steps == second.time_steps &&
+                first.element_steps == second.element_steps);
     assert_true(first.time_s == second.time_s && first.time_step_s == second.time_step_s);
     for (size_t index = 0; index < first.field_count; index++) {
         surfsim_field_info field = {.size = sizeof field};

@@ -26,9 +26,9 @@ static void assert_close(const char *what, double value, double exact, double sh
 /* v_x = rate * y. */
 static void shear(model_case *c, double rate_per_s)
 {
-    c->model.walls[SURFSIM_MODEL_X0] = c->model.walls[SURFSIM_MODEL_X1] = (surfsim_wall_motion){0};
-    hold(c, SURFSIM_MODEL_Y0, 0, 0);
-    hold(c, SURFSIM_MODEL_Y1, 0, rate_per_s);
+    c->model.walls[SURFSIM_WALL_X0] = c->model.walls[SURFSIM_WALL_X1] = (surfsim_wall_motion){0};
+    hold(c, SURFSIM_WALL_Y0, 0, 0);
+    hold(c, SURFSIM_WALL_Y1, 0, rate_per_s);
 }
 
 static void maxwell_cube(model_case *c)
@@ -36,7 +36,7 @@ static void maxwell_cube(model_case *c)
     cube_case(c);
     c->model.rheology = SURFSIM_RHEOLOGY_MAXWELL;
     c->model.min_viscosity_pa_s = c->model.max_viscosity_pa_s = 1e22;
-    c->model.fixed_step_s = 2e9;
+    c->model.time_step_s = 2e9;
     c->rocks[0].bulk_modulus_pa = 1e12;
     c->rocks[0].shear_modulus_pa = 1e10;
 }
@@ -46,7 +46,7 @@ static void run_until(surfsim_tectonics *run, double time_s)
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
     goal.time_s = time_s;
-    assert_ok(surfsim_tectonics_advance(run, &goal));
+    assert_ok(surfsim_tectonics_advance_to(run, &goal));
 }
 
 static void an_oedometer_yields(void **state)
@@ -55,7 +55,7 @@ static void an_oedometer_yields(void **state)
     const double exact[] = {-2.33919, -4.07186, -5.57531, -7.08641};
     model_case c;
     cube_case(&c);
-    hold(&c, SURFSIM_MODEL_X1, 0, -1e-5);
+    hold(&c, SURFSIM_WALL_X1, 0, -1e-5);
     surfsim_tectonics *run = start_case(&c);
     for (int at = 0; at < 4; at++)
         assert_close("xx", stress_after(run, 500 * (at + 1), XX) / MPA, exact[at], 1.1e-4);
@@ -67,7 +67,7 @@ static void tension_is_cut_off(void **state)
     (void)state;
     model_case c;
     cube_case(&c);
-    hold(&c, SURFSIM_MODEL_X1, 0, 1e-5);
+    hold(&c, SURFSIM_WALL_X1, 0, 1e-5);
     c.model.max_tension_pa = 0.5e6;
     surfsim_tectonics *run = start_case(&c);
     assert_close("xx", stress_after(run, 2000, XX), 0.5e6, 1e-12);
@@ -106,7 +106,7 @@ static void a_maxwell_solid_keeps_its_bulk_stiffness(void **state)
     (void)state;
     model_case c;
     maxwell_cube(&c);
-    hold(&c, SURFSIM_MODEL_X1, 0, -1e-16);
+    hold(&c, SURFSIM_WALL_X1, 0, -1e-16);
     surfsim_tectonics *run = start_case(&c);
     const double xx = stress_after(run, 2000, XX),
                  mean = (xx + 2 * stress_after(run, 2000, YY)) / 3;
@@ -122,15 +122,15 @@ static void an_elastic_solid_stretches(void **state)
     model_case c;
     cube_case(&c);
     c.model.rheology = SURFSIM_RHEOLOGY_ELASTIC;
-    hold(&c, SURFSIM_MODEL_X1, 0, 1e-5);
+    hold(&c, SURFSIM_WALL_X1, 0, 1e-5);
     surfsim_tectonics *run = start_case(&c);
     assert_close("xx", stress_after(run, 2000, XX), AXIAL_PA * log(1.02), 1e-5);
     const surfsim_tectonics_totals totals = totals_of(run);
     const double *stress = totals.mean_stress_pa;
     assert_near(totals.volume_m3, 1.02, 1e-12);
-    assert_near(totals.wall_force_n[SURFSIM_MODEL_X0] / stress[XX], 1, 1e-12);
-    assert_near(totals.wall_force_n[SURFSIM_MODEL_TOP] / stress[ZZ], 1.02, 1e-12);
-    assert_near(totals.plate_force_n[SURFSIM_MODEL_X1] / (stress[XX] - stress[ZZ]), 1, 1e-12);
+    assert_near(totals.wall_force_n[SURFSIM_WALL_X0] / stress[XX], 1, 1e-12);
+    assert_near(totals.wall_force_n[SURFSIM_WALL_TOP] / stress[ZZ], 1.02, 1e-12);
+    assert_near(totals.plate_force_n[SURFSIM_WALL_X1] / (stress[XX] - stress[ZZ]), 1, 1e-12);
     surfsim_tectonics_destroy(run);
 }
 
@@ -155,10 +155,10 @@ static void unconfined_rock_fails_at_its_strength(void **state)
     model_case c;
     cube_case(&c);
     c.box.resolution_m = 0.25;
-    c.model.fixed_step_s = 0;
+    c.model.time_step_s = 0;
     c.model.inertial_scaling = 1e4;
-    c.model.walls[SURFSIM_MODEL_Y1] = c.model.walls[SURFSIM_MODEL_TOP] = (surfsim_wall_motion){0};
-    hold(&c, SURFSIM_MODEL_X1, 0, -1e-5);
+    c.model.walls[SURFSIM_WALL_Y1] = c.model.walls[SURFSIM_WALL_TOP] = (surfsim_wall_motion){0};
+    hold(&c, SURFSIM_WALL_X1, 0, -1e-5);
     surfsim_tectonics *run = start_case(&c);
     run_until(run, 2900);
     assert_close("xx", totals_of(run).mean_stress_pa[XX], -2e6 * tan(50 * SS_PI / 180), 5e-3);
@@ -170,8 +170,8 @@ static void a_half_space_cools(void **state)
     (void)state;
     model_case c;
     default_case(&c, 2e3, 2e3, 250e3, 2e3);
-    hold(&c, SURFSIM_MODEL_X0, 0, 0);
-    hold(&c, SURFSIM_MODEL_X1, 0, 0);
+    hold(&c, SURFSIM_WALL_X0, 0, 0);
+    hold(&c, SURFSIM_WALL_X1, 0, 0);
     c.model.gravity_m_per_s2 = 0;
     c.model.inertial_scaling = 1e3;
     c.model.min_viscosity_pa_s = 1e24;
@@ -199,8 +199,8 @@ static void a_plate_rests_on_its_base(void **state)
     (void)state;
     model_case c;
     fault_case(&c, 2e3);
-    hold(&c, SURFSIM_MODEL_X0, 0, 0);
-    hold(&c, SURFSIM_MODEL_X1, 0, 0);
+    hold(&c, SURFSIM_WALL_X0, 0, 0);
+    hold(&c, SURFSIM_WALL_X1, 0, 0);
     c.model.speed_m_per_s = 5e-10;
     surfsim_tectonics *run = start_case(&c);
     size_t count;
@@ -212,7 +212,7 @@ static void a_plate_rests_on_its_base(void **state)
     print_message("    largest move %.1e m\n", farthest_m);
     /* A coordinate's last bit is 4e-12 m. */
     assert_near(farthest_m, 0, 2e-11);
-    assert_near(totals_of(run).wall_force_n[SURFSIM_MODEL_X0] / (-27500 * 5e3 * 8e7), 1, 1e-12);
+    assert_near(totals_of(run).wall_force_n[SURFSIM_WALL_X0] / (-27500 * 5e3 * 8e7), 1, 1e-12);
     test_free(first_m);
     test_free(last_m);
     surfsim_tectonics_destroy(run);
@@ -233,12 +233,12 @@ static void a_wave_of_topography_decays(void **state)
     c.mesh.node_count = grid.node_count;
     c.mesh.corners = grid.corners[0];
     c.mesh.element_count = grid.element_count;
-    c.model.walls[SURFSIM_MODEL_X0] = c.model.walls[SURFSIM_MODEL_X1] = (surfsim_wall_motion){0};
+    c.model.walls[SURFSIM_WALL_X0] = c.model.walls[SURFSIM_WALL_X1] = (surfsim_wall_motion){0};
     c.model.gravity_m_per_s2 = 0;
     c.model.conducts_heat = 0;
     c.model.rheology = SURFSIM_RHEOLOGY_ELASTIC;
     c.model.surface_diffusivity_m2_per_s = 1e-6;
-    c.model.fixed_step_s = 1e11;
+    c.model.time_step_s = 1e11;
     c.model.check_interval = 20;
     c.model.sediment_rock = 2;
     c.layers[0] = (surfsim_rock_layer){.base_depth_m = -300, .rock = 1};

@@ -47,7 +47,7 @@ static void bad_parameters_are_named(void **state)
     assert_refused(&c, SURFSIM_ERR_TOO_LARGE, "coarser resolution");
     cube_case(&c);
     surfsim_tectonics *run = start_case(&c);
-    assert_fails(surfsim_tectonics_advance(run, NULL), SURFSIM_ERR_ARGUMENT, "needs a time");
+    assert_fails(surfsim_tectonics_advance_to(run, NULL), SURFSIM_ERR_ARGUMENT, "needs a time");
     surfsim_tectonics_destroy(run);
 }
 
@@ -125,7 +125,7 @@ static void doubtful_parameters_bring_warnings(void **state)
     (void)state;
     model_case c;
     rift_case(&c, 20e3, 10e3, 10e3);
-    hold(&c, SURFSIM_MODEL_BOTTOM, 2, 0);
+    hold(&c, SURFSIM_WALL_BOTTOM, 2, 0);
     c.zone.centre_m[0] = 1e6;
     test_take_warnings();
     surfsim_tectonics_destroy(start_case(&c));
@@ -199,7 +199,7 @@ static void a_continent_has_its_steady_geotherm(void **state)
     model_case c;
     default_case(&c, 10e3, 10e3, 150e3, 10e3);
     c.params.rock_count = 3;
-    c.rocks[1].heat_w_per_kg = 1e-11;
+    c.rocks[1].heat_production_w_per_kg = 1e-11;
     c.layers[0] = (surfsim_rock_layer){.base_depth_m = 20e3};
     c.layers[1] = (surfsim_rock_layer){.rock = 1};
     c.geotherm.kind = SURFSIM_GEOTHERM_CONTINENT;

@@ -168,7 +168,7 @@ static void an_oedometer(void **state)
     frame first = read_frame("oedometer/step0000"), last = read_frame("oedometer/step2000");
     model_case c;
     cube_case(&c);
-    hold(&c, SURFSIM_MODEL_X1, 0, -1e-5);
+    hold(&c, SURFSIM_WALL_X1, 0, -1e-5);
     surfsim_tectonics *run = start_on(&c, &first);
     run_to(run, 2000);
     assert_near(field_distance(run, "position", last.xyz_m, first.xyz_m), 0, 1e-11);

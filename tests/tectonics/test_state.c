@@ -45,7 +45,7 @@ static void stopping_and_loading_change_no_bit(void **state)
     }
     test_cancel_after(1);
     assert_int_equal(try_steps(broken, 50), SURFSIM_CANCELLED);
-    assert_true(info_of(broken).steps < 50);
+    assert_true(info_of(broken).time_steps < 50);
     run_to(broken, 50);
     assert_same_bits(straight, broken);
     surfsim_tectonics_destroy(straight);
@@ -90,11 +90,11 @@ static void a_run_stops_at_the_first_step_past_its_time(void **state)
     goal.time_s = info_of(counted).time_s * (1 + 1e-12);
     run_to(counted, 34);
     for (int again = 0; again < 2; again++) {
-        assert_ok(surfsim_tectonics_advance(timed, &goal));
+        assert_ok(surfsim_tectonics_advance_to(timed, &goal));
         assert_same_bits(timed, counted);
     }
     goal.whole_intervals = 1;
-    assert_ok(surfsim_tectonics_advance(timed, &goal));
+    assert_ok(surfsim_tectonics_advance_to(timed, &goal));
     run_to(counted, 50);
     assert_same_bits(timed, counted);
     assert_int_equal(info_of(timed).element_steps, 50 * 135);
@@ -108,7 +108,7 @@ static void means_cover_the_latest_interval(void **state)
     (void)state;
     model_case c;
     cube_case(&c);
-    hold(&c, SURFSIM_MODEL_X1, 0, -1e-4);
+    hold(&c, SURFSIM_WALL_X1, 0, -1e-4);
     c.model.keeps_means = 1;
     c.model.check_interval = 80;
     surfsim_tectonics *run = start_case(&c);
@@ -142,11 +142,11 @@ static void assert_diverges(const model_case *c, uint64_t at_least, uint64_t at_
     for (int again = 0; again < 2; again++) {
         assert_fails(try_steps(failed, 5000), SURFSIM_ERR_DIVERGED, ": element ");
         char step[64];
-        snprintf(step, sizeof step, "in step %d,", (int)info_of(failed).steps + 1);
+        snprintf(step, sizeof step, "in step %d,", (int)info_of(failed).time_steps + 1);
         assert_contains(surfsim_context_message(ctx), step);
     }
-    assert_in_range(info_of(failed).steps + 1, at_least, at_most);
-    run_to(careful, info_of(failed).steps);
+    assert_in_range(info_of(failed).time_steps + 1, at_least, at_most);
+    run_to(careful, info_of(failed).time_steps);
     assert_same_bits(failed, careful);
     const surfsim_tectonics_totals totals = totals_of(failed);
     assert_true(totals.volume_m3 > 0 && isfinite(totals.mean_stress_pa[0]));
@@ -159,10 +159,10 @@ static void a_run_that_diverges_keeps_its_last_good_step(void **state)
     (void)state;
     model_case c;
     cube_case(&c);
-    hold(&c, SURFSIM_MODEL_X1, 0, -1 / 456.5);
+    hold(&c, SURFSIM_WALL_X1, 0, -1 / 456.5);
     assert_diverges(&c, 457, 457);
     fault_case(&c, 2e3);
-    c.model.fixed_step_s = 2e9;
+    c.model.time_step_s = 2e9;
     c.model.keeps_means = 1;
     assert_diverges(&c, 2, 100);
 }
@@ -173,8 +173,8 @@ static void a_flattening_element_ends_the_run(void **state)
     (void)state;
     model_case c;
     cube_case(&c);
-    hold(&c, SURFSIM_MODEL_X1, 0, -1e-3);
-    c.model.fixed_step_s = 0;
+    hold(&c, SURFSIM_WALL_X1, 0, -1e-3);
+    c.model.time_step_s = 0;
     c.model.inertial_scaling = 100;
     surfsim_tectonics *run = start_case(&c);
     for (int again = 0; again < 2; again++) {
@@ -190,7 +190,7 @@ static void the_element_that_fails_is_named(void **state)
     (void)state;
     model_case c;
     rough_case(&c, 135);
-    ((double *)c.mesh.heat_w_per_kg)[77] = 1e6;
+    ((double *)c.mesh.heat_production_w_per_kg)[77] = 1e6;
     surfsim_tectonics *run = start_case(&c);
     assert_fails(try_steps(run, 10), SURFSIM_ERR_DIVERGED, "in step 1,");
     const long named = strtol(strstr(surfsim_context_message(ctx), "element ") + 8, NULL, 10);

@@ -176,7 +176,7 @@ static saved_state saved_at_a_pause(bool wet)
     const surfsim_bosch_params plasma = {.size = sizeof plasma,
                                          .cycle = &cycle,
                                          .cycles = 2,
-                                         .pause_every = 1,
+                                         .pause_every_cycles = 1,
                                          .rays = 16,
                                          .side = SURFSIM_SIDE_TOP};
     assert_int_equal(wet ? surfsim_wafer_wet_etch(wafer, &bath)

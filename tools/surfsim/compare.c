@@ -147,9 +147,9 @@ static surfsim_status measure(surfsim_context *ctx, const options *given, side s
     params.map_triangles = is_mapped && given->map_count > 0 ? MAP_TRIANGLES : 0;
     progress_stage(display, from ? "from the second to the first" : "from the first to the second");
     side *own = &sides[from];
-    surfsim_status status = surfsim_deviation_create(ctx, surfsim_mesh_file_mesh(own->file),
-                                                     surfsim_mesh_file_mesh(sides[!from].file),
-                                                     &params, &own->deviation);
+    surfsim_status status =
+        surfsim_deviation_create(ctx, &params, surfsim_mesh_file_mesh(own->file),
+                                 surfsim_mesh_file_mesh(sides[!from].file), &own->deviation);
     own->info.size = sizeof own->info;
     surfsim_deviation_describe(own->deviation, &own->info);
 

@@ -94,7 +94,7 @@ static surfsim_status fit(surfsim_recipe *recipe, const recipe_options *options,
     params.value = print_value;
     params.user = &out;
     params.runs = options->runs;
-    params.seed = options->seed;
+    params.seed = (uint32_t)options->seed;
     const surfsim_status status = surfsim_recipe_fit(recipe, &params, options->folder);
     if (status == SURFSIM_OK && out.is_of_flow)
         puts("\nThis is a fit, not a forecast: the values were chosen to match this one flow, and\n"

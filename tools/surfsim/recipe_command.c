@@ -42,9 +42,10 @@ static int read_flag(const char *name, int flag, char **argv, recipe_options *op
                    ? EXIT_SUCCESS
                    : refuse_usage(name, "--runs needs a whole number from 2, not \"%s\"", optarg);
     if (flag == 'e')
-        return read_count(optarg, &options->seed)
+        return read_count(optarg, &options->seed) && options->seed <= UINT32_MAX
                    ? EXIT_SUCCESS
-                   : refuse_usage(name, "--seed needs up to 15 digits, not \"%s\"", optarg);
+                   : refuse_usage(name, "--seed needs a whole number below 2^32, not \"%s\"",
+                                  optarg);
     if (flag == 'c')
         return read_time(optarg, &options->checkpoint_every_s)
                    ? EXIT_SUCCESS

@@ -34,7 +34,7 @@ static surfsim_status write_mesh(surfsim_context *ctx, const surfsim_reconstruct
     surfsim_mesh_write_params_init(&params, sizeof params);
     params.values = &distances;
     params.value_count = has_suffix(path, ".ply");
-    return surfsim_mesh_write_with(ctx, surfsim_reconstruction_mesh(result), path, &params);
+    return surfsim_mesh_write(ctx, surfsim_reconstruction_mesh(result), path, &params);
 }
 
 static void print_summary(const surfsim_mesh_file *file, const surfsim_reconstruction *result,
@@ -51,7 +51,7 @@ static void print_summary(const surfsim_mesh_file *file, const surfsim_reconstru
            surfsim_mesh_file_dropped(file) + read - used,
            info.normals_estimated ? "estimated" : "given");
     printf("  \"shape\": \"%s\",\n  \"depth\": %d,\n  \"cell\": %.9g,\n",
-           info.shape == SURFSIM_SHAPE_SCAN ? "scan" : "closed", info.depth, info.cell);
+           info.shape == SURFSIM_CLOUD_SCAN ? "scan" : "closed", info.depth, info.cell);
     printf("  \"vertices\": %zu,\n  \"triangles\": %zu,\n  \"seconds\": %.4f\n}\n", vertices,
            triangles, seconds);
 }
@@ -66,7 +66,7 @@ static surfsim_status reconstruct(surfsim_context *ctx, const reconstruct_option
     const double start_s = work_clock_s(ctx);
     surfsim_reconstruction *result;
     surfsim_status status =
-        surfsim_reconstruct(ctx, &options->params, xyz, normals, count, &result);
+        surfsim_reconstruction_create(ctx, &options->params, xyz, normals, count, &result);
     const double seconds = work_clock_s(ctx) - start_s;
     if (status == SURFSIM_OK)
         status = write_mesh(ctx, result, options->out);

@@ -66,12 +66,12 @@ static int read_whole(const char *flag, int32_t least, int32_t most, int32_t *ou
     return EXIT_SUCCESS;
 }
 
-static int read_shape(surfsim_reconstruct_params *params)
+static int read_shape(surfsim_reconstruction_params *params)
 {
     if (strcmp(optarg, "closed") == 0)
-        params->shape = SURFSIM_SHAPE_CLOSED;
+        params->shape = SURFSIM_CLOUD_CLOSED;
     else if (strcmp(optarg, "scan") == 0)
-        params->shape = SURFSIM_SHAPE_SCAN;
+        params->shape = SURFSIM_CLOUD_SCAN;
     else if (strcmp(optarg, "auto") != 0)
         return refuse_usage(NAME, "--shape is closed, scan or auto, not \"%s\"", optarg);
     return EXIT_SUCCESS;
@@ -79,18 +79,18 @@ static int read_shape(surfsim_reconstruct_params *params)
 
 static int read_orientation(bool is_sensor, reconstruct_options *options)
 {
-    surfsim_reconstruct_params *params = &options->params;
+    surfsim_reconstruction_params *params = &options->params;
     if (options->estimates_normals)
         return refuse_usage(NAME, "give one --orient or one --sensor");
     options->estimates_normals = true;
     if (is_sensor) {
-        params->orientation = SURFSIM_ORIENT_SENSOR;
+        params->orientation = SURFSIM_NORMALS_SENSOR;
         if (!read_numbers(optarg, 3, params->sensor))
             return refuse_usage(NAME, "--sensor needs a point such as 0,0,1.5, not \"%s\"", optarg);
     } else if (strcmp(optarg, "up") == 0) {
-        params->orientation = SURFSIM_ORIENT_UP;
+        params->orientation = SURFSIM_NORMALS_UP;
     } else if (strcmp(optarg, "tree") == 0) {
-        params->orientation = SURFSIM_ORIENT_TREE;
+        params->orientation = SURFSIM_NORMALS_TREE;
     } else if (strcmp(optarg, "auto") != 0) {
         return refuse_usage(NAME, "--orient is up, tree or auto, not \"%s\"", optarg);
     }
@@ -115,7 +115,7 @@ static int read_merging(bool is_budget, reconstruct_options *options)
 
 static int read_flag(int flag, char **argv, reconstruct_options *options)
 {
-    surfsim_reconstruct_params *params = &options->params;
+    surfsim_reconstruction_params *params = &options->params;
     switch (flag) {
     case 'o':
         options->out = optarg;
@@ -152,7 +152,7 @@ static int read_flag(int flag, char **argv, reconstruct_options *options)
 int read_reconstruct_options(int argc, char **argv, reconstruct_options *options)
 {
     *options = (reconstruct_options){0};
-    surfsim_reconstruct_params_init(&options->params, sizeof options->params);
+    surfsim_reconstruction_params_init(&options->params, sizeof options->params);
     surfsim_mesh_params_init(&options->merge, sizeof options->merge);
     options->merge.max_triangles = SIZE_MAX;
     for (int flag; (flag = getopt_long(argc, argv, ":h", FLAGS, NULL)) != -1;) {

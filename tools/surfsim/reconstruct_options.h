@@ -6,7 +6,7 @@
 
 typedef struct reconstruct_options {
     const char *points, *out, *device;
-    surfsim_reconstruct_params params;
+    surfsim_reconstruction_params params;
     surfsim_mesh_params merge;
     bool estimates_normals; /* even if the file has some */
     bool wants_help;

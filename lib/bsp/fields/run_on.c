@@ -28,11 +28,11 @@ static size_t number_count(const surfsim_view *view)
 }
 
 static surfsim_status find_parameter(const surfsim_pass *pass, const char *name,
-                                     surfsim_pass_name_info *out)
+                                     surfsim_pass_symbol_info *out)
 {
-    for (size_t i = 0; name && i < surfsim_pass_name_count(pass); i++) {
-        *out = (surfsim_pass_name_info){.size = sizeof *out};
-        SS_TRY(surfsim_pass_name(pass, i, out));
+    for (size_t i = 0; name && i < surfsim_pass_symbol_count(pass); i++) {
+        *out = (surfsim_pass_symbol_info){.size = sizeof *out};
+        SS_TRY(surfsim_pass_symbol(pass, i, out));
         if (out->role == SURFSIM_PASS_ARRAY && strcmp(out->name, name) == 0)
             return SURFSIM_OK;
     }
@@ -62,7 +62,7 @@ static surfsim_status lend(surfsim_pass *pass, const surfsim_fields *fields, len
 {
     surfsim_context *ctx = fields->ctx;
     surfsim_view *view = &field->view;
-    surfsim_pass_name_info wanted;
+    surfsim_pass_symbol_info wanted;
     SS_TRY(find_parameter(pass, field->parameter, &wanted));
     SS_TRY(fields->find(fields->owner, field->name, &field->loan, view));
     view->size = sizeof *view;

@@ -82,9 +82,9 @@ static surfsim_status measure(ss_gauge *gauge, const surfsim_mesh *from,
     return ss_progress(gauge->ctx, 1);
 }
 
-surfsim_status surfsim_deviation_create(surfsim_context *ctx, const surfsim_mesh *from,
-                                        const surfsim_mesh *to,
+surfsim_status surfsim_deviation_create(surfsim_context *ctx,
                                         const surfsim_deviation_params *params,
+                                        const surfsim_mesh *from, const surfsim_mesh *to,
                                         surfsim_deviation **out)
 {
     if (!ctx || !out)
@@ -128,10 +128,12 @@ void surfsim_deviation_describe(const surfsim_deviation *deviation, surfsim_devi
         ss_struct_write(out, out->size, &deviation->info, sizeof deviation->info);
 }
 
-const surfsim_mesh *surfsim_deviation_map(const surfsim_deviation *deviation,
-                                          const double **distances)
+const surfsim_mesh *surfsim_deviation_mesh(const surfsim_deviation *deviation)
 {
-    if (distances)
-        *distances = deviation ? deviation->distances : NULL;
     return deviation ? deviation->map : NULL;
+}
+
+const double *surfsim_deviation_distances(const surfsim_deviation *deviation)
+{
+    return deviation ? deviation->distances : NULL;
 }

@@ -77,12 +77,12 @@ surfsim_status ss_survey_facing(surfsim_context *ctx, const ss_patches *by_depth
     sum.flux -= ss_dot(sum.vector_area, sum.moment) / sum.area;
 
     const double upwards = sum.vector_area.z;
-    if (*shape == SURFSIM_SHAPE_AUTO)
+    if (*shape == SURFSIM_CLOUD_AUTO)
         *shape =
             fabs(upwards) > fmax(SCAN_SHARE_OF_AREA * sum.area, SCAN_SHARE_OF_VIEWS * sum.views)
-                ? SURFSIM_SHAPE_SCAN
-                : SURFSIM_SHAPE_CLOSED;
-    if (*shape == SURFSIM_SHAPE_SCAN)
+                ? SURFSIM_CLOUD_SCAN
+                : SURFSIM_CLOUD_CLOSED;
+    if (*shape == SURFSIM_CLOUD_SCAN)
         *point_inwards = upwards < -SCAN_SHARE_OF_VIEWS * sum.views;
     else
         *point_inwards = is_inside_out(&sum);

@@ -9,13 +9,13 @@ _Static_assert(SURFSIM_RECONSTRUCT_MIN_DEPTH == POISSON_FULL_DEPTH &&
                    SURFSIM_RECONSTRUCT_MAX_DEPTH == POISSON_MAX_DEPTH,
                "the header states the kernels' limits");
 
-static const surfsim_reconstruct_params default_params = {
+static const surfsim_reconstruction_params default_params = {
     .size = sizeof default_params,
     .neighbours = 16,
     .floor_z = NAN,
 };
 
-void surfsim_reconstruct_params_init(surfsim_reconstruct_params *params, size_t size)
+void surfsim_reconstruction_params_init(surfsim_reconstruction_params *params, size_t size)
 {
     ss_struct_write(params, size, &default_params, sizeof default_params);
 }
@@ -30,16 +30,16 @@ static surfsim_status require_range(surfsim_context *ctx, const char *name, int3
 }
 
 surfsim_status ss_reconstruct_params_read(surfsim_context *ctx,
-                                          const surfsim_reconstruct_params *caller,
-                                          surfsim_reconstruct_params *out,
+                                          const surfsim_reconstruction_params *caller,
+                                          surfsim_reconstruction_params *out,
                                           surfsim_mesh_params *merge)
 {
     *out = default_params;
     SS_TRY(ss_params_read(ctx, out, sizeof *out, caller));
     if (out->depth != 0)
         SS_TRY(require_range(ctx, "depth", out->depth, POISSON_FULL_DEPTH, POISSON_MAX_DEPTH));
-    SS_TRY(require_range(ctx, "shape", out->shape, 0, SURFSIM_SHAPE_SCAN));
-    SS_TRY(require_range(ctx, "orientation", out->orientation, 0, SURFSIM_ORIENT_TREE));
+    SS_TRY(require_range(ctx, "shape", out->shape, 0, SURFSIM_CLOUD_SCAN));
+    SS_TRY(require_range(ctx, "orientation", out->orientation, 0, SURFSIM_NORMALS_TREE));
     SS_TRY(require_range(ctx, "neighbours", out->neighbours, 4, SURFSIM_TREE_MAX_NEIGHBOURS));
     for (int axis = 0; axis < 3; axis++)
         SS_TRY(ss_require_finite(ctx, "a coordinate of the sensor", out->sensor[axis]));

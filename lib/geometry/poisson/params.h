@@ -7,8 +7,8 @@
 /* Lays them (or NULL) over the defaults, and checks them. `merge` is filled, and `out` points to
  * it, only if facets are to be merged. */
 surfsim_status ss_reconstruct_params_read(surfsim_context *ctx,
-                                          const surfsim_reconstruct_params *caller,
-                                          surfsim_reconstruct_params *out,
+                                          const surfsim_reconstruction_params *caller,
+                                          surfsim_reconstruction_params *out,
                                           surfsim_mesh_params *merge);
 
 #endif

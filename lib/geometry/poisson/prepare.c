@@ -13,7 +13,7 @@
 
 typedef struct preparation {
     surfsim_context *ctx;
-    const surfsim_reconstruct_params *params;
+    const surfsim_reconstruction_params *params;
     ss_samples *samples;
     surfsim_reconstruction_info *info;
     ss_patches fine, spaced; /* `spaced` is empty where `fine` serves */
@@ -79,7 +79,7 @@ static void turn_to_viewer(const preparation *work)
     const ss_vec3 sensor = ss_in_cube(work->samples, (ss_vec3){at[0], at[1], at[2]});
     const ss_oriented_points *cloud = &work->cloud;
     for (uint32_t i = 0; i < cloud->count; i++) {
-        const ss_vec3 view = work->params->orientation == SURFSIM_ORIENT_UP
+        const ss_vec3 view = work->params->orientation == SURFSIM_NORMALS_UP
                                  ? (ss_vec3){0, 0, 1}
                                  : ss_sub(sensor, cloud->points[i]);
         if (ss_dot(cloud->normals[i], view) < 0)
@@ -92,16 +92,16 @@ static surfsim_status turn_along_tree(preparation *work)
     surfsim_context *ctx = work->ctx;
     ss_oriented_points *cloud = &work->cloud;
     int32_t *shape = &work->info->shape;
-    if (work->params->orientation == SURFSIM_ORIENT_AUTO && *shape != SURFSIM_SHAPE_CLOSED) {
+    if (work->params->orientation == SURFSIM_NORMALS_AUTO && *shape != SURFSIM_CLOUD_CLOSED) {
         bool is_scan = true;
         SS_TRY(ss_find_level(ctx, cloud));
         if (!work->relief.is_height_field)
             SS_TRY(ss_drop_covered(ctx, cloud, work->cloud_depth, &is_scan));
         for (uint32_t i = 0; work->relief.is_height_field && i < cloud->count; i++)
             cloud->faces_sky[i] &= !work->relief.is_layered[i];
-        if (*shape == SURFSIM_SHAPE_AUTO)
-            *shape = is_scan ? SURFSIM_SHAPE_SCAN : SURFSIM_SHAPE_CLOSED;
-        if (*shape == SURFSIM_SHAPE_CLOSED)
+        if (*shape == SURFSIM_CLOUD_AUTO)
+            *shape = is_scan ? SURFSIM_CLOUD_SCAN : SURFSIM_CLOUD_CLOSED;
+        if (*shape == SURFSIM_CLOUD_CLOSED)
             memset(cloud->faces_sky, 0, cloud->count * sizeof *cloud->faces_sky);
     }
     SS_TRY(SS_ALLOC(ctx, work->neighbours, (size_t)cloud->count * SS_ORIENT_NEIGHBOURS));
@@ -180,11 +180,11 @@ static surfsim_status prepare(preparation *work, ss_patches *out)
         SS_TRY(fit_normals(work));
     ss_progress_stage(work->ctx, 0.15, 0.15);
 
-    if (work->info->shape != SURFSIM_SHAPE_CLOSED && (!has_normals || one_way(&work->cloud) != 0))
+    if (work->info->shape != SURFSIM_CLOUD_CLOSED && (!has_normals || one_way(&work->cloud) != 0))
         SS_TRY(ss_relief_survey(work->ctx, &work->cloud, ldexp(1, -(int)work->cloud_depth),
                                 &work->relief));
     const int32_t way = work->params->orientation;
-    if (!has_normals && (way == SURFSIM_ORIENT_UP || way == SURFSIM_ORIENT_SENSOR))
+    if (!has_normals && (way == SURFSIM_NORMALS_UP || way == SURFSIM_NORMALS_SENSOR))
         turn_to_viewer(work);
     else if (!has_normals)
         SS_TRY(turn_along_tree(work));
@@ -192,7 +192,7 @@ static surfsim_status prepare(preparation *work, ss_patches *out)
     const double outwards = work->relief.is_height_field ? one_way(&work->cloud) : 0;
     size_t cliffs = 0;
     if (outwards != 0) {
-        work->info->shape = SURFSIM_SHAPE_SCAN;
+        work->info->shape = SURFSIM_CLOUD_SCAN;
         SS_TRY(ss_relief_fill(work->ctx, &work->relief, &work->cloud, 0, 0, NULL, &cliffs));
     }
     if (has_normals && !cliffs) {
@@ -204,7 +204,7 @@ static surfsim_status prepare(preparation *work, ss_patches *out)
     return ss_patches_merge(work->ctx, &work->fine, depth, out);
 }
 
-surfsim_status ss_prepare_patches(surfsim_context *ctx, const surfsim_reconstruct_params *params,
+surfsim_status ss_prepare_patches(surfsim_context *ctx, const surfsim_reconstruction_params *params,
                                   ss_samples *samples, surfsim_reconstruction_info *info,
                                   ss_patches *out)
 {

@@ -27,7 +27,7 @@ struct surfsim_reconstruction {
 
 typedef struct job {
     surfsim_context *ctx;
-    surfsim_reconstruct_params params;
+    surfsim_reconstruction_params params;
     surfsim_mesh_params merge;
     surfsim_reconstruction_info *info;
     ss_samples samples;
@@ -110,7 +110,7 @@ static surfsim_status pose_problem(job *work)
     const uint32_t depth = work->problem.depth;
     bool point_inwards;
     SS_TRY(ss_survey_facing(work->ctx, work->patches, depth, &work->info->shape, &point_inwards));
-    const bool is_scan = work->info->shape == SURFSIM_SHAPE_SCAN;
+    const bool is_scan = work->info->shape == SURFSIM_CLOUD_SCAN;
     work->problem.is_scan = is_scan;
     work->problem.outwards = point_inwards ? -1 : 1;
     if (point_inwards)
@@ -190,9 +190,10 @@ static surfsim_status run(job *work, const double *xyz, const double *normals, s
     return measure_distances(ctx, xyz, count, result);
 }
 
-surfsim_status surfsim_reconstruct(surfsim_context *ctx, const surfsim_reconstruct_params *params,
-                                   const double *xyz, const double *normals, size_t count,
-                                   surfsim_reconstruction **out)
+surfsim_status surfsim_reconstruction_create(surfsim_context *ctx,
+                                             const surfsim_reconstruction_params *params,
+                                             const double *xyz, const double *normals, size_t count,
+                                             surfsim_reconstruction **out)
 {
     if (!ctx || !out)
         return SURFSIM_ERR_ARGUMENT;

@@ -36,8 +36,8 @@ static surfsim_status check_params(const surfsim_scene *scene, const surfsim_pho
     if (p->photons < 1 || p->photons > MOST_PHOTONS)
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT, "photons is %zu; it must be from 1 to %d",
                        p->photons, MOST_PHOTONS);
-    if (p->source != SURFSIM_SOURCE_SKY && p->source != SURFSIM_SOURCE_POINT)
-        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT, "source is %d, which is no surfsim_source",
+    if (p->source != SURFSIM_PHOTONS_FROM_SKY && p->source != SURFSIM_PHOTONS_FROM_POINT)
+        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT, "source is %d, which is no surfsim_photon_source",
                        p->source);
     if (scene->facets.count == 0)
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT, "the scene has no triangles for photons to hit");
@@ -72,10 +72,9 @@ surfsim_status surfsim_photon_map_create(surfsim_scene *scene, const surfsim_pho
     SS_TRY(ss_params_read(scene->ctx, &p, sizeof p, params));
     SS_TRY(check_params(scene, &p));
     SS_TRY(ss_scene_upload(scene));
-    ss_photon_source source = {.lights.sky = {1, 1, 1},
-                               .seed = (uint32_t)(p.seed ^ (p.seed >> 32) * 0x9e3779b9U),
-                               .mirror_sides = p.mirror_sides != 0};
-    if (p.source == SURFSIM_SOURCE_POINT)
+    ss_photon_source source = {
+        .lights.sky = {1, 1, 1}, .seed = p.seed, .mirror_sides = p.mirror_sides != 0};
+    if (p.source == SURFSIM_PHOTONS_FROM_POINT)
         SS_TRY(place_point_source(scene, &p, &source));
     else
         ss_source_add_face(&source, &scene->tree.bounds, SS_TOP_FACE, EMIT_SKY, 1);
@@ -84,7 +83,7 @@ surfsim_status surfsim_photon_map_create(surfsim_scene *scene, const surfsim_pho
     surfsim_photon_map *map;
     SS_TRY(SS_ALLOC(scene->ctx, map, 1));
     /* The sky's power grows with the area that it covers, so its flux needs no unit of length. */
-    const double unit = p.source == SURFSIM_SOURCE_POINT ? scene->frame.unit : 1;
+    const double unit = p.source == SURFSIM_PHOTONS_FROM_POINT ? scene->frame.unit : 1;
     *map = (surfsim_photon_map){scene->ctx, scene->frame, .flux_unit = 1 / (unit * unit)};
     const surfsim_status status = ss_photons_follow(scene, &source, (uint32_t)p.photons,
                                                     (ss_span){SS_SCENE_UPLOADED, 1}, &map->hits);

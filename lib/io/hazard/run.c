@@ -44,8 +44,8 @@ static surfsim_status run_eruptions(ssio_worker *worker, const void *user)
     const ssio_hazard_tally *tally = user;
     surfsim_context *ctx = ssio_worker_context(worker);
     shift work = {.worker = worker, .plan = tally->plan};
-    surfsim_batch_params params;
-    surfsim_batch_params_init(&params, sizeof params);
+    surfsim_lava_batch_params params;
+    surfsim_lava_batch_params_init(&params, sizeof params);
     params.next = start_eruption;
     params.done = finish_eruption;
     params.user = &work;

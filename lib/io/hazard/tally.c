@@ -52,7 +52,7 @@ void *ssio_hazard_pack(surfsim_context *ctx, const surfsim_footprint *footprint,
                        size_t *bytes)
 {
     const surfsim_lava_info *info = footprint->info;
-    const ssio_hazard_outcome outcome = {info->steps, info->covered_cells, info->emitted_m3,
+    const ssio_hazard_outcome outcome = {info->time_steps, info->covered_cells, info->emitted_m3,
                                          info->lost_m3};
     unsigned char *record =
         ssio_alloc(ctx, sizeof outcome + info->covered_cells * 2 * MOST_NUMBER_BYTES, 1);

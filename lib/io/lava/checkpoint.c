@@ -4,7 +4,7 @@
 /* A pass may have changed the flow since it was described. */
 static void store_info(ssio_container *file, const surfsim_terrain *map, surfsim_lava_info *info)
 {
-    SSIO_STORE(file, info->steps);
+    SSIO_STORE(file, info->time_steps);
     SSIO_STORE(file, info->time_s);
     SSIO_STORE(file, info->emitted_m3);
     SSIO_STORE(file, info->liquid_m3);
@@ -62,7 +62,7 @@ static surfsim_status locate(void *user, char *text, size_t capacity)
     const ssio_lava_run *run = user;
     surfsim_lava_info info = {.size = sizeof info};
     SSIO_TRY(surfsim_lava_describe(run->lava, &info));
-    ssio_format(text, capacity, "time step %llu", (unsigned long long)info.steps);
+    ssio_format(text, capacity, "time step %llu", (unsigned long long)info.time_steps);
     return SURFSIM_OK;
 }
 

@@ -165,7 +165,7 @@ static surfsim_status flow(ssio_lava_run *run)
                  : run->phase == SSIO_LAVA_RUNS_PASSES ? run_passes(run)
                                                        : leave_stop(run));
     SSIO_TRY(ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN,
-                                  (ssio_moment){run->info.steps, run->info.time_s}));
+                                  (ssio_moment){run->info.time_steps, run->info.time_s}));
     ssio_job_stop_clock(run->job);
     return SURFSIM_OK;
 }
@@ -215,7 +215,7 @@ static surfsim_status run_and_write(ssio_lava_run *run)
         ssio_json_close(&job->results, ']');
     }
     warn_of_late_events(run);
-    job->steps = run->info.steps;
+    job->steps = run->info.time_steps;
     SSIO_TRY(ssio_job_stage(job, "writing"));
     return ssio_lava_write_results(run);
 }

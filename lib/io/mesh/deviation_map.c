@@ -49,7 +49,8 @@ static surfsim_status write_ply(surfsim_context *ctx, const surfsim_deviation *d
                                 const char *path, double range)
 {
     surfsim_vertex_values distances = {.name = "distance"};
-    const surfsim_mesh *mesh = surfsim_deviation_map(deviation, &distances.values);
+    const surfsim_mesh *mesh = surfsim_deviation_mesh(deviation);
+    distances.values = surfsim_deviation_distances(deviation);
     size_t count;
     surfsim_mesh_vertices(mesh, &count);
     uint8_t *colours;
@@ -68,7 +69,7 @@ static surfsim_status write_ply(surfsim_context *ctx, const surfsim_deviation *d
     params.value_count = 1;
     params.colours = colours;
     params.comment = comment;
-    const surfsim_status status = surfsim_mesh_write_with(ctx, mesh, path, &params);
+    const surfsim_status status = surfsim_mesh_write(ctx, mesh, path, &params);
     free(colours);
     return status;
 }

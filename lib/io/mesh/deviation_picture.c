@@ -230,7 +230,8 @@ surfsim_status ssio_write_deviation_picture(surfsim_context *ctx,
                                             const surfsim_deviation_map_params *params)
 {
     picture out = {.ctx = ctx, .params = params, .unit = params->unit ? params->unit : ""};
-    out.mesh = surfsim_deviation_map(deviation, &out.distances);
+    out.mesh = surfsim_deviation_mesh(deviation);
+    out.distances = surfsim_deviation_distances(deviation);
     surfsim_status status = draw(&out, deviation);
     if (status == SURFSIM_OK)
         status = ssio_canvas_write_png(ctx, path, &out.canvas);

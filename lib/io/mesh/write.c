@@ -266,8 +266,8 @@ static surfsim_status write_stl(surfsim_context *ctx, const char *path, const me
     return SURFSIM_OK;
 }
 
-surfsim_status surfsim_mesh_write_with(surfsim_context *ctx, const surfsim_mesh *mesh,
-                                       const char *path, const surfsim_mesh_write_params *params)
+surfsim_status surfsim_mesh_write(surfsim_context *ctx, const surfsim_mesh *mesh, const char *path,
+                                  const surfsim_mesh_write_params *params)
 {
     if (!ctx || !mesh || !path)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_mesh_write was given NULL");
@@ -282,9 +282,4 @@ surfsim_status surfsim_mesh_write_with(surfsim_context *ctx, const surfsim_mesh 
     if (ssio_has_suffix(path, ".stl"))
         return write_stl(ctx, path, &arrays);
     return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s must end in .ply or .stl", path);
-}
-
-surfsim_status surfsim_mesh_write(surfsim_context *ctx, const surfsim_mesh *mesh, const char *path)
-{
-    return surfsim_mesh_write_with(ctx, mesh, path, NULL);
 }

@@ -11,7 +11,7 @@ surfsim_status ssio_pass_find_parameter(const ssio_open_pass *open, const char *
     const bool wants_scalar = role == SURFSIM_PASS_SCALAR;
     ssio_suggestion names = {.given = name};
     for (size_t i = 0; i < open->parameter_count; i++) {
-        const surfsim_pass_name_info *info = &open->parameters[i].info;
+        const surfsim_pass_symbol_info *info = &open->parameters[i].info;
         const bool is_named = strcmp(info->name, name) == 0;
         *out = &open->parameters[i];
         if (is_named && (info->role == role || (!wants_scalar && info->role == SURFSIM_PASS_TREE)))
@@ -102,7 +102,7 @@ static surfsim_status bind_tree(const ssio_open_pass *open, ssio_pass_parameter 
 
 static surfsim_status bind_file(const ssio_open_pass *open, ssio_pass_parameter *parameter)
 {
-    const surfsim_pass_name_info *info = &parameter->info;
+    const surfsim_pass_symbol_info *info = &parameter->info;
     const bool is_tree = info->role == SURFSIM_PASS_TREE;
     surfsim_view view = {sizeof view, .spacing = {1, 1, 1},
                          .type = is_tree ? SURFSIM_FLOAT64 : info->type,
@@ -136,12 +136,12 @@ surfsim_status ssio_pass_open(surfsim_context *ctx, const ssio_pass_setup *setup
     *out = (ssio_open_pass){.ctx = ctx, .setup = setup};
     SSIO_TRY(ssio_pass_translate(ctx, setup, &out->module));
     SSIO_TRY(surfsim_pass_create(out->module, setup->name, &out->pass));
-    const size_t count = surfsim_pass_name_count(out->pass);
+    const size_t count = surfsim_pass_symbol_count(out->pass);
     SSIO_TRY(SSIO_ALLOC(ctx, out->parameters, count));
     for (; out->parameter_count < count; out->parameter_count++) {
-        surfsim_pass_name_info *info = &out->parameters[out->parameter_count].info;
+        surfsim_pass_symbol_info *info = &out->parameters[out->parameter_count].info;
         info->size = sizeof *info;
-        SSIO_TRY(surfsim_pass_name(out->pass, out->parameter_count, info));
+        SSIO_TRY(surfsim_pass_symbol(out->pass, out->parameter_count, info));
         if (info->role == SURFSIM_PASS_FUNCTION)
             return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
                              "%s:%d: %s is a function on the host, which only a C program can give",
@@ -168,7 +168,7 @@ void ssio_pass_close(ssio_open_pass *open)
 
 bool ssio_is_pass_result(const ssio_pass_parameter *parameter)
 {
-    const surfsim_pass_name_info *info = &parameter->info;
+    const surfsim_pass_symbol_info *info = &parameter->info;
     return (info->is_output || info->role == SURFSIM_PASS_WATCH) && !parameter->field;
 }
 
@@ -209,7 +209,7 @@ static surfsim_status write_vectors(surfsim_context *ctx, const char *path, ssio
 }
 
 static surfsim_status write_scalar(const ssio_open_pass *open, const char *path,
-                                   const surfsim_pass_name_info *info)
+                                   const surfsim_pass_symbol_info *info)
 {
     double numbers[SSIO_MAX_COMPONENTS] = {0}, converted[SSIO_MAX_COMPONENTS] = {0};
     SSIO_TRY(surfsim_pass_get(open->pass, info->name, numbers, (size_t)info->components));
@@ -225,7 +225,7 @@ surfsim_status ssio_write_pass_result(surfsim_context *ctx, const char *path, co
 {
     const ssio_pass_result *wanted = result;
     const ssio_open_pass *open = wanted->open;
-    const surfsim_pass_name_info *info = &wanted->parameter->info;
+    const surfsim_pass_symbol_info *info = &wanted->parameter->info;
     if (info->role == SURFSIM_PASS_SCALAR)
         return write_scalar(open, path, info);
     surfsim_view view = {.size = sizeof view};

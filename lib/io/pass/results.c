@@ -32,7 +32,7 @@ surfsim_status ssio_pass_results_open(ssio_pass_step *step)
     FILE *table = step->table.stream;
     fputs("step,time_s", table);
     for (size_t i = 0; i < open->parameter_count; i++) {
-        const surfsim_pass_name_info *info = &open->parameters[i].info;
+        const surfsim_pass_symbol_info *info = &open->parameters[i].info;
         for (int c = 0; is_column(&open->parameters[i]) && c < info->components; c++) {
             fprintf(table, ",%s", info->name);
             if (info->components > 1)
@@ -50,7 +50,7 @@ surfsim_status ssio_pass_add_row(ssio_pass_step *step)
     ssio_format_vector(text, &step->last.time_s, !isnan(step->last.time_s), SURFSIM_FLOAT64);
     fprintf(step->table.stream, "%llu,%s", (unsigned long long)step->last.steps, text);
     for (size_t i = 0; i < open->parameter_count; i++) {
-        const surfsim_pass_name_info *info = &open->parameters[i].info;
+        const surfsim_pass_symbol_info *info = &open->parameters[i].info;
         if (!is_column(&open->parameters[i]))
             continue;
         double numbers[SSIO_MAX_COMPONENTS];
@@ -145,7 +145,7 @@ static void summarise(ssio_json *json, const ssio_pass_step *step)
     next_cell(&at);
     ssio_json_open(json, step->asked->name, '{');
     for (size_t i = 0; step->runs > 0 && i < step->open.parameter_count; i++) {
-        const surfsim_pass_name_info *info = &step->open.parameters[i].info;
+        const surfsim_pass_symbol_info *info = &step->open.parameters[i].info;
         if (!is_column(&step->open.parameters[i]))
             continue;
         if (info->components > 1)

@@ -74,7 +74,7 @@ static surfsim_status check_parameters(file_run *run)
 {
     for (size_t i = 0; i < run->open.parameter_count; i++) {
         const ssio_pass_parameter *parameter = &run->open.parameters[i];
-        const surfsim_pass_name_info *info = &parameter->info;
+        const surfsim_pass_symbol_info *info = &parameter->info;
         const bool is_scalar = info->role == SURFSIM_PASS_SCALAR;
         if (info->is_input && !parameter->given)
             return ssio_fail(run->ctx, SURFSIM_ERR_ARGUMENT,
@@ -89,7 +89,7 @@ static surfsim_status check_parameters(file_run *run)
 
 static surfsim_status write_result(file_run *run, const ssio_pass_parameter *parameter)
 {
-    const surfsim_pass_name_info *info = &parameter->info;
+    const surfsim_pass_symbol_info *info = &parameter->info;
     const bool is_scalar = info->role == SURFSIM_PASS_SCALAR;
     SSIO_TRY(name_file(run, info->name, ".npy"));
     SSIO_TRY(

@@ -46,9 +46,9 @@ static surfsim_status choose_pass(surfsim_context *ctx, const surfsim_module *mo
 {
     ssio_suggestion names = {.given = name ? name : ""};
     const char *held;
-    for (size_t i = 0; (held = surfsim_module_pass(module, i)); i++) {
+    for (size_t i = 0; (held = surfsim_module_pass_name(module, i)); i++) {
         ssio_suggestion_offer(&names, held);
-        if (name ? strcmp(name, held) == 0 : !surfsim_module_pass(module, 1)) {
+        if (name ? strcmp(name, held) == 0 : !surfsim_module_pass_name(module, 1)) {
             ssio_format(setup->name, sizeof setup->name, "%s", held);
             return SURFSIM_OK;
         }

@@ -50,7 +50,7 @@ const ssio_pass_input *ssio_pass_setup_find(const ssio_pass_setup *setup, const 
 void ssio_pass_setup_release(ssio_pass_setup *setup);
 
 typedef struct ssio_pass_parameter {
-    surfsim_pass_name_info info;
+    surfsim_pass_symbol_info info;
     const ssio_pass_input *given; /* or NULL */
     const char *field;            /* that the caller binds it to, or NULL */
     ssio_shape shape;             /* of a file's elements */

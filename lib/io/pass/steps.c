@@ -14,7 +14,7 @@ static const double SLACK = 1 + 1e-9;
 
 static bool is_clock(const ssio_pass_parameter *parameter)
 {
-    const surfsim_pass_name_info *info = &parameter->info;
+    const surfsim_pass_symbol_info *info = &parameter->info;
     return info->role == SURFSIM_PASS_SCALAR && info->is_input && !parameter->given &&
            (strcmp(info->name, "step") == 0 || strcmp(info->name, "time_s") == 0);
 }
@@ -32,7 +32,7 @@ static surfsim_status choose_fields(ssio_pass_step *step)
     SSIO_TRY(SSIO_ALLOC(open->ctx, step->bindings, open->parameter_count));
     for (size_t i = 0; i < open->parameter_count; i++) {
         ssio_pass_parameter *parameter = &open->parameters[i];
-        const surfsim_pass_name_info *info = &parameter->info;
+        const surfsim_pass_symbol_info *info = &parameter->info;
         const bool lacks_input =
             info->is_input && !parameter->given && !parameter->field && !is_clock(parameter);
         if (lacks_input && info->role != SURFSIM_PASS_ARRAY)

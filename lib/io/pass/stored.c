@@ -42,7 +42,7 @@ static surfsim_status copy_value(surfsim_context *ctx, const ssio_pass_parameter
 static surfsim_status keep_value(const ssio_open_pass *open, const ssio_pass_parameter *parameter,
                                  ssio_carried_value *out)
 {
-    const surfsim_pass_name_info *info = &parameter->info;
+    const surfsim_pass_symbol_info *info = &parameter->info;
     double numbers[SSIO_MAX_COMPONENTS];
     surfsim_view view = {sizeof view, numbers, .shape = {1, 1, 1}};
     SSIO_TRY(is_scalar(parameter)
@@ -75,7 +75,7 @@ void ssio_pass_release_carried(ssio_pass_step *step)
 static surfsim_status bind_value(const ssio_open_pass *open, const ssio_pass_parameter *parameter,
                                  const ssio_carried_value *value)
 {
-    const surfsim_pass_name_info *info = &parameter->info;
+    const surfsim_pass_symbol_info *info = &parameter->info;
     if (is_scalar(parameter))
         return surfsim_pass_set(open->pass, info->name, value->data, value->bytes / sizeof(double));
     const surfsim_view view = {sizeof view,

@@ -40,8 +40,8 @@ static double deepest_place_um(const ssio_wafer_scene *scene, int face, int axis
 static surfsim_status measure_section(const ssio_wafer_scene *scene, int face, int axis,
                                       surfsim_profile *profile)
 {
-    surfsim_cut_params cut;
-    surfsim_cut_params_init(&cut, sizeof cut);
+    surfsim_profile_params cut;
+    surfsim_profile_params_init(&cut, sizeof cut);
     cut.at_um[axis] = scene->sections_um[axis];
     cut.at_um[1 - axis] = deepest_place_um(scene, face, axis);
     cut.direction_deg = axis == 0 ? 90 : 0;

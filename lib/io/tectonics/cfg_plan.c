@@ -44,7 +44,7 @@ static surfsim_status read_sim(const ssio_cfg *cfg)
 static surfsim_status refine_box(const ssio_cfg *cfg, double zones[3][2], double largest_size)
 {
     static const char *const keys[] = {"refined_zonex", "refined_zoney", "refined_zonez"};
-    surfsim_box *box = &cfg->plan->box;
+    surfsim_tectonics_box *box = &cfg->plan->box;
     for (int axis = 0; axis < 3; axis++) {
         if (zones[axis][0] > zones[axis][1])
             return FAIL_AT(cfg, "mesh", keys[axis], "mesh.%s must give the lower fraction first",
@@ -62,7 +62,7 @@ static surfsim_status read_mesh(const ssio_cfg *cfg)
     static const ssio_choice remeshings[] = {{"0", 0},   {"1", 1},   {"10", 10},
                                              {"11", 11}, {"13", 13}, {NULL, 0}};
     ssio_tectonics_plan *plan = cfg->plan;
-    surfsim_box *box = &plan->box;
+    surfsim_tectonics_box *box = &plan->box;
     surfsim_remeshing *remeshing = &plan->remeshing;
     int32_t option = 1, shape = 0, remeshing_option = 0, interval = 100;
     double zones[3][2] = {{0.4, 0.6}, {0.4, 0.6}, {0.8, 1}}, largest_size = 30;
@@ -130,7 +130,7 @@ static surfsim_status read_control(const ssio_cfg *cfg)
         {"is_quasi_static", .integer = &model->quasi_static, .choices = ssio_switch},
         {"inertial_scaling", .number = &model->inertial_scaling, .range = SSIO_POSITIVE},
         {"dt_fraction", .number = &model->step_fraction, .range = SSIO_FRACTION},
-        {"fixed_dt", .number = &model->fixed_step_s, .range = SSIO_NOT_NEGATIVE},
+        {"fixed_dt", .number = &model->time_step_s, .range = SSIO_NOT_NEGATIVE},
         {"damping_option", .integer = &model->damping, .choices = up_to_two},
         {"damping_factor", .number = &model->damping_factor, .range = SSIO_FRACTION},
         {"ref_pressure_option", .integer = &model->lithostat, .choices = up_to_two},
@@ -233,7 +233,7 @@ static const struct {
     {"visc_activation_volume", offsetof(surfsim_rock, activation_volume_m3_per_mol), SSIO_ANY_SIGN},
     {"heat_capacity", offsetof(surfsim_rock, specific_heat_j_per_kg_k), SSIO_POSITIVE},
     {"therm_cond", offsetof(surfsim_rock, conductivity_w_per_m_k), SSIO_POSITIVE},
-    {"radiogenic_heat_prod", offsetof(surfsim_rock, heat_w_per_kg), SSIO_NOT_NEGATIVE},
+    {"radiogenic_heat_prod", offsetof(surfsim_rock, heat_production_w_per_kg), SSIO_NOT_NEGATIVE},
     {"pls0", offsetof(surfsim_rock, weakening_strain[0]), SSIO_NOT_NEGATIVE},
     {"pls1", offsetof(surfsim_rock, weakening_strain[1]), SSIO_NOT_NEGATIVE},
     {"cohesion0", offsetof(surfsim_rock, cohesion_pa[0]), SSIO_NOT_NEGATIVE},

@@ -51,7 +51,8 @@ typedef struct start_keys {
     const ssio_node *layer_materials, *layer_depths, *heat_materials, *heat_bounds;
 } start_keys;
 
-static void place_zone(const surfsim_box *box, const double *slab, surfsim_weak_zone *zone)
+static void place_zone(const surfsim_tectonics_box *box, const double *slab,
+                       surfsim_weak_zone *zone)
 {
     zone->centre_m[0] = slab[X_CENTRE] * box->length_m[0];
     zone->centre_m[1] = slab[Y_CENTRE] * box->length_m[1];

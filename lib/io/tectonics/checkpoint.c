@@ -18,9 +18,10 @@ static void store_frame(ssio_container *file, const ssio_tectonics_run *run, ssi
     SSIO_STORE(file, row->lowest_top_m);
     SSIO_STORE(file, row->highest_top_m);
     SSIO_STORE(file, row->plate_force_n);
-    ssio_container_require(
-        file, row->steps <= run->info.steps && row->time_s >= 0 && row->time_s <= run->info.time_s,
-        "a frame's time");
+    ssio_container_require(file,
+                           row->steps <= run->info.time_steps && row->time_s >= 0 &&
+                               row->time_s <= run->info.time_s,
+                           "a frame's time");
 }
 
 static void store_place(ssio_container *file, void *user)
@@ -45,7 +46,7 @@ static void store_place(ssio_container *file, void *user)
 static surfsim_status locate(void *user, char *text, size_t capacity)
 {
     const ssio_tectonics_run *run = user;
-    ssio_format(text, capacity, "time step %llu", (unsigned long long)run->info.steps);
+    ssio_format(text, capacity, "time step %llu", (unsigned long long)run->info.time_steps);
     return SURFSIM_OK;
 }
 

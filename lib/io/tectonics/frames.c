@@ -16,7 +16,7 @@ static surfsim_status put_mesh(const ssio_vtu_writer *out, const ssio_tectonics_
 {
     const ssio_vtu_number numbers[] = {{"time_s", run->info.time_s},
                                        {"time_yr", run->info.time_s / SURFSIM_YEAR_S},
-                                       {"steps", (double)run->info.steps}};
+                                       {"steps", (double)run->info.time_steps}};
     surfsim_view positions = {.size = sizeof positions}, corners = {.size = sizeof corners};
     SSIO_TRY(surfsim_tectonics_map(run->tectonics, "position", &positions));
     surfsim_status status = surfsim_tectonics_map(run->tectonics, "corners", &corners);
@@ -210,7 +210,7 @@ surfsim_status ssio_add_frame(ssio_tectonics_run *run)
     ssio_format(name, sizeof name, SSIO_FRAME_NAME, run->frame_count);
     SSIO_TRY(write_unlisted(run->job, name, print_frame, &(frame){run, false}));
     ssio_frame_record *row = &run->frames[run->frame_count++];
-    *row = (ssio_frame_record){.steps = run->info.steps,
+    *row = (ssio_frame_record){.steps = run->info.time_steps,
                                .remeshes = run->info.remeshes,
                                .elements = run->info.element_count,
                                .time_s = run->info.time_s,

@@ -32,7 +32,8 @@ surfsim_status ssio_find_rock(surfsim_context *ctx, const ssio_tectonics_plan *p
                               const ssio_node *place, const char *name, int32_t *rock);
 surfsim_status ssio_read_layers(surfsim_context *ctx, const ssio_tectonics_plan *plan,
                                 const ssio_node *list, surfsim_rock_layer *layers, size_t *count);
-surfsim_status ssio_read_box(surfsim_context *ctx, const ssio_node *map, surfsim_box *box);
+surfsim_status ssio_read_box(surfsim_context *ctx, const ssio_node *map,
+                             surfsim_tectonics_box *box);
 surfsim_status ssio_read_geotherm(surfsim_context *ctx, const ssio_node *map,
                                   ssio_tectonics_plan *plan);
 surfsim_status ssio_read_weak_zones(surfsim_context *ctx, const ssio_node *list,

@@ -145,7 +145,7 @@ surfsim_status ssio_paint_outside(surfsim_context *ctx, const ssio_solid *solid,
 
 surfsim_status ssio_paint_top(surfsim_context *ctx, const ssio_solid *solid, ssio_sheet *sheet)
 {
-    return paint_sides(ctx, solid, 1U << SURFSIM_MODEL_TOP, sheet);
+    return paint_sides(ctx, solid, 1U << SURFSIM_WALL_TOP, sheet);
 }
 
 static vertex crossing(const vertex *near, const vertex *far, double at_m)

@@ -65,7 +65,7 @@ surfsim_status ssio_tectonics_plan_read(ssio_job *job, const ssio_node *root, vo
         return SURFSIM_ERR_MEMORY;
     surfsim_tectonics_params defaults;
     surfsim_tectonics_params_init(&defaults, sizeof defaults);
-    surfsim_box_init(&plan->box, sizeof plan->box);
+    surfsim_tectonics_box_init(&plan->box, sizeof plan->box);
     surfsim_tectonics_model_init(&plan->model, sizeof plan->model);
     surfsim_remeshing_init(&plan->remeshing, sizeof plan->remeshing);
     surfsim_geotherm_init(&plan->geotherm, sizeof plan->geotherm);
@@ -107,7 +107,7 @@ surfsim_status ssio_tectonics_create(surfsim_context *ctx, const ssio_tectonics_
                                      .stress_pa = fields[SSIO_TET_STRESS],
                                      .strain = fields[SSIO_TET_STRAIN],
                                      .plastic_strain = fields[SSIO_TET_PLASTIC_STRAIN],
-                                     .heat_w_per_kg = fields[SSIO_TET_HEAT_PRODUCTION]};
+                                     .heat_production_w_per_kg = fields[SSIO_TET_HEAT_PRODUCTION]};
     surfsim_geotherm geotherm = plan->geotherm;
     geotherm.layers = geotherm.layer_count ? plan->heat_layers : NULL;
     const surfsim_tectonics_params params = {

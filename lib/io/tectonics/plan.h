@@ -24,7 +24,7 @@ typedef struct ssio_tectonics_plan {
     const ssio_node *root;
     bool is_cfg;
 
-    surfsim_box box;
+    surfsim_tectonics_box box;
     const ssio_node *mesh_file; /* NULL for a box */
     ssio_tetrahedra mesh;
     uint32_t *mesh_boundary, *mesh_rocks; /* each may be NULL */

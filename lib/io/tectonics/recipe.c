@@ -71,9 +71,9 @@ static surfsim_status read_wall(surfsim_context *ctx, const ssio_node *node, int
     static const ssio_choice words[] = {
         {"floating", FLOATING}, {"free", FREE}, {"sliding", SLIDING}, {"fixed", FIXED}, {NULL, 0}};
     static const char *const axes[] = {"x", "y", "z"};
-    const bool is_bottom = side == SURFSIM_MODEL_BOTTOM;
+    const bool is_bottom = side == SURFSIM_WALL_BOTTOM;
     surfsim_wall_motion *wall = &model->walls[side];
-    int32_t word = is_bottom ? FLOATING : side == SURFSIM_MODEL_TOP ? FREE : SLIDING;
+    int32_t word = is_bottom ? FLOATING : side == SURFSIM_WALL_TOP ? FREE : SLIDING;
     ssio_field fields[3];
     *wall = (surfsim_wall_motion){0};
     for (int axis = 0; axis < 3; axis++)
@@ -145,7 +145,7 @@ static surfsim_status read_solver(surfsim_context *ctx, const ssio_node *map,
         {"speed", .number = &model->speed_m_per_s, .quantity = SSIO_SPEED_M_PER_S,
          .range = SSIO_POSITIVE},
         {"step_fraction", .number = &model->step_fraction, .range = SSIO_POSITIVE},
-        {"time_step", .number = &model->fixed_step_s, .quantity = SSIO_GEOLOGICAL_TIME_S,
+        {"time_step", .number = &model->time_step_s, .quantity = SSIO_GEOLOGICAL_TIME_S,
          .range = SSIO_POSITIVE},
         {"damping", .integer = &model->damping, .choices = dampings},
         {"damping_factor", .number = &model->damping_factor, .range = SSIO_FRACTION},

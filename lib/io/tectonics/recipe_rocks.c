@@ -44,7 +44,7 @@ static surfsim_status read_rock(surfsim_context *ctx, const ssio_node *map, surf
         {"expansion", .number = &rock->expansion_per_k},
         {"specific_heat", .number = &rock->specific_heat_j_per_kg_k, .range = SSIO_POSITIVE},
         {"conductivity", .number = &rock->conductivity_w_per_m_k, .range = SSIO_POSITIVE},
-        {"heat_production", .number = &rock->heat_w_per_kg, .range = SSIO_NOT_NEGATIVE}};
+        {"heat_production", .number = &rock->heat_production_w_per_kg, .range = SSIO_NOT_NEGATIVE}};
     SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
     SSIO_TRY(read_pair(ctx, cohesion,
                        (ssio_field){.number = rock->cohesion_pa,

@@ -21,7 +21,7 @@ static surfsim_status read_ranges(surfsim_context *ctx, const ssio_node *map, do
     return SURFSIM_OK;
 }
 
-surfsim_status ssio_read_box(surfsim_context *ctx, const ssio_node *map, surfsim_box *box)
+surfsim_status ssio_read_box(surfsim_context *ctx, const ssio_node *map, surfsim_tectonics_box *box)
 {
     const ssio_node *fine = NULL;
     const ssio_field fields[] = {

@@ -92,7 +92,7 @@ static double grid_cell_m(const ssio_tectonic_picture *state, const ssio_chart *
     if (state->plan->mesh_file) {
         double top_nodes = 0;
         for (size_t node = 0; node < state->solid.node_count; node++)
-            top_nodes += state->solid.boundary[node] >> SURFSIM_MODEL_TOP & 1;
+            top_nodes += state->solid.boundary[node] >> SURFSIM_WALL_TOP & 1;
         spacing_m = sqrt(wide_m * high_m / fmax(top_nodes, 1));
     }
     return fmax(fmin(spacing_m, fmin(wide_m, high_m)) / 2, fmax(wide_m, high_m) / MOST_GRID_SIDE);
@@ -175,8 +175,9 @@ static void write_subtitle(const surfsim_tectonics_info *info, char *text, size_
     ssio_format(text, capacity,
                 amount >= 1e3 ? "After %.0f %s: %llu steps, %llu %s, %zu elements"
                               : "After %.3g %s: %llu steps, %llu %s, %zu elements",
-                amount, unit, (unsigned long long)info->steps, (unsigned long long)info->remeshes,
-                info->remeshes == 1 ? "remesh" : "remeshes", info->element_count);
+                amount, unit, (unsigned long long)info->time_steps,
+                (unsigned long long)info->remeshes, info->remeshes == 1 ? "remesh" : "remeshes",
+                info->element_count);
 }
 
 static surfsim_status draw(const ssio_tectonics_run *run, const surfsim_tectonics_totals *totals,

@@ -8,7 +8,7 @@ static surfsim_status describe(ssio_tectonics_run *run)
 {
     run->info = (surfsim_tectonics_info){.size = sizeof run->info};
     SSIO_TRY(surfsim_tectonics_describe(run->tectonics, &run->info));
-    run->job->steps = run->info.steps;
+    run->job->steps = run->info.time_steps;
     return SURFSIM_OK;
 }
 
@@ -17,12 +17,12 @@ static surfsim_status solve(ssio_tectonics_run *run, ssio_span until, bool pause
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
     goal.time_s = until.time_s;
-    goal.steps = until.steps;
+    goal.time_steps = until.steps;
     goal.whole_intervals = run->plan->model.keeps_means;
     goal.pauses_at_remesh = pauses_at_remesh;
     ssio_job_start_clock(run->job);
     ssio_checkpoint_arm(run->job);
-    const surfsim_status status = surfsim_tectonics_advance(run->tectonics, &goal);
+    const surfsim_status status = surfsim_tectonics_advance_to(run->tectonics, &goal);
     ssio_job_stop_clock(run->job);
     SSIO_TRY(describe(run));
     return status;
@@ -30,7 +30,7 @@ static surfsim_status solve(ssio_tectonics_run *run, ssio_span until, bool pause
 
 static ssio_moment moment_of(const ssio_tectonics_run *run)
 {
-    return (ssio_moment){run->info.steps, run->info.time_s};
+    return (ssio_moment){run->info.time_steps, run->info.time_s};
 }
 
 /* Goes to the next pass or to `until`, unless a checkpoint comes first. */
@@ -86,7 +86,7 @@ static surfsim_status announce(const ssio_tectonics_run *run)
     if (isfinite(end_years))
         ssio_format(of_years, sizeof of_years, " of %.4g", end_years);
     return ssio_job_stage(run->job, "frame %zu, from step %llu%s and year %.4g%s", run->frame_count,
-                          (unsigned long long)run->info.steps, of_steps, years, of_years);
+                          (unsigned long long)run->info.time_steps, of_steps, years, of_years);
 }
 
 static surfsim_status make_frames(ssio_tectonics_run *run)
@@ -115,7 +115,7 @@ static surfsim_status keep_last_good_frame(ssio_tectonics_run *run)
     char cause[SSIO_MESSAGE_BYTES];
     ssio_format(cause, sizeof cause, "%s", surfsim_context_message(job->ctx));
     ssio_checkpoint_discard(job);
-    const bool is_new = run->frames[run->frame_count - 1].steps != run->info.steps;
+    const bool is_new = run->frames[run->frame_count - 1].steps != run->info.time_steps;
     if (is_new && ssio_add_frame(run) != SURFSIM_OK)
         ssio_warn(job->ctx, "%s", surfsim_context_message(job->ctx));
     return ssio_fail(job->ctx, SURFSIM_ERR_DIVERGED,

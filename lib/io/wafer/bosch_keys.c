@@ -220,11 +220,12 @@ static surfsim_status check_counts(const reader *in, const surfsim_bosch_params 
         return ssio_node_fail(in->ctx, ssio_node_find(in->step, "rays"),
                               "rays is %u; it must be a multiple of %d, up to %d", params->rays,
                               RAYS_IN_A_PACKET, MAX_RAYS);
-    if (params->pause_every > 0 && params->cycles / params->pause_every > SSIO_MAX_SNAPSHOTS)
+    if (params->pause_every_cycles > 0 &&
+        params->cycles / params->pause_every_cycles > SSIO_MAX_SNAPSHOTS)
         return ssio_node_fail(in->ctx, ssio_node_find(in->step, "snapshots"),
                               "snapshots every %u cycles would make %u of them; the limit is %d",
-                              params->pause_every, params->cycles / params->pause_every,
-                              SSIO_MAX_SNAPSHOTS);
+                              params->pause_every_cycles,
+                              params->cycles / params->pause_every_cycles, SSIO_MAX_SNAPSHOTS);
     return SURFSIM_OK;
 }
 
@@ -249,7 +250,7 @@ static surfsim_status read_end(reader *in, surfsim_bosch_params *params, double 
         {"rays", .integer = (int32_t *)&params->rays, .range = SSIO_POSITIVE},
         {"seed", .integer = (int32_t *)&params->seed, .range = SSIO_NOT_NEGATIVE},
         {"side", .integer = &params->side, .choices = ssio_faces},
-        {"snapshots", .integer = (int32_t *)&params->pause_every, .quantity = SSIO_CYCLES,
+        {"snapshots", .integer = (int32_t *)&params->pause_every_cycles, .quantity = SSIO_CYCLES,
          .range = SSIO_POSITIVE},
         {"passes", .list = &(const ssio_node *){NULL}}, /* which the step reads */
         SSIO_RESOLUTION_FIELD(resolution_um),

@@ -10,9 +10,9 @@ static surfsim_status read_bosch(ssio_job *job, const ssio_wafer_plan *plan, ssi
     const uint32_t cycles = step->bosch.params.cycles;
     ssio_format(step->caption, sizeof step->caption, "Bosch, %u cycle%s", cycles,
                 cycles == 1 ? "" : "s");
-    step->snapshot_every = step->bosch.params.pause_every;
+    step->snapshot_every = step->bosch.params.pause_every_cycles;
     SSIO_TRY(ssio_read_etch_passes(job, plan, step, (ssio_pass_clock){.steps = "cycles"}, cycles));
-    step->bosch.params.pause_every = (uint32_t)fmin(step->pause_every, UINT32_MAX);
+    step->bosch.params.pause_every_cycles = (uint32_t)fmin(step->pause_every, UINT32_MAX);
     return SURFSIM_OK;
 }
 

@@ -46,7 +46,7 @@ static surfsim_status write_mesh(surfsim_context *ctx, const char *path, const v
     surfsim_mesh_write_params params;
     surfsim_mesh_write_params_init(&params, sizeof params);
     params.comment = "lengths in micrometres";
-    return surfsim_mesh_write_with(ctx, content, path, &params);
+    return surfsim_mesh_write(ctx, content, path, &params);
 }
 
 static surfsim_status write_files(ssio_wafer_run *run, const char *stem, const surfsim_mesh *mesh)

@@ -27,8 +27,8 @@ static surfsim_status read_cuts(surfsim_context *ctx, const ssio_node *map, cons
     SSIO_TRY(SSIO_ALLOC(ctx, keys->cuts, map->count));
     for (const ssio_node *entry = map->first; entry; entry = entry->next) {
         keys->cuts[keys->cut_count].node = entry;
-        surfsim_cut_params *cut = &keys->cuts[keys->cut_count++].params;
-        surfsim_cut_params_init(cut, sizeof *cut);
+        surfsim_profile_params *cut = &keys->cuts[keys->cut_count++].params;
+        surfsim_profile_params_init(cut, sizeof *cut);
         if (entry->kind != SSIO_NODE_MAP)
             return ssio_node_fail(ctx, entry, "a cut must look like \"name: {at: [x, y]}\"");
         const ssio_field fields[] = {

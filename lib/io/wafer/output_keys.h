@@ -8,7 +8,7 @@
 
 typedef struct ssio_named_cut {
     const ssio_node *node; /* its key is the name */
-    surfsim_cut_params params;
+    surfsim_profile_params params;
 } ssio_named_cut;
 
 /* A zeroed struct may be released. */

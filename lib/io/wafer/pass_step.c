@@ -79,7 +79,7 @@ static uint64_t steps_begun(const surfsim_wafer *wafer)
 {
     surfsim_wafer_info info = {.size = sizeof info};
     surfsim_wafer_describe(wafer, &info);
-    return info.steps;
+    return info.process_steps;
 }
 
 surfsim_status ssio_etch_to_end(ssio_wafer_run *run, const ssio_step *step,

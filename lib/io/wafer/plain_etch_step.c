@@ -37,7 +37,7 @@ static surfsim_status read_rates(ssio_job *job, const ssio_materials *present,
     for (const ssio_node *entry = given->first; entry; entry = entry->next) {
         surfsim_etch_rate rate = {.material = entry->key};
         SSIO_TRY(ssio_read_field(job->ctx, entry,
-                                 &(ssio_field){entry->key, .number = &rate.um_per_s,
+                                 &(ssio_field){entry->key, .number = &rate.rate_um_per_s,
                                                .quantity = SSIO_STATED_RATE_UM_PER_S,
                                                .range = SSIO_NOT_NEGATIVE}));
         SSIO_TRY(add_rate(job, present, entry, rate, given->count == 1, etch));
@@ -51,7 +51,7 @@ static surfsim_status read_end(surfsim_context *ctx, const ssio_node *rates, ssi
     ssio_plain_etch *etch = &step->plain_etch;
     surfsim_etch_rate fastest = {0};
     for (size_t i = 0; i < etch->rate_count; i++)
-        if (etch->rates[i].um_per_s > fastest.um_per_s)
+        if (etch->rates[i].rate_um_per_s > fastest.rate_um_per_s)
             fastest = etch->rates[i];
     if (!fastest.material)
         return ssio_node_fail(ctx, rates,
@@ -61,9 +61,9 @@ static surfsim_status read_end(surfsim_context *ctx, const ssio_node *rates, ssi
     SSIO_TRY(
         ssio_read_one_of(ctx, step->node, (const char *const[]){"time", "depth", NULL}, &given));
     if (strcmp(given->key, "depth") == 0)
-        etch->time_s = etch->depth_um / fastest.um_per_s;
+        etch->time_s = etch->depth_um / fastest.rate_um_per_s;
     else if (etch->is_timed)
-        etch->depth_um = etch->time_s * fastest.um_per_s;
+        etch->depth_um = etch->time_s * fastest.rate_um_per_s;
     else
         return ssio_node_fail(ctx, given,
                               "a time needs \"rates\", as in {%s: 1 um/min}; with \"material\", "
@@ -108,7 +108,7 @@ static void summarise(ssio_wafer_run *run, const ssio_plain_etch *etch)
     for (size_t i = 0; i < etch->rate_count; i++) {
         ssio_json_open(json, NULL, '{');
         ssio_json_text(json, "material", etch->rates[i].material);
-        ssio_json_number(json, "depth_um", etch->rates[i].um_per_s * etch->time_s);
+        ssio_json_number(json, "depth_um", etch->rates[i].rate_um_per_s * etch->time_s);
         ssio_json_close(json, '}');
     }
     ssio_json_close(json, ']');

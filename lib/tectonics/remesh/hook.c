@@ -52,7 +52,7 @@ surfsim_status ss_remesh_if_needed(surfsim_tectonics *tectonics)
 surfsim_status ss_stop_if_flat(surfsim_tectonics *tectonics)
 {
     const ss_tectonic_setting *setting = ss_tectonics_setting(tectonics);
-    if (setting->model.fixed_step_s > 0)
+    if (setting->model.time_step_s > 0)
         return SURFSIM_OK;
     /* A fair element fails one of these well before it is flat, and they are tested on the device.
      */

@@ -14,7 +14,7 @@ typedef struct fitting {
     const ss_tectonic_setting *setting;
     const ss_snapshot *old;
     ss_snapshot *grid;
-    surfsim_box box; /* with its present lengths */
+    surfsim_tectonics_box box; /* with its present lengths */
     ss_side sides[SS_SIDES];
     double (*points_m)[3]; /* scratch, for as many as there are nodes */
 } fitting;
@@ -51,7 +51,7 @@ static surfsim_status open_sides(surfsim_context *ctx, fitting *fit)
 
 /* A new count shifts every plane through the rock and changes the model's strength a little, so the
  * old one stays while it would suit a box a few per cent longer or shorter. */
-static uint32_t count_cells(surfsim_box box, int axis, uint32_t old_count)
+static uint32_t count_cells(surfsim_tectonics_box box, int axis, uint32_t old_count)
 {
     const double length_m = box.length_m[axis], best = ss_grid_cells(&box, axis);
     box.length_m[axis] = length_m * (old_count > best ? 1 + SLACK : 1 - SLACK);

@@ -22,7 +22,7 @@ static ss_tectonic_setting at_rest(const ss_tectonic_setting *setting)
     model->rheology = SURFSIM_RHEOLOGY_ELASTIC;
     model->damping = SURFSIM_DAMPING_NONE;
     model->min_viscosity_pa_s = model->max_viscosity_pa_s = 1e100; /* or it limits the step */
-    model->fixed_step_s = model->surface_diffusivity_m2_per_s = 0;
+    model->time_step_s = model->surface_diffusivity_m2_per_s = 0;
     model->conducts_heat = 0;
     model->keeps_means = 1;
     return still;

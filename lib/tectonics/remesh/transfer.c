@@ -78,7 +78,7 @@ static surfsim_status find_rest_pressures(const transfer *job, const ss_snapshot
                                           double **rest_pa)
 {
     ss_side top;
-    surfsim_status status = ss_side_open(job->rocks.ctx, mesh, SURFSIM_MODEL_TOP, &top);
+    surfsim_status status = ss_side_open(job->rocks.ctx, mesh, SURFSIM_WALL_TOP, &top);
     if (status == SURFSIM_OK)
         status = weigh_columns(job, &top, mesh, rest_pa);
     ss_side_close(&top);
@@ -97,7 +97,7 @@ static void add_share(const transfer *job, uint32_t source, double share, uint32
         fresh->strain[element][i] += share * old->strain[source][i];
     }
     fresh->plastic_strain[element] += share * old->plastic_strain[source];
-    fresh->heat_w_per_kg[element] += share * old->heat_w_per_kg[source];
+    fresh->heat_production_w_per_kg[element] += share * old->heat_production_w_per_kg[source];
     fresh->dilation[element] += share * old->dilation[source];
 }
 

@@ -154,9 +154,9 @@ static surfsim_status scale_default_phases(const surfsim_wafer *wafer,
     for (size_t l = wafer->body_count; l < wafer->layer_count; l++) {
         double ratio;
         SS_TRY(find_selectivity(ctx, cycle, wafer->layers[l].material, &ratio));
-        const double um_per_s = depth_um / ratio / bare_s;
-        etch->rates[l] = (ss_dry_rate){mask_neutral_share * um_per_s,
-                                       (1 - mask_neutral_share) * um_per_s, mask_sticking};
+        const double rate_um_per_s = depth_um / ratio / bare_s;
+        etch->rates[l] = (ss_dry_rate){mask_neutral_share * rate_um_per_s,
+                                       (1 - mask_neutral_share) * rate_um_per_s, mask_sticking};
     }
     return SURFSIM_OK;
 }

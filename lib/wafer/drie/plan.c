@@ -136,7 +136,7 @@ surfsim_status ss_bosch_plan(const surfsim_wafer *wafer, const surfsim_bosch_par
     SS_TRY(ss_params_read(wafer->ctx, &chosen, sizeof chosen, params));
     SS_TRY(check_bosch(wafer->ctx, &chosen));
     *out = (ss_dry_plan){.cycles = chosen.cycles,
-                         .pause_every = chosen.pause_every,
+                         .pause_every = chosen.pause_every_cycles,
                          .rays = chosen.rays,
                          .seed = chosen.seed,
                          .transport = (uint32_t)chosen.transport,
@@ -157,7 +157,7 @@ static surfsim_status read_plain_rate(const surfsim_wafer *wafer, const surfsim_
     const surfsim_etch_rate *rate = &rates[row];
     if (!rate->material)
         return ss_fail(wafer->ctx, SURFSIM_ERR_ARGUMENT, "rate %zu names no material", row + 1);
-    SS_TRY(ss_require_rate(wafer->ctx, "rate", rate->material, rate->um_per_s));
+    SS_TRY(ss_require_rate(wafer->ctx, "rate", rate->material, rate->rate_um_per_s));
     for (size_t before = 0; before < row; before++)
         if (ss_same_material(rates[before].material, rate->material))
             return ss_fail(wafer->ctx, SURFSIM_ERR_ARGUMENT, "%s has two rates", rate->material);
@@ -165,7 +165,7 @@ static surfsim_status read_plain_rate(const surfsim_wafer *wafer, const surfsim_
         if (!ss_same_material(wafer->layers[l].material, rate->material))
             continue;
         *(by_ions ? &setting->rates[l].ion_um_per_s : &setting->rates[l].neutral_um_per_s) =
-            rate->um_per_s;
+            rate->rate_um_per_s;
         *used = true;
     }
     return SURFSIM_OK;

@@ -4,14 +4,14 @@
 
 #include <stdlib.h>
 
-void surfsim_cut_params_init(surfsim_cut_params *params, size_t size)
+void surfsim_profile_params_init(surfsim_profile_params *params, size_t size)
 {
-    const surfsim_cut_params defaults = {
+    const surfsim_profile_params defaults = {
         .at_um = {NAN, NAN}, .direction_deg = NAN, .side = SURFSIM_SIDE_TOP};
     ss_struct_write(params, size, &defaults, sizeof defaults);
 }
 
-static surfsim_status check_cut(const surfsim_wafer *wafer, const surfsim_cut_params *cut)
+static surfsim_status check_cut(const surfsim_wafer *wafer, const surfsim_profile_params *cut)
 {
     const double *window = wafer->window_um, *at = cut->at_um, slack_um = wafer->grid.cell_um;
     /* The window's far sides have moved to whole cells. */
@@ -29,7 +29,7 @@ static surfsim_status check_cut(const surfsim_wafer *wafer, const surfsim_cut_pa
 }
 
 /* `distance` has room for a drawing. */
-static surfsim_status measure_cut(const surfsim_wafer *wafer, const surfsim_cut_params *cut,
+static surfsim_status measure_cut(const surfsim_wafer *wafer, const surfsim_profile_params *cut,
                                   int16_t *distance, surfsim_profile *out)
 {
     const ss_grid *grid = &wafer->grid;
@@ -53,13 +53,13 @@ static surfsim_status measure_cut(const surfsim_wafer *wafer, const surfsim_cut_
     return ss_profiles_measure(wafer, (surfsim_side)cut->side, pattern, &drawing, &chord, 1, out);
 }
 
-surfsim_status surfsim_wafer_profile(surfsim_wafer *wafer, const surfsim_cut_params *params,
+surfsim_status surfsim_wafer_profile(surfsim_wafer *wafer, const surfsim_profile_params *params,
                                      surfsim_profile *out)
 {
     if (!wafer || !out)
         return SURFSIM_ERR_ARGUMENT;
-    surfsim_cut_params cut;
-    surfsim_cut_params_init(&cut, sizeof cut);
+    surfsim_profile_params cut;
+    surfsim_profile_params_init(&cut, sizeof cut);
     SS_TRY(ss_params_read(wafer->ctx, &cut, sizeof cut, params));
     SS_TRY(check_cut(wafer, &cut));
     SS_TRY(ss_wafer_show(wafer));

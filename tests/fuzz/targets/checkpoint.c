@@ -68,7 +68,7 @@ static void read_lava_place(ssio_container *file)
 static void read_tectonic_place(ssio_container *file)
 {
     static const ssio_tectonics_plan plan;
-    ssio_tectonics_run run = {.plan = &plan, .info = {.steps = 1 << 20, .time_s = 1e20}};
+    ssio_tectonics_run run = {.plan = &plan, .info = {.time_steps = 1 << 20, .time_s = 1e20}};
     ssio_tectonics_checkpoint.store_place(file, &run);
     free(run.frames);
 }

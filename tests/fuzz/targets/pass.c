@@ -1,3 +1,4 @@
+#include "bsp/compiler.h"
 #include "fuzz.h"
 
 #include <string.h>
@@ -9,12 +10,12 @@ static surfsim_status run(surfsim_context *ctx, const uint8_t *data, size_t size
     surfsim_module_params params;
     surfsim_module_params_init(&params, sizeof params);
     params.checked = size % 2 == 0;
-    params.unoptimised = size % 5 == 0;
     surfsim_module *module;
     const surfsim_status status =
-        surfsim_module_create(ctx, &params, (const char *)data, size, &module);
+        ss_module_create(ctx, &params, (const char *)data, size, size % 5 != 0, &module);
     if (status == SURFSIM_OK)
-        FUZZ_REQUIRE(surfsim_module_pass(module, 0) && strlen(surfsim_module_plan(module)) > 0 &&
+        FUZZ_REQUIRE(surfsim_module_pass_name(module, 0) &&
+                     strlen(surfsim_module_plan(module)) > 0 &&
                      strlen(surfsim_module_source(module)) > 0);
     else
         FUZZ_REQUIRE(!module && strncmp(surfsim_context_message(ctx), "pass:", 5) == 0);

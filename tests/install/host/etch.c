@@ -35,7 +35,7 @@ int main(void)
 #ifdef WITH_IO
     surfsim_mesh *mesh = NULL;
     failed = failed || surfsim_wafer_mesh(wafer, "silicon", NULL, &mesh) ||
-             surfsim_mesh_write(ctx, mesh, "wafer.ply");
+             surfsim_mesh_write(ctx, mesh, "wafer.ply", NULL);
     surfsim_mesh_destroy(mesh);
 #endif
     if (failed)

@@ -82,8 +82,8 @@ static surfsim_status pour(surfsim_lava *lava, double round_off, findings *found
     all.model.cooling = 0;
     all.model.vent_critical_height_m = 0.01;
     all.model.vent_relaxation = 0.5;
-    surfsim_batch_params batch;
-    surfsim_batch_params_init(&batch, sizeof batch);
+    surfsim_lava_batch_params batch;
+    surfsim_lava_batch_params_init(&batch, sizeof batch);
     batch.next = next_eruption;
     batch.done = take_footprint;
     batch.user = &all;

@@ -10,8 +10,8 @@ static const double DIFFUSIVITY_M2_PER_S = 1e-6;
 
 static surfsim_status create_slab(surfsim_context *ctx, surfsim_tectonics **slab)
 {
-    surfsim_box box;
-    surfsim_box_init(&box, sizeof box);
+    surfsim_tectonics_box box;
+    surfsim_tectonics_box_init(&box, sizeof box);
     box.resolution_m = CELL_M;
     box.length_m[0] = WIDTH_M;
     box.length_m[1] = box.length_m[2] = 32 * CELL_M;
@@ -22,7 +22,7 @@ static surfsim_status create_slab(surfsim_context *ctx, surfsim_tectonics **slab
         model.walls[side] = (surfsim_wall_motion){0};
         model.walls[side].held[side / 2] = 1;
     }
-    model.walls[SURFSIM_MODEL_X1].velocity_m_per_s[0] = -SPEED_M_PER_S;
+    model.walls[SURFSIM_WALL_X1].velocity_m_per_s[0] = -SPEED_M_PER_S;
     model.gravity_m_per_s2 = 0;
     model.inertial_scaling = 1e3;
     model.min_viscosity_pa_s = 1e24;
@@ -111,8 +111,8 @@ static surfsim_status squeeze(surfsim_tectonics *slab, findings *found)
 {
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
-    goal.steps = 300;
-    TRY(surfsim_tectonics_advance(slab, &goal));
+    goal.time_steps = 300;
+    TRY(surfsim_tectonics_advance_to(slab, &goal));
     surfsim_tectonics_info info = {.size = sizeof info};
     TRY(surfsim_tectonics_describe(slab, &info));
     TRY(check_stress(slab, info.time_s, found));

@@ -70,8 +70,8 @@ static bool take_footprint(void *user, const surfsim_footprint *footprint)
 static surfsim_status work_in_batch(ssio_worker *worker, const void *search)
 {
     shift own = {worker, search, SURFSIM_OK};
-    surfsim_batch_params params;
-    surfsim_batch_params_init(&params, sizeof params);
+    surfsim_lava_batch_params params;
+    surfsim_lava_batch_params_init(&params, sizeof params);
     params.next = next_eruption;
     params.done = take_footprint;
     params.user = &own;

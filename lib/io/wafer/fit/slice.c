@@ -87,8 +87,8 @@ static surfsim_status lay_mask(const slice *s, surfsim_wafer *wafer)
 
 static surfsim_status measure_depth(const slice *s, surfsim_wafer *wafer, double *depth_um)
 {
-    surfsim_cut_params cut;
-    surfsim_cut_params_init(&cut, sizeof cut);
+    surfsim_profile_params cut;
+    surfsim_profile_params_init(&cut, sizeof cut);
     cut.at_um[0] = cut.at_um[1] = s->cell_um / 2;
     cut.direction_deg = 0;
     cut.side = s->bosch.side;
@@ -196,7 +196,7 @@ surfsim_status ssio_simulate_depth(surfsim_context *ctx, const ssio_wafer_plan *
 {
     slice s = {ctx, plan, &fit->table.rows[row], plan->steps[fit->mask_index].mask,
                .bosch = plan->steps[fit->etch_index].bosch.params};
-    s.bosch.pause_every = 0;
+    s.bosch.pause_every_cycles = 0;
     s.cell_um = choose_cell_um(&s, is_draft);
     const double expected_um = s.row->is_fitted ? s.row->depth_um : fit->deepest_um;
     const double bites =
