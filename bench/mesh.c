@@ -1,4 +1,4 @@
-/* Times surfsim_wafer_mesh on etched wafers, and prints the table of docs/meshes.md. */
+/* Times surfsim_wafer_mesh on etched wafers, and prints the table of docs/performance.md. */
 #include <surfsim/surfsim.h>
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Rifts stretched by half through many remeshes, and the dips of shear bands. Prints the tables of
- * docs/remeshing.md. Usage: bench_rift [CASE]... The imported meshes need Gmsh. */
+ * docs/validation.md. Usage: bench_rift [CASE]... The imported meshes need Gmsh. */
 #include "harness.h"
 #include "io/tetrahedra/tetrahedra.h"
 #include "rift_case.h"

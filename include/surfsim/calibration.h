@@ -1,5 +1,5 @@
 /* Etchants in files: measured plane rates (CSV) and calibrated etchants (YAML).
- * These calls are in libsurfsim-io. docs/etchants.md describes both formats. */
+ * These calls are in libsurfsim-io. docs/formats.md describes both formats. */
 #ifndef SURFSIM_CALIBRATION_H
 #define SURFSIM_CALIBRATION_H
 

@@ -1,5 +1,5 @@
 /* Fitting numbers of a recipe to measurements. These calls are in libsurfsim-io.
- * docs/fitting.md says what each model is fitted to. */
+ * docs/dry-etch.md and docs/lava.md say what each model is fitted to. */
 #ifndef SURFSIM_FIT_H
 #define SURFSIM_FIT_H
 

@@ -1,4 +1,4 @@
-/* Measurements of an etched profile in a vertical cut. docs/measurements.md defines each figure. */
+/* Measurements of an etched profile in a vertical cut, as docs/wafer-results.md defines them. */
 #ifndef SURFSIM_PROFILE_H
 #define SURFSIM_PROFILE_H
 

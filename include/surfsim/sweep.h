@@ -1,5 +1,5 @@
 /* Running a recipe over lists of values. These calls are in libsurfsim-io.
- * docs/sweeps.md describes the lists and the table of results. */
+ * docs/recipes.md describes the lists and the table of results. */
 #ifndef SURFSIM_SWEEP_H
 #define SURFSIM_SWEEP_H
 

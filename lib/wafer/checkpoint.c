@@ -1,5 +1,5 @@
-/* Saving and loading a wafer. The order here is the format, which docs/wafer.md describes; a change
- * needs a new version. */
+/* Saving and loading a wafer. The order here is the format, which docs/checkpoints.md describes; a
+ * change needs a new version. */
 #include "wafer/distance_builder.h"
 #include "wafer/drie/step.h"
 #include "wafer/saving.h"

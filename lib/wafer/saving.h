@@ -1,4 +1,4 @@
-/* What the parts of a saved wafer share. docs/wafer.md lays the format out. */
+/* What the parts of a saved wafer share. docs/checkpoints.md lays the format out. */
 #ifndef SS_WAFER_SAVING_H
 #define SS_WAFER_SAVING_H
 

@@ -26,7 +26,7 @@ from driver import (  # noqa: E402
 )
 
 HOME = Path(os.environ["KLAYOUT_HOME"])
-# KOH at 30 wt% and 70 °C, as in docs/etchants.md.
+# KOH at 30 wt% and 70 °C, as in docs/wet-etch.md.
 RATE_100_UM_PER_MIN, CORNER_RATIO = 0.797, 1.87
 
 

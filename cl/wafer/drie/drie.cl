@@ -1,4 +1,4 @@
-/* The voxel simulator; docs/dry-etch.md describes the method. */
+/* The voxel simulator; docs/architecture.md describes the method. */
 #include "wafer/drie/erode.h"
 #include "wafer/drie/film.h"
 #include "wafer/drie/list.h"

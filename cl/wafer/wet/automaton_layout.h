@@ -1,4 +1,4 @@
-/* The automaton's storage; shared by host and kernels. docs/wet-etch.md describes the scheme. */
+/* The automaton's storage; shared by host and kernels. docs/architecture.md has the scheme. */
 #ifndef SS_CL_AUTOMATON_LAYOUT_H
 #define SS_CL_AUTOMATON_LAYOUT_H
 

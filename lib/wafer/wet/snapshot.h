@@ -1,5 +1,6 @@
 /* The automaton's state in a form that owes nothing to its storage: which silicon is left, and when
- * each surface atom is due. Types, halos and mail all follow from that. docs/wafer.md lays it out.
+ * each surface atom is due. Types, halos and mail all follow from that. docs/checkpoints.md lays it
+ * out.
  */
 #ifndef SS_WAFER_WET_SNAPSHOT_H
 #define SS_WAFER_WET_SNAPSHOT_H
