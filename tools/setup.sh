@@ -12,7 +12,7 @@ check_packages=(
     clang-format-14 clang-tidy-14 shellcheck python3-venv
     libopenmpi-dev openmpi-bin klayout
     cmake groff-base zsh fish
-    libclang-rt-14-dev llvm-14
+    libclang-rt-14-dev llvm-14 abigail-tools
 )
 
 is_debian_12() {
