@@ -1,4 +1,5 @@
 /* Making, describing and destroying a wafer. */
+#include "core/ascii.h"
 #include "wafer/drie/step.h"
 #include "wafer/shaping.h"
 #include "wafer/state.h"
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 static const double thinnest_body_cells = 2;
 
@@ -20,7 +20,7 @@ void surfsim_wafer_params_init(surfsim_wafer_params *params, size_t size)
 
 bool ss_same_material(const char *one, const char *other)
 {
-    return strcasecmp(one, other) == 0;
+    return ss_alike(one, other);
 }
 
 surfsim_status ss_check_material(surfsim_context *ctx, const char *material)

@@ -4,6 +4,7 @@
 #include "io/file.h"
 #include "io/report.h"
 #include "io/scratch.h"
+#include "wafer/state.h"
 
 #include <iconv.h>
 #include <locale.h>
@@ -195,6 +196,9 @@ static void habits_change_nothing_in_a_turkish_locale(void **state)
     setenv("LOCPATH", LOCALE_FOLDER, 1);
 #endif
     try_every_habit("tr_TR.ISO-8859-9");
+    assert_non_null(setlocale(LC_ALL, "tr_TR.ISO-8859-9"));
+    assert_true(ss_same_material("NITRIDE", "nitride"));
+    setlocale(LC_ALL, "C");
 }
 
 #define CELLS(cells) "ncols 2\nnrows 1\nxllcorner 0\nyllcorner 0\ncellsize 10\n" cells

@@ -1,5 +1,6 @@
 #include "wafer/wet/etchant/preset.h"
 
+#include "core/ascii.h"
 #include "core/error.h"
 
 #include <math.h>
@@ -26,15 +27,6 @@ static double koh_oxide_rate_um_per_min(double wt_percent, double temperature_c)
 {
     const double um_per_h = 0.34 + (0.62 - 0.34) * fmax(wt_percent - 42, 0) / (57 - 42);
     return um_per_h / 60 * arrhenius(OXIDE_ACTIVATION_EV, 75, temperature_c);
-}
-
-/* strcasecmp would follow the locale, and in Turkish "I" is not the capital of "i". */
-static bool same_name(const char *a, const char *b)
-{
-    for (; *a && *b; a++, b++)
-        if ((*a >= 'A' && *a <= 'Z' ? *a + 32 : *a) != (*b >= 'A' && *b <= 'Z' ? *b + 32 : *b))
-            return false;
-    return *a == *b;
 }
 
 static void use_bath(ss_preset *preset, int bath)
@@ -99,7 +91,7 @@ surfsim_status ss_preset_choose(surfsim_context *ctx, const surfsim_etchant_para
                                 ss_preset *out)
 {
     int index = 0;
-    while (params->name && index < SS_BATHS && !same_name(params->name, ss_baths[index].name))
+    while (params->name && index < SS_BATHS && !ss_alike(params->name, ss_baths[index].name))
         index++;
     if (index == SS_BATHS)
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
