@@ -200,7 +200,7 @@ class BadInput(TectonicCase):
         for setting, *parts in (
             ("control.has_magmatism=yes", 'unknown key "control.has_magmatism"'),
             ("mesh.resolutoin=5", 'did you mean "resolution"'),
-            ("sim.ModelName=a", 'did you mean "modelname"'),
+            ("sim.Model_Name=a", 'did you mean "modelname"'),
             ("contrl.gravity=5", 'did you mean "control"'),
             ("steps=5", "section.key"),
             ("control.has_hydraulic_diffusion=yes", "pore pressure", "not supported"),

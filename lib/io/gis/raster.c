@@ -33,7 +33,8 @@ static bool is_tiff(const char *path)
     if (!file)
         return false;
     char mark[4] = "";
-    const bool has_mark = fread(mark, 1, 4, file) == 4;
+    /* A title may start with these letters too, but has no zero byte. */
+    const bool has_mark = fread(mark, 1, 4, file) >= 2;
     fclose(file);
     return has_mark && ((memcmp(mark, "II", 2) == 0 && !mark[3]) || memcmp(mark, "MM", 3) == 0);
 }
