@@ -8,6 +8,7 @@
 #include "io/tiff.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <surfsim/io.h>
 #include <sys/resource.h>
@@ -290,6 +291,8 @@ static void models_of_too_many_elements_are_refused(void **state)
 
 int main(void)
 {
+    /* Meson has the allocator fill all memory, even what a reader never touches. */
+    mallopt(M_PERTURB, 0);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(too_much_is_refused),
         cmocka_unit_test(folders_and_huge_files_are_refused),
