@@ -86,7 +86,9 @@ class Bench(Machine):
         summary = json.loads(log[log.index("{") :])
         body = mesh.read_bytes().split(b"end_header\n", 1)[1]
         rows = np.frombuffer(body, "<f4", 4 * summary["vertices"]).reshape(-1, 4)
-        return Timing("surfsim", summary["seconds"], *cost), rows[:, :3].astype(np.float64)
+        return Timing("surfsim", summary["seconds"]["simulate"], *cost), rows[:, :3].astype(
+            np.float64
+        )
 
     def run_peer(self) -> tuple[Timing, Floats]:
         options = ("--depth", str(self.depth), "--threads", str(self.threads))

@@ -19,7 +19,7 @@ from stopping import FIXTURES, SIMULATORS, last_step, resumed_step, run, summary
 FIGURES = {
     "wet": ["openings.0.depth_um", "process.1.atoms_removed", "passes.tally.runs"],
     "bosch": ["openings.0.depth_um", "process.1.cycles", "openings.0.underetch_um"],
-    "lava": ["volume.on_map", "max_thickness_m", "cells", "passes.tally.runs"],
+    "lava": ["volume.on_map", "max_thickness_m", "covered_cells", "passes.tally.runs"],
     "tectonics": ["time_s", "mean_pressure_pa", "highest_top_m", "remeshes", "passes.tally.runs"],
     "hazard": ["steps"],
 }

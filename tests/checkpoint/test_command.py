@@ -11,7 +11,7 @@ from make_fixtures import figure
 from stopping import FIXTURES, SIMULATORS, resumed_step, run, start, summary_of, wait_for
 
 ENDLESS = ["--set=passes=", "--set=steps=2000000000", "--set=walls.x1.x=1e-13 m/s"]
-ENDLESS += ["--set=solver.speed=1 cm/yr", "--set=frames.steps=1000000"]
+ENDLESS += ["--set=solver.speed=1 cm/yr", "--set=frames.every=1000000"]
 
 
 class Case(ToolCase):

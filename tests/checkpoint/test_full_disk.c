@@ -147,7 +147,7 @@ static void a_tectonic_model_keeps_its_files(void **state)
 {
     (void)state;
     fill_at_each_write(
-        "tectonics", (const char *const[]){"passes=", "steps=200", "frames.steps=100", NULL}, 4, 7);
+        "tectonics", (const char *const[]){"passes=", "steps=200", "frames.every=100", NULL}, 4, 7);
 }
 
 static void a_journal_keeps_its_eruptions(void **state)

@@ -14,7 +14,7 @@ SETTINGS = {
     "wet": ["wafer.resolution=0.25", "steps.2.time=6min", "steps.2.snapshots=4min"],
     "bosch": ["wafer.resolution=0.1", "steps.2.cycles=12", "steps.2.snapshots=7"],
     "lava": ["vents.1.rate.duration=200d", "end=210d", "snapshots=150d", "passes.1.every=30d"],
-    "tectonics": ["steps=8000", "frames.steps=3000"],
+    "tectonics": ["steps=8000", "frames.every=3000"],
 }
 
 

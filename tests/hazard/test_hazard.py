@@ -183,7 +183,7 @@ class Maps(HazardCase):
         vents = [{"grid": "density.asc", "spacing": "0.175 km"}]
         folder = self.make(self.recipe(vents=vents, classes=[{"rate": SMALL}]))
         found = [
-            [float(r[key]) for key in ("x", "y", "probability")] for r in self.eruptions(folder)
+            [float(r[key]) for key in ("x_m", "y_m", "probability")] for r in self.eruptions(folder)
         ]
         expected = [
             [x, y, across * down / 20]
@@ -197,7 +197,7 @@ class Maps(HazardCase):
     def test_the_example(self):
         summary = self.summary(self.make(EXAMPLES / "lava/hazard.yaml"))
         self.assertEqual((summary["eruptions"], summary["warnings"]), (50, []))
-        self.assertGreaterEqual(summary["highest_probability"], 0.4)
+        self.assertGreaterEqual(summary["max_probability"], 0.4)
 
 
 class Resuming(HazardCase):

@@ -88,7 +88,7 @@ class SelfTest(ToolCase):
         }.items():
             with self.subTest(fault):
                 self.assertIn(part, self.play(fault, "--case=lava-single"))
-        report = self.play("hang", "--case=tree", "--time-limit=3")
+        report = self.play("hang", "--case=tree", "--time-limit=3s")
         self.assertIn("ran past the time limit of 3 s", report)
 
     def test_mistakes(self):
@@ -97,7 +97,7 @@ class SelfTest(ToolCase):
             (["--test", "--device=abacus"], "abacus", "cpu:0"),
             (["--test", "--case=lava"], 'no case "lava"', ", ".join(CASES)),
             (["--test", "--time-limit=0"], "above 0"),
-            (["--test", "--time-limit=5min"], "needs seconds"),
+            (["--test", "--time-limit=5"], "in s, min, h or d"),
         ]:
             with self.subTest(arguments):
                 self.assert_refused(["devices", *arguments], parts)

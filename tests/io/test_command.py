@@ -58,7 +58,7 @@ class Files(ToolCase):
         self.assertTrue(is_closed(triangles))
         etched = 80 * 60 * 50 - volume(vertices, triangles)
         self.assertAlmostEqual(etched / -sum(height.values), 1, delta=0.04)
-        self.assertEqual(summary["mesh"]["triangles"], len(triangles))
+        self.assertEqual(summary["meshes"][0]["triangles"], len(triangles))
         self.assertEqual((run.folder / "silicon.stl").stat().st_size, 84 + 50 * len(triangles))
 
         seconds, etch = summary["seconds"], summary["process"][1]
@@ -226,7 +226,7 @@ class Terminal(ToolCase):
             while b"--resume" not in shown:
                 shown += os.read(screen, 4096)
         self.assertEqual(process.returncode, 1)
-        self.assertEqual(os.listdir(self.folder / "out"), ["checkpoint.bin"])
+        self.assertEqual([p.name for p in (self.folder / "out").iterdir()], ["checkpoint.bin"])
 
 
 if __name__ == "__main__":

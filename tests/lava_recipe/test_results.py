@@ -29,7 +29,9 @@ class Results(ValleyCase):
         self.assertEqual((flow.warnings, summary["finished"], flow.volume["lost"]), ([], True, 0))
         for volume in flow.volume["emitted"], flow.volume["on_map"], sum(cells.values()) * CELL**2:
             self.assertAlmostEqual(volume, VOLUME, delta=1e-6)
-        self.assertEqual((summary["cells"], summary["area_m2"]), (len(cells), 100 * len(cells)))
+        self.assertEqual(
+            (summary["covered_cells"], summary["area_m2"]), (len(cells), 100 * len(cells))
+        )
         self.assertAlmostEqual(summary["max_thickness_m"], max(cells.values()), places=6)
         farthest = CELL * max(math.dist(cell, (5, 10)) for cell in cells)
         self.assertAlmostEqual(summary["run_out_m"], farthest, places=4)
@@ -68,7 +70,7 @@ class Results(ValleyCase):
         extent = f"-te {WEST} {SOUTH} {WEST + COLUMNS * CELL} {SOUTH + ROWS * CELL} -tr 10 10"
         self.gdal(f"gdal_rasterize -burn 1 {extent} out/1/outline.geojson mask.tif")
         self.assertEqual(self.flow(mapped_flow="mask.tif").summary["fitness"], 1)
-        self.assertGreater(flow.summary["cells"], 50)
+        self.assertGreater(flow.summary["covered_cells"], 50)
 
     def test_the_fitness_against_a_raster_or_a_polygon(self):
         mapped = {(column, row) for column in range(3, 15) for row in range(8, 12)}
@@ -98,7 +100,7 @@ class Results(ValleyCase):
         cell, step = self.flow(parameters={"time_step": "1 min"}, **keys).warnings
         self.assertIn("for cells of 10 m, and the terrain's are 20 m", cell)
         self.assertIn("time step of 120 s, and it is 60 s", step)
-        suited = {"preset": "etna_2015", "calibrated_for": {"cell": 20, "time_step": "60 s"}}
+        suited = {"preset": "etna_2015", "calibrated_for": {"resolution": 20, "time_step": "60 s"}}
         self.assertEqual(self.flow(parameters=suited, **keys).warnings, [])
 
     def test_lava_that_is_there_already_flows_on(self):

@@ -107,7 +107,7 @@ class Sciara(ValleyCase):
     @unittest.skipUnless(ETNA.is_dir(), "SURFSIM_DATA has no etna-2006")
     def test_etna_equals_the_reference_after_1000_steps(self):
         flow = self.run_file(ETNA.resolve() / "2006_000000000000.cfg", "steps=1000")
-        self.assertEqual((flow.warnings, flow.summary["mapped_flow"]["cells"]), ([], 6585))
+        self.assertEqual((flow.warnings, flow.summary["mapped_flow"]["covered_cells"]), ([], 6585))
         self.gdal("gdal_translate -of ENVI out/1/thickness.tif cells.raw")
         found = array.array("d", (self.folder / "cells.raw").read_bytes())
         liquid, solid = (

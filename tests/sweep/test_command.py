@@ -92,7 +92,7 @@ class Lava(SweepCase):
         self.assertNotEqual(rows[0]["run_out_m"], rows[5]["run_out_m"])
         self.surfsim("run", *DAM, "--device=Portable Computing", "--out=one")
         run = json.loads((self.folder / "one/summary.json").read_bytes())
-        for figure in ("steps", "cells", "run_out_m", "max_thickness_m"):
+        for figure in ("steps", "covered_cells", "run_out_m", "max_thickness_m"):
             self.assertEqual(float(rows[5][figure]), run[figure])
 
     def test_hazard_maps_keep_their_files(self):

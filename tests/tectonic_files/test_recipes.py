@@ -48,7 +48,7 @@ class Case(TectonicCase):
 
 class Results(Case):
     def test_files(self):
-        run = self.run_model(self.plate, "frames.steps=40")
+        run = self.run_model(self.plate, "frames.every=40")
         final, frames = run.final, series(run.folder)
         with (run.folder / "history.csv").open() as table:
             rows = list(csv.DictReader(table))
@@ -56,6 +56,7 @@ class Results(Case):
         years = [float(row["time_yr"]) for row in rows]
         np.testing.assert_allclose([time / YEAR for time, _ in frames], years)
         self.assertEqual(frames[-1][0], run.summary["time_s"])
+        self.assertEqual(float(rows[-1]["time_s"]), run.summary["time_s"])
         self.assertAlmostEqual(final.points[:, 0].max(), 12e3 + 0.01 * years[-1], places=5)
         self.assertIn(b"vtkZLibDataCompressor", frames[-1][1].read_bytes())
         last = Frame(frames[-1][1])
@@ -119,7 +120,7 @@ class Results(Case):
 
     def test_regions(self):
         self.gmsh(TWO_LAYERS + 'Save "plate.msh";\n')
-        mesh = ["mesh={file: plate.msh, unit: 1 km}", "layers=", "steps=0"]
+        mesh = ["mesh={file: plate.msh, unit: km}", "layers=", "steps=0"]
         frame = self.run_model(self.plate, *mesh).final
         np.testing.assert_array_equal(frame.material, frame.centres[:, 2] < -4000)
         frame = self.run_model(self.plate, *mesh, "mesh.regions={mantle: crust, crust: [9]}").final
@@ -156,7 +157,7 @@ class Stopping(Case):
         self.assertEqual({p.name for p in out.iterdir()}, {"frames", "frames.pvd", "history.csv"})
 
     def test_an_interrupted_run_resumes_with_the_same_bits(self):
-        settings = ["steps=2000000000", "frames.steps=500", "walls.x0.x=0", "walls.x1.x=1e-13 m/s"]
+        settings = ["steps=2000000000", "frames.every=500", "walls.x0.x=0", "walls.x1.x=1e-13 m/s"]
         settings += ["solver={speed: 1 cm/yr, inertial_scaling: 1000}"]
         command = [SURFSIM, "run", self.plate, "--out=out", *(f"--set={s}" for s in settings)]
         with subprocess.Popen(command, cwd=self.folder, stderr=subprocess.PIPE, text=True) as child:
@@ -166,7 +167,7 @@ class Stopping(Case):
         self.assertIn("unfinished", self.surfsim(*command[1:]).stderr)
         changed = self.surfsim(*command[1:], "--resume", "--set=gravity=9")
         self.assertEqual(changed.returncode, 2)
-        self.assertIn('gravity was', changed.stderr)
+        self.assertIn("gravity was", changed.stderr)
 
         settings[0] = f"steps={500 * len(series(self.folder / 'out'))}"
         resumed = self.run_model(self.plate, *settings, out="out", options=["--resume"])

@@ -28,6 +28,8 @@ __attribute__((format(printf, 2, 3))) int refuse_usage(const char *command, cons
 /* The same for getopt_long's ':' or '?'. */
 int refuse_option(const char *command, int flag, char **argv);
 
+/* A time with its unit, as in 10min, or a bare 0. */
+bool read_time(const char *text, double *time_s);
 bool is_help_flag(const char *argument);
 bool is_same_file(const char *a, const char *b);
 

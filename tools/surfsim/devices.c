@@ -7,7 +7,7 @@
 
 static const char HELP[] =
     "Usage: surfsim devices\n"
-    "       surfsim devices --test [--device NAME] [--case NAME] [--time-limit SECONDS]\n\n"
+    "       surfsim devices --test [--device NAME] [--case NAME] [--time-limit TIME]\n\n"
     "Lists the OpenCL devices, best first. Give 'surfsim run --device' an entry of the\n"
     "first column, or part of a name.\n\n"
     "  --test                runs cases with known answers on each device; prints a report to\n"
@@ -15,7 +15,7 @@ static const char HELP[] =
     "  --device NAME         tests only this device: cpu, gpu, gpu:1 or part of a name\n"
     "  --case NAME           runs only this case: wet, bosch, lava-single, lava-double,\n"
     "                        tectonics, tree or pass\n"
-    "  --time-limit SECONDS  for each case, compiling included; default 600";
+    "  --time-limit TIME     for each case, compiling included, as in 30s; default 10min";
 
 static surfsim_status list_devices(surfsim_context *ctx)
 {
@@ -76,11 +76,10 @@ int command_devices(int argc, char **argv)
         return refuse_usage("devices", "devices takes no arguments, but got \"%s\"", argv[optind]);
     if (!tests && (options.device || options.only_case || limit))
         return refuse_usage("devices", "--device, --case and --time-limit go with --test");
-    if (limit) {
-        char *rest;
-        options.limit_s = strtod(limit, &rest);
-        if (*rest || !(options.limit_s > 0))
-            return refuse_usage("devices", "--time-limit needs seconds above 0, not \"%s\"", limit);
-    }
+    if (limit && !(read_time(limit, &options.limit_s) && options.limit_s > 0))
+        return refuse_usage(
+            "devices",
+            "--time-limit needs a time above 0 in s, min, h or d, such as 10min; not \"%s\"",
+            limit);
     return tests ? run_self_test(&options) : print_list();
 }

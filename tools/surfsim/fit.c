@@ -7,7 +7,8 @@
 
 static const char help[] =
     "Usage: surfsim fit FILE --to DATA --out DIR [--vary KEY[=LOW..HIGH]]... [--runs N]\n"
-    "                   [--seed N] [--device NAME] [--set KEY=VALUE]... [--resume]\n\n"
+    "                   [--seed N] [--device NAME] [--set KEY=VALUE]... [--resume] "
+    "[--allow-passes]\n\n"
     "Fits numbers of the recipe FILE to measurements, prints measured against simulated, and\n"
     "writes fitted.yaml, picture.png and summary.json.\n\n"
     "  --to DATA        for a wafer, a CSV file with the columns width and depth (µm), and if\n"

@@ -61,6 +61,26 @@ int refuse_option(const char *command, int flag, char **argv)
     return refuse_usage(command, "there is no option %s", argv[optind - 1]);
 }
 
+bool read_time(const char *text, double *time_s)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } units[] = {{"s", 1}, {"min", 60}, {"h", 3600}, {"d", 86400}};
+    char *end;
+    *time_s = strtod(text, &end);
+    if (end == text || strspn(text, "0123456789.e-") < (size_t)(end - text) || *time_s < 0)
+        return false;
+    const char *unit = end + strspn(end, " ");
+    for (size_t i = 0; i < sizeof units / sizeof units[0]; i++) {
+        if (strcmp(unit, units[i].name) == 0) {
+            *time_s *= units[i].seconds;
+            return true;
+        }
+    }
+    return *time_s == 0 && !*unit;
+}
+
 bool is_help_flag(const char *argument)
 {
     return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;

@@ -14,26 +14,6 @@ static bool read_count(const char *text, uint64_t *count)
     return digits > 0 && digits <= 15 && !text[digits];
 }
 
-static bool read_time(const char *text, double *time_s)
-{
-    static const struct {
-        const char *name;
-        double seconds;
-    } units[] = {{"s", 1}, {"min", 60}, {"h", 3600}, {"d", 86400}};
-    char *end;
-    *time_s = strtod(text, &end);
-    if (end == text || strspn(text, "0123456789.e-") < (size_t)(end - text) || *time_s < 0)
-        return false;
-    const char *unit = end + strspn(end, " ");
-    for (size_t i = 0; i < sizeof units / sizeof units[0]; i++) {
-        if (strcmp(unit, units[i].name) == 0) {
-            *time_s *= units[i].seconds;
-            return true;
-        }
-    }
-    return *time_s == 0 && !*unit;
-}
-
 /* Both give EXIT_SUCCESS if the command can go on. */
 static int read_flag(const char *name, int flag, char **argv, recipe_options *options)
 {

@@ -50,10 +50,10 @@ static void print_summary(const surfsim_mesh_file *file, const surfsim_reconstru
     printf("{\n  \"points\": %zu,\n  \"dropped\": %zu,\n  \"normals\": \"%s\",\n", used,
            surfsim_mesh_file_dropped(file) + read - used,
            info.normals_estimated ? "estimated" : "given");
-    printf("  \"shape\": \"%s\",\n  \"depth\": %d,\n  \"cell\": %.9g,\n",
+    printf("  \"shape\": \"%s\",\n  \"depth\": %d,\n  \"resolution\": %.9g,\n",
            info.shape == SURFSIM_CLOUD_SCAN ? "scan" : "closed", info.depth, info.cell);
-    printf("  \"vertices\": %zu,\n  \"triangles\": %zu,\n  \"seconds\": %.4f\n}\n", vertices,
-           triangles, seconds);
+    printf("  \"vertices\": %zu,\n  \"triangles\": %zu,\n  \"seconds\": {\"simulate\": %.4f}\n}\n",
+           vertices, triangles, seconds);
 }
 
 static surfsim_status reconstruct(surfsim_context *ctx, const reconstruct_options *options,

@@ -6,7 +6,7 @@
 
 static const char help[] =
     "Usage: surfsim sweep FILE --vary KEY=V1,V2,... [--vary ...] --out DIR [--keep-files]\n"
-    "                     [--device NAME] [--set KEY=VALUE]... [--resume]\n\n"
+    "                     [--device NAME] [--set KEY=VALUE]... [--resume] [--allow-passes]\n\n"
     "Runs the recipe FILE for every combination of the values, and writes results.csv, with a row\n"
     "for each case. Every case is checked before any runs.\n\n"
     "  --vary KEY=LIST  a key as for --set, and values between commas: 10min,30min or\n"

@@ -70,7 +70,7 @@ static surfsim_status print_eruptions(surfsim_context *ctx, FILE *file, const vo
     (void)ctx;
     const ssio_hazard_tally *tally = content;
     const ssio_hazard_plan *plan = tally->plan;
-    fputs("vent,x,y,class,probability,steps,area_m2,emitted_m3,lost_m3\n", file);
+    fputs("vent,x_m,y_m,class,probability,steps,area_m2,emitted_m3,lost_m3\n", file);
     for (size_t i = 0; i < ssio_hazard_eruption_count(plan); i++) {
         const ssio_hazard_vent *vent = ssio_hazard_vent_of(plan, i);
         const ssio_hazard_outcome *outcome = &tally->outcomes[i];
@@ -103,7 +103,7 @@ static void describe_losses(ssio_job *job, const ssio_hazard_tally *tally)
     ssio_json_open(&job->results, "left_map", '{');
     ssio_json_count(&job->results, "eruptions", losers);
     ssio_json_number(&job->results, "probability", probability);
-    ssio_json_number(&job->results, "most_lost_m3", most_m3);
+    ssio_json_number(&job->results, "max_lost_m3", most_m3);
     ssio_json_close(&job->results, '}');
     if (losers > 0)
         ssio_warn(job->ctx,
@@ -127,7 +127,7 @@ static void describe(ssio_job *job, const ssio_hazard_tally *tally, const double
     ssio_json_count(json, "vents", plan->vents.count);
     ssio_json_count(json, "classes", plan->class_count);
     ssio_json_count(json, "eruptions", ssio_hazard_eruption_count(plan));
-    ssio_json_number(json, "highest_probability", highest);
+    ssio_json_number(json, "max_probability", highest);
     ssio_json_number(json, "reached_area_m2", reached_cells * cell_area_m2(plan));
     ssio_json_number(json, "expected_area_m2", mean_cells * cell_area_m2(plan));
     describe_losses(job, tally);

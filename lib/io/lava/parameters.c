@@ -111,7 +111,7 @@ static surfsim_status read_calibration(surfsim_context *ctx, const ssio_node *ma
 {
     *out = (calibration){0};
     const ssio_field fields[] = {
-        {"cell", .number = &out->cell_m, .quantity = SSIO_LENGTH_M, .range = SSIO_POSITIVE},
+        {"resolution", .number = &out->cell_m, .quantity = SSIO_LENGTH_M, .range = SSIO_POSITIVE},
         {"time_step", .number = &out->time_step_s, .quantity = SSIO_TIME_S,
          .range = SSIO_POSITIVE}};
     return ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields));

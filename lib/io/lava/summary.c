@@ -110,7 +110,7 @@ surfsim_status ssio_lava_summarise(const ssio_lava_run *run, const surfsim_view 
     ssio_json_number(json, "time_s", run->info.time_s);
     ssio_json_flag(json, "finished", run->info.finished);
     add_volumes(run);
-    ssio_json_count(json, "cells", flow.count);
+    ssio_json_count(json, "covered_cells", flow.count);
     ssio_json_number(json, "area_m2", (double)flow.count * cell_m * cell_m);
     ssio_json_number(json, "max_thickness_m", flow.thickest_m);
     ssio_json_number(json, "run_out_m", run_out_m(plan, &flow));
@@ -118,7 +118,7 @@ surfsim_status ssio_lava_summarise(const ssio_lava_run *run, const surfsim_view 
         *overlap = ssio_lava_fitness(&plan->mapped, flow.cells, flow.count);
         ssio_json_number(json, "fitness", overlap->fitness);
         ssio_json_open(json, "mapped_flow", '{');
-        ssio_json_count(json, "cells", plan->mapped.cell_count);
+        ssio_json_count(json, "covered_cells", plan->mapped.cell_count);
         ssio_json_count(json, "shared_cells", overlap->shared_cells);
         ssio_json_count(json, "union_cells", overlap->union_cells);
         ssio_json_close(json, '}');

@@ -13,24 +13,11 @@ static surfsim_status read_when(surfsim_context *ctx, ssio_pass_clock clock, ssi
 {
     SSIO_TRY(
         ssio_read_one_of(ctx, pass->node, (const char *const[]){"every", "at", NULL}, &pass->when));
-    const char *key = pass->when->key, *text = pass->when->text ? pass->when->text : "", *unit;
-    const bool has_time = clock.time != SSIO_PLAIN_NUMBER;
+    const char *key = pass->when->key;
     pass->repeats = strcmp(key, "every") == 0;
-    if (clock.steps && ssio_parse_number(text, &unit, &pass->first)) {
-        unit += strspn(unit, " ");
-        pass->counts_steps = (!*unit || (strlen(unit) + 1 >= strlen(clock.steps) &&
-                                         strncmp(unit, clock.steps, strlen(unit)) == 0)) &&
-                             pass->first >= 1 && pass->first < 1e15 &&
-                             pass->first == floor(pass->first);
-    }
-    if (pass->counts_steps)
-        return SURFSIM_OK;
-    if (!has_time || !ssio_parse_quantity(text, clock.time, &pass->first) || pass->first <= 0)
-        return ssio_node_fail(ctx, pass->when, "%s is \"%.80s\"; it must be above 0, and %s%s%s%s",
-                              key, text, clock.steps ? "a whole number of " : "",
-                              clock.steps ? clock.steps : "", clock.steps && has_time ? " or " : "",
-                              has_time ? ssio_quantity_description(clock.time) : "");
-    if (pass->first < clock.least_s)
+    SSIO_TRY(ssio_read_steps_or_time(ctx, pass->when, clock.steps, clock.time, &pass->first,
+                                     &pass->counts_steps));
+    if (!pass->counts_steps && pass->first < clock.least_s)
         return ssio_node_fail(ctx, pass->when, "%s must be a time step, %g s, or more", key,
                               clock.least_s);
     return SURFSIM_OK;

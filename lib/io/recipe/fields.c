@@ -1,5 +1,6 @@
 #include "io/recipe/fields.h"
 
+#include "io/file.h"
 #include "io/typed.h"
 #include "io/words.h"
 
@@ -61,6 +62,27 @@ static surfsim_status read_number(surfsim_context *ctx, const ssio_node *node,
     if (field->range == SSIO_FRACTION && (*value < 0 || *value > 1))
         return fail_value(ctx, node, field->key, "from 0 to 1");
     return SURFSIM_OK;
+}
+
+surfsim_status ssio_read_steps_or_time(surfsim_context *ctx, const ssio_node *node,
+                                       const char *steps, ssio_quantity time, double *value,
+                                       bool *counts_steps)
+{
+    const char *text = node->text ? node->text : "", *unit;
+    *counts_steps = false;
+    if (steps && ssio_parse_number(text, &unit, value)) {
+        unit += strspn(unit, " ");
+        const bool names_steps = strlen(unit) + 1 >= strlen(steps) && ssio_has_prefix(steps, unit);
+        *counts_steps =
+            (!*unit || names_steps) && *value >= 1 && *value < 1e15 && *value == floor(*value);
+    }
+    const bool has_time = time != SSIO_PLAIN_NUMBER;
+    if (*counts_steps || (has_time && ssio_parse_quantity(text, time, value) && *value > 0))
+        return SURFSIM_OK;
+    return ssio_node_fail(ctx, node, "%s is \"%.80s\"; it must be above 0, and %s%s%s%s", node->key,
+                          text, steps ? "a whole number of " : "", steps ? steps : "",
+                          steps && has_time ? " or " : "",
+                          has_time ? ssio_quantity_description(time) : "");
 }
 
 bool ssio_is_ramp(const ssio_node *node)

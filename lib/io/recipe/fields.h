@@ -59,6 +59,12 @@ surfsim_status ssio_read_fields(surfsim_context *ctx, const ssio_node *map,
 surfsim_status ssio_read_field(surfsim_context *ctx, const ssio_node *node,
                                const ssio_field *field);
 
+/* Reads a whole number of `steps`, which is their name in the plural, or a time with its unit.
+ * NULL for `steps`, or SSIO_PLAIN_NUMBER for `time`, rules that form out. */
+surfsim_status ssio_read_steps_or_time(surfsim_context *ctx, const ssio_node *node,
+                                       const char *steps, ssio_quantity time, double *value,
+                                       bool *counts_steps);
+
 /* Finds which of `keys`, a list that ends with NULL, the map gives; it must give exactly one. One
  * that an override gives displaces those of the file. */
 surfsim_status ssio_read_one_of(surfsim_context *ctx, const ssio_node *map, const char *const *keys,

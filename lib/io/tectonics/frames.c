@@ -109,13 +109,14 @@ static surfsim_status print_history(surfsim_context *ctx, FILE *file, const void
 {
     (void)ctx;
     const ssio_tectonics_run *run = content;
-    fputs("frame,steps,time_yr,elements,remeshes,mean_pressure_pa,mean_plastic_strain,"
-          "lowest_top_m,highest_top_m,force_x0_n,force_x1_n,force_y0_n,force_y1_n\n",
+    fputs("frame,steps,time_s,time_yr,elements,remeshes,mean_pressure_pa,mean_plastic_strain,"
+          "lowest_top_m,highest_top_m,plate_force_x0_n,plate_force_x1_n,plate_force_y0_n,"
+          "plate_force_y1_n\n",
           file);
     for (size_t i = 0; i < run->frame_count; i++) {
         const ssio_frame_record *row = &run->frames[i];
-        fprintf(file, "%zu,%llu,%.9g,%llu,%llu,%.9g,%.9g,%.9g,%.9g", i,
-                (unsigned long long)row->steps, row->time_s / SURFSIM_YEAR_S,
+        fprintf(file, "%zu,%llu,%.17g,%.9g,%llu,%llu,%.9g,%.9g,%.9g,%.9g", i,
+                (unsigned long long)row->steps, row->time_s, row->time_s / SURFSIM_YEAR_S,
                 (unsigned long long)row->elements, (unsigned long long)row->remeshes,
                 row->pressure_pa, row->plastic_strain, row->lowest_top_m, row->highest_top_m);
         for (int side = 0; side < 4; side++)

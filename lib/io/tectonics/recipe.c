@@ -44,15 +44,22 @@ static surfsim_status keep_fields(surfsim_context *ctx, const ssio_node *list,
 static surfsim_status read_mesh(ssio_job *job, parts *keys, ssio_tectonics_plan *plan)
 {
     const ssio_node *file = keys->mesh, *kept = NULL;
-    double unit_m = 1, offset_m[3] = {0};
+    const char *unit = "m";
+    double unit_m, offset_m[3] = {0};
     const ssio_field fields[] = {
         {"file", .node = &file, .required = true},
-        {"unit", .number = &unit_m, .quantity = SSIO_LENGTH_M, .range = SSIO_POSITIVE},
+        {"unit", .text = &unit},
         {"offset", .number = offset_m, .count = 3, .quantity = SSIO_LENGTH_M},
         {"regions", .map = &keys->regions},
         {"fields", .list = &kept}};
     if (keys->mesh->kind != SSIO_NODE_SCALAR)
         SSIO_TRY(READ_MAP(job->ctx, keys->mesh, fields));
+    char one[32];
+    ssio_format(one, sizeof one, "1 %s", unit);
+    if (!ssio_parse_quantity(one, SSIO_LENGTH_M, &unit_m))
+        SSIO_TRY(ssio_read_field(job->ctx, ssio_node_find(keys->mesh, "unit"),
+                                 &(ssio_field){"unit", .number = &unit_m, .quantity = SSIO_LENGTH_M,
+                                               .range = SSIO_POSITIVE}));
     SSIO_TRY(ssio_read_mesh_file(job, file, plan));
     for (size_t i = 0; i < 3 * plan->mesh.node_count; i++)
         plan->mesh.xyz[i] = plan->mesh.xyz[i] * unit_m + offset_m[i % 3];
@@ -193,16 +200,22 @@ static surfsim_status read_remeshing(surfsim_context *ctx, const ssio_node *map,
 static surfsim_status read_frames(surfsim_context *ctx, const ssio_node *map,
                                   ssio_tectonics_plan *plan)
 {
-    int32_t steps = 0;
+    const ssio_node *every = NULL;
     const ssio_field fields[] = {
-        {"every", .number = &plan->between_frames.time_s, .quantity = SSIO_GEOLOGICAL_TIME_S,
-         .range = SSIO_POSITIVE},
-        {"steps", .integer = &steps, .range = SSIO_POSITIVE},
+        {"every", .node = &every},
         {"after_remesh", .integer = &plan->frames_after_remesh, .choices = ssio_switch},
-        {"means", .integer = &plan->model.keeps_means, .choices = ssio_switch},
-        {"per_checkpoint", .integer = &plan->frames_per_checkpoint, .range = SSIO_POSITIVE}};
+        {"means", .integer = &plan->model.keeps_means, .choices = ssio_switch}};
     SSIO_TRY(READ_MAP(ctx, map, fields));
-    plan->between_frames.steps = steps ? (uint64_t)steps : UINT64_MAX;
+    if (!every)
+        return SURFSIM_OK;
+    double span;
+    bool counts_steps;
+    SSIO_TRY(
+        ssio_read_steps_or_time(ctx, every, "steps", SSIO_GEOLOGICAL_TIME_S, &span, &counts_steps));
+    if (counts_steps)
+        plan->between_frames.steps = (uint64_t)span;
+    else
+        plan->between_frames.time_s = span;
     return SURFSIM_OK;
 }
 

@@ -69,17 +69,8 @@ static surfsim_status write_material(ssio_wafer_run *run, material *m, bool is_s
     return m->has_file ? write_files(run, m->stem, m->body->mesh) : SURFSIM_OK;
 }
 
-static void summarise_size(ssio_json *json, const material *m)
-{
-    ssio_json_count(json, "vertices", m->vertex_count);
-    ssio_json_count(json, "triangles", m->triangle_count);
-}
-
 static void summarise(ssio_json *json, const material *materials, size_t count)
 {
-    ssio_json_open(json, "mesh", '{');
-    summarise_size(json, &materials[0]);
-    ssio_json_close(json, '}');
     ssio_json_open(json, "meshes", '[');
     for (const material *m = materials; m < materials + count; m++) {
         char name[STEM_BYTES + 4];
@@ -87,7 +78,8 @@ static void summarise(ssio_json *json, const material *materials, size_t count)
         ssio_json_open(json, NULL, '{');
         ssio_json_text(json, "material", m->body->layer.material);
         ssio_json_text(json, "file", m->has_file ? name : NULL);
-        summarise_size(json, m);
+        ssio_json_count(json, "vertices", m->vertex_count);
+        ssio_json_count(json, "triangles", m->triangle_count);
         ssio_json_flag(json, "thickened", m->body->is_thickened);
         ssio_json_close(json, '}');
     }

@@ -77,7 +77,7 @@ static surfsim_status write_recipe(const fitted_flow *flow)
     }
     char calibration[TEXT_BYTES];
     ssio_format(calibration, sizeof calibration,
-                "parameters.calibrated_for={cell: %.9g m, time_step: %.9g s}",
+                "parameters.calibrated_for={resolution: %.9g m, time_step: %.9g s}",
                 setting->terrain.grid.cell_m, setting->model.time_step_s);
     SSIO_TRY(ssio_tree_override(ctx, fit->root, calibration));
     const bool is_double = flow->info.precision == SURFSIM_PRECISION_DOUBLE;
@@ -155,7 +155,7 @@ static void summarise(const fitted_flow *flow)
     ssio_json_number(json, "start_fitness", flow->outcome->start.overlap.fitness);
     ssio_json_number(json, "fitness", flow->overlap.fitness);
     ssio_json_open(json, "calibrated_for", '{');
-    ssio_json_number(json, "cell_m", flow->plan.setting.terrain.grid.cell_m);
+    ssio_json_number(json, "resolution_m", flow->plan.setting.terrain.grid.cell_m);
     ssio_json_number(json, "time_step_s", flow->plan.setting.model.time_step_s);
     ssio_json_close(json, '}');
     ssio_json_count(json, "seed", fit->params->seed);

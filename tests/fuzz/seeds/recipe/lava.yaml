@@ -1,6 +1,6 @@
 model: lava
 terrain: hill.asc
-parameters: {preset: etna_2015, cooling: 3, vent_temperature: 1100 C, calibrated_for: {cell: 5 m}}
+parameters: {preset: etna_2015, cooling: 3, vent_temperature: 1100 C, calibrated_for: {resolution: 5 m}}
 vents:
   - {at: [15, 15], rate: {volume: 0.2 Mm3, duration: 2 d, peak: 0.25}, start: 1 h}
   - {line: [[15, 15], [35, 25]], rate: {points: [[0 h, 5], [12 h, 0]], scale: 2}}
