@@ -10,6 +10,7 @@
 
 #include <string.h>
 #include <surfsim/calibration.h>
+#include <surfsim/mesh_file.h>
 
 static void show_numbers(FILE *out, const double *numbers, size_t count)
 {
@@ -173,6 +174,17 @@ surfsim_status show_raster(surfsim_context *ctx, const char *path, FILE *out)
     SSIO_TRY(ssio_raster_read(ctx, path, SSIO_RASTER_TERRAIN, &raster));
     show_grid(out, &raster);
     ssio_raster_release(&raster);
+    return SURFSIM_OK;
+}
+
+surfsim_status show_points(surfsim_context *ctx, const char *path, FILE *out)
+{
+    surfsim_mesh_file *file;
+    SSIO_TRY(surfsim_mesh_file_read(ctx, path, &file));
+    size_t count;
+    const double *xyz = surfsim_mesh_vertices(surfsim_mesh_file_mesh(file), &count);
+    show_numbers(out, xyz, 3 * count);
+    surfsim_mesh_file_destroy(file);
     return SURFSIM_OK;
 }
 

@@ -8,6 +8,6 @@
 typedef surfsim_status reader_fn(surfsim_context *ctx, const char *path, FILE *out);
 
 reader_fn show_recipe, show_etchant, show_plane_rates, show_effusion_rates, show_depths,
-    show_raster, show_prj, show_geojson;
+    show_raster, show_prj, show_geojson, show_points;
 
 #endif

@@ -218,6 +218,11 @@ static void these_pairs_mean_the_same(void **state)
         {show_raster, {CELLS("1234.5 1234567"), CELLS("1,234.5 1,234,567")}},
         {show_raster, {CELLS("1234.5 1.455"), CELLS("1.234,5 1,455")}},
         {show_raster, {CELLS("1.455 0.125"), "IIa\n" CELLS("1,455 0,125")}},
+        {show_raster, {CELLS("1.455 2"), CELLS("NODATA_value -0,5\n1,455 2")}},
+        {show_points, {"1200 2 1", "\"1200\",\"2\",\"1\""}},
+        {show_points, {"1.2 2 0.125", "1,200;2;0,125"}},
+        {show_points, {"1.2 2 1", "1.200,2,1"}},
+        {show_recipe, {FLOW(GROUND, "[1]"), FLOW(GROUND, "[1]") "\nbarriers: NULL"}},
         {show_depths, {"1234.5,2", "width;depth\n1.234,5;2"}},
         {show_depths, {"1234.5,1.455", "width;depth\n1,234.5;1.455"}},
         {show_recipe, {FLOW(GROUND, "[1, 5]"), FLOW("Mes données\\run_Morphology.asc", "[1,5]")}},
@@ -246,7 +251,12 @@ static void what_could_mean_two_things_is_refused(void **state)
         {show_raster, CELLS("987 1,455"),
          "one:6: the ',' in 1,455 could mark decimals or thousands"},
         {show_raster, CELLS("1.455 987,5"), "one:6: the '.' in 1.455 could mark"},
+        {show_raster, CELLS("NODATA_value -0.5\n1.455,25 1.429"), "one:7: the '.' in 1.429"},
         {show_raster, CELLS("987 1 455"), "no number has a blank in it"},
+        {show_raster, "ncols;2\nnrows;1\nxllcorner;0.5\nyllcorner;0\ncellsize;10\n987;1.050",
+         "one:6: the '.' in 1.050 could mark"},
+        {show_points, "x,y,z\n900,2,1\n\"1,200\",2,1\n", "the ',' in 1,200 could mark"},
+        {show_points, "900;2;1\n1.200;2;1\n", "the '.' in 1.200 could mark"},
         {show_effusion_rates, "seconds;rate\n0;5\n3.600;4\n", "one:3: the '.' in the time 3.600"},
         {show_plane_rates, "plane,rate,note\n110,1,455,rough\n", "one:2: the row has 4 cells"},
         {show_depths, "width,depth,note\n2,32,5,rough\n", "one:2: the row has 4 cells"},
@@ -266,6 +276,16 @@ static void what_could_mean_two_things_is_refused(void **state)
         assert_contains(got.text, cases[i].cause);
         assert_int_equal(got.status, SURFSIM_ERR_ARGUMENT);
     }
+}
+
+static void a_sciara_time_that_could_mean_two_things_is_refused(void **state)
+{
+    (void)state;
+    save_all_clean();
+    scratch_text(FOLDER "run_EmissionRate.txt",
+                 "[TIME];86.400\n[VENT_ID];1\n[EMISSION_RATE];5\n[END]");
+    const outcome got = read_with(show_recipe, FOLDER "run.cfg");
+    assert_contains(got.text, "run_EmissionRate.txt:1: the '.' in 86.400 could mark");
 }
 
 static void a_sciara_project_finds_its_files_in_any_letter_case(void **state)
@@ -291,6 +311,7 @@ int main(void)
         cmocka_unit_test(habits_change_nothing_in_a_turkish_locale),
         cmocka_unit_test(these_pairs_mean_the_same),
         cmocka_unit_test(what_could_mean_two_things_is_refused),
+        cmocka_unit_test(a_sciara_time_that_could_mean_two_things_is_refused),
         cmocka_unit_test(a_sciara_project_finds_its_files_in_any_letter_case),
     };
     return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);

@@ -37,7 +37,7 @@ typedef struct grid_header {
 
 /* The first number, such as 1,455, whose mark may separate thousands: with a point, and a comma. */
 typedef struct doubts {
-    ssio_marks marks;
+    ssio_marks marks, header_marks;
     char words[2][16];
     size_t lines[2];
 } doubts;
@@ -48,7 +48,7 @@ typedef struct doubts {
 
 static void note_marks(const ssio_scanner *scanner, doubts *seen)
 {
-    if (seen->marks.has_point && !scanner->has_comma)
+    if ((seen->marks.has_point || seen->header_marks.has_point) && !scanner->has_comma)
         return;
     const char mark = ssio_marks_note(&seen->marks, scanner->word);
     const int which = mark == ',';
@@ -58,10 +58,24 @@ static void note_marks(const ssio_scanner *scanner, doubts *seen)
     }
 }
 
+/* Cells may be pasted under a header with another mark, so theirs counts first. */
+static void start_cells(doubts *seen)
+{
+    seen->header_marks = seen->marks;
+    seen->marks.has_point = seen->marks.has_comma = false;
+    if (seen->header_marks.has_point)
+        seen->lines[0] = 0;
+    if (seen->header_marks.has_comma)
+        seen->lines[1] = 0;
+    seen->header_marks.has_point &= !seen->marks.suggests_comma;
+}
+
 static surfsim_status check_marks(const ssio_scanner *scanner, const doubts *seen)
 {
+    const bool cells_show_mark = seen->marks.has_point || seen->marks.has_comma;
+    const ssio_marks *marks = cells_show_mark ? &seen->marks : &seen->header_marks;
     for (int which = 0; which < 2; which++)
-        if (seen->lines[which] && ssio_marks_leave_open(&seen->marks, ".,"[which]))
+        if (seen->lines[which] && ssio_marks_leave_open(marks, ".,"[which]))
             return ssio_fail(scanner->ctx, SURFSIM_ERR_ARGUMENT,
                              "%s:%zu: the '%c' in " SSIO_OPEN_MARK_ADVICE, scanner->path,
                              seen->lines[which], ".,"[which], seen -> words[which]);
@@ -196,6 +210,7 @@ static surfsim_status read_cells(ssio_scanner *scanner, double no_data, doubts *
                                  ssio_raster *raster)
 {
     const size_t columns = (size_t)raster->grid.columns, rows = (size_t)raster->grid.rows;
+    start_cells(seen);
     for (size_t i = 0; i < columns * rows; i++) {
         double value;
         if (!*scanner->word)
@@ -224,7 +239,7 @@ static surfsim_status read_grid(const ssio_raster_source *source, ssio_scanner *
 {
     grid_header header = {.values[NODATA] = -9999}; /* ESRI's default */
     ssio_frame frame;
-    doubts seen = {0};
+    doubts seen = {.marks.suggests_comma = scanner->has_semicolon};
     SSIO_TRY(read_header(source, scanner, &header, &seen));
     SSIO_TRY(make_frame(scanner, &header, &frame));
     if (frame.columns * frame.rows > scanner->stream.most_bytes)

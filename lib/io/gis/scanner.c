@@ -42,12 +42,12 @@ static size_t clean(char *text, size_t length, bool commas_part)
     return ssio_make_plain(text);
 }
 
-static bool is_saved_as_csv(const char *text)
+static bool is_saved_as_csv(const char *text, char delimiter)
 {
     for (int line = 0; text && line < SSIO_MOST_TITLE_LINES; line++, text = strchr(text, '\n')) {
         text += strspn(text, "\n\"\xEF\xBB\xBF");
-        if (ssio_has_prefix(text, "ncols,") || ssio_has_prefix(text, "ncols\","))
-            return true;
+        if (ssio_has_prefix(text, "ncols"))
+            return text[strlen("ncols") + (text[strlen("ncols")] == '"')] == delimiter;
     }
     return false;
 }
@@ -61,8 +61,10 @@ static surfsim_status refill(ssio_scanner *scanner)
     scanner->has_ended = count < room;
     count += kept;
     scanner->buffer[count] = '\0';
-    if (!scanner->word)
-        scanner->commas_part = is_saved_as_csv(scanner->buffer);
+    if (!scanner->word) {
+        scanner->commas_part = is_saved_as_csv(scanner->buffer, ',');
+        scanner->has_semicolon = is_saved_as_csv(scanner->buffer, ';');
+    }
     if (scanner->commas_part || !is_all_usual(scanner->buffer, count))
         count = clean(scanner->buffer, count, scanner->commas_part);
     scanner->has_comma = memchr(scanner->buffer, ',', count) != NULL;

@@ -15,11 +15,12 @@ typedef struct ssio_scanner {
     ssio_stream stream;
     bool has_ended; /* the stream has; the buffer may hold more */
     char *buffer, *next, *end;
-    const char *word; /* empty at the end of the file; valid until the next is scanned */
-    size_t line;      /* of the word, from 1 */
-    char after_word;  /* the blank that the word's terminator replaced */
-    bool commas_part; /* the words, as in a grid that was saved as CSV */
-    bool has_comma;   /* the buffer has one, so the word may */
+    const char *word;   /* empty at the end of the file; valid until the next is scanned */
+    size_t line;        /* of the word, from 1 */
+    char after_word;    /* the blank that the word's terminator replaced */
+    bool commas_part;   /* the words, as in a grid that was saved as CSV */
+    bool has_semicolon; /* it was saved as CSV where commas mark decimals */
+    bool has_comma;     /* the buffer has one, so the word may */
 } ssio_scanner;
 
 /* Close the scanner even after a failure. */

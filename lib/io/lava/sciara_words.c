@@ -21,6 +21,7 @@ ssio_words ssio_words_of(const char *path, char *text)
     ssio_straighten_quotes(text);
     blank_comments(text);
     ssio_words words = {.rest = text, .rest_line = 1, .place = {.origin = path, .line = 1}};
+    words.marks.suggests_comma = strchr(text, ';') != NULL;
     for (const char *word = text; *word; word += strcspn(word, SSIO_WORD_BREAKS)) {
         word += strspn(word, SSIO_WORD_BREAKS);
         ssio_marks_note(&words.marks, word);

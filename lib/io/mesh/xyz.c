@@ -1,6 +1,8 @@
 /* A text table with a point on each row: XYZ, CSV, PTS, or the XYZ of chemistry. */
 #include "io/mesh/xyz.h"
 
+#include "io/typed.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -22,6 +24,9 @@ typedef struct xyz_reader {
     size_t count_line;   /* of the last line that only counts the points after it */
     double claimed;      /* the sum of those counts */
     unsigned marks;      /* the decimal marks met so far */
+    ssio_marks shown;
+    size_t doubt_line; /* of the first number whose mark may separate thousands */
+    char doubt[16];
 } xyz_reader;
 
 static const char *first_word(const char *line)
@@ -219,6 +224,23 @@ static surfsim_status check_cell_count(const xyz_reader *reader, const ssio_xyz_
         layout->is_named ? reader->header_line : reader->first_line, layout->cell_count);
 }
 
+static char mark_of(const xyz_reader *reader)
+{
+    return reader->marks == SSIO_XYZ_COMMA ? ',' : '.';
+}
+
+static void note_mark(xyz_reader *reader, const ssio_xyz_cell *cell)
+{
+    if (!ssio_marks_leave_open(&reader->shown, mark_of(reader)))
+        return;
+    char text[sizeof reader->doubt] = "";
+    memcpy(text, cell->text, cell->length < sizeof text ? cell->length : sizeof text - 1);
+    if (ssio_marks_note(&reader->shown, text) && !reader->doubt_line) {
+        reader->doubt_line = reader->cursor.line;
+        memcpy(reader->doubt, text, sizeof text);
+    }
+}
+
 /* An empty cell is a missing value. */
 static surfsim_status read_point(xyz_reader *reader, const ssio_xyz_row *row)
 {
@@ -239,6 +261,7 @@ static surfsim_status read_point(xyz_reader *reader, const ssio_xyz_row *row)
                                   "\"%s\" has another decimal mark than the numbers before it; use "
                                   "one mark, and none between thousands",
                                   ssio_quote_text(cell->text, cell->length).text);
+        note_mark(reader, cell);
         values[role] = role < 3 ? cell->value * layout->scales[role] : cell->value;
     }
     if (role_count == 6)
@@ -271,6 +294,7 @@ static bool is_same_header(const xyz_reader *reader, const ssio_xyz_row *row)
 static surfsim_status read_rows(xyz_reader *reader)
 {
     const char delimiter = reader->layout.delimiter;
+    reader->shown.suggests_comma = delimiter == ';';
     for (ssio_cursor *cursor = &reader->cursor; *cursor->at; ssio_skip_line(cursor)) {
         SSIO_TRY(ssio_soup_reach(reader->soup, cursor->at));
         if (ssio_xyz_comment_sign(first_word(cursor->at)))
@@ -288,6 +312,9 @@ static surfsim_status read_rows(xyz_reader *reader)
             SSIO_TRY(read_point(reader, &row));
         cursor->at = row.end;
     }
+    if (reader->doubt_line && ssio_marks_leave_open(&reader->shown, mark_of(reader)))
+        return ssio_soup_fail(reader->soup, reader->doubt_line,
+                              "the '%c' in " SSIO_OPEN_MARK_ADVICE, mark_of(reader), reader->doubt);
     return check_claim(reader);
 }
 

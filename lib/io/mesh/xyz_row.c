@@ -47,8 +47,8 @@ static const char *scan_quoted(const char *at, char delimiter, ssio_xyz_cell *ce
     cell->text = start;
     cell->length = (size_t)(at - start);
     cell->is_number = end && skip_padding(end, ' ') == at;
-    while (!ends_cell(*at, delimiter))
-        at++;
+    for (at += *at == '"'; !ends_cell(*at, delimiter); at++)
+        cell->is_number &= is_padding(*at, delimiter);
     return at;
 }
 

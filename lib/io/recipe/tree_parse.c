@@ -3,6 +3,7 @@
 #include "io/input.h"
 #include "io/recipe/tree.h"
 #include "io/typed.h"
+#include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -123,7 +124,7 @@ static bool is_null(const yaml_event_t *event)
 {
     const char *text = (const char *)event->data.scalar.value;
     return event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-           (!text[0] || strcmp(text, "~") == 0 || strcmp(text, "null") == 0);
+           (!text[0] || strcmp(text, "~") == 0 || ssio_same_word(text, "null"));
 }
 
 static surfsim_status read_key(tree_parser *parser, const ssio_node *map, ssio_node *entry)
