@@ -32,21 +32,25 @@ static bool dash_is_minus(const char *start, const char *dash, const char *after
     return dash == start || dash[-1] == '\n';
 }
 
+/* Writes what stands for the sign at `sign`, and gives its length; 0 if it is to stay. */
+static size_t replace_sign(const char *start, const char *sign, char **end)
+{
+    const size_t blank = SIGN_AT(sign, "\u00A0"), dash = SIGN_AT(sign, "\u2013", "\u2011");
+    const size_t minus =
+        dash && dash_is_minus(start, *end, sign + dash) ? dash : SIGN_AT(sign, "\u2212");
+    if (!blank && !minus)
+        return SIGN_AT(sign, "\u200B", "\uFEFF");
+    *(*end)++ = blank ? ' ' : '-';
+    return blank + minus;
+}
+
 size_t ssio_make_plain(char *text)
 {
     char *end = text;
     for (const char *at = text; *at;) {
-        size_t length = 0;
-        if ((unsigned char)*at < 0xC2) {
+        const size_t length = (unsigned char)*at < 0xC2 ? 0 : replace_sign(text, at, &end);
+        if (length == 0)
             *end++ = *at++;
-        } else if ((length = SIGN_AT(at, "\u00A0")) > 0) {
-            *end++ = ' ';
-        } else if ((length = SIGN_AT(at, "\u2212", "\u2013", "\u2011")) > 0 &&
-                   (SIGN_AT(at, "\u2212") || dash_is_minus(text, end, at + length))) {
-            *end++ = '-';
-        } else if ((length = SIGN_AT(at, "\u200B", "\uFEFF")) == 0) {
-            *end++ = *at++;
-        }
         at += length;
     }
     *end = '\0';
