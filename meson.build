@@ -65,6 +65,7 @@ if builds['tool']
     'surfsim',
     tool_sources,
     c_args: tool_c_args,
+    include_directories: include_directories('lib'),
     dependencies: [surfsim_io_dep, libm, mpi],
     override_options: 'c_std=c11',
     install: true,

@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include "core/clock.h"
 #include "core/error.h"
 
 #include <stdio.h>

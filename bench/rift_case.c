@@ -1,5 +1,6 @@
 #include "rift_case.h"
 
+#include "core/clock.h"
 #include "core/error.h"
 
 #include <math.h>

@@ -3,6 +3,7 @@
  * bench/kd_tree.sh makes the peers' libraries. A first round compiles the kernels and checks that
  * the answers agree; the figures are the medians of three more, taken in turn. */
 #include "../harness.h"
+#include "core/clock.h"
 #include "core/error.h"
 #include "peer.h"
 #include "scenes.h"

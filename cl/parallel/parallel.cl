@@ -1,21 +1,17 @@
-/* Reduction, scan and compaction of `length` values in `count` parts, one part to a group. `fold`
+/* Scan and compaction of `length` values in `count` parts, one part to a group. `fold`
  * gives each part's total; `scan` and `compact` then start a part from the totals before it. No
  * group waits for another, which OpenCL would not allow. */
 #include "core/lanes.h"
 #include "parallel/fold.h"
 
-/* The sum (or the least, or the greatest) of all lanes' values, given to every lane. */
-INLINE ulong group_fold(ulong value, uint operation, local ulong *scratch)
+/* The sum of all lanes' values, given to every lane. */
+INLINE ulong group_sum(ulong value, local ulong *scratch)
 {
     scratch[LANE] = value;
     SYNC();
     for (uint reach = LANES / 2; reach > 0; reach /= 2) {
-        if (LANE < reach) {
-            const ulong a = scratch[LANE], b = scratch[LANE + reach];
-            scratch[LANE] = operation == SS_FOLD_MIN   ? min(a, b)
-                            : operation == SS_FOLD_MAX ? max(a, b)
-                                                       : a + b;
-        }
+        if (LANE < reach)
+            scratch[LANE] += scratch[LANE + reach];
         SYNC();
     }
     return scratch[0];
@@ -25,21 +21,15 @@ INLINE ulong lane_fold(global const uint *part, uint length, uint operation, uin
 {
     /* One loop for each operation, so that a CPU's compiler vectorises it. */
     ulong sum = 0;
-    uint narrow = operation == SS_FOLD_MIN ? UINT_MAX : 0;
+    uint matches = 0;
     if (operation == SS_FOLD_SUM) {
         FOR_LANES (i, length)
             sum += part[i];
-    } else if (operation == SS_FOLD_MIN) {
-        FOR_LANES (i, length)
-            narrow = min(narrow, part[i]);
-    } else if (operation == SS_FOLD_MAX) {
-        FOR_LANES (i, length)
-            narrow = max(narrow, part[i]);
     } else {
         FOR_LANES (i, length)
-            narrow += part[i] == wanted;
+            matches += part[i] == wanted;
     }
-    return sum + narrow;
+    return sum + matches;
 }
 
 KERNEL fold(uint count, global const uint *values, uint length, uint operation, uint wanted,
@@ -51,7 +41,7 @@ KERNEL fold(uint count, global const uint *values, uint length, uint operation, 
     const size_t part = get_group_id(0);
     const uint first = share_start(length, part), end = share_start(length, part + 1);
     const ulong own = lane_fold(values + first, end - first, operation, wanted);
-    const ulong total = group_fold(own, operation, scratch);
+    const ulong total = group_sum(own, scratch);
     if (LANE == 0)
         totals[part] = total;
 }
@@ -62,7 +52,7 @@ INLINE uint sum_of_earlier_parts(global const ulong *totals, local ulong *scratc
     ulong sum = 0;
     FOR_LANES (part, (uint)get_group_id(0))
         sum += totals[part];
-    return (uint)group_fold(sum, SS_FOLD_SUM, scratch);
+    return (uint)group_sum(sum, scratch);
 }
 
 #if LANES == 1

@@ -1,8 +1,10 @@
 /* A pass's arrays: bound, made by the pass, and lent. */
 #include "bsp/bind.h"
 #include "bsp/runtime.h"
+#include "core/params.h"
 
-size_t ss_bsp_element_bytes(const bsp_type *type)
+/* arrays.c */
+static size_t element_bytes(const bsp_type *type)
 {
     return type->components == 3 ? 3 * ss_bsp_scalar_bytes(type->scalar) : type->bytes;
 }
@@ -83,7 +85,7 @@ surfsim_status surfsim_pass_bind_array(surfsim_pass *pass, const char *name,
     const bsp_variable *parameter;
     bsp_bound_array bound;
     SS_TRY(begin_binding(pass, name, array, &parameter, &bound));
-    const size_t bytes = bound.length * ss_bsp_element_bytes(parameter->type);
+    const size_t bytes = bound.length * element_bytes(parameter->type);
     SS_TRY(array->data ? ss_buffer_create_from(pass->ctx, array->data, bytes, &bound.buffer)
                        : ss_buffer_create_zeroed(pass->ctx, bytes, &bound.buffer));
     end_binding(pass, parameter, bound);
@@ -102,7 +104,7 @@ surfsim_status ss_pass_bind_buffer(surfsim_pass *pass, const char *name, const s
         return ss_bsp_fail(pass->module, parameter->token,
                            "the pass writes '%s', but that field can only be read; declare it 'in'",
                            name);
-    if (bound.length * ss_bsp_element_bytes(parameter->type) > buffer->bytes)
+    if (bound.length * element_bytes(parameter->type) > buffer->bytes)
         return ss_fail(pass->ctx, SURFSIM_ERR_ARGUMENT,
                        "the buffer for %s is smaller than its shape", name);
     /* Kernels take it that no two arrays overlap. */
@@ -149,7 +151,7 @@ static surfsim_status resize(surfsim_pass *pass, const bsp_variable *variable, u
 {
     surfsim_context *ctx = pass->ctx;
     bsp_bound_array *array = &pass->arrays[variable->number];
-    const size_t each = ss_bsp_element_bytes(variable->type);
+    const size_t each = element_bytes(variable->type);
     const size_t first = SS_MIN(kept, length) * each, end = whole_words(length * each);
     if (first == 0 && array->buffer.bytes < end) {
         ss_buffer_release(ctx, &array->buffer);

@@ -1,13 +1,14 @@
 /* A module as one OpenCL program. */
 #include "bsp/emit.h"
 
+#include "core/path.h"
+
 extern const ss_program ss_program_pass_prelude, ss_program_pass_searches;
 
 /* The user's name for the file goes into no source as it is. */
 static const char *label_of(surfsim_module *module)
 {
-    const char *slash = strrchr(module->file, '/');
-    char *label = (char *)ss_bsp_format(module, "%.60s", slash ? slash + 1 : module->file);
+    char *label = (char *)ss_bsp_format(module, "%.60s", ss_file_name(module->file));
     for (char *c = label; *c; c++)
         if (!strchr("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-", *c))
             *c = '_';

@@ -134,7 +134,7 @@ static int by_rank_and_time(const void *first, const void *second)
     const bsp_record *a = first, *b = second;
     if (a->rank != b->rank)
         return a->rank < b->rank ? -1 : 1;
-    return (a->sequence > b->sequence) - (a->sequence < b->sequence);
+    return SS_ORDER(a->sequence, b->sequence);
 }
 
 static void report_record(const bsp_run *run, const bsp_record *record)

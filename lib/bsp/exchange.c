@@ -61,7 +61,7 @@ static surfsim_status renumber(bsp_run *run, const bsp_operation *operation, ss_
             continue;
         SS_TRY(ss_bsp_reserve(run, &run->pass->spare, variable, count));
         SS_TRY(ss_bsp_gather(run, variable, order, count, &run->pass->spare));
-        ss_bsp_swap(ss_bsp_column(run, variable), &run->pass->spare);
+        ss_buffer_swap(ss_bsp_column(run, variable), &run->pass->spare);
     }
     run->size = count;
     return ss_bsp_report_order(run, operation->token, order);
@@ -102,7 +102,7 @@ static surfsim_status sort_in_place(const bsp_run *run, const bsp_operation *ope
     SS_TRY(ss_sort_reporting(run->ctx, ss_bsp_column(run, key), ss_bsp_column(run, passenger),
                              run->size, run->fraction));
     if (source && ss_bsp_has(&operation->live_out, source))
-        ss_bsp_swap(ss_bsp_column(run, key), ss_bsp_column(run, source));
+        ss_buffer_swap(ss_bsp_column(run, key), ss_bsp_column(run, source));
     return SURFSIM_OK;
 }
 

@@ -171,8 +171,8 @@ static surfsim_status launch_all(launch *state, double *thread_s)
         return module->checked ? inspect(state) : ss_bsp_wait(run);
     BSP_EACH (const bsp_use, use, state->step->uses)
         if (ss_bsp_needs_twin(use))
-            ss_bsp_swap(ss_bsp_column(run, use->variable),
-                        &run->pass->twins[use->variable->column]);
+            ss_buffer_swap(ss_bsp_column(run, use->variable),
+                           &run->pass->twins[use->variable->column]);
     return module->checked ? inspect(state) : SURFSIM_OK;
 }
 

@@ -1,5 +1,6 @@
 /* Text to tokens, with macros expanded. */
 #include "bsp/compiler.h"
+#include "core/ascii.h"
 
 typedef struct macro {
     const char *name;
@@ -15,11 +16,6 @@ typedef struct lexer {
     bsp_token *tokens;
     size_t count, room, expansions;
 } lexer;
-
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
 
 static bool is_letter(char c)
 {
@@ -95,7 +91,7 @@ static size_t number_length(const lexer *lex)
     for (size_t length = 1;; length++) {
         const char c = peek(lex, length);
         const bool is_sign = (c == '+' || c == '-') && strchr("eEpP", lex->at[length - 1]);
-        if (!is_sign && !is_digit(c) && !is_letter(c) && c != '.')
+        if (!is_sign && !ss_is_digit(c) && !is_letter(c) && c != '.')
             return length;
     }
 }
@@ -141,9 +137,9 @@ static bsp_token read_token(lexer *lex)
     size_t length = 1;
     if (is_letter(first)) {
         token.kind = BSP_NAME;
-        while (is_letter(peek(lex, length)) || is_digit(peek(lex, length)))
+        while (is_letter(peek(lex, length)) || ss_is_digit(peek(lex, length)))
             length++;
-    } else if (is_digit(first) || (first == '.' && is_digit(peek(lex, 1)))) {
+    } else if (ss_is_digit(first) || (first == '.' && ss_is_digit(peek(lex, 1)))) {
         token.kind = BSP_NUMBER;
         length = number_length(lex);
     } else if (first == '"' || first == '\'') {

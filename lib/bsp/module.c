@@ -1,5 +1,6 @@
 /* A module's life: translated on the host, then built by the driver at first need. */
 #include "bsp/compiler.h"
+#include "core/params.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,7 @@
 /* Keeps the device's queue short enough for a cancel. A user's thread may take a nanosecond or a
  * millisecond, so steps are timed. How a step is cut changes no result. */
 #include "bsp/runtime.h"
+#include "core/clock.h"
 
 extern const ss_program ss_program_pass_columns;
 

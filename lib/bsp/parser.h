@@ -96,7 +96,6 @@ void ss_bsp_mark_written(bsp_parser *parser, bsp_expression *target, const bsp_t
 
 /* primary.c */
 bsp_expression *ss_bsp_name_in_expression(bsp_parser *parser);
-bsp_expression *ss_bsp_element(bsp_parser *parser, bool is_atomic);
 /* builtin.c: NULL unless one starts here. */
 bsp_expression *ss_bsp_builtin(bsp_parser *parser);
 

@@ -1,6 +1,7 @@
 /* A pass's life, its names, and all that is bound to it but arrays. */
 #include "bsp/bind.h"
 #include "bsp/runtime.h"
+#include "core/params.h"
 #include "geometry/tree/tree.h"
 
 #include <stdio.h>

@@ -48,8 +48,6 @@ typedef struct bsp_step {
     bsp_list reductions; /* of bsp_sync: those that a CPU starts within this kernel */
 } bsp_step;
 
-bsp_use *ss_bsp_use_in(const bsp_step *step, const bsp_variable *variable);
-
 /* One that is fetched by some threads while others store it needs two columns. */
 static inline bool ss_bsp_needs_twin(const bsp_use *use)
 {

@@ -1,7 +1,7 @@
 /* What a name means in an expression: a variable, an element, or a call. */
 #include "bsp/parser.h"
 
-bsp_expression *ss_bsp_element(bsp_parser *parser, bool is_atomic)
+static bsp_expression *read_element(bsp_parser *parser, bool is_atomic)
 {
     const bsp_token *name = parser->at;
     bsp_variable *array = ss_bsp_named(parser, BSP_ARRAY, "an array of the pass");
@@ -23,7 +23,7 @@ static bsp_expression *read_atomic(bsp_parser *parser)
     ss_bsp_take(parser);
     if (!ss_bsp_accept(parser, "&"))
         ss_bsp_expected(parser, "the address of an array's element, as in &counts[i]");
-    bsp_expression *element = ss_bsp_element(parser, true);
+    bsp_expression *element = read_element(parser, true);
     const surfsim_type scalar = element->type->scalar;
     const bool exchanges = strstr(name->text, "_xchg") && scalar == SURFSIM_FLOAT32;
     if (element->type->components > 1 ||
@@ -92,7 +92,7 @@ bsp_expression *ss_bsp_name_in_expression(bsp_parser *parser)
     }
     switch (variable->role) {
     case BSP_ARRAY:
-        return ss_bsp_element(parser, false);
+        return read_element(parser, false);
     case BSP_FUNCTION:
         return read_call(parser, variable);
     case BSP_TREE:

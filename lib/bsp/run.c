@@ -1,5 +1,6 @@
 /* Follows a pass's plan. The host waits only for a size, a branch, or an interrupt. */
 #include "bsp/runtime.h"
+#include "core/params.h"
 
 enum {
     TRIPS_PER_HOST_LOOP = 100,

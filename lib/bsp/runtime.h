@@ -58,8 +58,6 @@ surfsim_status ss_bsp_find(const surfsim_pass *pass, const char *name, surfsim_p
                            size_t *index);
 surfsim_status ss_bsp_require_idle(const surfsim_pass *pass);
 
-/* arrays.c */
-size_t ss_bsp_element_bytes(const bsp_type *type);
 void ss_bsp_release_array(surfsim_context *ctx, bsp_bound_array *array);
 /* Shapes it as the first input array if it is as long, and otherwise as a row. */
 void ss_bsp_shape_like_input(const surfsim_pass *pass, bsp_bound_array *array);
@@ -70,13 +68,6 @@ surfsim_status ss_bsp_allocate(surfsim_pass *pass, const bsp_operation *operatio
 static inline ss_buffer *ss_bsp_column(const bsp_run *run, const bsp_variable *variable)
 {
     return &run->pass->columns[variable->column];
-}
-
-static inline void ss_bsp_swap(ss_buffer *a, ss_buffer *b)
-{
-    const ss_buffer first = *a;
-    *a = *b;
-    *b = first;
 }
 
 /* Makes room for `count` of the variable's values. What was there may be lost. */

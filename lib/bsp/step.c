@@ -7,7 +7,7 @@ typedef struct survey {
     bsp_step *step;
 } survey;
 
-bsp_use *ss_bsp_use_in(const bsp_step *step, const bsp_variable *variable)
+static bsp_use *use_in(const bsp_step *step, const bsp_variable *variable)
 {
     BSP_EACH (bsp_use, use, step->uses)
         if (use->variable == variable)
@@ -17,7 +17,7 @@ bsp_use *ss_bsp_use_in(const bsp_step *step, const bsp_variable *variable)
 
 static bsp_use *use_of(const survey *state, bsp_variable *variable)
 {
-    bsp_use *use = ss_bsp_use_in(state->step, variable);
+    bsp_use *use = use_in(state->step, variable);
     if (!use) {
         use = BSP_NEW(state->module, bsp_use);
         use->variable = variable;

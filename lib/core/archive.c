@@ -1,5 +1,7 @@
 #include "core/archive.h"
 
+#include "core/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -135,24 +137,6 @@ void *ss_archive_array(ss_archive *archive, void *existing, size_t count, size_t
         done = end;
     } while (done < count && archive->status == SURFSIM_OK);
     return items;
-}
-
-void ss_archive_buffer(ss_archive *archive, ss_buffer *buffer, size_t bytes)
-{
-    const size_t first_bytes = archive->read && bytes > TRUSTED_BYTES ? bytes / GROWTH : 0;
-    void *first = first_bytes > 0 ? ss_archive_array(archive, NULL, first_bytes, 1) : NULL;
-    void *data = NULL;
-    if (archive->status == SURFSIM_OK && archive->read)
-        archive->status = ss_buffer_create(archive->ctx, bytes, buffer);
-    if (archive->status == SURFSIM_OK)
-        archive->status =
-            ss_buffer_map(archive->ctx, buffer, archive->read ? SS_OVERWRITE : SS_READ, &data);
-    if (data && first)
-        memcpy(data, first, first_bytes);
-    if (data)
-        ss_archive_bytes(archive, (char *)data + first_bytes, bytes - first_bytes);
-    ss_buffer_unmap(archive->ctx, buffer, data);
-    free(first);
 }
 
 void *ss_archive_room(ss_archive *archive, void *existing, size_t count, size_t item_bytes)

@@ -34,8 +34,6 @@ void *ss_archive_grow(ss_archive *archive, void *items, size_t index, size_t cou
 /* An array of numbers. Loading gives new memory, which grows likewise; free() releases it even
  * after a failure. */
 void *ss_archive_array(ss_archive *archive, void *existing, size_t count, size_t item_bytes);
-/* Loading creates the buffer. */
-void ss_archive_buffer(ss_archive *archive, ss_buffer *buffer, size_t bytes);
 
 /* Fails the archive as damaged unless `valid`. True if all is still well. */
 bool ss_archive_require(ss_archive *archive, bool valid, const char *what);

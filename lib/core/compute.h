@@ -24,6 +24,13 @@ typedef struct ss_buffer {
     size_t bytes;
 } ss_buffer;
 
+static inline void ss_buffer_swap(ss_buffer *one, ss_buffer *other)
+{
+    const ss_buffer held = *one;
+    *one = *other;
+    *other = held;
+}
+
 typedef enum ss_access {
     SS_READ,
     SS_OVERWRITE

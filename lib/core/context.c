@@ -1,6 +1,7 @@
 #include "core/context.h"
 
 #include "core/drivers.h"
+#include "core/params.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,6 +1,8 @@
 /* Choosing and opening a context's device, or taking the host's queue. */
 #include "core/ascii.h"
+#include "core/clock.h"
 #include "core/drivers.h"
+#include "core/params.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,6 +1,8 @@
 /* Listing and ranking the drivers' devices, and knowing which process they serve. */
 #include "core/drivers.h"
 
+#include "core/params.h"
+
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>

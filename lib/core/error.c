@@ -1,13 +1,13 @@
 #include "core/error.h"
 
 #include "core/context.h"
+#include "core/memory.h"
 
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 /* Writes decimal points whatever the host's locale. The switch is this thread's alone. */
 static void format_text(const surfsim_context *ctx, char *text, size_t room, const char *format,
@@ -48,20 +48,6 @@ void ss_print(const surfsim_context *ctx, char *text, size_t room, const char *f
     va_end(arguments);
 }
 
-surfsim_status ss_progress(surfsim_context *ctx, double fraction)
-{
-    const double stage = 1 - ctx->before_stage - ctx->after_stage;
-    if (ctx->progress && !ctx->progress(ctx->user, ctx->before_stage + stage * fraction))
-        return ss_fail(ctx, SURFSIM_CANCELLED, "cancelled");
-    return SURFSIM_OK;
-}
-
-void ss_progress_stage(surfsim_context *ctx, double from, double to)
-{
-    ctx->before_stage = from;
-    ctx->after_stage = 1 - to;
-}
-
 surfsim_status ss_require_positive(surfsim_context *ctx, const char *name, double value)
 {
     if (isfinite(value) && value > 0)
@@ -77,53 +63,7 @@ surfsim_status ss_require_finite(surfsim_context *ctx, const char *name, double 
     return ss_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s is %g; it must be finite", name, value);
 }
 
-static void *checked(surfsim_context *ctx, void *memory, size_t count, size_t item_bytes)
-{
-    if (!memory)
-        ss_set_message(ctx, "out of memory: %.3g MiB could not be allocated",
-                       (double)count * (double)item_bytes / (1 << 20));
-    return memory;
-}
-
 void *ss_alloc(surfsim_context *ctx, size_t count, size_t item_bytes)
 {
-    return checked(ctx, calloc(SS_MAX(count, 1), item_bytes), count, item_bytes);
-}
-
-void *ss_realloc(surfsim_context *ctx, void *memory, size_t count, size_t item_bytes)
-{
-    const bool fits = count <= SIZE_MAX / item_bytes;
-    return checked(ctx, fits ? realloc(memory, SS_MAX(count, 1) * item_bytes) : NULL, count,
-                   item_bytes);
-}
-
-void ss_struct_write(void *caller, size_t size, const void *full, size_t full_size)
-{
-    if (!caller || size < sizeof size)
-        return;
-    memcpy(caller, full, SS_MIN(size, full_size));
-    memcpy(caller, &size, sizeof size);
-}
-
-surfsim_status ss_params_read(surfsim_context *ctx, void *full, size_t full_size,
-                              const void *caller)
-{
-    if (!caller)
-        return SURFSIM_OK;
-    size_t size;
-    memcpy(&size, caller, sizeof size);
-    if (size < sizeof size || size > full_size)
-        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
-                       "a parameter struct gives its size as %zu where this library's has %zu "
-                       "bytes: call its _init function, and use a library as new as the header",
-                       size, full_size);
-    memcpy(full, caller, size);
-    return SURFSIM_OK;
-}
-
-double ss_clock_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return ss_memory_checked(ctx, calloc(SS_MAX(count, 1), item_bytes), count, item_bytes);
 }

@@ -1,6 +1,7 @@
 /* The host's own OpenCL buffers. */
 #include "core/context.h"
 #include "core/loans.h"
+#include "core/params.h"
 
 #include <surfsim/opencl.h>
 

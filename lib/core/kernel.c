@@ -1,4 +1,5 @@
 /* Programs built at first use, their kernels, and launches. */
+#include "core/clock.h"
 #include "core/drivers.h"
 
 #include <stdio.h>

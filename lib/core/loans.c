@@ -1,5 +1,7 @@
 #include "core/loans.h"
 
+#include "core/params.h"
+
 static ss_loan *find_loan(ss_loans *loans, const void *data)
 {
     for (size_t loan = 0; loan < SS_MAX_LOANS; loan++)
@@ -42,6 +44,14 @@ surfsim_status ss_loan_lend(surfsim_context *ctx, ss_loan *loan, surfsim_status 
     view.data = loan->data = data;
     view.components = SS_MAX(view.components, 1);
     ss_struct_write(caller, caller->size, &view, sizeof view);
+    return SURFSIM_OK;
+}
+
+surfsim_status ss_require_field(surfsim_context *ctx, size_t index, size_t count)
+{
+    if (index >= count)
+        return ss_fail(ctx, SURFSIM_ERR_ARGUMENT, "field %zu was asked for, but there are %zu",
+                       index, count);
     return SURFSIM_OK;
 }
 

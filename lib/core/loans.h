@@ -38,6 +38,9 @@ typedef struct ss_loans {
     surfsim_fields fields; /* a simulator's, once they have been asked for */
 } ss_loans;
 
+/* Refuses an index beyond a simulator's `count` fields. */
+surfsim_status ss_require_field(surfsim_context *ctx, size_t index, size_t count);
+
 /* Finds one of `loans->fields`, maps it and hands it to the caller. */
 surfsim_status ss_loans_map(ss_loans *loans, const char *name, surfsim_view *caller);
 void ss_loan_end(surfsim_context *ctx, ss_loan *loan);

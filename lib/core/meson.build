@@ -9,4 +9,5 @@ sources += files(
   'kernel.c',
   'loans.c',
   'pages.c',
+  'progress.c',
 )

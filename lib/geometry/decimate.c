@@ -19,9 +19,15 @@
 #define LIMIT_GROWTH 1.25
 #define LIMIT_FLOOR 0.01
 
+typedef struct decimation {
+    double tolerance;     /* how far the surface may move; see tolerance.h */
+    size_t max_triangles; /* the tolerance is raised as far as this needs */
+    ss_box walls;         /* what lies in a face of this box stays in it */
+} decimation;
+
 typedef struct decimator {
     surfsim_context *ctx;
-    const ss_decimation *wanted;
+    const decimation *wanted;
     ss_editor editor;
     bool is_forced; /* by the budget, beyond the tolerance */
 
@@ -197,8 +203,10 @@ static surfsim_status decimate(decimator *state, surfsim_mesh *mesh, double *err
     return SURFSIM_OK;
 }
 
-surfsim_status ss_decimate(surfsim_context *ctx, const ss_decimation *wanted, surfsim_mesh *mesh,
-                           double *error)
+/* If the budget cannot be met, the mesh is left as small as it could be made. `error` is no more
+ * than the tolerance unless the budget forced that; it is then the distance reached. */
+static surfsim_status decimate_to(surfsim_context *ctx, const decimation *wanted,
+                                  surfsim_mesh *mesh, double *error)
 {
     *error = 0;
     if (mesh->triangle_count == 0)
@@ -215,11 +223,11 @@ surfsim_status ss_decimate(surfsim_context *ctx, const ss_decimation *wanted, su
 surfsim_status ss_decimate_within(surfsim_context *ctx, const surfsim_mesh_params *params,
                                   ss_box walls, double cell, const char *unit, surfsim_mesh *mesh)
 {
-    const ss_decimation wanted = {.tolerance = params->tolerance_cells,
-                                  .max_triangles = params->max_triangles,
-                                  .walls = walls};
+    const decimation wanted = {.tolerance = params->tolerance_cells,
+                               .max_triangles = params->max_triangles,
+                               .walls = walls};
     double error_cells;
-    SS_TRY(ss_decimate(ctx, &wanted, mesh, &error_cells));
+    SS_TRY(decimate_to(ctx, &wanted, mesh, &error_cells));
     if (mesh->triangle_count > params->max_triangles)
         return ss_fail(ctx, SURFSIM_ERR_ARGUMENT,
                        "a budget of %zu triangles is too small: with all its holes and pieces the "

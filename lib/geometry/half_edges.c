@@ -1,7 +1,5 @@
 #include "geometry/half_edges.h"
 
-#include "geometry/pace.h"
-
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,5 +1,7 @@
 #include "geometry/mesh.h"
 
+#include "core/params.h"
+
 #include <stdlib.h>
 #include <string.h>
 

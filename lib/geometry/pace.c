@@ -1,5 +1,7 @@
 #include "geometry/pace.h"
 
+#include "core/clock.h"
+
 #include <string.h>
 
 enum {

@@ -6,30 +6,6 @@
 
 #include "core/compute.h"
 
-/* The fractions of a call's progress between which some part of it lies. */
-typedef struct ss_span {
-    double from, to;
-} ss_span;
-
-#define SS_WHOLE_SPAN ((ss_span){0, 1})
-
-static inline double ss_span_at(ss_span span, double fraction)
-{
-    return span.from + (span.to - span.from) * fraction;
-}
-
-static inline ss_span ss_span_part(ss_span span, double from, double to)
-{
-    return (ss_span){ss_span_at(span, from), ss_span_at(span, to)};
-}
-
-/* For a loop on the host: reports once in `period` turns, which should take some milliseconds. */
-static inline surfsim_status ss_progress_every(surfsim_context *context, size_t period, size_t turn,
-                                               double fraction)
-{
-    return (turn + 1) % period ? SURFSIM_OK : ss_progress(context, fraction);
-}
-
 /* Waits until the kernels that write `result` are done, then reports the progress. */
 surfsim_status ss_progress_after(surfsim_context *ctx, const ss_buffer *result, double fraction);
 

@@ -1,7 +1,5 @@
 #include "geometry/tolerance.h"
 
-#include "geometry/pace.h"
-
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,7 +1,5 @@
 #include "geometry/triangle_tree.h"
 
-#include "geometry/pace.h"
-
 #include <stdlib.h>
 
 enum {

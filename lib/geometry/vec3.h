@@ -14,6 +14,23 @@ typedef struct ss_box {
 
 #define SS_EMPTY_BOX ((ss_box){{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}})
 
+static inline ss_vec3 ss_vec3_of(const double xyz[3])
+{
+    return (ss_vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+static inline ss_vec3 ss_widen(const float xyz[3])
+{
+    return (ss_vec3){xyz[0], xyz[1], xyz[2]};
+}
+
+static inline void ss_store_vec3(ss_vec3 value, float out[3])
+{
+    out[0] = (float)value.x;
+    out[1] = (float)value.y;
+    out[2] = (float)value.z;
+}
+
 static inline ss_vec3 ss_add(ss_vec3 a, ss_vec3 b)
 {
     return (ss_vec3){a.x + b.x, a.y + b.y, a.z + b.z};

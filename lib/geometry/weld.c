@@ -1,7 +1,8 @@
 #include "geometry/weld.h"
 
 #include "cl/geometry/isosurface_layout.h"
-#include "geometry/pace.h"
+#include "core/memory.h"
+#include "core/random.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -55,7 +56,7 @@ static uint64_t block_key(const ss_iso_blocks *blocks, uint32_t listed_at)
 static int compare_blocks(const void *first, const void *second)
 {
     const ordered_block *a = first, *b = second;
-    return (a->morton > b->morton) - (a->morton < b->morton);
+    return SS_ORDER(a->morton, b->morton);
 }
 
 static void order_blocks(const welder *weld)
@@ -74,7 +75,7 @@ static void order_blocks(const welder *weld)
 /* The table entry that holds this key, or the empty one where it belongs. */
 static uint32_t *find_entry(const welder *weld, uint64_t key)
 {
-    size_t at = (size_t)((key * 0x9E3779B97F4A7C15ULL >> 32) * weld->table_size >> 32);
+    size_t at = (size_t)((key * SS_GOLDEN_STEP >> 32) * weld->table_size >> 32);
     while (weld->table[at] && weld->keys[weld->table[at] - 1] != key)
         at = at + 1 < weld->table_size ? at + 1 : 0;
     return &weld->table[at];
@@ -154,10 +155,7 @@ static surfsim_status reserve_triangles(welder *weld, uint64_t count)
                        "the surface has over %u triangles before its facets are merged; use a "
                        "coarser resolution",
                        SS_MAX_TRIANGLES);
-    uint32_t *corners = ss_realloc(weld->ctx, weld->mesh->corners, count, 3 * sizeof *corners);
-    if (!corners)
-        return SURFSIM_ERR_MEMORY;
-    weld->mesh->corners = corners;
+    SS_TRY(ss_resize(weld->ctx, &weld->mesh->corners, count, 3 * sizeof *weld->mesh->corners));
     weld->triangle_capacity = (uint32_t)count;
     return SURFSIM_OK;
 }
@@ -185,11 +183,7 @@ static surfsim_status allocate(welder *weld)
     SS_TRY(reserve_triangles(weld, (uint64_t)weld->mesh->triangle_count + triangles));
     /* Each point is a corner of at least two triangles. Pages beyond those used stay untouched. */
     const size_t most_points = 3 * triangles / 2;
-    ss_vec3 *points =
-        ss_realloc(weld->ctx, weld->mesh->points, weld->first_point + most_points, sizeof *points);
-    if (!points)
-        return SURFSIM_ERR_MEMORY;
-    weld->mesh->points = points;
+    SS_TRY(SS_RESIZE(weld->ctx, weld->mesh->points, weld->first_point + most_points));
     weld->table_size = most_points + 1;
     SS_TRY(SS_ALLOC(weld->ctx, weld->table, weld->table_size));
     SS_TRY(SS_ALLOC(weld->ctx, weld->keys, most_points));

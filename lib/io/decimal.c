@@ -1,6 +1,7 @@
 #include "io/decimal.h"
 
-#include "io/c_locale.h"
+#include "core/ascii.h"
+#include "core/c_locale.h"
 #include "io/report.h"
 
 #include <float.h>
@@ -14,11 +15,6 @@ enum {
 };
 
 static const uint64_t FULL = UINT64_C(1000000000000000000);
-
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
 
 static const char *scan_void(const char *text, double *value)
 {
@@ -45,10 +41,10 @@ static const char *scan_exponent(const char *text, long *exponent)
     if (*text != 'e' && *text != 'E' && *text != 'D')
         return text;
     const char *at = text + 1 + (text[1] == '-' || text[1] == '+');
-    if (!is_digit(*at))
+    if (!ss_is_digit(*at))
         return text;
     long size = 0;
-    for (; is_digit(*at); at++)
+    for (; ss_is_digit(*at); at++)
         if (size < HUGE_EXPONENT)
             size = size * 10 + (*at - '0');
     *exponent += text[1] == '-' ? -size : size;
@@ -84,9 +80,9 @@ static bool parse_slowly(const char *text, size_t length, char other_mark, doubl
     for (size_t at = 0; at < length; at++)
         copy[at] = text[at] == other_mark ? '.' : text[at] == 'D' ? 'e' : text[at];
     copy[length] = '\0';
-    const locale_t host_locale = ssio_c_locale_enter();
+    const locale_t host_locale = ss_c_locale_enter();
     *value = strtod(copy, NULL);
-    ssio_c_locale_leave(host_locale);
+    ss_c_locale_leave(host_locale);
     return true;
 }
 
@@ -95,14 +91,14 @@ const char *ssio_scan_decimal(const char *text, char other_mark, double *value)
     const char *start = text + (*text == '-' || *text == '+'), *at = start;
     uint64_t digits = 0;
     long exponent = 0;
-    for (; is_digit(*at); at++)
+    for (; ss_is_digit(*at); at++)
         if (digits < FULL)
             digits = digits * 10 + (uint64_t)(*at - '0');
         else
             exponent++;
     /* A comma with no digit after it parts two numbers. */
-    if ((*at == '.' && at > start) || ((*at == '.' || *at == other_mark) && is_digit(at[1])))
-        for (at++; is_digit(*at); at++)
+    if ((*at == '.' && at > start) || ((*at == '.' || *at == other_mark) && ss_is_digit(at[1])))
+        for (at++; ss_is_digit(*at); at++)
             if (digits < FULL) {
                 digits = digits * 10 + (uint64_t)(*at - '0');
                 exponent--;

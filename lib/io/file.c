@@ -1,6 +1,7 @@
 #include "io/file.h"
 
-#include "io/c_locale.h"
+#include "core/c_locale.h"
+#include "core/memory.h"
 #include "io/folder.h"
 #include "io/report.h"
 
@@ -42,17 +43,14 @@ static surfsim_status read_stream(surfsim_context *ctx, FILE *file, const char *
         capacity = (size_t)facts.st_size + 1;
     }
     for (;; capacity *= 2) {
-        unsigned char *grown = ssio_realloc(ctx, *data, capacity, 1);
-        if (!grown)
-            return SURFSIM_ERR_MEMORY;
-        *data = grown;
-        *size += fread(grown + *size, 1, capacity - *size, file);
+        SSIO_TRY(SS_RESIZE(ctx, *data, capacity));
+        *size += fread(*data + *size, 1, capacity - *size, file);
         if (ferror(file))
             return ssio_fail_with_errno(ctx, SURFSIM_ERR_ARGUMENT, "read", path);
         if (*size > limit_bytes)
             return fail_too_large(ctx, path, limit_bytes);
         if (*size < capacity) {
-            grown[*size] = 0;
+            (*data)[*size] = 0;
             return SURFSIM_OK;
         }
     }
@@ -109,9 +107,9 @@ static surfsim_status write_and_close(surfsim_context *ctx, int descriptor, cons
             close(descriptor);
         return SURFSIM_ERR_IO;
     }
-    const locale_t host_locale = ssio_c_locale_enter();
+    const locale_t host_locale = ss_c_locale_enter();
     const surfsim_status status = wanted->writer(ctx, file, wanted->content);
-    ssio_c_locale_leave(host_locale);
+    ss_c_locale_leave(host_locale);
     const bool write_failed = ferror(file) != 0;
     if ((fclose(file) != 0 || write_failed) && status == SURFSIM_OK)
         return ssio_fail_with_errno(ctx, SURFSIM_ERR_IO, "write", wanted->path);

@@ -1,5 +1,6 @@
 #include "io/folder.h"
 
+#include "core/path.h"
 #include "io/file.h"
 #include "io/report.h"
 
@@ -105,8 +106,7 @@ surfsim_status ssio_remove_temporaries_of(surfsim_context *ctx, const char *path
     char *folder = ssio_path_beside(ctx, path, ".");
     if (!folder)
         return SURFSIM_ERR_MEMORY;
-    const char *slash = strrchr(path, '/');
-    walk(AT_FDCWD, folder, 0, remove_if_stale, slash ? slash + 1 : path);
+    walk(AT_FDCWD, folder, 0, remove_if_stale, ss_file_name(path));
     free(folder);
     return SURFSIM_OK;
 }

@@ -1,5 +1,6 @@
 #include "io/input.h"
 
+#include "core/memory.h"
 #include "io/report.h"
 
 #include <errno.h>
@@ -98,10 +99,7 @@ static surfsim_status read_to_end(ssio_input *input, size_t limit_bytes, unsigne
             capacity = capacity   ? 2 * capacity
                        : is_plain ? (size_t)input->bytes + 1
                                   : FIRST_READ_BYTES;
-            unsigned char *grown = ssio_realloc(input->ctx, *data, capacity, 1);
-            if (!grown)
-                return SURFSIM_ERR_MEMORY;
-            *data = grown;
+            SSIO_TRY(SS_RESIZE(input->ctx, *data, capacity));
         }
         const size_t room = capacity - *size < PIECE_BYTES ? capacity - *size : PIECE_BYTES;
         size_t count;

@@ -1,6 +1,7 @@
 #include "io/layout.h"
 
-#include "io/params.h"
+#include "core/params.h"
+#include "io/report.h"
 #include "io/words.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@ static const surfsim_layout_params defaults = {
 
 void surfsim_layout_params_init(surfsim_layout_params *params, size_t size)
 {
-    ssio_params_init(params, size, &defaults, sizeof defaults);
+    ss_struct_write(params, size, &defaults, sizeof defaults);
 }
 
 ssio_mask_format ssio_mask_format_of(const char *path)
@@ -44,7 +45,7 @@ surfsim_status surfsim_layout_read(surfsim_context *ctx, const char *path,
     if (!ctx || !path || !out)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_layout_read was given NULL");
     surfsim_layout_params full = defaults;
-    SSIO_TRY(ssio_params_read(ctx, &full, sizeof full, params));
+    SSIO_TRY(ss_params_read(ctx, &full, sizeof full, params));
     surfsim_layout *layout;
     SSIO_TRY(SSIO_ALLOC(ctx, layout, 1));
     const surfsim_status status = read_shapes(ctx, path, &full, &layout->shapes);

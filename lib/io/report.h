@@ -2,19 +2,12 @@
 #ifndef SSIO_REPORT_H
 #define SSIO_REPORT_H
 
+#include "core/basics.h"
+
 #include <stdarg.h>
-#include <surfsim/context.h>
 
-/* Passes on any status but SURFSIM_OK, a cancellation too. */
-#define SSIO_TRY(call)                                                                             \
-    do {                                                                                           \
-        const surfsim_status ssio_try_status = (call);                                             \
-        if (ssio_try_status != SURFSIM_OK)                                                         \
-            return ssio_try_status;                                                                \
-    } while (0)
-
-#define SSIO_COUNT(array) (sizeof(array) / sizeof((array)[0]))
-#define SSIO_RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
+#define SSIO_TRY SS_TRY
+#define SSIO_COUNT SS_COUNT
 
 enum {
     SSIO_MESSAGE_BYTES = 2048
@@ -35,8 +28,6 @@ __attribute__((format(printf, 3, 0))) void ssio_vformat(char *text, size_t capac
 
 /* Zeroed memory for `count` items, released by free(). NULL, with the message set, on failure. */
 void *ssio_alloc(surfsim_context *ctx, size_t count, size_t item_bytes);
-/* Like realloc: on failure gives NULL, sets the message and leaves `memory` as it was. */
-void *ssio_realloc(surfsim_context *ctx, void *memory, size_t count, size_t item_bytes);
 #define SSIO_ALLOC(ctx, pointer, count)                                                            \
     (((pointer) = ssio_alloc(ctx, count, sizeof *(pointer))) ? SURFSIM_OK : SURFSIM_ERR_MEMORY)
 /* A terminated copy of the first `length` bytes, released by free(). NULL as for ssio_alloc. */

@@ -1,5 +1,5 @@
 /* Text files in the encodings that editors and spreadsheets save, and the numbers in them. */
-#include "io/c_locale.h"
+#include "core/c_locale.h"
 #include "io/file.h"
 #include "io/input.h"
 #include "io/report.h"
@@ -124,9 +124,9 @@ bool ssio_make_text(unsigned char **data, size_t size)
 bool ssio_parse_number(const char *text, const char **end, double *value)
 {
     char *stop;
-    const locale_t host_locale = ssio_c_locale_enter();
+    const locale_t host_locale = ss_c_locale_enter();
     const double parsed = strtod(text, &stop);
-    ssio_c_locale_leave(host_locale);
+    ss_c_locale_leave(host_locale);
     const bool is_decimal = stop > text && stop <= text + strspn(text, "+-.0123456789eE");
     if (!is_decimal || !isfinite(parsed) || (!end && *stop))
         return false;

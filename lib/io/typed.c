@@ -1,15 +1,11 @@
 #include "io/typed.h"
 
+#include "core/ascii.h"
 #include "io/file.h"
 
 #include <string.h>
 
 static const char DIGITS[] = "0123456789";
-
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
 
 /* The length of whichever of `signs` starts the text, or 0. The list ends with NULL. */
 static size_t sign_at(const char *text, const char *const *signs)
@@ -24,9 +20,9 @@ static size_t sign_at(const char *text, const char *const *signs)
 
 static bool dash_is_minus(const char *start, const char *dash, const char *after)
 {
-    if (is_digit(*after) || *after == '.')
+    if (ss_is_digit(*after) || *after == '.')
         return dash == start || strchr(" \t\n[,;:=", dash[-1]) ||
-               (dash > start + 1 && strchr("eE", dash[-1]) && is_digit(dash[-2]));
+               (dash > start + 1 && strchr("eE", dash[-1]) && ss_is_digit(dash[-2]));
     while (dash > start && dash[-1] == ' ')
         dash--;
     return dash == start || dash[-1] == '\n';
@@ -110,7 +106,7 @@ static number_shape shape_of(const char *text)
         return (number_shape){past_groups, (char)(has_decimals ? *past_groups : 0), *next, false};
     }
     if (past_groups > next + 4 ||
-        (past_groups > next && *past_groups == other_mark && is_digit(past_groups[1])))
+        (past_groups > next && *past_groups == other_mark && ss_is_digit(past_groups[1])))
         return (number_shape){past_groups, other_mark, *next, false};
     const bool may_be_thousands = past_groups > next && (*past_groups | ' ') != 'e';
     return (number_shape){next, (char)(has_mark ? *next : 0), 0, may_be_thousands};
@@ -145,7 +141,7 @@ char ssio_marks_note(ssio_marks *marks, const char *text)
     const number_shape shape = shape_of(text);
     if (shape.may_be_thousands)
         return shape.mark;
-    if (shape.group_mark || (shape.mark && is_digit(shape.whole_end[1]))) {
+    if (shape.group_mark || (shape.mark && ss_is_digit(shape.whole_end[1]))) {
         marks->has_point |= shape.mark == '.';
         marks->has_comma |= shape.mark == ',';
     }

@@ -9,35 +9,11 @@ enum {
     FAR = 1000
 };
 
-static int lower(char letter)
-{
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
-}
-
-int ssio_compare_words(const char *a, const char *b)
-{
-    for (; *a && lower(*a) == lower(*b); a++)
-        b++;
-    return lower(*a) - lower(*b);
-}
-
-bool ssio_same_word(const char *a, const char *b)
-{
-    return ssio_compare_words(a, b) == 0;
-}
-
 void ssio_list_quoted(char *list, size_t capacity, const char *name)
 {
     const size_t used = strlen(list);
     if (used + strlen(name) + sizeof ", \"\"" <= capacity)
         ssio_format(list + used, capacity - used, "%s\"%s\"", used ? ", " : "", name);
-}
-
-bool ssio_has_prefix(const char *text, const char *prefix)
-{
-    for (; *prefix && lower(*prefix) == lower(*text); prefix++)
-        text++;
-    return !*prefix;
 }
 
 bool ssio_is_listed(const char *list, const char *word)
@@ -46,15 +22,9 @@ bool ssio_is_listed(const char *list, const char *word)
     if (length == 0 || strchr(word, ' '))
         return false;
     for (const char *blank = list; blank; blank = strchr(blank + 1, ' '))
-        if (ssio_has_prefix(blank + 1, word) && blank[1 + length] == ' ')
+        if (ss_starts_alike(blank + 1, word) && blank[1 + length] == ' ')
             return true;
     return false;
-}
-
-bool ssio_has_suffix(const char *text, const char *suffix)
-{
-    const size_t length = strlen(text), suffix_length = strlen(suffix);
-    return length >= suffix_length && ssio_same_word(text + length - suffix_length, suffix);
 }
 
 static size_t least(size_t a, size_t b)
@@ -75,7 +45,7 @@ static size_t edit_distance(const char *a, const char *b)
             if (i == 0 || j == 0)
                 continue;
             edits[i][j] = least(least(edits[i - 1][j], edits[i][j - 1]) + 1,
-                                edits[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1])));
+                                edits[i - 1][j - 1] + (ss_lower(a[i - 1]) != ss_lower(b[j - 1])));
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
                 edits[i][j] = least(edits[i][j], edits[i - 2][j - 2] + 1);
         }

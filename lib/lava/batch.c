@@ -1,4 +1,5 @@
 /* Many eruptions to a launch. A slot is filled again as soon as its eruption has stopped. */
+#include "core/params.h"
 #include "lava/state.h"
 
 #include <math.h>

@@ -1,5 +1,7 @@
 #include "lava/eruption.h"
 
+#include "core/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -61,12 +63,8 @@ static surfsim_status tabulate(surfsim_context *ctx, const surfsim_vent *vent, d
     *entry = (ss_vent_cell){.table = (uint32_t)emission->table_count,
                             .first = (uint32_t)first,
                             .steps = (uint32_t)(end - first)};
-    double *table =
-        ss_realloc(ctx, emission->table_m, emission->table_count + entry->steps, sizeof *table);
-    if (!table)
-        return SURFSIM_ERR_MEMORY;
-    emission->table_m = table;
-    table += entry->table;
+    SS_TRY(SS_RESIZE(ctx, emission->table_m, emission->table_count + entry->steps));
+    double *table = emission->table_m + entry->table;
     size_t piece = 0;
     for (uint32_t n = 0; n < entry->steps; n++) {
         const double from_s = offset_s + (first + n) * step_s;
@@ -92,13 +90,10 @@ static surfsim_status add_cells(surfsim_context *ctx, const ss_ground *ground,
     SS_TRY(check_rates(ctx, vent));
     SS_TRY(tabulate(ctx, vent, ground->cell_m * ground->cell_m * (double)set->count, eruption,
                     &entry));
-    ss_vent_cell *cells =
-        ss_realloc(ctx, emission->cells, emission->cell_count + set->count, sizeof *cells);
-    if (!cells)
-        return SURFSIM_ERR_MEMORY;
-    emission->cells = cells;
+    SS_TRY(SS_RESIZE(ctx, emission->cells, emission->cell_count + set->count));
     /* Many vents often have the same rates. */
-    const ss_vent_cell *before = emission->cell_count > 0 ? &cells[emission->cell_count - 1] : NULL;
+    const ss_vent_cell *before =
+        emission->cell_count > 0 ? &emission->cells[emission->cell_count - 1] : NULL;
     if (before && before->steps == entry.steps &&
         memcmp(emission->table_m + before->table, emission->table_m + entry.table,
                entry.steps * sizeof(double)) == 0)
@@ -110,7 +105,7 @@ static surfsim_status add_cells(surfsim_context *ctx, const ss_ground *ground,
         const uint32_t row = set->cells[n] / (uint32_t)ground->columns;
         entry.key = row / TILE_ROWS * ss_tiles_across(ground) + column / TILE_COLUMNS;
         entry.cell = row % TILE_ROWS * TILE_COLUMNS + column % TILE_COLUMNS;
-        cells[emission->cell_count++] = entry;
+        emission->cells[emission->cell_count++] = entry;
         eruption->finished = false;
     }
     return SURFSIM_OK;

@@ -1,4 +1,5 @@
 /* The grids that a lava flow lends. */
+#include "core/params.h"
 #include "lava/state.h"
 
 #include <math.h>
@@ -14,9 +15,7 @@ surfsim_status surfsim_lava_field(const surfsim_lava *lava, size_t index, surfsi
 {
     if (!lava || !out)
         return SURFSIM_ERR_ARGUMENT;
-    if (index >= SS_LAVA_FIELDS)
-        return ss_fail(lava->setting.ctx, SURFSIM_ERR_ARGUMENT,
-                       "field %zu was asked for, but there are %d", index, SS_LAVA_FIELDS);
+    SS_TRY(ss_require_field(lava->setting.ctx, index, SS_LAVA_FIELDS));
     surfsim_field_info info = {.writable = index == FIELD_GROUND};
     snprintf(info.name, sizeof info.name, "%s", names[index]);
     ss_struct_write(out, out->size, &info, sizeof info);

@@ -1,5 +1,7 @@
 #include "lava/ground.h"
 
+#include "core/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -94,13 +96,7 @@ static surfsim_status add_span(surfsim_context *ctx, const ss_ground *ground, in
 {
     for (int column = within(first, ground->columns); column < within(last + 1, ground->columns);
          column++) {
-        if (set->count == set->capacity) {
-            uint32_t *cells = ss_realloc(ctx, set->cells, 2 * set->capacity + 16, sizeof *cells);
-            if (!cells)
-                return SURFSIM_ERR_MEMORY;
-            set->cells = cells;
-            set->capacity = 2 * set->capacity + 16;
-        }
+        SS_TRY(SS_RESERVE(ctx, set->cells, set->capacity, set->count + 1));
         set->cells[set->count++] = (uint32_t)(row * ground->columns + column);
     }
     return SURFSIM_OK;
@@ -154,11 +150,6 @@ static surfsim_status add_band(surfsim_context *ctx, const ss_ground *ground, po
     return SURFSIM_OK;
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* The cells whose centres lie inside the outline, by the even-odd rule. */
 static surfsim_status add_inside(surfsim_context *ctx, const ss_ground *ground, const double *xy_m,
                                  size_t count, ss_cell_set *set)
@@ -174,7 +165,7 @@ static surfsim_status add_inside(surfsim_context *ctx, const ss_ground *ground, 
             if ((from.row < row + 0.5) != (to.row < row + 0.5))
                 crossings[found++] = column_at(from, to, row + 0.5);
         }
-        qsort(crossings, found, sizeof *crossings, compare_doubles);
+        qsort(crossings, found, sizeof *crossings, ss_compare_doubles);
         for (size_t n = 0; n + 1 < found && status == SURFSIM_OK; n += 2)
             status = add_span(ctx, ground, row, ceil(crossings[n] - 0.5),
                               floor(crossings[n + 1] - 0.5), set);

@@ -1,4 +1,5 @@
 /* Making, steering and running one eruption. */
+#include "core/params.h"
 #include "lava/state.h"
 
 #include <math.h>

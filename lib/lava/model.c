@@ -1,4 +1,5 @@
 /* The parameters of SCIARA-fv2. */
+#include "core/params.h"
 #include "lava/eruption.h"
 
 #include <math.h>

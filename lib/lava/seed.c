@@ -1,4 +1,5 @@
 /* Lava that is there before the first step. */
+#include "core/memory.h"
 #include "lava/state.h"
 
 #include <math.h>
@@ -76,13 +77,7 @@ surfsim_status ss_lava_seed(surfsim_lava *lava, const surfsim_lava_params *param
         SS_TRY(seed_tile(lava, params, rule[RULE_COOLING], &tile, &has_lava));
         if (!has_lava)
             continue;
-        if (set->count == room) {
-            room = 2 * room + 64;
-            ss_tile *tiles = ss_realloc(lava->setting.ctx, set->tiles, room, sizeof *tiles);
-            if (!tiles)
-                return SURFSIM_ERR_MEMORY;
-            set->tiles = tiles;
-        }
+        SS_TRY(SS_RESERVE(lava->setting.ctx, set->tiles, room, set->count + 1));
         set->tiles[set->count++] = tile;
     }
     return SURFSIM_OK;

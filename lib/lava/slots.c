@@ -106,13 +106,6 @@ static surfsim_status widen(const ss_slots *slots, const ss_buffer *buffer, size
     return SURFSIM_OK;
 }
 
-static void swap_buffers(ss_buffer *one, ss_buffer *other)
-{
-    const ss_buffer held = *one;
-    *one = *other;
-    *other = held;
-}
-
 /* Afterwards every eruption that has not stopped is linked again. */
 static surfsim_status make_room_for_tiles(ss_slots *slots, uint32_t bits)
 {
@@ -133,9 +126,9 @@ static surfsim_status make_room_for_tiles(ss_slots *slots, uint32_t bits)
         status =
             ss_buffer_create(ctx, slots->count * room * TILE_WORDS * sizeof(uint32_t), &wider[2]);
     if (status == SURFSIM_OK) {
-        swap_buffers(&slots->values, &wider[0]);
-        swap_buffers(&slots->links, &wider[1]);
-        swap_buffers(&slots->words, &wider[2]);
+        ss_buffer_swap(&slots->values, &wider[0]);
+        ss_buffer_swap(&slots->links, &wider[1]);
+        ss_buffer_swap(&slots->words, &wider[2]);
         slots->sizes.tile_bits = bits;
         for (uint32_t slot = 0; slot < slots->count; slot++)
             if (!ss_slot_has_stopped(slots, slot))
@@ -157,7 +150,7 @@ static surfsim_status make_room(ss_slots *slots, ss_buffer *buffer, size_t item_
     const surfsim_status status =
         widen(slots, buffer, *room * item_bytes, wanted * item_bytes, &wider);
     if (status == SURFSIM_OK) {
-        swap_buffers(buffer, &wider);
+        ss_buffer_swap(buffer, &wider);
         *room = (uint32_t)wanted;
     }
     ss_buffer_release(slots->setting->ctx, &wider);
@@ -261,7 +254,7 @@ surfsim_status ss_slots_put(ss_slots *slots, uint32_t slot, const ss_eruption *e
 static int compare_keys(const void *a, const void *b)
 {
     const uint32_t one = ((const ss_tile *)a)->key, other = ((const ss_tile *)b)->key;
-    return (one > other) - (one < other);
+    return SS_ORDER(one, other);
 }
 
 /* The others are as the terrain is. Leaving them out makes the set the same however it came about.

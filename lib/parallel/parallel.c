@@ -25,18 +25,11 @@ static uint32_t part_count(const ss_device *device, uint32_t length)
     return parts == 0 ? 1 : SS_MIN(parts, most);
 }
 
-static uint64_t combine(uint64_t a, uint64_t b, enum ss_fold operation)
-{
-    if (operation == SS_FOLD_MIN)
-        return SS_MIN(a, b);
-    return operation == SS_FOLD_MAX ? SS_MAX(a, b) : a + b;
-}
-
 /* The caller releases `parts->totals`, whatever the status. No values give no parts. */
 static surfsim_status fold(surfsim_context *ctx, const ss_buffer *values, uint32_t length,
                            enum ss_fold operation, uint32_t wanted, folded_parts *parts)
 {
-    *parts = (folded_parts){.result = operation == SS_FOLD_MIN ? UINT32_MAX : 0};
+    *parts = (folded_parts){0};
     if (length == 0)
         return SURFSIM_OK;
     SS_TRY(ss_device_open(ctx));
@@ -48,23 +41,8 @@ static surfsim_status fold(surfsim_context *ctx, const ss_buffer *values, uint32
                   SS_UINT(length), SS_UINT(operation), SS_UINT(wanted), SS_BUFFER(parts->totals)));
     SS_TRY(ss_buffer_read(ctx, &parts->totals, 0, bytes, totals));
     for (uint32_t part = 0; part < parts->count; part++)
-        parts->result = combine(parts->result, totals[part], operation);
+        parts->result += totals[part];
     return SURFSIM_OK;
-}
-
-surfsim_status ss_reduce(surfsim_context *ctx, const ss_buffer *values, uint32_t count,
-                         ss_reduction reduction, uint64_t *result)
-{
-    static const enum ss_fold operations[] = {
-        [SS_REDUCE_SUM] = SS_FOLD_SUM,
-        [SS_REDUCE_MIN] = SS_FOLD_MIN,
-        [SS_REDUCE_MAX] = SS_FOLD_MAX,
-    };
-    folded_parts parts;
-    const surfsim_status status = fold(ctx, values, count, operations[reduction], 0, &parts);
-    ss_buffer_release(ctx, &parts.totals);
-    *result = parts.result;
-    return status;
 }
 
 static surfsim_status scan_parts(surfsim_context *ctx, const ss_buffer *values, uint32_t length,

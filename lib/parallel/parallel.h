@@ -1,18 +1,9 @@
-/* Scan, reduction and stream compaction of uint32 on the device. Each waits for its result. */
+/* Scan and stream compaction of uint32 on the device. Each waits for its result. */
 #ifndef SS_PARALLEL_H
 #define SS_PARALLEL_H
 
 #include "core/compute.h"
 
-typedef enum ss_reduction {
-    SS_REDUCE_SUM,
-    SS_REDUCE_MIN,
-    SS_REDUCE_MAX
-} ss_reduction;
-
-/* Sums are exact. With no values the minimum is UINT32_MAX and the others are 0. */
-surfsim_status ss_reduce(surfsim_context *ctx, const ss_buffer *values, uint32_t count,
-                         ss_reduction reduction, uint64_t *result);
 /* Replaces each value by the sum of those before it. A total past UINT32_MAX is an error, and
  * leaves the values as they were. */
 surfsim_status ss_scan(surfsim_context *ctx, const ss_buffer *values, uint32_t count,

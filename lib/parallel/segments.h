@@ -2,7 +2,13 @@
 #ifndef SS_PARALLEL_SEGMENTS_H
 #define SS_PARALLEL_SEGMENTS_H
 
-#include "parallel/parallel.h"
+#include "core/compute.h"
+
+typedef enum ss_reduction {
+    SS_REDUCE_SUM,
+    SS_REDUCE_MIN,
+    SS_REDUCE_MAX
+} ss_reduction;
 
 /* `length` rows of `columns` values each, which are folded column by column. Segment s has the rows
  * from starts[s] up to starts[s + 1], and may be empty; the first start is 0 and the last, number

@@ -1,4 +1,5 @@
 /* Runs to a goal: batches of steps, and the checks between intervals. */
+#include "core/params.h"
 #include "tectonics/state.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
 /* The parameters' defaults, which are DynEarthSol's. */
+#include "core/params.h"
 #include "tectonics/setting.h"
 
 #include <math.h>

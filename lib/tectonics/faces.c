@@ -47,7 +47,7 @@ static int by_nodes(const void *a, const void *b)
     const filed_face *p = a, *q = b;
     const uint64_t first = (uint64_t)p->middle << 32 | p->highest;
     const uint64_t second = (uint64_t)q->middle << 32 | q->highest;
-    return (first > second) - (first < second);
+    return SS_ORDER(first, second);
 }
 
 static surfsim_status mark_lone_faces(surfsim_context *ctx, filed_face *faces, uint32_t count,

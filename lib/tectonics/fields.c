@@ -1,4 +1,5 @@
 /* The fields that a tectonic run lends. */
+#include "core/params.h"
 #include "tectonics/state.h"
 
 #include <stdio.h>
@@ -49,10 +50,7 @@ surfsim_status surfsim_tectonics_field(const surfsim_tectonics *tectonics, size_
 {
     if (!tectonics || !out)
         return SURFSIM_ERR_ARGUMENT;
-    const size_t count = ss_tectonics_field_count(tectonics);
-    if (index >= count)
-        return ss_fail(tectonics->ctx, SURFSIM_ERR_ARGUMENT,
-                       "field %zu was asked for, but there are %zu", index, count);
+    SS_TRY(ss_require_field(tectonics->ctx, index, ss_tectonics_field_count(tectonics)));
     surfsim_field_info info = {0};
     snprintf(info.name, sizeof info.name, "%s", fields[index].name);
     ss_struct_write(out, out->size, &info, sizeof info);

@@ -1,4 +1,5 @@
 /* The first temperatures. */
+#include "core/params.h"
 #include "tectonics/start.h"
 
 #include <math.h>

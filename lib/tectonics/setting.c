@@ -1,6 +1,7 @@
 #include "tectonics/setting.h"
 
 #include "cl/tectonics/layout.h"
+#include "core/params.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,5 +1,7 @@
 #include "tectonics/snapshot.h"
 
+#include "core/random.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -79,18 +81,10 @@ void ss_element_centre(const ss_snapshot *snapshot, uint32_t element, double cen
     ss_marker_position(snapshot, &(ss_marker){element, 0, {0.25F, 0.25F, 0.25F}}, centre_m);
 }
 
-/* SplitMix64's finaliser. */
-static uint64_t scramble(uint64_t bits)
-{
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EBU;
-    return bits ^ bits >> 31;
-}
-
 ss_marker ss_random_marker(uint32_t element, uint32_t rock, uint64_t seed, uint64_t serial)
 {
     /* Three random cuts part the unit interval into four uniform barycentric weights. */
-    const uint64_t bits = scramble(scramble(seed) + (serial + 1) * 0x9E3779B97F4A7C15U);
+    const uint64_t bits = ss_scramble(ss_scramble(seed) + (serial + 1) * SS_GOLDEN_STEP);
     float cuts[3];
     for (int k = 0; k < 3; k++)
         cuts[k] = ((float)(bits >> 21 * k & 0x1FFFFF) + 0.5F) * 0x1p-21F;

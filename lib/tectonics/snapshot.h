@@ -2,14 +2,7 @@
 #ifndef SS_TECTONICS_SNAPSHOT_H
 #define SS_TECTONICS_SNAPSHOT_H
 
-#include "geometry/pace.h"
-
-/* The host's work on a mesh does not move the bar. It lets a cancel through between its passes over
- * the mesh, with ss_progress(ctx, 0), and within the slower ones with this. */
-static inline surfsim_status ss_poll(surfsim_context *context, size_t turn)
-{
-    return ss_progress_every(context, 1 << 16, turn, 0);
-}
+#include "core/compute.h"
 
 enum {
     SS_BYTES_AT_ONCE = 16 << 20

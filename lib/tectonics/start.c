@@ -1,5 +1,6 @@
 #include "tectonics/start.h"
 
+#include "core/params.h"
 #include "tectonics/faces.h"
 #include "tectonics/grid.h"
 
@@ -31,11 +32,6 @@ static surfsim_status copy_mesh(surfsim_context *ctx, const surfsim_tetrahedra *
     return ss_snapshot_check_mesh(ctx, out);
 }
 
-static int rising(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* The edge of a regular element, of the volume that a tenth of a sample lie below. */
 static double small_edge_m(const ss_snapshot *mesh)
 {
@@ -43,7 +39,7 @@ static double small_edge_m(const ss_snapshot *mesh)
     const size_t count = SS_MIN(SS_COUNT(volumes), mesh->element_count);
     for (size_t at = 0; at < count; at++)
         volumes[at] = ss_element_shape(mesh, (uint32_t)(at * mesh->element_count / count), NULL);
-    qsort(volumes, count, sizeof *volumes, rising);
+    qsort(volumes, count, sizeof *volumes, ss_compare_doubles);
     return cbrt(6 * sqrt(2) * volumes[count / 10]);
 }
 

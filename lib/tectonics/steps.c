@@ -1,4 +1,5 @@
 /* Batches of steps, and the way back from one that diverges or that the driver breaks off. */
+#include "geometry/pace.h"
 #include "tectonics/state.h"
 
 #include <inttypes.h>

@@ -1,5 +1,6 @@
 /* Surface diffusion moves the top's nodes through the rock. So markers stay behind: those that end
  * above the surface are dropped, and sediment gets new ones. */
+#include "core/memory.h"
 #include "tectonics/faces.h"
 #include "tectonics/state.h"
 
@@ -127,10 +128,7 @@ static surfsim_status add_marker(surface *top, ss_marker marker)
     ss_snapshot *state = top->state;
     if (state->marker_count == top->room) {
         top->room += top->room / 16 + 64;
-        ss_marker *markers = ss_realloc(top->ctx, state->markers, top->room, sizeof *markers);
-        if (!markers)
-            return SURFSIM_ERR_MEMORY;
-        state->markers = markers;
+        SS_TRY(SS_RESIZE(top->ctx, state->markers, top->room));
     }
     state->markers[state->marker_count++] = marker;
     top->counts[marker.element]++;

@@ -1,4 +1,5 @@
 /* A run's life, and the replacing of its state. */
+#include "core/params.h"
 #include "tectonics/grid.h"
 #include "tectonics/start.h"
 #include "tectonics/state.h"

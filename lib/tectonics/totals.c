@@ -1,4 +1,5 @@
 /* Sums over the whole model. */
+#include "core/params.h"
 #include "tectonics/state.h"
 
 #include <math.h>

@@ -1,7 +1,6 @@
 #include "wafer/coating.h"
 
 #include "wafer/shaping.h"
-#include "wafer/slices.h"
 
 #include <math.h>
 

@@ -1,6 +1,7 @@
 #include "wafer/distance_builder.h"
 
-#include "wafer/slices.h"
+#include "core/memory.h"
+#include "core/random.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -73,7 +74,7 @@ static uint32_t hash_brick(const int16_t *brick)
     for (size_t at = 0; at < VOXEL_BRICK_SIZE; at += 4) {
         uint64_t word;
         memcpy(&word, brick + at, sizeof word);
-        hash = ((hash << 23 | hash >> 41) ^ word) * 0x9E3779B97F4A7C15ULL;
+        hash = ((hash << 23 | hash >> 41) ^ word) * SS_GOLDEN_STEP;
     }
     return (uint32_t)(hash >> 32);
 }
@@ -97,10 +98,7 @@ static uint32_t *find_entry(const ss_distance_builder *builder, const int16_t *b
 static surfsim_status double_capacity(ss_distance_builder *builder)
 {
     const uint32_t capacity = SS_MAX(2 * builder->brick_capacity, 256);
-    int16_t *bricks = ss_realloc(builder->ctx, builder->bricks, capacity, BRICK_BYTES);
-    if (!bricks)
-        return SURFSIM_ERR_MEMORY;
-    builder->bricks = bricks;
+    SS_TRY(ss_resize(builder->ctx, &builder->bricks, capacity, BRICK_BYTES));
     free(builder->table);
     SS_TRY(SS_ALLOC(builder->ctx, builder->table, 2 * (size_t)capacity));
     builder->brick_capacity = capacity;

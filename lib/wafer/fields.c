@@ -1,4 +1,5 @@
 /* Lending a wafer's fields. */
+#include "core/params.h"
 #include "wafer/columns.h"
 #include "wafer/state.h"
 
@@ -30,10 +31,7 @@ surfsim_status surfsim_wafer_field(const surfsim_wafer *wafer, size_t index,
 {
     if (!wafer || !out)
         return SURFSIM_ERR_ARGUMENT;
-    if (index >= ss_wafer_field_count(wafer))
-        return ss_fail(wafer->ctx, SURFSIM_ERR_ARGUMENT,
-                       "field %zu was asked for, but there are %zu", index,
-                       ss_wafer_field_count(wafer));
+    SS_TRY(ss_require_field(wafer->ctx, index, ss_wafer_field_count(wafer)));
     const surfsim_field_info info = field_info(index);
     ss_struct_write(out, out->size, &info, sizeof info);
     return SURFSIM_OK;

@@ -1,6 +1,7 @@
 /* The mask, deposit and strip steps. */
+#include "core/memory.h"
+#include "core/params.h"
 #include "wafer/coating.h"
-#include "wafer/slices.h"
 #include "wafer/state.h"
 
 #include <math.h>
@@ -72,12 +73,8 @@ static surfsim_status add_film(surfsim_wafer *wafer, const surfsim_mask_params *
 {
     surfsim_context *ctx = wafer->ctx;
     SS_TRY(ss_wafer_show(wafer));
-    ss_pattern *patterns =
-        ss_realloc(ctx, wafer->patterns, wafer->pattern_count + 1, sizeof *patterns);
-    if (!patterns)
-        return SURFSIM_ERR_MEMORY;
-    wafer->patterns = patterns;
-    ss_pattern *pattern = &patterns[wafer->pattern_count];
+    SS_TRY(SS_RESIZE(ctx, wafer->patterns, wafer->pattern_count + 1));
+    ss_pattern *pattern = &wafer->patterns[wafer->pattern_count];
     SS_TRY(ss_pattern_create(ctx, &wafer->grid, params, pattern));
     pattern->step = wafer->steps + 1;
 

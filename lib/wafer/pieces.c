@@ -1,8 +1,8 @@
 /* Finding the silicon that has come loose. The wafer goes on beyond the window, so whatever touches
  * a side is anchored; if nothing does, the largest piece is taken as the wafer. */
+#include "core/memory.h"
 #include "wafer/columns.h"
 #include "wafer/shaping.h"
-#include "wafer/slices.h"
 #include "wafer/state.h"
 
 #include <stdlib.h>
@@ -91,12 +91,9 @@ static void anchor_something(part *parts, size_t count)
 
 static surfsim_status append_parts(surfsim_context *ctx, const survey *found, piece_list *list)
 {
-    part *parts = ss_realloc(ctx, list->parts, list->count + found->count, sizeof *parts);
-    if (!parts)
-        return SURFSIM_ERR_MEMORY;
-    list->parts = parts;
+    SS_TRY(SS_RESIZE(ctx, list->parts, list->count + found->count));
     for (size_t p = 0; p < found->count; p++)
-        parts[list->count++] = found->parts[p];
+        list->parts[list->count++] = found->parts[p];
     return SURFSIM_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "wafer/reach.h"
 
+#include "core/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -109,16 +111,13 @@ static surfsim_status append_broken_runs(surfsim_context *ctx, const ss_columns 
     size_t count = inlets->count;
     for (uint32_t run = 0; run < ss_first_run(columns, SS_GAS, columns->count); run++)
         count += broken[run];
-    ss_gas_voxel *voxels = ss_realloc(ctx, inlets->voxels, count, sizeof *voxels);
-    if (!voxels)
-        return SURFSIM_ERR_MEMORY;
-    inlets->voxels = voxels;
+    SS_TRY(SS_RESIZE(ctx, inlets->voxels, count));
     for (uint32_t column = 0, run = 0; column < columns->count; column++) {
         for (const uint32_t end = ss_first_run(columns, SS_GAS, column + 1); run < end; run++) {
             if (!broken[run])
                 continue;
             const ss_run_span span = ss_run_of(columns, SS_GAS, column, run);
-            voxels[inlets->count++] =
+            inlets->voxels[inlets->count++] =
                 (ss_gas_voxel){column, span.low == INT32_MIN ? span.high - 1 : span.low};
         }
     }

@@ -7,23 +7,6 @@ enum {
     MAX_ARGUMENTS = 48
 };
 
-surfsim_status ss_progress_hold(surfsim_context *ctx, double fraction)
-{
-    ss_progress_stage(ctx, fraction, fraction);
-    return ss_allow_cancel(ctx);
-}
-
-surfsim_status ss_progress_done(surfsim_context *ctx, surfsim_status status)
-{
-    ss_progress_stage(ctx, 0, 1);
-    return status;
-}
-
-surfsim_status ss_allow_cancel(surfsim_context *ctx)
-{
-    return ss_progress(ctx, 0);
-}
-
 uint32_t ss_slice_items(const surfsim_context *ctx, uint32_t core_items)
 {
     const ss_device *device = ss_device_of(ctx);

@@ -5,22 +5,8 @@
 
 #include "core/compute.h"
 
-/* Reports a fraction, which ss_allow_cancel() then repeats. A public call that has done so returns
- * through ss_progress_done(), which passes its status on. */
-surfsim_status ss_progress_hold(surfsim_context *ctx, double fraction);
-surfsim_status ss_progress_done(surfsim_context *ctx, surfsim_status status);
-/* Asks the host whether to go on. */
-surfsim_status ss_allow_cancel(surfsim_context *ctx);
-/* The same once the kernels launched so far have run. */
+/* Calls ss_allow_cancel() once the kernels launched so far have run. */
 surfsim_status ss_wait_and_allow_cancel(surfsim_context *ctx);
-/* The same in a loop on the host, for the last `turn` of every `period`. These periods suit turns
- * of up to a tenth of a microsecond, and of a few. */
-enum {
-    SS_QUICK_TURNS = 1 << 17,
-    SS_SLOW_TURNS = 1 << 12
-};
-#define SS_ALLOW_CANCEL_EVERY(ctx, turn, period)                                                   \
-    SS_TRY((turn) % (period) == (period)-1 ? ss_allow_cancel(ctx) : SURFSIM_OK)
 
 /* The items in a slice on this device, from those that one core does in about 20 ms at worst. */
 uint32_t ss_slice_items(const surfsim_context *ctx, uint32_t core_items);

@@ -1,5 +1,6 @@
 /* Making, describing and destroying a wafer. */
 #include "core/ascii.h"
+#include "core/params.h"
 #include "wafer/drie/step.h"
 #include "wafer/shaping.h"
 #include "wafer/state.h"

@@ -1,5 +1,6 @@
 /* The context without a device: messages, callbacks, growable structs and host memory. */
 #include "core/error.h"
+#include "core/memory.h"
 #include "support/support.h"
 
 #include <locale.h>
@@ -101,6 +102,27 @@ static void a_size_that_overflows_allocates_nothing(void **state)
     free(kept);
 }
 
+static void a_list_grows_and_outlives_a_failure(void **state)
+{
+    (void)state;
+    size_t *counted = NULL, *uncounted = NULL, capacity = 0;
+    assert_ok(SS_RESERVE(ctx, counted, capacity, 0));
+    assert_non_null(counted);
+    for (size_t i = 0; i < 1000; i++) {
+        assert_ok(SS_RESERVE(ctx, counted, capacity, i + 1));
+        assert_ok(SS_RESERVE_NEXT(ctx, uncounted, i));
+        assert_in_range(capacity, i + 1, 2 * i + 16);
+        counted[i] = uncounted[i] = i;
+    }
+    const size_t before = capacity;
+    assert_fails(SS_RESERVE(ctx, counted, capacity, SIZE_MAX), SURFSIM_ERR_MEMORY, "out of memory");
+    assert_int_equal(capacity, before);
+    for (size_t i = 0; i < 1000; i++)
+        assert_true(counted[i] == i && uncounted[i] == i);
+    free(counted);
+    free(uncounted);
+}
+
 static void fail_if_called(void *user, const char *text)
 {
     (void)user;
@@ -180,6 +202,7 @@ int main(void)
         cmocka_unit_test(messages_have_decimal_points_in_any_locale),
         cmocka_unit_test(bad_numbers_are_named),
         cmocka_unit_test(a_size_that_overflows_allocates_nothing),
+        cmocka_unit_test(a_list_grows_and_outlives_a_failure),
         cmocka_unit_test(an_older_callers_parameters_end_at_their_size),
         cmocka_unit_test(an_older_callers_results_end_at_their_size),
         cmocka_unit_test(newer_unset_or_overlong_parameters_are_refused),

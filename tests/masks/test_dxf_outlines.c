@@ -276,8 +276,8 @@ static void a_closed_spline_through_fit_points_is_smooth(void **state)
     dxf_start();
     dxf_put("0 SPLINE 70 1");
     for (int angle_deg = 0; angle_deg < 360; angle_deg += 30)
-        dxf_put("11 %.9f 21 %.9f", 10 * cos(angle_deg * SSIO_RADIANS_PER_DEGREE),
-                10 * sin(angle_deg * SSIO_RADIANS_PER_DEGREE));
+        dxf_put("11 %.9f 21 %.9f", 10 * cos(angle_deg * SS_RADIANS_PER_DEGREE),
+                10 * sin(angle_deg * SS_RADIANS_PER_DEGREE));
     assert_ok(dxf_finish());
     assert_true(dxf_shapes.vertex_count > 64);
     for (size_t n = 0; n < dxf_shapes.vertex_count; n++)

@@ -1,4 +1,4 @@
-/* Reduction, scan and compaction against plain loops. */
+/* Scan and compaction against plain loops. */
 #include "parallel/parallel.h"
 #include "support/support.h"
 
@@ -41,32 +41,6 @@ static void for_each_count(void (*check)(const sample *), uint32_t least, uint32
         check(&made);
         release_sample(&made);
     }
-}
-
-static uint64_t reduce(const sample *input, ss_reduction reduction)
-{
-    uint64_t result = 1;
-    assert_ok(ss_reduce(ctx, &input->buffer, input->count, reduction, &result));
-    return result;
-}
-
-static void check_reductions(const sample *input)
-{
-    uint64_t sum = 0, least = UINT32_MAX, greatest = 0;
-    for (uint32_t i = 0; i < input->count; i++) {
-        sum += input->values[i];
-        least = SS_MIN(least, input->values[i]);
-        greatest = SS_MAX(greatest, input->values[i]);
-    }
-    assert_int_equal(reduce(input, SS_REDUCE_SUM), sum);
-    assert_int_equal(reduce(input, SS_REDUCE_MIN), least);
-    assert_int_equal(reduce(input, SS_REDUCE_MAX), greatest);
-}
-
-static void reductions_are_exact(void **state)
-{
-    (void)state;
-    for_each_count(check_reductions, 0, UINT32_MAX);
 }
 
 static void check_scan(const sample *input)
@@ -160,7 +134,6 @@ static void compaction_finds_the_value_asked_for(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(reductions_are_exact),
         cmocka_unit_test(scan_gives_the_sums_before),
         cmocka_unit_test(scan_leaves_what_lies_past_the_count),
         cmocka_unit_test(scan_refuses_only_a_total_that_overflows),

@@ -1,5 +1,7 @@
 /* surfsim compare MESH MESH */
 #include "commands.h"
+#include "core/ascii.h"
+#include "core/path.h"
 #include "progress.h"
 
 #include <getopt.h>
@@ -8,7 +10,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <surfsim/io.h>
 
 static const char USAGE[] =
@@ -84,8 +85,8 @@ static int read_numbers(int flag, options *given)
 static int check_maps(const options *given)
 {
     for (size_t m = 0; m < given->map_count; m++) {
-        const char *path = given->maps[m], *suffix = strrchr(path, '.');
-        if (!suffix || (strcasecmp(suffix, ".ply") != 0 && strcasecmp(suffix, ".png") != 0))
+        const char *path = given->maps[m];
+        if (!ss_ends_alike(path, ".ply") && !ss_ends_alike(path, ".png"))
             return refuse_usage("compare", "--map %s must end in .ply or .png", path);
         if (is_same_file(path, given->paths[0]) || is_same_file(path, given->paths[1]))
             return refuse_usage("compare", "--map would overwrite the surface in %s", path);
@@ -134,12 +135,6 @@ static int read_options(int argc, char **argv, options *given)
     return check_maps(given);
 }
 
-static const char *name_of(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static surfsim_status measure(surfsim_context *ctx, const options *given, side sides[2], int from,
                               bool is_mapped, progress_display *display)
 {
@@ -154,7 +149,7 @@ static surfsim_status measure(surfsim_context *ctx, const options *given, side s
     surfsim_deviation_describe(own->deviation, &own->info);
 
     /* Two runs' meshes have one name, and only their folders tell them apart. */
-    const char *names[] = {name_of(given->paths[from]), name_of(given->paths[!from])};
+    const char *names[] = {ss_file_name(given->paths[from]), ss_file_name(given->paths[!from])};
     const bool are_alike = strcmp(names[0], names[1]) == 0;
     char title[256];
     snprintf(title, sizeof title, "From %s to %s", are_alike ? given->paths[from] : names[0],
@@ -234,12 +229,7 @@ int command_compare(int argc, char **argv)
         return fputs(USAGE, stdout) < 0;
 
     progress_display display = progress_start();
-    surfsim_context_params params;
-    surfsim_context_params_init(&params, sizeof params);
-    params.device = given.device;
-    params.progress = progress_update;
-    params.warning = progress_warning;
-    params.user = &display;
+    const surfsim_context_params params = progress_context_params(&display, given.device);
     surfsim_context *ctx;
     side sides[2] = {{0}};
     surfsim_status status = surfsim_context_create(&params, &ctx);

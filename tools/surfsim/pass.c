@@ -131,8 +131,7 @@ static void print_file(void *display, const char *path, const char *name, const 
 static int run(const options *given)
 {
     progress_display display = progress_start();
-    const surfsim_context_params params = {sizeof params, given->device, progress_update,
-                                           progress_warning, &display};
+    const surfsim_context_params params = progress_context_params(&display, given->device);
     surfsim_pass_files_params files = given->params;
     files.event = print_event;
     files.written = print_file;

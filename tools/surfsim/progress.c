@@ -1,12 +1,13 @@
 #include "progress.h"
 
+#include "core/clock.h"
+
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 /* One signal often comes twice at once: to the process, and to its group. */
@@ -15,23 +16,16 @@ static const double ECHO_S = 0.3;
 static atomic_bool is_interrupted;
 static sigset_t interrupts;
 
-static double clock_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
-
 /* A scheduler may repeat SIGTERM while a checkpoint is written, and has SIGKILL to follow. */
 static void *wait_for_interrupts(void *unused)
 {
     int number = 0;
     sigwait(&interrupts, &number);
     is_interrupted = true;
-    const double first_s = clock_s();
+    const double first_s = ss_clock_s();
     do
         sigwait(&interrupts, &number);
-    while (number != SIGINT || clock_s() - first_s < ECHO_S);
+    while (number != SIGINT || ss_clock_s() - first_s < ECHO_S);
     signal(SIGINT, SIG_DFL);
     pthread_sigmask(SIG_UNBLOCK, &interrupts, NULL);
     raise(SIGINT);
@@ -108,4 +102,15 @@ void progress_warning(void *user, const char *text)
 {
     progress_clear(user);
     fprintf(stderr, "surfsim: warning: %s\n", text);
+}
+
+surfsim_context_params progress_context_params(progress_display *display, const char *device)
+{
+    surfsim_context_params params;
+    surfsim_context_params_init(&params, sizeof params);
+    params.device = device;
+    params.progress = progress_update;
+    params.warning = progress_warning;
+    params.user = display;
+    return params;
 }

@@ -2,7 +2,7 @@
 #ifndef SURFSIM_TOOL_PROGRESS_H
 #define SURFSIM_TOOL_PROGRESS_H
 
-#include <stdbool.h>
+#include <surfsim/context.h>
 
 /* A bar on a terminal, and elsewhere one line for each stage. */
 typedef struct progress_display {
@@ -15,6 +15,9 @@ typedef struct progress_display {
  * Call it once, before any thread is started. */
 progress_display progress_start(void);
 void progress_clear(progress_display *display);
+
+/* For a context that reports to this display. */
+surfsim_context_params progress_context_params(progress_display *display, const char *device);
 
 /* The library's callbacks; `user` is the display. */
 void progress_stage(void *user, const char *name);

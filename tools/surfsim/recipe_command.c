@@ -88,12 +88,9 @@ static int load_and_act(const recipe_command *command, const recipe_options *opt
     /* Rank 0 speaks for all. */
     const bool speaks = cluster.rank == 0;
     display.is_terminal &= speaks;
-    surfsim_context_params context;
-    surfsim_context_params_init(&context, sizeof context);
-    context.device = options->device;
-    context.progress = progress_update;
-    context.warning = speaks ? progress_warning : NULL;
-    context.user = &display;
+    surfsim_context_params context = progress_context_params(&display, options->device);
+    if (!speaks)
+        context.warning = NULL;
     surfsim_recipe_params params;
     surfsim_recipe_params_init(&params, sizeof params);
     params.context = &context;

@@ -1,29 +1,21 @@
 /* surfsim reconstruct POINTS --out MESH [--depth N] */
 #include "commands.h"
+#include "core/ascii.h"
+#include "core/clock.h"
 #include "progress.h"
 #include "reconstruct_options.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <surfsim/io.h>
-#include <time.h>
-
-static bool has_suffix(const char *path, const char *suffix)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, suffix) == 0;
-}
 
 /* Stands still while kernels compile. */
 static double work_clock_s(const surfsim_context *ctx)
 {
     surfsim_counters counters = {.size = sizeof counters};
     surfsim_context_counters(ctx, &counters);
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec - counters.compile_s;
+    return ss_clock_s() - counters.compile_s;
 }
 
 static surfsim_status write_mesh(surfsim_context *ctx, const surfsim_reconstruction *result,
@@ -33,7 +25,7 @@ static surfsim_status write_mesh(surfsim_context *ctx, const surfsim_reconstruct
     surfsim_mesh_write_params params;
     surfsim_mesh_write_params_init(&params, sizeof params);
     params.values = &distances;
-    params.value_count = has_suffix(path, ".ply");
+    params.value_count = ss_ends_alike(path, ".ply");
     return surfsim_mesh_write(ctx, surfsim_reconstruction_mesh(result), path, &params);
 }
 
@@ -80,12 +72,7 @@ static surfsim_status reconstruct(surfsim_context *ctx, const reconstruct_option
 static int run(const reconstruct_options *options)
 {
     progress_display display = progress_start();
-    surfsim_context_params params;
-    surfsim_context_params_init(&params, sizeof params);
-    params.device = options->device;
-    params.progress = progress_update;
-    params.warning = progress_warning;
-    params.user = &display;
+    const surfsim_context_params params = progress_context_params(&display, options->device);
     surfsim_context *ctx;
     surfsim_mesh_file *file = NULL;
     surfsim_status status = surfsim_context_create(&params, &ctx);
@@ -108,7 +95,7 @@ int command_reconstruct(int argc, char **argv)
         return exit_status;
     if (options.wants_help)
         return puts(RECONSTRUCT_HELP) < 0;
-    if (!has_suffix(options.out, ".ply") && !has_suffix(options.out, ".stl"))
+    if (!ss_ends_alike(options.out, ".ply") && !ss_ends_alike(options.out, ".stl"))
         return refuse_usage("reconstruct", "--out must end in .ply or .stl, not \"%s\"",
                             options.out);
     if (is_same_file(options.points, options.out))

@@ -1,5 +1,6 @@
 /* Lends the host's own OpenCL buffer to a pass. */
 #include "bsp/bind.h"
+#include "core/params.h"
 
 #include <surfsim/opencl.h>
 

@@ -1,3 +1,4 @@
+#include "core/params.h"
 #include "geometry/compare/gauge.h"
 #include "geometry/compare/refine.h"
 

@@ -1,7 +1,7 @@
 /* An edge is halved if it is too long, whichever triangle it is met in, so no cracks open. */
 #include "geometry/compare/refine.h"
 
-#include "geometry/pace.h"
+#include "core/random.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,7 +35,7 @@ typedef struct refiner {
 static uint32_t middle_vertex(refiner *state, uint32_t a, uint32_t b, ss_vec3 at)
 {
     const uint32_t low = SS_MIN(a, b), high = SS_MAX(a, b);
-    const uint64_t hash = ((uint64_t)low << 32 | high) * UINT64_C(0x9E3779B97F4A7C15);
+    const uint64_t hash = ((uint64_t)low << 32 | high) * SS_GOLDEN_STEP;
     size_t slot = (size_t)((hash ^ hash >> 32) % state->slot_count);
     while (state->edges[slot].high &&
            (state->edges[slot].low != low || state->edges[slot].high != high))

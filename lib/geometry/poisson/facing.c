@@ -61,7 +61,7 @@ static surfsim_status add_up(surfsim_context *ctx, const ss_patches *level, bool
         sum->flux += area * (ss_dot(normal, centre) + patch->offset);
         if (is_last)
             note_outermost(patch, sum);
-        status = ss_heed_cancel(ctx, i);
+        status = ss_poll(ctx, i);
     }
     ss_buffer_unmap(ctx, &level->patches, mapped_patches);
     ss_buffer_unmap(ctx, &level->weights, mapped_weights);

@@ -131,14 +131,14 @@ static surfsim_status sort_pairs(surfsim_context *ctx, const ss_oriented_points 
         work->grades[pair] =
             sureness > 0 ? (uint8_t)((GRADES - 1) * sqrt(fmax(1 - sureness, 0))) : GRADES - 1;
         starts[work->grades[pair] + 1]++;
-        SS_TRY(ss_heed_cancel(ctx, pair));
+        SS_TRY(ss_poll(ctx, pair));
     }
     for (int grade = 0; grade < GRADES; grade++)
         starts[grade + 1] += starts[grade];
     for (size_t pair = 0; pair < count; pair++) {
         if (work->grades[pair] < GRADES - 1)
             work->pairs[starts[work->grades[pair]]++] = pair;
-        SS_TRY(ss_heed_cancel(ctx, pair));
+        SS_TRY(ss_poll(ctx, pair));
     }
     *kept = starts[GRADES - 1];
     return SURFSIM_OK;
@@ -161,7 +161,7 @@ static surfsim_status join_pieces(surfsim_context *ctx, const ss_oriented_points
         bool ignored;
         if (root_of(work->members, a, &ignored) != root_of(work->members, b, &ignored))
             join(work->members, a, b, agreement(cloud, a, b) < 0);
-        SS_TRY(ss_heed_cancel(ctx, at));
+        SS_TRY(ss_poll(ctx, at));
     }
     return SURFSIM_OK;
 }
@@ -186,13 +186,13 @@ static surfsim_status turn_pieces(surfsim_context *ctx, const ss_oriented_points
         sum->points = ss_add(sum->points, cloud->points[i]);
         sum->flux += ss_dot(cloud->normals[i], cloud->points[i]);
         sum->count++;
-        SS_TRY(ss_heed_cancel(ctx, i));
+        SS_TRY(ss_poll(ctx, i));
     }
     for (uint32_t i = 0; i < cloud->count; i++) {
         const uint32_t root = root_of(work->members, i, &is_opposed);
         if (root != cloud->count && points_inwards(&work->sums[root]))
             cloud->normals[i] = ss_scale(cloud->normals[i], -1);
-        SS_TRY(ss_heed_cancel(ctx, i));
+        SS_TRY(ss_poll(ctx, i));
     }
     return SURFSIM_OK;
 }

@@ -2,17 +2,11 @@
 #ifndef SS_POISSON_ORIENT_H
 #define SS_POISSON_ORIENT_H
 
-#include "geometry/pace.h"
+#include "core/error.h"
 #include "geometry/vec3.h"
 
 /* Listed for each point, itself included. */
 #define SS_ORIENT_NEIGHBOURS 12
-
-/* For a loop over points or pairs. The progress stays at the start of the stage. */
-static inline surfsim_status ss_heed_cancel(surfsim_context *ctx, size_t turn)
-{
-    return ss_progress_every(ctx, 1 << 16, turn, 0);
-}
 
 typedef struct ss_oriented_points {
     uint32_t count;

@@ -1,6 +1,7 @@
 #include "geometry/poisson/params.h"
 
 #include "cl/geometry/poisson/layout.h"
+#include "core/params.h"
 #include "geometry/mesh.h"
 
 #include <surfsim/tree.h>

@@ -42,7 +42,7 @@ static surfsim_status read_cloud(preparation *work)
     const poisson_patch *each = memory;
     surfsim_status status = SURFSIM_OK;
     for (uint32_t i = 0; i < cloud->count && status == SURFSIM_OK; i++) {
-        status = ss_heed_cancel(work->ctx, i);
+        status = ss_poll(work->ctx, i);
         cloud->points[i] = ss_widen(each[i].centre);
         cloud->normals[i] = ss_widen(each[i].normal);
     }

@@ -1,4 +1,5 @@
 /* The stages of a reconstruction, in order. */
+#include "core/params.h"
 #include "geometry/decimate.h"
 #include "geometry/poisson/contour.h"
 #include "geometry/poisson/facing.h"

@@ -76,7 +76,7 @@ static surfsim_status find_layers(surfsim_context *ctx, const ss_oriented_points
 {
     for (uint32_t i = 0; i < cloud->count; i++) {
         rings[i] = (uint8_t)(is_ringed(out, cloud, i, 1) | is_ringed(out, cloud, i, -1) << 1);
-        SS_TRY(ss_heed_cancel(ctx, i));
+        SS_TRY(ss_poll(ctx, i));
     }
     /* A narrow trench is ringed only from above, and a narrow ridge only from below. */
     uint32_t layered = 0;
@@ -87,7 +87,7 @@ static surfsim_status find_layers(surfsim_context *ctx, const ss_oriented_points
             kinds |= rings[near[k]];
         out->is_layered[i] = kinds == 3;
         layered += out->is_layered[i];
-        SS_TRY(ss_heed_cancel(ctx, i));
+        SS_TRY(ss_poll(ctx, i));
     }
     out->is_height_field = layered < MOST_LAYERED * cloud->count;
     return SURFSIM_OK;
@@ -158,7 +158,7 @@ surfsim_status ss_relief_fill(surfsim_context *ctx, const ss_relief *relief,
 {
     size_t count = 0;
     for (uint32_t top = 0; top < cloud->count; top++) {
-        SS_TRY(ss_heed_cancel(ctx, top));
+        SS_TRY(ss_poll(ctx, top));
         ss_vec3 descent = {0}, facing;
         if (!find_descent(relief, cloud, top, &descent, &facing))
             continue;

@@ -46,7 +46,7 @@ static surfsim_status measure(surfsim_context *ctx, const cloud *given, ss_sampl
     samples->bounds = SS_EMPTY_BOX;
     samples->has_normals = given->normals != NULL;
     for (size_t i = 0; i < given->count; i++) {
-        SS_TRY(ss_heed_cancel(ctx, i));
+        SS_TRY(ss_poll(ctx, i));
         if (is_used(given, i)) {
             samples->bounds = ss_box_with(samples->bounds, given->points[i]);
             samples->count++;
@@ -100,7 +100,7 @@ static surfsim_status upload(surfsim_context *ctx, const cloud *given, const ss_
     poisson_patch *next = memory;
     surfsim_status status = SURFSIM_OK;
     for (size_t i = 0; i < given->count && status == SURFSIM_OK; i++) {
-        status = ss_heed_cancel(ctx, i);
+        status = ss_poll(ctx, i);
         if (!is_used(given, i))
             continue;
         const ss_vec3 p = ss_in_cube(samples, given->points[i]);

@@ -43,9 +43,4 @@ static inline ss_vec3 ss_in_cube(const ss_samples *samples, ss_vec3 point)
     return ss_scale(ss_sub(point, samples->corner), 1 / samples->side);
 }
 
-static inline ss_vec3 ss_widen(const float xyz[3])
-{
-    return (ss_vec3){xyz[0], xyz[1], xyz[2]};
-}
-
 #endif

@@ -49,9 +49,7 @@ static surfsim_status relax(surfsim_context *ctx, ss_relaxation plan, ss_bricks 
                               SS_BUFFER(system->gain), SS_FLOAT((float)momentum),
                               SS_FLOAT((float)stride), SS_BUFFER(level->field),
                               SS_BUFFER(system->other)));
-        const ss_buffer next = system->other;
-        system->other = level->field;
-        level->field = next;
+        ss_buffer_swap(&system->other, &level->field);
         const double next_ratio = 1 / (2 * middle / radius - ratio);
         momentum = next_ratio * ratio;
         stride = 2 * next_ratio / radius;

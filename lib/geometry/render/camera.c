@@ -1,5 +1,7 @@
 #include "geometry/render/camera.h"
 
+#include "core/params.h"
+
 enum {
     MOST_PIXELS_ACROSS = 8192,
     BEST_QUALITY = 16,

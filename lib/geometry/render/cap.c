@@ -144,7 +144,7 @@ static surfsim_status fill_strip(const sweep *s, double from_v, double to_v)
 static int compare_levels(const void *a, const void *b)
 {
     const double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
+    return SS_ORDER(first, second);
 }
 
 static int compare_sides(const void *a, const void *b)

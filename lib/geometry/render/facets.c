@@ -1,5 +1,7 @@
 #include "geometry/render/facets.h"
 
+#include "core/memory.h"
+
 #include <stdlib.h>
 
 enum {
@@ -22,10 +24,7 @@ surfsim_status ss_facets_append(surfsim_context *ctx, ss_facets *facets, const s
         return SURFSIM_OK;
     if (facets->count == facets->capacity) {
         const size_t capacity = facets->capacity + facets->capacity / 2 + 256;
-        ss_facet *items = ss_realloc(ctx, facets->items, capacity, sizeof *items);
-        if (!items)
-            return SURFSIM_ERR_MEMORY;
-        facets->items = items;
+        SS_TRY(SS_RESIZE(ctx, facets->items, capacity));
         facets->capacity = capacity;
     }
     facets->items[facets->count++] = *facet;

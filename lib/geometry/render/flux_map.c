@@ -1,4 +1,5 @@
 /* Photon maps as the public API has them: maps of the flux of particles that stick or bounce. */
+#include "core/params.h"
 #include "geometry/render/photons.h"
 
 #include <stdlib.h>

@@ -1,6 +1,9 @@
 /* Scenes: meshes with their materials, cut and capped. */
 #include "geometry/render/scene.h"
 
+#include "core/memory.h"
+#include "core/params.h"
+
 #include <stdlib.h>
 
 /* Shares of the scene's extent. Each mesh's caps lie a step behind those of the one before. Glass
@@ -139,21 +142,14 @@ static void spread_ramp(const surfsim_material_params *p, ss_ramp *out)
 static surfsim_status put_materials(surfsim_scene *scene, const surfsim_material_params *p)
 {
     const size_t index = scene->mesh_count;
-    ss_material *materials =
-        ss_realloc(scene->ctx, scene->materials, 2 * (index + 1), sizeof *materials);
-    if (!materials)
-        return SURFSIM_ERR_MEMORY;
-    scene->materials = materials;
-    ss_ramp *ramps = ss_realloc(scene->ctx, scene->ramps, index + 1, sizeof *ramps);
-    if (!ramps)
-        return SURFSIM_ERR_MEMORY;
-    scene->ramps = ramps;
-    materials[2 * index] = device_material(p, p->colour, scene->mesh_count);
-    materials[2 * index + 1] =
+    SS_TRY(SS_RESIZE(scene->ctx, scene->materials, 2 * (index + 1)));
+    SS_TRY(SS_RESIZE(scene->ctx, scene->ramps, index + 1));
+    scene->materials[2 * index] = device_material(p, p->colour, scene->mesh_count);
+    scene->materials[2 * index + 1] =
         device_material(p, isnan(p->cut_colour[0]) ? p->colour : p->cut_colour, scene->mesh_count);
-    ramps[index] = (ss_ramp){0};
+    scene->ramps[index] = (ss_ramp){0};
     if (p->field)
-        spread_ramp(p, &ramps[index]);
+        spread_ramp(p, &scene->ramps[index]);
     return SURFSIM_OK;
 }
 

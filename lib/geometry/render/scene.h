@@ -40,13 +40,6 @@ void ss_scene_release_device(surfsim_scene *scene);
     SS_KD_ARGUMENTS((scene)->tree), SS_BUFFER((scene)->finishes),                                  \
         SS_BUFFER((scene)->device_materials), SS_BUFFER((scene)->device_ramps)
 
-static inline void ss_store_vec3(ss_vec3 value, float out[3])
-{
-    out[0] = (float)value.x;
-    out[1] = (float)value.y;
-    out[2] = (float)value.z;
-}
-
 static inline ss_vec3 ss_in_frame(const ss_kd_frame *frame, const double xyz[3])
 {
     return ss_scale(ss_sub((ss_vec3){xyz[0], xyz[1], xyz[2]}, frame->origin), 1 / frame->unit);

@@ -1,5 +1,6 @@
 /* Notes how the large nodes hang together, and at the end lays out the tree: the large nodes, then
  * the subtrees, both depth first, so that the order in which they were built leaves no trace. */
+#include "core/memory.h"
 #include "geometry/tree/builder.h"
 
 #include <stdlib.h>
@@ -11,29 +12,13 @@ enum {
     MAX_NODES = 1 << 30
 };
 
-static surfsim_status reserve(surfsim_context *ctx, void *list, size_t *room, size_t needed,
-                              size_t item_bytes)
-{
-    if (needed <= *room)
-        return SURFSIM_OK;
-    void *items;
-    memcpy(&items, list, sizeof items);
-    items = ss_realloc(ctx, items, 2 * needed, item_bytes);
-    if (!items)
-        return SURFSIM_ERR_MEMORY;
-    memcpy(list, &items, sizeof items);
-    *room = 2 * needed;
-    return SURFSIM_OK;
-}
-
 surfsim_status ss_kd_make_room(ss_kd_builder *builder, uint32_t count)
 {
-    SS_TRY(reserve(builder->ctx, &builder->top, &builder->top_room,
-                   builder->top_count + (size_t)TOP_NODES_PER_TASK * count, sizeof *builder->top));
-    SS_TRY(reserve(builder->ctx, &builder->subtrees, &builder->subtree_room,
-                   builder->subtree_count + count, sizeof *builder->subtrees));
-    return reserve(builder->ctx, &builder->pieces, &builder->piece_room, builder->piece_count + 1,
-                   sizeof *builder->pieces);
+    SS_TRY(SS_RESERVE(builder->ctx, builder->top, builder->top_room,
+                      builder->top_count + (size_t)TOP_NODES_PER_TASK * count));
+    SS_TRY(SS_RESERVE(builder->ctx, builder->subtrees, builder->subtree_room,
+                      builder->subtree_count + count));
+    return SS_RESERVE(builder->ctx, builder->pieces, builder->piece_room, builder->piece_count + 1);
 }
 
 uint32_t ss_kd_note_split(ss_kd_builder *builder, uint32_t slot, uint32_t axis, float plane)

@@ -105,8 +105,9 @@ static surfsim_status upload_rays(const ss_kd_search *search, size_t first, ss_k
     for (size_t i = first; i < first + batch->count; i++, ray += batch->stride) {
         const ss_vec3 origin = ss_kd_into(&frame, ss_kd_point(search->xyz, i));
         const ss_vec3 direction = ss_kd_direction(search->directions, i);
-        ss_kd_store(ray, ss_add(origin, ss_scale(direction, ss_kd_head_start(origin, direction))));
-        ss_kd_store(ray + 3, direction);
+        ss_store_vec3(ss_add(origin, ss_scale(direction, ss_kd_head_start(origin, direction))),
+                      ray);
+        ss_store_vec3(direction, ray + 3);
     }
     ss_buffer_unmap(ctx, &batch->queries, mapped);
     return SURFSIM_OK;

@@ -33,7 +33,7 @@ surfsim_status ss_kd_upload(surfsim_context *ctx, const ss_kd_frame *frame, cons
     for (size_t first = 0; first < count && status == SURFSIM_OK; first += POINTS_AT_ONCE) {
         const size_t end = SS_MIN(first + POINTS_AT_ONCE, count);
         for (size_t i = first; i < end; i++)
-            ss_kd_store((float *)floats + 3 * i, ss_kd_into(&own, ss_kd_point(xyz, i)));
+            ss_store_vec3(ss_kd_into(&own, ss_kd_point(xyz, i)), (float *)floats + 3 * i);
         if (end < count)
             status = ss_progress(ctx, fraction);
     }

@@ -27,13 +27,6 @@ static inline ss_vec3 ss_kd_into(const ss_kd_frame *frame, ss_vec3 point)
     return ss_scale(ss_sub(point, frame->origin), 1 / frame->unit);
 }
 
-static inline void ss_kd_store(float *to, ss_vec3 point)
-{
-    to[0] = (float)point.x;
-    to[1] = (float)point.y;
-    to[2] = (float)point.z;
-}
-
 /* Of length 1, whatever the length of a finite direction but 0. */
 static inline ss_vec3 ss_kd_direction(const double *directions, size_t index)
 {

@@ -1,4 +1,6 @@
 /* Creates and describes public trees. */
+#include "core/memory.h"
+#include "core/params.h"
 #include "geometry/mesh.h"
 #include "geometry/tree/builder.h"
 #include "geometry/tree/state.h"

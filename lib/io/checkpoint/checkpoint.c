@@ -1,5 +1,6 @@
 #include "io/checkpoint/checkpoint.h"
 
+#include "core/clock.h"
 #include "io/checkpoint/inputs.h"
 #include "io/folder.h"
 
@@ -51,7 +52,7 @@ static void store_facts(ssio_container *file, run_facts *facts)
 static void store_progress(ssio_container *file, const ssio_checkpoint *checkpoint)
 {
     ssio_job *job = checkpoint->job;
-    double run_s = job->earlier_s + ssio_clock_s() - job->started_s;
+    double run_s = job->earlier_s + ss_clock_s() - job->started_s;
     ssio_container_section(file, SUMMARY_TAG);
     SSIO_STORE(file, job->resume_count);
     SSIO_STORE(file, run_s);
@@ -171,7 +172,7 @@ surfsim_status ssio_checkpoint_open(ssio_job *job, const ssio_checkpoint_kind *k
 static void wind_clock(ssio_checkpoint *checkpoint, double patience_s)
 {
     checkpoint->patience_s = patience_s;
-    checkpoint->due_s = patience_s > 0 ? ssio_clock_s() + patience_s : INFINITY;
+    checkpoint->due_s = patience_s > 0 ? ss_clock_s() + patience_s : INFINITY;
 }
 
 static surfsim_status put_back(ssio_checkpoint *checkpoint)
@@ -266,7 +267,7 @@ surfsim_status ssio_checkpoint_poll(ssio_job *job, surfsim_status status)
     job->stop_at_s = 0;
     if (status != SURFSIM_PAUSED && !was_timed)
         SSIO_TRY(status);
-    if (!saves(job) || ssio_clock_s() < checkpoint->due_s)
+    if (!saves(job) || ss_clock_s() < checkpoint->due_s)
         return SURFSIM_OK;
     char place[PLACE_BYTES];
     SSIO_TRY(checkpoint->kind->locate(checkpoint->run, place, sizeof place));

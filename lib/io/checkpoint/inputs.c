@@ -1,5 +1,6 @@
 #include "io/checkpoint/inputs.h"
 
+#include "core/memory.h"
 #include "io/file.h"
 
 #include <stdlib.h>
@@ -32,13 +33,7 @@ static void digest_file(const char *path, ssio_input *input)
 static surfsim_status add_value(surfsim_context *ctx, ssio_inputs *inputs, const char *recipe_path,
                                 const char *key, const char *text)
 {
-    if (inputs->count == inputs->capacity) {
-        const size_t capacity = 2 * inputs->count + 32;
-        ssio_input *grown = ssio_realloc(ctx, inputs->items, capacity, sizeof *grown);
-        if (!grown)
-            return SURFSIM_ERR_MEMORY;
-        *inputs = (ssio_inputs){grown, inputs->count, capacity};
-    }
+    SSIO_TRY(SS_RESERVE(ctx, inputs->items, inputs->capacity, inputs->count + 1));
     ssio_input *input = &inputs->items[inputs->count++];
     *input = (ssio_input){.key = ssio_copy_text(ctx, key, strlen(key)),
                           .text = ssio_copy_text(ctx, text, strlen(text))};

@@ -1,7 +1,8 @@
 #include "io/checkpoint/state.h"
 
+#include "core/params.h"
 #include "io/folder.h"
-#include "io/params.h"
+#include "io/report.h"
 
 #define NOTES_TAG "NOTE"
 
@@ -98,7 +99,7 @@ static surfsim_status read_arguments(surfsim_context *ctx, const char *path,
                          "the checkpoint gives its size as %zu; set it to the struct's sizeof",
                          given->size);
     *full = (surfsim_checkpoint){0};
-    return ssio_params_read(ctx, full, sizeof *full, given);
+    return ss_params_read(ctx, full, sizeof *full, given);
 }
 
 surfsim_status surfsim_checkpoint_write(surfsim_context *ctx, const char *path,

@@ -33,7 +33,7 @@ static uint32_t z_curve_key(dxf_box box, dxf_box all)
 static int compare_items(const void *first, const void *second)
 {
     const dxf_boxed *a = first, *b = second;
-    return a->key != b->key ? DXF_ORDER(a->key, b->key) : DXF_ORDER(a->id, b->id);
+    return a->key != b->key ? SS_ORDER(a->key, b->key) : SS_ORDER(a->id, b->id);
 }
 
 static dxf_box bound(dxf_box_tree *tree, size_t node, size_t first, size_t count)

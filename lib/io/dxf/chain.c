@@ -116,7 +116,7 @@ static int compare_keys(const entry *a, const entry *b, size_t count)
 {
     for (size_t n = 0; n < count; n++)
         if (a->keys[n] != b->keys[n])
-            return DXF_ORDER(a->keys[n], b->keys[n]);
+            return SS_ORDER(a->keys[n], b->keys[n]);
     return 0;
 }
 
@@ -124,7 +124,7 @@ static int compare_entries(const void *first, const void *second)
 {
     const entry *a = first, *b = second;
     const int order = compare_keys(a, b, SSIO_COUNT(a->keys));
-    return order ? order : DXF_ORDER(a->id, b->id);
+    return order ? order : SS_ORDER(a->id, b->id);
 }
 
 static surfsim_status sort_entries(chain *c, size_t count)

@@ -111,16 +111,8 @@ static inline const char *dxf_place_word(const dxf_drawing *drawing)
               dxf_place_word(drawing), (unsigned long)(place), __VA_ARGS__)
 #define dxf_fail(...) dxf_fail_as(SURFSIM_ERR_ARGUMENT, __VA_ARGS__)
 
-/* Makes room for item number `count` of `array`, which is NULL if memory ran out. */
-#define DXF_GROW(ctx, array, count, capacity)                                                      \
-    (((array) = ssio_dxf_grow(ctx, array, count, &(capacity), sizeof *(array)))                    \
-         ? SURFSIM_OK                                                                              \
-         : SURFSIM_ERR_MEMORY)
-
 /* tags.c */
 
-void *ssio_dxf_grow(surfsim_context *ctx, void *array, size_t count, size_t *capacity,
-                    size_t item_bytes);
 /* Reads the file, text or binary, into tags. Comments and extended data are left out. */
 surfsim_status ssio_dxf_read_tags(dxf_drawing *drawing);
 bool ssio_dxf_is_number(int32_t code);

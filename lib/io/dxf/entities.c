@@ -29,8 +29,8 @@ static surfsim_status draw_arc(dxf_pen *pen)
     const dxf_tags tags = pen->entity->tags;
     SSIO_TRY(ssio_dxf_enter_plane(pen));
     return draw_conic(pen, (dxf_point){fabs(ssio_dxf_number(tags, DXF_RADIUS, 0)), 0}, 1,
-                      ssio_dxf_number(tags, DXF_START_ANGLE, 0) * SSIO_RADIANS_PER_DEGREE,
-                      ssio_dxf_number(tags, DXF_END_ANGLE, 360) * SSIO_RADIANS_PER_DEGREE);
+                      ssio_dxf_number(tags, DXF_START_ANGLE, 0) * SS_RADIANS_PER_DEGREE,
+                      ssio_dxf_number(tags, DXF_END_ANGLE, 360) * SS_RADIANS_PER_DEGREE);
 }
 
 static surfsim_status draw_ellipse(dxf_pen *pen)

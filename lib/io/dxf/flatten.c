@@ -21,8 +21,7 @@ static surfsim_status check_numbers(const dxf_drawing *d, dxf_tags tags)
 /* Right angles are exact, so that edges stay along the axes. */
 static dxf_point unit_vector(double angle_deg)
 {
-    const dxf_point u =
-        dxf_turned((dxf_point){1, 0}, fmod(angle_deg, 360) * SSIO_RADIANS_PER_DEGREE);
+    const dxf_point u = dxf_turned((dxf_point){1, 0}, fmod(angle_deg, 360) * SS_RADIANS_PER_DEGREE);
     return fabs(remainder(angle_deg, 90)) < 1e-10 ? (dxf_point){round(u.x), round(u.y)} : u;
 }
 

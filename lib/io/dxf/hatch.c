@@ -24,7 +24,7 @@ enum {
 /* A hatch gives the true angles of an ellipse's ends, where an ELLIPSE gives parameters. */
 static double parameter_at(double angle_deg, double ratio)
 {
-    const double angle = angle_deg * SSIO_RADIANS_PER_DEGREE;
+    const double angle = angle_deg * SS_RADIANS_PER_DEGREE;
     return angle + remainder(atan2(sin(angle), ratio * cos(angle)) - angle, DXF_TURN);
 }
 

@@ -31,8 +31,8 @@ typedef struct nest {
 static int larger_first(const void *first, const void *second)
 {
     const outline *a = first, *b = second;
-    const int order = DXF_ORDER(fabs(b->area_um2), fabs(a->area_um2));
-    return order ? order : DXF_ORDER(a->region.ring.points, b->region.ring.points);
+    const int order = SS_ORDER(fabs(b->area_um2), fabs(a->area_um2));
+    return order ? order : SS_ORDER(a->region.ring.points, b->region.ring.points);
 }
 
 static surfsim_status list_outlines(nest *s, const dxf_paths *set, size_t first)
@@ -59,7 +59,7 @@ static surfsim_status list_outlines(nest *s, const dxf_paths *set, size_t first)
 
 static int higher_first(const void *a, const void *b)
 {
-    return DXF_ORDER(*(const uint32_t *)b, *(const uint32_t *)a);
+    return SS_ORDER(*(const uint32_t *)b, *(const uint32_t *)a);
 }
 
 static bool nearly_holds(const outline *outer, const outline *inner)
@@ -195,9 +195,9 @@ static surfsim_status add_polygon(nest *s, const turn *turns, size_t count, ssio
 static int compare_turns(const void *first, const void *second)
 {
     const turn *a = first, *b = second;
-    return a->polygon != b->polygon   ? DXF_ORDER(a->polygon, b->polygon)
-           : a->cluster != b->cluster ? DXF_ORDER(a->cluster, b->cluster)
-                                      : DXF_ORDER(a->outline, b->outline);
+    return a->polygon != b->polygon   ? SS_ORDER(a->polygon, b->polygon)
+           : a->cluster != b->cluster ? SS_ORDER(a->cluster, b->cluster)
+                                      : SS_ORDER(a->outline, b->outline);
 }
 
 /* Holes are visited in the tree's order, which keeps the lines between them short. */

@@ -1,5 +1,7 @@
 #include "io/dxf/paths.h"
 
+#include "core/memory.h"
+
 #include <stdlib.h>
 
 /* Far below any feature, and above the rounding of coordinates on a wafer. */
@@ -12,8 +14,8 @@ static bool is_same_point(dxf_point a, dxf_point b)
 
 surfsim_status ssio_dxf_begin_path(surfsim_context *ctx, dxf_paths *set, dxf_path like)
 {
-    SSIO_TRY(DXF_GROW(ctx, set->paths, set->count, set->capacity));
-    SSIO_TRY(DXF_GROW(ctx, set->points, set->point_count, set->point_capacity));
+    SSIO_TRY(SS_RESERVE(ctx, set->paths, set->capacity, set->count + 1));
+    SSIO_TRY(SS_RESERVE(ctx, set->points, set->point_capacity, set->point_count + 1));
     set->paths[set->count++] = (dxf_path){set->point_count, 0, like.place, like.is_mirrored};
     return SURFSIM_OK;
 }
@@ -23,7 +25,7 @@ surfsim_status ssio_dxf_add_point(surfsim_context *ctx, dxf_paths *set, dxf_poin
     dxf_path *path = &set->paths[set->count - 1];
     if (path->count > 0 && is_same_point(point, set->points[set->point_count - 1]))
         return SURFSIM_OK;
-    SSIO_TRY(DXF_GROW(ctx, set->points, set->point_count, set->point_capacity));
+    SSIO_TRY(SS_RESERVE(ctx, set->points, set->point_capacity, set->point_count + 1));
     set->points[set->point_count++] = point;
     path->count++;
     return SURFSIM_OK;

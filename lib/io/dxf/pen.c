@@ -78,7 +78,8 @@ static double magnification(const dxf_frame *frame)
            2;
 }
 
-size_t ssio_dxf_chord_count(const dxf_pen *pen, double radius, double sweep)
+/* The chords that an arc of this radius and sweep needs, where the pen is now. */
+static size_t chord_count(const dxf_pen *pen, double radius, double sweep)
 {
     /* A chord over the angle a strays by r a² / 8. Whole quarters keep a circle's extent exact. */
     const double radius_um = radius * magnification(&pen->frame);
@@ -90,8 +91,7 @@ size_t ssio_dxf_chord_count(const dxf_pen *pen, double radius, double sweep)
 surfsim_status ssio_dxf_arc(dxf_pen *pen, dxf_point centre, dxf_point major, dxf_point minor,
                             double start, double sweep)
 {
-    const size_t count =
-        ssio_dxf_chord_count(pen, fmax(dxf_length(major), dxf_length(minor)), sweep);
+    const size_t count = chord_count(pen, fmax(dxf_length(major), dxf_length(minor)), sweep);
     if (pen->only_counts)
         return ssio_dxf_count(pen, (double)count + 1);
     for (size_t n = 0; n <= count; n++) {
@@ -130,7 +130,7 @@ size_t ssio_dxf_segment_chords(const dxf_pen *pen, dxf_point from, dxf_point to,
         return 1;
     const double sweep = 4 * atan(bulge);
     const double radius = dxf_distance(from, to) / fabs(2 * sin(sweep / 2));
-    return ssio_dxf_chord_count(pen, radius + offset, sweep);
+    return chord_count(pen, radius + offset, sweep);
 }
 
 void ssio_dxf_end(dxf_pen *pen, bool is_closed)

@@ -56,8 +56,6 @@ surfsim_status ssio_dxf_count(dxf_pen *pen, double vertices);
 surfsim_status ssio_dxf_line_to(dxf_pen *pen, dxf_point point);
 /* The first and second points of `tags`. */
 surfsim_status ssio_dxf_line(dxf_pen *pen, dxf_tags tags);
-/* The chords that an arc of this radius and sweep needs, where the pen is now. */
-size_t ssio_dxf_chord_count(const dxf_pen *pen, double radius, double sweep);
 /* centre + major cos t + minor sin t, for t from `start` over `sweep`, with both ends. */
 surfsim_status ssio_dxf_arc(dxf_pen *pen, dxf_point centre, dxf_point major, dxf_point minor,
                             double start, double sweep);

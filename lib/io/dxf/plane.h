@@ -6,10 +6,8 @@
 
 #include <math.h>
 
-#define DXF_TURN (360 * SSIO_RADIANS_PER_DEGREE)
+#define DXF_TURN (360 * SS_RADIANS_PER_DEGREE)
 #define DXF_EMPTY_BOX ((dxf_box){{INFINITY, INFINITY}, {-INFINITY, -INFINITY}})
-/* For qsort: -1, 0 or 1. */
-#define DXF_ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 typedef struct dxf_point {
     double x, y;

@@ -1,5 +1,6 @@
 /* Polylines, whose segments may be arcs. One with a width is a stroke: a filled band along each
  * segment, and a wedge outside each corner. */
+#include "core/memory.h"
 #include "io/dxf/pen.h"
 
 #include <stdlib.h>
@@ -44,7 +45,7 @@ static surfsim_status read_vertices(const dxf_drawing *d, dxf_tags rest, int32_t
         line->has_width = line->has_width || v.half_widths[0] > 0 || v.half_widths[1] > 0;
         if (line->count > 0 && dxf_distance(v.at, line->vertices[line->count - 1].at) == 0)
             line->count--;
-        SSIO_TRY(DXF_GROW(d->ctx, line->vertices, line->count, line->capacity));
+        SSIO_TRY(SS_RESERVE(d->ctx, line->vertices, line->capacity, line->count + 1));
         line->vertices[line->count++] = v;
     }
     if (line->is_closed && line->count > 1 &&

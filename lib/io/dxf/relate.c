@@ -34,11 +34,6 @@ static int side_of(dxf_drawing *d, dxf_point point, dxf_region *region)
     return winding ? DXF_PARTLY_INSIDE : DXF_PARTLY_OUTSIDE;
 }
 
-static int compare_shares(const void *a, const void *b)
-{
-    return DXF_ORDER(*(const double *)a, *(const double *)b);
-}
-
 /* Cuts an edge where the edges just found cross it, and looks at the middle of each part. */
 static surfsim_status add_sides_of_edge(dxf_drawing *d, dxf_point from, dxf_point to,
                                         dxf_region *region, int *sides)
@@ -59,7 +54,7 @@ static surfsim_status add_sides_of_edge(dxf_drawing *d, dxf_point from, dxf_poin
             cuts[count++] = share;
     }
     cuts[count++] = 1;
-    qsort(cuts, count, sizeof *cuts, compare_shares);
+    qsort(cuts, count, sizeof *cuts, ss_compare_doubles);
     *sides |= side_of(d, from, region);
     surfsim_status status = SURFSIM_OK;
     for (size_t n = 1; n < count && *sides != BOTH_SIDES && status == SURFSIM_OK; n++) {

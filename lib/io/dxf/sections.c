@@ -1,4 +1,5 @@
 /* Groups a DXF file's tags into its header, blocks and entities. */
+#include "core/memory.h"
 #include "io/dxf/dxf.h"
 #include "io/words.h"
 
@@ -42,7 +43,7 @@ static surfsim_status add_entity(dxf_drawing *d, dxf_block *owner, dxf_tags tags
     SSIO_TRY(ssio_pace_items(d->pace, 1));
     if (is_a(tags.first, "SEQEND") || is_on_paper || ssio_dxf_integer(tags, INVISIBLE, 0))
         return SURFSIM_OK;
-    SSIO_TRY(DXF_GROW(d->ctx, d->entities, d->entity_count, d->entity_capacity));
+    SSIO_TRY(SS_RESERVE(d->ctx, d->entities, d->entity_capacity, d->entity_count + 1));
     d->entities[d->entity_count++] = (dxf_entity){.tags = tags, .tail_end = rest->first};
     owner->count++;
     return SURFSIM_OK;
@@ -53,7 +54,7 @@ static surfsim_status read_blocks(dxf_drawing *d, dxf_tags rest)
     dxf_block *open = NULL;
     for (dxf_tags tags; ssio_dxf_next_run(&rest, DXF_TYPE, &tags);) {
         if (is_a(tags.first, "BLOCK")) {
-            SSIO_TRY(DXF_GROW(d->ctx, d->blocks, d->block_count, d->block_capacity));
+            SSIO_TRY(SS_RESERVE(d->ctx, d->blocks, d->block_capacity, d->block_count + 1));
             open = &d->blocks[d->block_count++];
             *open = (dxf_block){
                 .name = ssio_dxf_text(tags, DXF_NAME, ""), .tags = tags, .first = d->entity_count};
@@ -99,7 +100,7 @@ static surfsim_status read_section(dxf_drawing *d, dxf_tags section, dxf_tags *r
 
 static int compare_blocks(const void *a, const void *b)
 {
-    return ssio_compare_words(((const dxf_block *)a)->name, ((const dxf_block *)b)->name);
+    return ss_compare_words(((const dxf_block *)a)->name, ((const dxf_block *)b)->name);
 }
 
 surfsim_status ssio_dxf_read_sections(dxf_drawing *d)

@@ -1,4 +1,5 @@
 /* A DXF file is a list of tags: a group code, and a value whose type follows from the code. */
+#include "core/memory.h"
 #include "io/dxf/dxf.h"
 #include "io/file.h"
 #include "io/words.h"
@@ -54,23 +55,11 @@ bool ssio_dxf_is_number(int32_t code)
     return type != TEXT && type != BYTES;
 }
 
-void *ssio_dxf_grow(surfsim_context *ctx, void *array, size_t count, size_t *capacity,
-                    size_t item_bytes)
-{
-    if (array && count < *capacity)
-        return array;
-    *capacity = 2 * count + 16;
-    void *grown = ssio_realloc(ctx, array, *capacity, item_bytes);
-    if (!grown)
-        free(array);
-    return grown;
-}
-
 static surfsim_status add_tag(dxf_drawing *d, dxf_tag tag)
 {
     if (tag.code >= COMMENT)
         return SURFSIM_OK;
-    SSIO_TRY(DXF_GROW(d->ctx, d->tags, d->tag_count, d->tag_capacity));
+    SSIO_TRY(SS_RESERVE(d->ctx, d->tags, d->tag_capacity, d->tag_count + 1));
     d->tags[d->tag_count++] = tag;
     return SURFSIM_OK;
 }

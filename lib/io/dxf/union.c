@@ -34,7 +34,7 @@ static double x_at(const edge *e, double y)
 static int compare_edges(const void *first, const void *second)
 {
     const edge *a = first, *b = second;
-    return a->low.y != b->low.y ? DXF_ORDER(a->low.y, b->low.y) : DXF_ORDER(a->low.x, b->low.x);
+    return a->low.y != b->low.y ? SS_ORDER(a->low.y, b->low.y) : SS_ORDER(a->low.x, b->low.x);
 }
 
 static surfsim_status list_edges(sweep *s, const dxf_ring *rings, size_t ring_count)
@@ -48,7 +48,7 @@ static surfsim_status list_edges(sweep *s, const dxf_ring *rings, size_t ring_co
     for (size_t r = 0; r < ring_count; r++)
         for (size_t n = 0; n < rings[r].count; n++) {
             const dxf_point a = rings[r].points[n], b = dxf_after(rings[r], n);
-            const int rise = DXF_ORDER(b.y, a.y);
+            const int rise = SS_ORDER(b.y, a.y);
             if (rise != 0)
                 s->edges[s->count++] = (edge){
                     .low = rise > 0 ? a : b, .high = rise > 0 ? b : a, .ring = r, .rise = rise};

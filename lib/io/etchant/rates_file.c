@@ -1,4 +1,5 @@
 /* Reads measured plane rates from a CSV file, and fits an etchant to them. */
+#include "core/path.h"
 #include "io/etchant/cells.h"
 #include "io/etchant/header.h"
 #include "io/file.h"
@@ -173,7 +174,7 @@ static surfsim_status read_table(reader *r, const char *text)
 
 static surfsim_status fit(const reader *r, surfsim_etchant **out)
 {
-    const char *slash = strrchr(r->path, '/'), *file_name = slash ? slash + 1 : r->path;
+    const char *file_name = ss_file_name(r->path);
     const char *dot = strrchr(file_name, '.');
     const size_t stem_length =
         dot && dot > file_name ? (size_t)(dot - file_name) : strlen(file_name);

@@ -2,6 +2,7 @@
  * no draw is lost at a bound. The covariance is used through its Cholesky factor. */
 #include "io/fit/evolution.h"
 
+#include "core/random.h"
 #include "io/report.h"
 
 #include <math.h>
@@ -31,19 +32,17 @@ struct ssio_evolution {
     vector normals[SSIO_MAX_POPULATION], steps[SSIO_MAX_POPULATION]; /* step = factor * normal */
 };
 
-/* Between 0 and 1, and never either; Vigna's SplitMix64. */
+/* Between 0 and 1, and never either. */
 static double draw_uniform(uint64_t *state)
 {
-    uint64_t bits = *state += 0x9E3779B97F4A7C15U;
-    bits = (bits ^ (bits >> 30)) * 0xBF58476D1CE4E5B9U;
-    bits = (bits ^ (bits >> 27)) * 0x94D049BB133111EBU;
-    return ldexp((double)((bits ^ (bits >> 31)) >> 12) + 0.5, -52);
+    *state += SS_GOLDEN_STEP;
+    return ldexp((double)(ss_scramble(*state) >> 12) + 0.5, -52);
 }
 
 static double draw_normal(uint64_t *state)
 {
     const double radius = sqrt(-2 * log(draw_uniform(state)));
-    return radius * cos(360 * SSIO_RADIANS_PER_DEGREE * draw_uniform(state));
+    return radius * cos(360 * SS_RADIANS_PER_DEGREE * draw_uniform(state));
 }
 
 static void weigh_parents(ssio_evolution *search)

@@ -1,4 +1,5 @@
 /* Writes the fitted recipe so that it runs from the folder of results. */
+#include "core/path.h"
 #include "io/file.h"
 #include "io/fit/state.h"
 
@@ -71,11 +72,11 @@ static surfsim_status reroute_files(const ssio_fitting *fit, const ssio_node *pa
 /* Their path holds from the working folder, not from the recipe's. */
 static surfsim_status name_measurements(const ssio_fitting *fit)
 {
-    const char *file = fit->params->measurements, *slash = strrchr(file, '/');
+    const char *file = fit->params->measurements;
     char *way = NULL;
     SSIO_TRY(find_way_to_folder_of(fit->job, file, &way));
     surfsim_status status =
-        ssio_node_set_text(fit->job->ctx, fit->measurements_node, slash ? slash + 1 : file);
+        ssio_node_set_text(fit->job->ctx, fit->measurements_node, ss_file_name(file));
     if (status == SURFSIM_OK)
         status = reroute_files(fit, NULL, fit->measurements_node, way);
     free(way);

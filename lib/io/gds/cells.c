@@ -42,7 +42,7 @@ static int compare_cells(const void *left, const void *right)
 {
     const gds_name *a = &((const gds_cell *)left)->name, *b = &((const gds_cell *)right)->name;
     const int order = memcmp(a->text, b->text, a->length < b->length ? a->length : b->length);
-    return order != 0 ? order : (a->length > b->length) - (a->length < b->length);
+    return order != 0 ? order : SS_ORDER(a->length, b->length);
 }
 
 static gds_cell *find_cell(const gds_library *lib, gds_name name)

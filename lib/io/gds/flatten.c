@@ -39,8 +39,8 @@ static placement nested(const placement *parent, const gds_element *reference)
         p.angle_deg = parent->angle_deg + (parent->mirrored ? -p.angle_deg : p.angle_deg);
     /* Writers that hold angles in radians leave right angles a few bits off. */
     const bool square = fabs(remainder(p.angle_deg, 90)) < 1e-10;
-    const double cosine = cos(p.angle_deg * (GDS_PI / 180)),
-                 sine = sin(p.angle_deg * (GDS_PI / 180));
+    const double cosine = cos(p.angle_deg * SS_RADIANS_PER_DEGREE),
+                 sine = sin(p.angle_deg * SS_RADIANS_PER_DEGREE);
     p.cosine = p.magnification * (square ? round(cosine) : cosine);
     p.sine = p.magnification * (square ? round(sine) : sine);
     return p;

@@ -7,7 +7,6 @@
 #include "io/pace.h"
 
 #define GDS_NO_CELL SIZE_MAX
-#define GDS_PI 3.14159265358979323846
 
 enum {
     GDS_DEEPEST_NESTING = 256,

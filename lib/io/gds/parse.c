@@ -1,5 +1,6 @@
 /* The records of a GDSII stream. Each has a length of two bytes, a type, a data type and its data,
  * all with the most significant byte first. */
+#include "core/memory.h"
 #include "io/gds/gds.h"
 
 #include <math.h>
@@ -172,14 +173,7 @@ static const char *fault_of(const gds_element *e, bool has_layer)
 
 static surfsim_status add_element(gds_library *lib, const gds_element *element)
 {
-    if (lib->element_count == lib->element_capacity) {
-        const size_t capacity = 2 * lib->element_capacity + 64;
-        gds_element *grown = ssio_realloc(lib->ctx, lib->elements, capacity, sizeof *grown);
-        if (!grown)
-            return SURFSIM_ERR_MEMORY;
-        lib->elements = grown;
-        lib->element_capacity = capacity;
-    }
+    SSIO_TRY(SS_RESERVE(lib->ctx, lib->elements, lib->element_capacity, lib->element_count + 1));
     lib->elements[lib->element_count++] = *element;
     return SURFSIM_OK;
 }
@@ -212,14 +206,7 @@ static bool starts_element(uint8_t type)
 
 static surfsim_status add_cell(gds_library *lib, const gds_cell *cell)
 {
-    if (lib->cell_count == lib->cell_capacity) {
-        const size_t capacity = 2 * lib->cell_capacity + 16;
-        gds_cell *grown = ssio_realloc(lib->ctx, lib->cells, capacity, sizeof *grown);
-        if (!grown)
-            return SURFSIM_ERR_MEMORY;
-        lib->cells = grown;
-        lib->cell_capacity = capacity;
-    }
+    SSIO_TRY(SS_RESERVE(lib->ctx, lib->cells, lib->cell_capacity, lib->cell_count + 1));
     lib->cells[lib->cell_count++] = *cell;
     return SURFSIM_OK;
 }

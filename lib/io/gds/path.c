@@ -70,7 +70,7 @@ static void put_side(pen *p, bool round_end)
     const point end = spine_point(p, p->spine_count - 1);
     const point u = heading(p, p->spine_count - 2, &length);
     for (int chord = 0; chord < (round_end ? GDS_ROUND_END_CHORDS : 1); chord++) {
-        const double angle = GDS_PI * chord / GDS_ROUND_END_CHORDS;
+        const double angle = SS_PI * chord / GDS_ROUND_END_CHORDS;
         put(p, end, u, p->half_width * sin(angle), p->half_width * cos(angle));
     }
 }

@@ -98,7 +98,7 @@ static surfsim_status check_size(const ssio_raster_source *source, const ssio_fr
 static void warn_of_web_mercator(const ssio_raster_source *source, const ssio_frame *frame)
 {
     const double y = (frame->south + frame->north) / 2 / EARTH_RADIUS_M, stretch = cosh(y);
-    const double longitude_deg = middle_x(frame) / EARTH_RADIUS_M / SSIO_RADIANS_PER_DEGREE;
+    const double longitude_deg = middle_x(frame) / EARTH_RADIUS_M / SS_RADIANS_PER_DEGREE;
     if (stretch > 1.01)
         ssio_warn(source->ctx,
                   "%s is in Web Mercator, which makes lengths there %.0f%% too long. Project it "

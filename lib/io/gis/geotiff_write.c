@@ -1,4 +1,5 @@
 /* Layers as GeoTIFFs in deflated tiles. */
+#include "core/memory.h"
 #include "io/file.h"
 #include "io/gis/raster.h"
 #include "io/report.h"
@@ -67,24 +68,11 @@ static void gather(tiling *tiles, tile_part part)
                part.first + row * part.pitch_bytes, part.row_bytes);
 }
 
-static surfsim_status make_room(surfsim_context *ctx, tiling *tiles, size_t bytes)
-{
-    if (tiles->packed_bytes + bytes <= tiles->capacity)
-        return SURFSIM_OK;
-    const size_t capacity = 2 * (tiles->packed_bytes + bytes);
-    unsigned char *grown = ssio_realloc(ctx, tiles->packed, capacity, 1);
-    if (!grown)
-        return SURFSIM_ERR_MEMORY;
-    tiles->packed = grown;
-    tiles->capacity = capacity;
-    return SURFSIM_OK;
-}
-
 static surfsim_status pack_tile(surfsim_context *ctx, tiling *tiles, size_t index)
 {
     const size_t tile_bytes = TILE_CELLS * tiles->cell_bytes;
     uLongf size = compressBound(tile_bytes);
-    SSIO_TRY(make_room(ctx, tiles, size));
+    SSIO_TRY(SS_RESERVE(ctx, tiles->packed, tiles->capacity, tiles->packed_bytes + size));
     unsigned char *packed = tiles->packed + tiles->packed_bytes;
     const tile_part part = find_part(tiles, index);
     const bool even = is_even(part, tiles->cell_bytes);

@@ -1,6 +1,6 @@
 #include "io/gis/json_file.h"
 
-#include "io/c_locale.h"
+#include "core/c_locale.h"
 #include "io/file.h"
 #include "io/input.h"
 #include "io/report.h"
@@ -60,9 +60,9 @@ static size_t feed(void *buffer, size_t room, void *user)
     feeder *in = user;
     if (in->fed - in->reported >= BYTES_BETWEEN_REPORTS) {
         in->reported = in->fed;
-        ssio_c_locale_leave(in->host_locale);
+        ss_c_locale_leave(in->host_locale);
         in->status = ssio_read_progress(in->ctx, (double)in->fed, (double)in->length);
-        in->host_locale = ssio_c_locale_enter();
+        in->host_locale = ss_c_locale_enter();
     }
     if (in->status != SURFSIM_OK)
         return 0;
@@ -76,9 +76,9 @@ static surfsim_status parse(feeder in, const char *path, json_t **root)
 {
     SSIO_TRY(check_size(in.ctx, path, in.text, in.length));
     json_error_t error;
-    in.host_locale = ssio_c_locale_enter();
+    in.host_locale = ss_c_locale_enter();
     *root = json_load_callback(feed, &in, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
-    ssio_c_locale_leave(in.host_locale);
+    ss_c_locale_leave(in.host_locale);
     if (*root && in.status == SURFSIM_OK)
         return SURFSIM_OK;
     json_decref(*root);

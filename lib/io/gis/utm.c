@@ -33,8 +33,8 @@ void ssio_project_to_utm(int epsg, double xy[2])
                             13 * n2 / 48 - 3 * n3 / 5 + 557 * n4 / 1440,
                             61 * n3 / 240 - 103 * n4 / 140, 49561 * n4 / 161280};
     const int zone = epsg % 100;
-    const double longitude = (xy[0] - (6 * zone - 183)) * SSIO_RADIANS_PER_DEGREE;
-    const double sine = sin(xy[1] * SSIO_RADIANS_PER_DEGREE), eccentricity = 2 * sqrt(n) / (1 + n);
+    const double longitude = (xy[0] - (6 * zone - 183)) * SS_RADIANS_PER_DEGREE;
+    const double sine = sin(xy[1] * SS_RADIANS_PER_DEGREE), eccentricity = 2 * sqrt(n) / (1 + n);
     const double conformal = sinh(atanh(sine) - eccentricity * atanh(eccentricity * sine));
     const double along = atan2(conformal, cos(longitude));
     const double across = atanh(sin(longitude) / hypot(1, conformal));

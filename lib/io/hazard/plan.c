@@ -33,7 +33,7 @@ static int compare_longest_first(const void *left, const void *right)
     const double larger_m3 =
         ssio_lava_rates_volume_m3(&a->rates) - ssio_lava_rates_volume_m3(&b->rates);
     const double lead = longer_s != 0 ? longer_s : larger_m3;
-    return lead > 0 ? -1 : lead < 0 ? 1 : (a->number > b->number) - (a->number < b->number);
+    return lead > 0 ? -1 : lead < 0 ? 1 : SS_ORDER(a->number, b->number);
 }
 
 static surfsim_status read_classes(ssio_job *job, const ssio_node *list, ssio_hazard_plan *plan)

@@ -1,5 +1,6 @@
 #include "io/hazard/results.h"
 
+#include "core/path.h"
 #include "io/file.h"
 #include "io/picture/map_picture.h"
 
@@ -45,8 +46,7 @@ static surfsim_status write_picture(surfsim_context *ctx, const char *path, cons
                 "Chance of cover by the next eruption: %zu vent%s, %zu class%s", plan->vents.count,
                 plan->vents.count == 1 ? "" : "s", plan->class_count,
                 plan->class_count == 1 ? "" : "es");
-    const char *slash = strrchr(grid->job->path, '/');
-    const ssio_map_picture picture = {.title = slash ? slash + 1 : grid->job->path,
+    const ssio_map_picture picture = {.title = ss_file_name(grid->job->path),
                                       .subtitle = subtitle,
                                       .terrain = &setting->terrain,
                                       .layer = {grid->values, SURFSIM_FLOAT64},

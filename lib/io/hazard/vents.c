@@ -1,5 +1,6 @@
 #include "io/hazard/vents.h"
 
+#include "core/memory.h"
 #include "io/lava/keys.h"
 
 #include <math.h>
@@ -17,13 +18,10 @@ surfsim_status ssio_hazard_add_vent(const ssio_vent_source *source, const double
     if (vents->count == SSIO_MOST_ERUPTIONS)
         return ssio_node_fail(ctx, source->place, "there are over %d vents; give a wider spacing",
                               SSIO_MOST_ERUPTIONS);
-    ssio_hazard_vent *items = ssio_lava_grow(ctx, vents->items, vents->count, sizeof *items);
-    if (!items)
-        return SURFSIM_ERR_MEMORY;
-    vents->items = items;
+    SSIO_TRY(SS_RESERVE_NEXT(ctx, vents->items, vents->count));
     SSIO_TRY(SSIO_ALLOC(ctx, vent.xy_m, 2 * point_count));
     memcpy(vent.xy_m, xy_m, 2 * point_count * sizeof *xy_m);
-    items[vents->count++] = vent;
+    vents->items[vents->count++] = vent;
     return SURFSIM_OK;
 }
 

@@ -1,3 +1,4 @@
+#include "core/memory.h"
 #include "io/lava/keys.h"
 
 #include <math.h>
@@ -66,17 +67,13 @@ static surfsim_status add_barrier(void *user, const ssio_feature *shape)
         SSIO_TRY(ssio_lava_read_property(item->ctx, shape, &properties[i]));
     SSIO_TRY(check_barrier(item, shape, &barrier.shape));
 
-    ssio_lava_barrier *grown =
-        ssio_lava_grow(item->ctx, setting->barriers, setting->barrier_count, sizeof *grown);
-    if (!grown)
-        return SURFSIM_ERR_MEMORY;
-    setting->barriers = grown;
+    SSIO_TRY(SS_RESERVE_NEXT(item->ctx, setting->barriers, setting->barrier_count));
     double *xy_m;
     SSIO_TRY(SSIO_ALLOC(item->ctx, xy_m, 2 * shape->point_count));
     barrier.shape.xy_m = memcpy(xy_m, shape->xy_m, 2 * shape->point_count * sizeof *xy_m);
     barrier.shape.point_count = shape->point_count;
     barrier.shape.filled = shape->kind == SSIO_FEATURE_POLYGON;
-    grown[setting->barrier_count++] = barrier;
+    setting->barriers[setting->barrier_count++] = barrier;
     return SURFSIM_OK;
 }
 

@@ -55,10 +55,3 @@ void ssio_lava_warn(ssio_job *job, const ssio_node *node, const char *format, ..
     ssio_warn(job->ctx, "%s", text);
     job->place = earlier;
 }
-
-/* The capacity is the count rounded up to a power of two. */
-void *ssio_lava_grow(surfsim_context *ctx, void *items, size_t count, size_t item_bytes)
-{
-    const bool is_full = (count & (count - 1)) == 0;
-    return is_full ? ssio_realloc(ctx, items, count ? 2 * count : 1, item_bytes) : items;
-}

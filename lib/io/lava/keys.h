@@ -42,9 +42,6 @@ surfsim_status ssio_lava_blame(surfsim_context *ctx, const ssio_node *node, surf
 __attribute__((format(printf, 3, 4))) void ssio_lava_warn(ssio_job *job, const ssio_node *node,
                                                           const char *format, ...);
 
-/* Makes room for one more in an array that only this function has grown. NULL as ssio_realloc. */
-void *ssio_lava_grow(surfsim_context *ctx, void *items, size_t count, size_t item_bytes);
-
 /* Receives a shape, which lasts as long as the call. */
 typedef surfsim_status ssio_shape_fn(void *user, const ssio_feature *shape);
 

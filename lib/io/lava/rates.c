@@ -1,4 +1,5 @@
 /* The forms of a vent's `rate`. */
+#include "core/memory.h"
 #include "io/input.h"
 #include "io/lava/keys.h"
 
@@ -15,15 +16,10 @@ typedef struct rate_keys {
 surfsim_status ssio_lava_rates_add(surfsim_context *ctx, ssio_lava_rates *rates, double time_s,
                                    double rate_m3_per_s)
 {
-    double **arrays[] = {&rates->times_s, &rates->rates_m3_per_s};
-    for (int i = 0; i < 2; i++) {
-        double *grown = ssio_lava_grow(ctx, *arrays[i], rates->count, sizeof *grown);
-        if (!grown)
-            return SURFSIM_ERR_MEMORY;
-        *arrays[i] = grown;
-        grown[rates->count] = i == 0 ? time_s : rate_m3_per_s;
-    }
-    rates->count++;
+    SSIO_TRY(SS_RESERVE_NEXT(ctx, rates->times_s, rates->count));
+    SSIO_TRY(SS_RESERVE_NEXT(ctx, rates->rates_m3_per_s, rates->count));
+    rates->times_s[rates->count] = time_s;
+    rates->rates_m3_per_s[rates->count++] = rate_m3_per_s;
     return SURFSIM_OK;
 }
 

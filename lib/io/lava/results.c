@@ -1,6 +1,7 @@
 /* The files that a lava recipe leaves. */
 #include "io/lava/results.h"
 
+#include "core/path.h"
 #include "io/gis/geojson.h"
 
 #include <stdlib.h>
@@ -70,9 +71,8 @@ static surfsim_status write_picture(surfsim_context *ctx, const char *path, cons
     ssio_format(subtitle, sizeof subtitle, "After %.3g %s: %s m³ on %.3g km²%s",
                 info->time_s / (in_days ? 86400 : 3600), in_days ? "days" : "h", volume,
                 (double)info->covered_cells * cell_m * cell_m / 1e6, fitness);
-    const char *slash = strrchr(run->job->path, '/');
     const ssio_map_picture picture = {
-        .title = slash ? slash + 1 : run->job->path, .subtitle = subtitle, .layer = file->layer};
+        .title = ss_file_name(run->job->path), .subtitle = subtitle, .layer = file->layer};
     return ssio_lava_draw(ctx, path, run->plan, info->time_s, picture);
 }
 

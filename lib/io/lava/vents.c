@@ -1,3 +1,4 @@
+#include "core/memory.h"
 #include "io/input.h"
 #include "io/lava/keys.h"
 
@@ -88,20 +89,6 @@ surfsim_status ssio_lava_check_vent_shape(surfsim_context *ctx, const ssio_raste
     return SURFSIM_OK;
 }
 
-static surfsim_status make_room(surfsim_context *ctx, ssio_lava_plan *plan)
-{
-    surfsim_vent *vents = ssio_lava_grow(ctx, plan->vents, plan->vent_count, sizeof *vents);
-    if (!vents)
-        return SURFSIM_ERR_MEMORY;
-    plan->vents = vents;
-    const ssio_node **nodes =
-        ssio_lava_grow(ctx, plan->vent_nodes, plan->vent_count, sizeof(const ssio_node *));
-    if (!nodes)
-        return SURFSIM_ERR_MEMORY;
-    plan->vent_nodes = nodes;
-    return SURFSIM_OK;
-}
-
 static surfsim_status add_vent(void *user, const ssio_feature *shape)
 {
     vent_reader *reader = user;
@@ -123,7 +110,8 @@ static surfsim_status add_vent(void *user, const ssio_feature *shape)
             "there are more than %d vents, or they have more than %d points and times in all",
             MAX_VENTS, MAX_VENT_PAIRS);
     SSIO_TRY(ssio_item_progress(ctx, plan->vent_count, MAX_VENTS));
-    SSIO_TRY(make_room(ctx, plan));
+    SSIO_TRY(SS_RESERVE_NEXT(ctx, plan->vents, plan->vent_count));
+    SSIO_TRY(ss_reserve_next(ctx, &plan->vent_nodes, plan->vent_count, sizeof(const ssio_node *)));
     double *xy_m;
     SSIO_TRY(SSIO_ALLOC(ctx, xy_m, 2 * (shape->point_count + count)));
     memcpy(xy_m, shape->xy_m, 2 * shape->point_count * sizeof *xy_m);
@@ -149,11 +137,9 @@ static surfsim_status list_ids(surfsim_context *ctx, const ssio_raster *ids, id_
             return ssio_node_fail(ctx, grid->node,
                                   "%s has an id in more than %d cells; is it the grid of vents?",
                                   grid->node->text, MAX_VENTS);
-        id_cell *cells = ssio_lava_grow(ctx, grid->cells, grid->count, sizeof *cells);
-        if (!cells)
-            return SURFSIM_ERR_MEMORY;
-        grid->cells = cells;
-        cells[grid->count++] = (id_cell){cell % columns, cell / columns, ids->values[cell], false};
+        SSIO_TRY(SS_RESERVE_NEXT(ctx, grid->cells, grid->count));
+        grid->cells[grid->count++] =
+            (id_cell){cell % columns, cell / columns, ids->values[cell], false};
     }
     return SURFSIM_OK;
 }

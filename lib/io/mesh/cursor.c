@@ -1,5 +1,6 @@
 #include "io/mesh/cursor.h"
 
+#include "core/ascii.h"
 #include "io/decimal.h"
 
 #include <string.h>
@@ -32,7 +33,7 @@ bool ssio_take_word(ssio_cursor *cursor, const char *word)
 {
     const char *at = cursor->at;
     for (; *word; word++, at++)
-        if (*at != *word && !(*at >= 'A' && *at <= 'Z' && *at - 'A' + 'a' == *word))
+        if (*at != *word && ss_lower(*at) != *word)
             return false;
     if (!ssio_ends_word(*at))
         return false;

@@ -1,7 +1,8 @@
 /* A deviation as a coloured PLY file, or as a picture. */
 #include "io/mesh/deviation_map.h"
 
-#include "io/params.h"
+#include "core/params.h"
+#include "io/report.h"
 #include "io/words.h"
 
 #include <math.h>
@@ -15,7 +16,7 @@ static const surfsim_deviation_map_params default_params = {
 
 void surfsim_deviation_map_params_init(surfsim_deviation_map_params *params, size_t size)
 {
-    ssio_params_init(params, size, &default_params, sizeof default_params);
+    ss_struct_write(params, size, &default_params, sizeof default_params);
 }
 
 ssio_colour ssio_diverging_ramp(double share)
@@ -23,10 +24,7 @@ ssio_colour ssio_diverging_ramp(double share)
     static const ssio_colour stops[] = {{36, 70, 160},   {64, 136, 204},  {150, 198, 228},
                                         {236, 236, 230}, {246, 186, 130}, {226, 104, 64},
                                         {166, 24, 40}};
-    const size_t last = SSIO_COUNT(stops) - 1;
-    const double position = (fmin(fmax(share, -1), 1) + 1) / 2 * (double)last;
-    const size_t below = position < (double)last ? (size_t)position : last - 1;
-    return ssio_mix(stops[below], stops[below + 1], (float)(position - (double)below));
+    return ssio_along_stops(stops, SSIO_COUNT(stops), (share + 1) / 2);
 }
 
 /* A round number. A few stray points must not leave the rest of the map blank. */
@@ -81,7 +79,7 @@ surfsim_status surfsim_deviation_write_map(surfsim_context *ctx, const surfsim_d
     if (!ctx || !deviation || !path)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_deviation_write_map was given NULL");
     surfsim_deviation_map_params full = default_params;
-    SSIO_TRY(ssio_params_read(ctx, &full, sizeof full, params));
+    SSIO_TRY(ss_params_read(ctx, &full, sizeof full, params));
     if (!(full.range >= 0 && isfinite(full.range)))
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "range is %g; it must be finite and 0 or more",
                          full.range);

@@ -40,8 +40,8 @@ typedef struct spot {
 /* Where a point lies to the right, upwards and towards the eye. */
 static void project(const surfsim_render_params *view, const double *xyz, double seen[3])
 {
-    const double a = view->azimuth_deg * SSIO_RADIANS_PER_DEGREE;
-    const double e = view->elevation_deg * SSIO_RADIANS_PER_DEGREE;
+    const double a = view->azimuth_deg * SS_RADIANS_PER_DEGREE;
+    const double e = view->elevation_deg * SS_RADIANS_PER_DEGREE;
     const double x = xyz[0] - view->centre[0], y = xyz[1] - view->centre[1];
     const double z = xyz[2] - view->centre[2], away = y * cos(a) - x * sin(a);
     seen[0] = x * cos(a) + y * sin(a);

@@ -1,5 +1,7 @@
 #include "io/mesh/soup.h"
 
+#include "core/memory.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,10 +30,7 @@ surfsim_status ssio_array_reserve(const ssio_soup *soup, ssio_array *array, size
                          UINT32_MAX - 1);
     const size_t doubled = array->capacity < UINT32_MAX / 2 ? 2 * array->capacity : UINT32_MAX - 1;
     const size_t capacity = count > doubled ? count : doubled;
-    void *grown = ssio_realloc(soup->ctx, array->items, capacity, item_bytes);
-    if (!grown)
-        return SURFSIM_ERR_MEMORY;
-    array->items = grown;
+    SSIO_TRY(ss_resize(soup->ctx, &array->items, capacity, item_bytes));
     array->capacity = capacity;
     return SURFSIM_OK;
 }

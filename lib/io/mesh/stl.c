@@ -1,4 +1,5 @@
 /* STL lists the corners of each triangle. Those at one place become one vertex. */
+#include "core/random.h"
 #include "io/mesh/cursor.h"
 
 #include <stdlib.h>
@@ -24,7 +25,7 @@ static uint32_t *find_slot(const welder *table, const double xyz[3])
     memcpy(bits, xyz, sizeof bits);
     for (int axis = 0; axis < 3; axis++) {
         hash ^= bits[axis];
-        hash = (hash ^ hash >> 32) * UINT64_C(0x9E3779B97F4A7C15);
+        hash = (hash ^ hash >> 32) * SS_GOLDEN_STEP;
     }
     const unsigned char *held = table->soup->vertices.items;
     const size_t mask = ((size_t)1 << table->slot_bits) - 1;

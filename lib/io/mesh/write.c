@@ -1,8 +1,9 @@
 /* Meshes as binary PLY and STL files. Coordinates are float32 where that will do, since it is the
  * only kind that Gmsh reads. */
+#include "core/params.h"
 #include "io/file.h"
 #include "io/pace.h"
-#include "io/params.h"
+#include "io/report.h"
 #include "io/words.h"
 
 #include <float.h>
@@ -47,7 +48,7 @@ static const surfsim_mesh_write_params default_params = {.size = sizeof default_
 
 void surfsim_mesh_write_params_init(surfsim_mesh_write_params *params, size_t size)
 {
-    ssio_params_init(params, size, &default_params, sizeof default_params);
+    ss_struct_write(params, size, &default_params, sizeof default_params);
 }
 
 static const double *corner_of(const mesh_arrays *mesh, size_t triangle, size_t corner)
@@ -272,7 +273,7 @@ surfsim_status surfsim_mesh_write(surfsim_context *ctx, const surfsim_mesh *mesh
     if (!ctx || !mesh || !path)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_mesh_write was given NULL");
     mesh_arrays arrays = {.pace = &(ssio_pace){.ctx = ctx}, .params = default_params};
-    SSIO_TRY(ssio_params_read(ctx, &arrays.params, sizeof arrays.params, params));
+    SSIO_TRY(ss_params_read(ctx, &arrays.params, sizeof arrays.params, params));
     SSIO_TRY(check_values(ctx, &arrays.params));
     arrays.vertices = surfsim_mesh_vertices(mesh, &arrays.vertex_count);
     arrays.triangles = surfsim_mesh_triangles(mesh, &arrays.triangle_count);

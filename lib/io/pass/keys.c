@@ -1,4 +1,5 @@
 /* Reads the passes of a recipe. */
+#include "core/memory.h"
 #include "io/file.h"
 #include "io/pass/steps.h"
 #include "io/words.h"
@@ -134,12 +135,9 @@ surfsim_status ssio_read_pass(ssio_job *job, const ssio_node *map, size_t owner,
         return ssio_node_fail(job->ctx, map,
                               "this recipe runs a pass, which is code and can do whatever a "
                               "program can; if you trust it, add --allow-passes");
-    ssio_recipe_pass *items =
-        ssio_realloc(job->ctx, passes->items, passes->count + 1, sizeof *items);
-    if (!items)
-        return SURFSIM_ERR_MEMORY;
-    passes->items = items;
-    items[passes->count++] = (ssio_recipe_pass){.node = map, .owner = owner, .first = INFINITY};
+    SSIO_TRY(SS_RESIZE(job->ctx, passes->items, passes->count + 1));
+    passes->items[passes->count++] =
+        (ssio_recipe_pass){.node = map, .owner = owner, .first = INFINITY};
     return read_keys(job, clock, passes);
 }
 

@@ -1,7 +1,8 @@
 /* Runs a pass on arrays in files. */
+#include "core/params.h"
 #include "io/file.h"
-#include "io/params.h"
 #include "io/pass/origins.h"
+#include "io/report.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,7 +15,7 @@ static const surfsim_pass_files_params defaults = {.size = sizeof defaults};
 
 void surfsim_pass_files_params_init(surfsim_pass_files_params *params, size_t size)
 {
-    ssio_params_init(params, size, &defaults, sizeof defaults);
+    ss_struct_write(params, size, &defaults, sizeof defaults);
 }
 
 typedef struct file_run {
@@ -158,7 +159,7 @@ surfsim_status surfsim_pass_run_files(surfsim_context *ctx, const char *path,
     if (!folder || !folder[0])
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "the folder for the results has no name");
     file_run run = {.ctx = ctx, .params = defaults, .folder = folder};
-    SSIO_TRY(ssio_params_read(ctx, &run.params, sizeof run.params, params));
+    SSIO_TRY(ss_params_read(ctx, &run.params, sizeof run.params, params));
     surfsim_status status = prepare(&run, path);
     if (status == SURFSIM_OK)
         status = run_and_write(&run);

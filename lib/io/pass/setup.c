@@ -1,8 +1,10 @@
 /* Reads a pass and what is given to it. */
 #include "io/pass/setup.h"
 
+#include "core/memory.h"
+#include "core/params.h"
 #include "io/file.h"
-#include "io/params.h"
+#include "io/report.h"
 #include "io/words.h"
 
 #include <math.h>
@@ -22,7 +24,7 @@ surfsim_status surfsim_module_read(surfsim_context *ctx, const char *path,
     *out = NULL;
     surfsim_module_params full;
     surfsim_module_params_init(&full, sizeof full);
-    SSIO_TRY(ssio_params_read(ctx, &full, sizeof full, params));
+    SSIO_TRY(ss_params_read(ctx, &full, sizeof full, params));
     full.file = path;
     char *text;
     SSIO_TRY(ssio_read_text(ctx, path, MAX_SOURCE_BYTES, &text));
@@ -79,7 +81,8 @@ surfsim_status ssio_pass_setup_read(surfsim_context *ctx, const char *path, cons
     return status;
 }
 
-const ssio_pass_input *ssio_pass_setup_find(const ssio_pass_setup *setup, const char *name)
+/* NULL if nothing is given for that name. */
+static const ssio_pass_input *find_input(const ssio_pass_setup *setup, const char *name)
 {
     for (size_t i = setup->input_count; i-- > 0;)
         if (strcmp(setup->inputs[i].name, name) == 0)
@@ -89,18 +92,14 @@ const ssio_pass_input *ssio_pass_setup_find(const ssio_pass_setup *setup, const 
 
 static surfsim_status add_input(surfsim_context *ctx, ssio_pass_setup *setup, const char *name)
 {
-    ssio_pass_input *inputs =
-        ssio_realloc(ctx, setup->inputs, setup->input_count + 1, sizeof *inputs);
-    if (!inputs)
-        return SURFSIM_ERR_MEMORY;
-    setup->inputs = inputs;
-    ssio_pass_input *input = &inputs[setup->input_count++];
+    SSIO_TRY(SS_RESIZE(ctx, setup->inputs, setup->input_count + 1));
+    ssio_pass_input *input = &setup->inputs[setup->input_count++];
     *input = (ssio_pass_input){0};
     ssio_format(input->name, sizeof input->name, "%s", name);
     return SURFSIM_OK;
 }
 
-bool ssio_names_mesh_file(const char *path)
+static bool names_mesh_file(const char *path)
 {
     static const char *const suffixes[] = {".ply", ".stl", ".obj", ".xyz"};
     for (size_t i = 0; i < SSIO_COUNT(suffixes); i++)
@@ -112,15 +111,15 @@ bool ssio_names_mesh_file(const char *path)
 surfsim_status ssio_pass_setup_add_file(surfsim_context *ctx, ssio_pass_setup *setup,
                                         const char *name, const char *path)
 {
-    if (ssio_pass_setup_find(setup, name))
+    if (find_input(setup, name))
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s is given twice", name);
     SSIO_TRY(add_input(ctx, setup, name));
     ssio_pass_input *input = &setup->inputs[setup->input_count - 1];
     input->path = ssio_copy_text(ctx, path, strlen(path));
     if (!input->path)
         return SURFSIM_ERR_MEMORY;
-    return ssio_names_mesh_file(path) ? surfsim_mesh_file_read(ctx, path, &input->mesh)
-                                      : ssio_npy_read(ctx, path, &input->array, &input->memory);
+    return names_mesh_file(path) ? surfsim_mesh_file_read(ctx, path, &input->mesh)
+                                 : ssio_npy_read(ctx, path, &input->array, &input->memory);
 }
 
 /* Gives its end, or NULL if no number starts there. */

@@ -37,7 +37,6 @@ surfsim_status ssio_pass_setup_read(surfsim_context *ctx, const char *path, cons
                                     bool is_checked, ssio_pass_setup *out);
 surfsim_status ssio_pass_translate(surfsim_context *ctx, const ssio_pass_setup *setup,
                                    surfsim_module **out);
-bool ssio_names_mesh_file(const char *path);
 /* A .npy file, or a mesh or points. */
 surfsim_status ssio_pass_setup_add_file(surfsim_context *ctx, ssio_pass_setup *setup,
                                         const char *name, const char *path);
@@ -45,8 +44,6 @@ surfsim_status ssio_pass_setup_add_file(surfsim_context *ctx, ssio_pass_setup *s
  * that name, or else to the latest. */
 surfsim_status ssio_pass_setup_add_numbers(surfsim_context *ctx, ssio_pass_setup *setup,
                                            const char *name, const char *text, bool is_new);
-/* NULL if nothing is given for that name. */
-const ssio_pass_input *ssio_pass_setup_find(const ssio_pass_setup *setup, const char *name);
 void ssio_pass_setup_release(ssio_pass_setup *setup);
 
 typedef struct ssio_pass_parameter {

@@ -40,6 +40,21 @@ static inline ssio_colour ssio_mix(ssio_colour from, ssio_colour to, float share
                          from.blue + (to.blue - from.blue) * share};
 }
 
+/* The colour at a position from 0 to count - 1 along evenly spaced stops. */
+static inline ssio_colour ssio_between_stops(const ssio_colour *stops, size_t count,
+                                             double position)
+{
+    const size_t below = position < (double)(count - 1) ? (size_t)position : count - 2;
+    return ssio_mix(stops[below], stops[below + 1], (float)(position - (double)below));
+}
+
+/* The same by the share of the way, which is held within 0 and 1. NaN counts as 0. */
+static inline ssio_colour ssio_along_stops(const ssio_colour *stops, size_t count, double share)
+{
+    const double held = share > 1 ? 1 : share > 0 ? share : 0;
+    return ssio_between_stops(stops, count, held * (double)(count - 1));
+}
+
 void ssio_canvas_blend(ssio_canvas *canvas, int x, int y, ssio_colour colour, float opacity);
 void ssio_canvas_fill(ssio_canvas *canvas, ssio_box box, ssio_colour colour, float opacity);
 /* A line one pixel wide, just outside the box. */

@@ -120,12 +120,7 @@ ssio_colour ssio_ramp(double share)
 {
     static const ssio_colour stops[] = {{226, 228, 226}, {164, 208, 200}, {98, 176, 190},
                                         {70, 142, 186},  {62, 108, 172},  {60, 74, 144}};
-    const size_t last = SSIO_COUNT(stops) - 1;
-    if (!(share > 0) || share >= 1)
-        return stops[share >= 1 ? last : 0];
-    const double position = share * (double)last;
-    const size_t below = (size_t)position;
-    return ssio_mix(stops[below], stops[below + 1], (float)(position - (double)below));
+    return ssio_along_stops(stops, SSIO_COUNT(stops), share);
 }
 
 void ssio_draw_ramp(ssio_canvas *canvas, ssio_box box, double most)

@@ -35,7 +35,7 @@ static void draw_arc(pen *writer, const double arc[6])
 {
     const int steps = (int)ceil(fabs(arc[5] - arc[4]) / ARC_STEP_DEG);
     for (int i = 0; i <= steps; i++) {
-        const double angle = (arc[4] + (arc[5] - arc[4]) * i / steps) * SSIO_RADIANS_PER_DEGREE;
+        const double angle = (arc[4] + (arc[5] - arc[4]) * i / steps) * SS_RADIANS_PER_DEGREE;
         draw_to(writer, arc[0] + arc[2] * cos(angle), arc[1] + arc[3] * sin(angle));
     }
 }

@@ -97,6 +97,5 @@ ssio_colour ssio_class_colour(const ssio_classes *classes, int index)
     if (index == classes->count - 1)
         return stops[last];
     const double position = (double)index * (double)last / (classes->count - 1);
-    const size_t below = (size_t)position;
-    return ssio_mix(stops[below], stops[below + 1], (float)(position - (double)below));
+    return ssio_between_stops(stops, SSIO_COUNT(stops), position);
 }

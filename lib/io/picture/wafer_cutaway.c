@@ -1,7 +1,8 @@
 /* A cut-away's parameters, and its scene: which body gets which look. */
 #include "io/picture/wafer_cutaway.h"
 
-#include "io/params.h"
+#include "core/params.h"
+#include "io/report.h"
 #include "io/words.h"
 
 #include <math.h>
@@ -24,7 +25,7 @@ static const surfsim_cutaway_params defaults = {
 
 void surfsim_cutaway_params_init(surfsim_cutaway_params *params, size_t size)
 {
-    ssio_params_init(params, size, &defaults, sizeof defaults);
+    ss_struct_write(params, size, &defaults, sizeof defaults);
 }
 
 static surfsim_status check_point(surfsim_context *ctx, const surfsim_wafer *wafer,
@@ -47,7 +48,7 @@ surfsim_status ssio_cutaway_params_read(surfsim_context *ctx, const surfsim_wafe
                                         surfsim_cutaway_params *out)
 {
     *out = defaults;
-    SSIO_TRY(ssio_params_read(ctx, out, sizeof *out, caller));
+    SSIO_TRY(ss_params_read(ctx, out, sizeof *out, caller));
     if (fmin(out->width, out->height) < SSIO_LEAST_CUTAWAY_PIXELS ||
         fmax(out->width, out->height) > SSIO_MOST_CUTAWAY_PIXELS)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,

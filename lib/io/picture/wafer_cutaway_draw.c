@@ -1,6 +1,7 @@
 /* Puts a cut-away on a canvas, with its axes, its scale bar and its key. */
 #include "io/picture/wafer_cutaway.h"
 
+#include "io/picture/eye.h"
 #include "io/report.h"
 
 #include <math.h>
@@ -20,22 +21,10 @@ enum {
     FILE_HEIGHT = 680
 };
 
-/* Where a step along each axis goes in the picture: to the right, and upwards. */
-typedef struct projection {
-    double right[3], up[3];
-} projection;
-
-static projection project(double azimuth_deg, double elevation_deg)
-{
-    const double a = azimuth_deg * SSIO_RADIANS_PER_DEGREE,
-                 e = elevation_deg * SSIO_RADIANS_PER_DEGREE;
-    return (projection){{cos(a), sin(a), 0}, {-sin(a) * sin(e), cos(a) * sin(e), cos(e)}};
-}
-
 static void frame_steadily(const ssio_cutaway *cutaway, surfsim_render_params *camera)
 {
     const double *box = cutaway->steady_box;
-    const projection p = project(camera->azimuth_deg, camera->elevation_deg);
+    const ssio_eye p = ssio_oblique_eye(camera->azimuth_deg, camera->elevation_deg);
     double width_um = 0, height_um = 0;
     for (int axis = 0; axis < 3; axis++) {
         camera->centre[axis] = (box[axis] + box[axis + 3]) / 2;
@@ -102,7 +91,7 @@ static ssio_text_style zoomed(ssio_text_style style, double zoom)
 static void draw_axes(ssio_canvas *canvas, const surfsim_render_params *camera, double x, double y,
                       double zoom)
 {
-    const projection p = project(camera->azimuth_deg, camera->elevation_deg);
+    const ssio_eye p = ssio_oblique_eye(camera->azimuth_deg, camera->elevation_deg);
     const double arm = (camera->elevation_deg < 0 ? -1 : 1) * ARM_LENGTH * zoom;
     y += arm * (fmax(fmax(p.up[0], p.up[1]), p.up[2]) + fmin(fmin(p.up[0], p.up[1]), 0)) / 2;
     for (int axis = 0; axis < 3; axis++) {

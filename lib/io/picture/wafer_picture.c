@@ -1,8 +1,9 @@
 /* Draws a wafer's picture: a title, a cut-away, the faces, cross-sections, details of a wall and a
  * key. */
-#include "io/params.h"
+#include "core/params.h"
 #include "io/picture/wafer_cutaway.h"
 #include "io/picture/wafer_layout.h"
+#include "io/report.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,7 +25,7 @@ static const surfsim_picture_params defaults = {
 
 void surfsim_picture_params_init(surfsim_picture_params *params, size_t size)
 {
-    ssio_params_init(params, size, &defaults, sizeof defaults);
+    ss_struct_write(params, size, &defaults, sizeof defaults);
 }
 
 static void draw_header(ssio_canvas *canvas, const ssio_wafer_scene *scene, const char *title)
@@ -208,7 +209,7 @@ surfsim_status surfsim_wafer_write_picture(surfsim_context *ctx, surfsim_wafer *
     if (!ctx || !wafer || !path)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_wafer_write_picture was given NULL");
     surfsim_picture_params full = defaults;
-    SSIO_TRY(ssio_params_read(ctx, &full, sizeof full, params));
+    SSIO_TRY(ss_params_read(ctx, &full, sizeof full, params));
     const int rows = full.cutaway_rows;
     if (rows != 0 && (rows < SSIO_LEAST_CUTAWAY_ROWS || rows > SSIO_MOST_CUTAWAY_ROWS))
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "cutaway_rows is %d; it must be 0, or %d to %d",

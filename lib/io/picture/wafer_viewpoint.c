@@ -246,7 +246,7 @@ surfsim_status ssio_choose_viewpoint(const ssio_wafer_scene *whole,
         c.at_um[axis] = isnan(params->at_um[axis]) ? c.at_um[axis] : params->at_um[axis];
     if (!isnan(params->azimuth_deg)) {
         /* Square on to a side, the corner is the one on the right. */
-        const double azimuth = params->azimuth_deg * SSIO_RADIANS_PER_DEGREE + 1e-6;
+        const double azimuth = params->azimuth_deg * SS_RADIANS_PER_DEGREE + 1e-6;
         c.way[0] = sin(azimuth) > 0 ? 1 : -1;
         c.way[1] = cos(azimuth) > 0 ? -1 : 1;
     } else if (is_flat_slice(scene))

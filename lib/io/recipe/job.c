@@ -1,18 +1,11 @@
+#include "core/clock.h"
 #include "io/file.h"
 #include "io/folder.h"
 #include "io/recipe/model.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
-
-double ssio_clock_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 static double compile_s(const ssio_job *job)
 {
@@ -24,7 +17,7 @@ static double compile_s(const ssio_job *job)
 void ssio_job_start_clock(ssio_job *job)
 {
     job->simulation.compile_at_start_s = compile_s(job);
-    job->simulation.started_s = ssio_clock_s();
+    job->simulation.started_s = ss_clock_s();
     job->simulation.is_running = true;
 }
 
@@ -33,7 +26,7 @@ void ssio_job_stop_clock(ssio_job *job)
     ssio_stopwatch *watch = &job->simulation;
     watch->is_running = false;
     watch->total_s +=
-        (ssio_clock_s() - watch->started_s) - (compile_s(job) - watch->compile_at_start_s);
+        (ss_clock_s() - watch->started_s) - (compile_s(job) - watch->compile_at_start_s);
 }
 
 surfsim_status ssio_job_stage(ssio_job *job, const char *format, ...)

@@ -107,7 +107,4 @@ typedef surfsim_status ssio_result_fn(surfsim_context *ctx, const char *path, co
 surfsim_status ssio_job_write(ssio_job *job, const char *name, ssio_result_fn *write,
                               const void *content);
 
-/* Seconds on a monotonic clock. */
-double ssio_clock_s(void);
-
 #endif

@@ -1,12 +1,14 @@
 /* Loads a recipe of any model, runs or fits it, and writes its summary. */
 #include "io/recipe/recipe.h"
 
+#include "core/clock.h"
+#include "core/params.h"
 #include "io/file.h"
 #include "io/fit/model.h"
 #include "io/hazard/plan.h"
 #include "io/lava/plan.h"
-#include "io/params.h"
 #include "io/recipe/fields.h"
+#include "io/report.h"
 #include "io/runner/ranks.h"
 #include "io/tectonics/plan.h"
 
@@ -19,7 +21,7 @@ static const surfsim_recipe_params defaults = {.size = sizeof defaults, .checkpo
 
 void surfsim_recipe_params_init(surfsim_recipe_params *params, size_t size)
 {
-    ssio_params_init(params, size, &defaults, sizeof defaults);
+    ss_struct_write(params, size, &defaults, sizeof defaults);
 }
 
 static bool pass_progress(void *user, double fraction)
@@ -31,7 +33,7 @@ static bool pass_progress(void *user, double fraction)
         job->is_cancelled = true;
         return false;
     }
-    return job->stop_at_s == 0 || ssio_clock_s() < job->stop_at_s;
+    return job->stop_at_s == 0 || ss_clock_s() < job->stop_at_s;
 }
 
 static void keep_warning(void *user, const char *text)
@@ -57,8 +59,8 @@ static surfsim_status make_context(ssio_job *job, const surfsim_recipe_params *p
 {
     surfsim_recipe_params full = defaults;
     surfsim_context_params_init(&job->host, sizeof job->host);
-    ssio_params_read(NULL, &full, sizeof full, params);
-    ssio_params_read(NULL, &job->host, sizeof job->host, full.context);
+    ss_params_read(NULL, &full, sizeof full, params);
+    ss_params_read(NULL, &job->host, sizeof job->host, full.context);
     job->stage = full.stage;
     surfsim_context_params own = job->host;
     own.progress = pass_progress;
@@ -107,8 +109,8 @@ static surfsim_status load(surfsim_recipe *recipe, const char *path,
 {
     ssio_job *job = &recipe->job;
     surfsim_recipe_params full = defaults;
-    SSIO_TRY(ssio_params_read(job->ctx, &full, sizeof full, params));
-    SSIO_TRY(ssio_params_read(job->ctx, &job->host, sizeof job->host, full.context));
+    SSIO_TRY(ss_params_read(job->ctx, &full, sizeof full, params));
+    SSIO_TRY(ss_params_read(job->ctx, &job->host, sizeof job->host, full.context));
     SSIO_TRY(ssio_ranks_join(job, full.cluster));
     job->names_device = job->host.device && job->host.device[0];
     job->resume = full.resume != 0;
@@ -138,7 +140,7 @@ static void finish_loading(surfsim_recipe *recipe, double started_s)
 {
     recipe->load_warnings = recipe->job.warnings;
     recipe->job.warnings = (ssio_json){0};
-    recipe->load_s = ssio_clock_s() - started_s;
+    recipe->load_s = ss_clock_s() - started_s;
     recipe->is_loaded = true;
 }
 
@@ -147,7 +149,7 @@ surfsim_status surfsim_recipe_load(const char *path, const surfsim_recipe_params
 {
     if (!out)
         return SURFSIM_ERR_ARGUMENT;
-    const double started_s = ssio_clock_s();
+    const double started_s = ss_clock_s();
     SSIO_TRY(ssio_recipe_create(params, out));
     surfsim_recipe *recipe = *out;
     SSIO_TRY(ssio_ranks_agree(&recipe->job, load(recipe, path, params), 0));
@@ -186,7 +188,7 @@ static void unload(surfsim_recipe *recipe)
 surfsim_status ssio_recipe_load_variant(surfsim_recipe *variant, const surfsim_recipe *base,
                                         const char *const *overrides, size_t override_count)
 {
-    const double started_s = ssio_clock_s();
+    const double started_s = ss_clock_s();
     ssio_job *job = &variant->job;
     unload(variant);
     variant->base = base;
@@ -300,7 +302,7 @@ static surfsim_status run_on_this_rank(surfsim_recipe *recipe, ssio_action_fn *a
     if (!folder || !folder[0])
         return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT, "the folder for the results has no name");
     forget_run(job);
-    job->started_s = ssio_clock_s();
+    job->started_s = ss_clock_s();
     job->folder = folder;
     finished_run run = {.recipe = recipe,
                         .device = {.size = sizeof run.device},
@@ -310,7 +312,7 @@ static surfsim_status run_on_this_rank(surfsim_recipe *recipe, ssio_action_fn *a
     SSIO_TRY(surfsim_context_device(job->ctx, &run.device));
     SSIO_TRY(action(recipe, user));
     surfsim_context_counters(job->ctx, &run.after);
-    run.run_s = job->earlier_s + ssio_clock_s() - job->started_s;
+    run.run_s = job->earlier_s + ss_clock_s() - job->started_s;
     return ssio_job_write(job, SSIO_SUMMARY_NAME, write_summary, &run);
 }
 
@@ -332,7 +334,7 @@ surfsim_status surfsim_recipe_run(surfsim_recipe *recipe, const char *folder)
 void surfsim_fit_params_init(surfsim_fit_params *params, size_t size)
 {
     const surfsim_fit_params none = {.size = sizeof none};
-    ssio_params_init(params, size, &none, sizeof none);
+    ss_struct_write(params, size, &none, sizeof none);
 }
 
 surfsim_status surfsim_recipe_fit(surfsim_recipe *recipe, const surfsim_fit_params *params,
@@ -341,6 +343,6 @@ surfsim_status surfsim_recipe_fit(surfsim_recipe *recipe, const surfsim_fit_para
     if (!recipe || !recipe->is_loaded)
         return SURFSIM_ERR_ARGUMENT;
     surfsim_fit_params full = {.size = sizeof full};
-    SSIO_TRY(ssio_params_read(recipe->job.ctx, &full, sizeof full, params));
+    SSIO_TRY(ss_params_read(recipe->job.ctx, &full, sizeof full, params));
     return ssio_recipe_act(recipe, fit_model, &full, folder);
 }

@@ -24,7 +24,7 @@ ssio_node *ssio_node_find(const ssio_node *map, const char *key)
         return NULL;
     const bool keeps_case = map->key && ssio_is_listed(" set fields arrays ", map->key);
     ssio_node *child = map->first;
-    while (child && (keeps_case ? strcmp : ssio_compare_words)(child->key, key) != 0)
+    while (child && (keeps_case ? strcmp : ss_compare_words)(child->key, key) != 0)
         child = child->next;
     return child;
 }

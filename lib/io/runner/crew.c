@@ -1,5 +1,6 @@
 #include "io/runner/crew.h"
 
+#include "core/clock.h"
 #include "io/runner/devices.h"
 
 #include <pthread.h>
@@ -253,7 +254,7 @@ void ssio_crew_join(ssio_crew *crew, ssio_meeting *meeting)
 
 ssio_crew_news ssio_crew_wait(ssio_crew *crew, double limit_s)
 {
-    const double until_s = ssio_clock_s() + limit_s;
+    const double until_s = ss_clock_s() + limit_s;
     const struct timespec until = {(time_t)until_s,
                                    (long)(1e9 * (until_s - (double)(time_t)until_s))};
     pthread_mutex_lock(&crew->lock);

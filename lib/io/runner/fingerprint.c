@@ -22,7 +22,8 @@ void ssio_fingerprint_text(uint64_t *digest, const char *text)
     ssio_fingerprint_bytes(digest, text ? text : "", text ? strlen(text) + 1 : 1);
 }
 
-surfsim_status ssio_fingerprint_file(surfsim_context *ctx, uint64_t *digest, const char *path)
+/* The contents, not the name. Adds nothing unless `path` is a plain file. */
+static surfsim_status fingerprint_file(surfsim_context *ctx, uint64_t *digest, const char *path)
 {
     struct stat facts;
     if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
@@ -41,7 +42,7 @@ static surfsim_status add_named_file(surfsim_context *ctx, uint64_t *digest,
     char *path = ssio_path_beside(ctx, recipe_path, name);
     if (!path)
         return SURFSIM_ERR_MEMORY;
-    const surfsim_status status = ssio_fingerprint_file(ctx, digest, path);
+    const surfsim_status status = fingerprint_file(ctx, digest, path);
     free(path);
     return status;
 }

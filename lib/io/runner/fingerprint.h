@@ -8,8 +8,6 @@
 void ssio_fingerprint_bytes(uint64_t *digest, const void *data, size_t bytes);
 /* NULL counts as empty. */
 void ssio_fingerprint_text(uint64_t *digest, const char *text);
-/* The contents, not the name. Adds nothing unless `path` is a plain file. */
-surfsim_status ssio_fingerprint_file(surfsim_context *ctx, uint64_t *digest, const char *path);
 /* The keys and values under `node`, and every file beside `recipe_path` that a value names. */
 surfsim_status ssio_fingerprint_tree(surfsim_context *ctx, uint64_t *digest,
                                      const char *recipe_path, const ssio_node *node);

@@ -2,6 +2,7 @@
  * and a message away on any other. */
 #include "io/runner/runner.h"
 
+#include "core/clock.h"
 #include "io/runner/crew.h"
 #include "io/runner/ledger.h"
 
@@ -145,14 +146,14 @@ static void work_round(ssio_runner *runner, uint64_t count)
 {
     ssio_meeting *round = &runner->round;
     ssio_meeting_note(round, ssio_crew_start(runner->crew, count));
-    double next_tick_s = ssio_clock_s() + tick_s;
+    double next_tick_s = ss_clock_s() + tick_s;
     for (bool has_ended = false; !has_ended || !ssio_meeting_is_full(round);) {
         has_ended = attend_to_crew(runner);
         for (ssio_message *message; (message = ssio_meeting_poll(round)); free(message))
             ssio_meeting_note(round, serve(runner, message));
-        if (ssio_clock_s() >= next_tick_s) {
+        if (ss_clock_s() >= next_tick_s) {
             tick(runner);
-            next_tick_s = ssio_clock_s() + tick_s;
+            next_tick_s = ss_clock_s() + tick_s;
         }
         if (round->status != SURFSIM_OK)
             ssio_crew_stop(runner->crew);

@@ -1,5 +1,6 @@
 #include "io/sweep/axes.h"
 
+#include "core/memory.h"
 #include "io/file.h"
 #include "io/recipe/tree.h"
 #include "io/typed.h"
@@ -43,14 +44,7 @@ static surfsim_status add_value(surfsim_context *ctx, ssio_axis *axis, const cha
 {
     if (axis->count == SSIO_MAX_CASES)
         return refuse(ctx, "a sweep has at most %d cases", SSIO_MAX_CASES);
-    if (axis->count == axis->capacity) {
-        const size_t capacity = 2 * axis->capacity + 8;
-        ssio_axis_value *grown = ssio_realloc(ctx, axis->values, capacity, sizeof *grown);
-        if (!grown)
-            return SURFSIM_ERR_MEMORY;
-        axis->values = grown;
-        axis->capacity = capacity;
-    }
+    SSIO_TRY(SS_RESERVE(ctx, axis->values, axis->capacity, axis->count + 1));
     ssio_axis_value *value = &axis->values[axis->count++];
     *value = (ssio_axis_value){NULL, NULL};
     const size_t bytes = strlen(axis->key) + strlen(given) + 2;

@@ -1,5 +1,6 @@
 /* Runs a recipe for every combination of some values, each case a job of the runner. */
-#include "io/params.h"
+#include "core/params.h"
+#include "io/report.h"
 #include "io/sweep/cases.h"
 
 #include <stdlib.h>
@@ -10,7 +11,7 @@ static const surfsim_sweep_params defaults = {.size = sizeof defaults};
 
 void surfsim_sweep_params_init(surfsim_sweep_params *params, size_t size)
 {
-    ssio_params_init(params, size, &defaults, sizeof defaults);
+    ss_struct_write(params, size, &defaults, sizeof defaults);
 }
 
 /* Through a tree of its own, so that any file that the value names counts too. */
@@ -98,7 +99,7 @@ static surfsim_status prepare(ssio_sweep *sweep, const surfsim_sweep_params *par
 {
     ssio_job *job = &sweep->recipe->job;
     surfsim_sweep_params full = defaults;
-    SSIO_TRY(ssio_params_read(job->ctx, &full, sizeof full, params));
+    SSIO_TRY(ss_params_read(job->ctx, &full, sizeof full, params));
     sweep->keeps_files = full.keep_files != 0;
     SSIO_TRY(ssio_axes_read(job->ctx, full.vary, full.vary_count, &sweep->table.axes));
     const size_t count = sweep->table.axes.case_count;

@@ -1,5 +1,6 @@
 #include "io/table/cells.h"
 
+#include "core/ascii.h"
 #include "io/report.h"
 
 #include <math.h>
@@ -42,7 +43,7 @@ static bool next_word(const char **at, char word[WORD_BYTES])
     word[length++] = ' ';
     while (is_letter(**at) && length < WORD_BYTES - 2) {
         const char letter = *(*at)++;
-        word[length++] = (char)(is_capital(letter) ? letter - 'A' + 'a' : letter);
+        word[length++] = (char)ss_lower(letter);
         /* EtchRate is two words, but µM is one. */
         if (length > 2 && !is_capital(letter) && is_capital(**at))
             break;

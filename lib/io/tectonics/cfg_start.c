@@ -123,8 +123,8 @@ static surfsim_status make_zones(const ssio_cfg *cfg, const start_keys *keys)
                               "ic.weakzone_inclination makes the slab level, which needs "
                               "ic.weakzone_option 5");
     zone->normal[0] = 1;
-    zone->normal[1] = -tan(keys->slab[AZIMUTH] * SSIO_RADIANS_PER_DEGREE);
-    zone->normal[2] = 1 / tan(keys->slab[INCLINATION] * SSIO_RADIANS_PER_DEGREE);
+    zone->normal[1] = -tan(keys->slab[AZIMUTH] * SS_RADIANS_PER_DEGREE);
+    zone->normal[2] = 1 / tan(keys->slab[INCLINATION] * SS_RADIANS_PER_DEGREE);
     zone->half_width_m /= hypot(1, hypot(zone->normal[1], zone->normal[2]));
     return SURFSIM_OK;
 }

@@ -1,4 +1,5 @@
 /* The .vtu frames, the .pvd file that lists them, and history.csv. */
+#include "core/memory.h"
 #include "io/file.h"
 #include "io/tectonics/run.h"
 #include "io/tetrahedra/vtu_write.h"
@@ -200,11 +201,7 @@ double ssio_mean_pressure_pa(const surfsim_tectonics_totals *totals)
 
 surfsim_status ssio_add_frame(ssio_tectonics_run *run)
 {
-    ssio_frame_record *grown =
-        ssio_realloc(run->job->ctx, run->frames, run->frame_count + 1, sizeof *grown);
-    if (!grown)
-        return SURFSIM_ERR_MEMORY;
-    run->frames = grown;
+    SSIO_TRY(SS_RESIZE(run->job->ctx, run->frames, run->frame_count + 1));
     surfsim_tectonics_totals totals = {.size = sizeof totals};
     SSIO_TRY(surfsim_tectonics_measure(run->tectonics, &totals));
     char name[64];

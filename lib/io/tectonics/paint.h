@@ -4,6 +4,7 @@
 #define SSIO_TECTONICS_PAINT_H
 
 #include "io/picture/chart.h"
+#include "io/picture/eye.h"
 
 /* The last state of a model. Only the first five members are needed for its top. */
 typedef struct ssio_solid {
@@ -21,19 +22,12 @@ typedef struct ssio_sample {
     uint32_t part; /* in a cut, the rock; on the outside, the side's boundary bit */
 } ssio_sample;
 
-/* Unit vectors of an orthographic view. */
-typedef struct ssio_eye {
-    double right[3], up[3], towards[3];
-} ssio_eye;
-
 /* Samples at the centres of the pixels of `chart`, whose plane is the view's, in metres. */
 typedef struct ssio_sheet {
     ssio_eye eye;
     ssio_chart chart;
     ssio_sample *samples; /* row by row from the top; free() releases them */
 } ssio_sheet;
-
-#define SSIO_FROM_ABOVE ((ssio_eye){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}})
 
 /* The extent of the nodes in the view's plane; the box is left empty. */
 ssio_chart ssio_solid_extent(const ssio_solid *solid, const ssio_eye *eye);

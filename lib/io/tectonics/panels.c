@@ -24,11 +24,7 @@ static const ramp height_ramp = {{{38, 62, 130},
 
 static ssio_colour along(const ramp *colours, double share)
 {
-    const size_t last = SSIO_COUNT(colours->stops) - 1;
-    const double position = (share > 1 ? 1 : share > 0 ? share : 0) * (double)last;
-    const size_t below = position < (double)last ? (size_t)position : last - 1;
-    return ssio_mix(colours->stops[below], colours->stops[below + 1],
-                    (float)(position - (double)below));
+    return ssio_along_stops(colours->stops, SSIO_COUNT(colours->stops), share);
 }
 
 static ssio_colour rock_colour(uint32_t rock)

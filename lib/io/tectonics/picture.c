@@ -36,11 +36,6 @@ typedef struct layout {
     int height;
 } layout;
 
-static int compare_numbers(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* The first of ... 1, 1.5, 2, 3, 5, 7, 10 ... that is at least `least`. */
 static double round_up(double least)
 {
@@ -62,7 +57,7 @@ static surfsim_status choose_strain_scale(surfsim_context *ctx, const ssio_solid
     for (size_t node = 0; node < solid->node_count; node++)
         if (solid->strain[node] > 1e-12)
             strained[count++] = solid->strain[node];
-    qsort(strained, count, sizeof *strained, compare_numbers);
+    qsort(strained, count, sizeof *strained, ss_compare_doubles);
     *most = count > 0 ? round_up(strained[count - 1 - count / 40]) : 1;
     free(strained);
     return SURFSIM_OK;
@@ -86,15 +81,6 @@ static int choose_cut_axis(const surfsim_tectonics_model *model)
         speed[axis] = fabs(model->walls[2 * axis + 1].velocity_m_per_s[axis] -
                            model->walls[2 * axis].velocity_m_per_s[axis]);
     return speed[1] > speed[0] ? 0 : 1;
-}
-
-static ssio_eye oblique_eye(double azimuth_deg, double elevation_deg)
-{
-    const double a = azimuth_deg * SSIO_RADIANS_PER_DEGREE;
-    const double e = elevation_deg * SSIO_RADIANS_PER_DEGREE;
-    return (ssio_eye){{cos(a), sin(a), 0},
-                      {-sin(a) * sin(e), cos(a) * sin(e), cos(e)},
-                      {sin(a) * cos(e), -cos(a) * cos(e), sin(e)}};
 }
 
 static void add_panel(layout *page, ssio_panel_kind kind, ssio_eye eye)
@@ -138,7 +124,7 @@ static surfsim_status lay_out(surfsim_context *ctx, layout *page)
     level.right[1 - page->cut_axis] = level.towards[page->cut_axis] = 1;
 
     page->height = FIRST_PANEL_Y;
-    add_panel(page, SSIO_PANEL_BLOCK, oblique_eye(page->cut_axis == 0 ? 108 : 18, 28));
+    add_panel(page, SSIO_PANEL_BLOCK, ssio_oblique_eye(page->cut_axis == 0 ? 108 : 18, 28));
     add_panel(page, SSIO_PANEL_STRAIN, level);
     if (page->scales.isotherm_step_k > 0 || (page->rocks_present & (page->rocks_present - 1)))
         add_panel(page, SSIO_PANEL_ROCKS, level);

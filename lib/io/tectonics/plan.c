@@ -45,8 +45,8 @@ const char *ssio_rock_fault(const surfsim_rock *rock, int *key)
 
 void ssio_plane_normal(double strike_deg, double dip_deg, double normal[3])
 {
-    const double strike = strike_deg * SSIO_RADIANS_PER_DEGREE;
-    const double dip = dip_deg * SSIO_RADIANS_PER_DEGREE;
+    const double strike = strike_deg * SS_RADIANS_PER_DEGREE;
+    const double dip = dip_deg * SS_RADIANS_PER_DEGREE;
     normal[0] = cos(strike) * sin(dip);
     normal[1] = -sin(strike) * sin(dip);
     normal[2] = cos(dip);

@@ -1,4 +1,5 @@
 /* What a tectonic run leaves at its end: figures, the last state, the topography and a picture. */
+#include "core/path.h"
 #include "io/gis/raster.h"
 #include "io/tectonics/picture.h"
 #include "io/tectonics/run.h"
@@ -188,13 +189,12 @@ static surfsim_status draw(const ssio_tectonics_run *run, const surfsim_tectonic
     SSIO_TRY(SSIO_ALLOC(job->ctx, strain, 2 * run->info.node_count));
     char subtitle[160];
     write_subtitle(&run->info, subtitle, sizeof subtitle);
-    const char *slash = strrchr(job->path, '/');
     const ssio_tectonic_picture picture = {
         .plan = run->plan,
         .solid = {views[POSITION].data, views[CORNERS].data, views[BOUNDARY].data,
                   run->info.node_count, run->info.element_count, strain, views[TEMPERATURE].data,
                   views[MATERIAL].data},
-        .title = slash ? slash + 1 : job->path,
+        .title = ss_file_name(job->path),
         .subtitle = subtitle,
         .strain_name = views[STRAIN].components == 1 ? "Plastic strain" : "Shear strain",
         .height_m = {totals->lowest_top_m, totals->highest_top_m}};

@@ -116,7 +116,7 @@ static int compare_labels(const void *a, const void *b)
 {
     const int64_t first = ((const struct ssio_numbered *)a)->label;
     const int64_t second = ((const struct ssio_numbered *)b)->label;
-    return (first > second) - (first < second);
+    return SS_ORDER(first, second);
 }
 
 void ssio_numbering_make(ssio_cursor *cursor, const int64_t *labels, size_t count,

@@ -1,4 +1,5 @@
 /* The XML of a .vtu file, up to its appended data, which need not be XML. */
+#include "core/memory.h"
 #include "io/file.h"
 #include "io/tetrahedra/vtu_file.h"
 
@@ -165,15 +166,10 @@ static void take_text(void *user, const char *text, int length)
     if (!array || state->depth != ARRAY_DEPTH || state->status != SURFSIM_OK)
         return;
     const size_t needed = array->text_bytes + (size_t)length + 1;
-    if (needed > array->text_capacity) {
-        char *grown = ssio_realloc(state->file->ctx, array->text, needed, 2);
-        if (!grown) {
-            state->status = SURFSIM_ERR_MEMORY;
-            XML_StopParser(state->xml, XML_FALSE);
-            return;
-        }
-        array->text = grown;
-        array->text_capacity = 2 * needed;
+    state->status = SS_RESERVE(state->file->ctx, array->text, array->text_capacity, needed);
+    if (state->status != SURFSIM_OK) {
+        XML_StopParser(state->xml, XML_FALSE);
+        return;
     }
     memcpy(array->text + array->text_bytes, text, (size_t)length);
     array->text_bytes += (size_t)length;

@@ -1,4 +1,5 @@
 /* The cut-away in files of its own: one picture, a turntable and a time series. */
+#include "core/memory.h"
 #include "io/wafer/results.h"
 
 #include <math.h>
@@ -7,12 +8,8 @@
 surfsim_status ssio_keep_frame(ssio_wafer_run *run, ssio_bodies *bodies, const ssio_step *step,
                                double time_s)
 {
-    ssio_series_frame *frames =
-        ssio_realloc(run->job->ctx, run->frames, run->frame_count + 1, sizeof *frames);
-    if (!frames)
-        return SURFSIM_ERR_MEMORY;
-    run->frames = frames;
-    ssio_series_frame *frame = &frames[run->frame_count++];
+    SSIO_TRY(SS_RESIZE(run->job->ctx, run->frames, run->frame_count + 1));
+    ssio_series_frame *frame = &run->frames[run->frame_count++];
     frame->bodies = *bodies;
     *bodies = (ssio_bodies){0};
     ssio_format(frame->caption, sizeof frame->caption, "Step %zu, after %.4g min", step->number,

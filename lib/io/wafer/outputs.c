@@ -1,4 +1,5 @@
 /* The files that a wafer recipe leaves. */
+#include "core/path.h"
 #include "io/wafer/results.h"
 
 #include <string.h>
@@ -16,8 +17,8 @@ typedef struct portrait {
 static portrait with_title(ssio_wafer_run *run, size_t step_count)
 {
     portrait titled = {.run = run};
-    const char *slash = strrchr(run->job->path, '/'), *joint = ":  ";
-    ssio_format(titled.title, sizeof titled.title, "%s", slash ? slash + 1 : run->job->path);
+    const char *joint = ":  ";
+    ssio_format(titled.title, sizeof titled.title, "%s", ss_file_name(run->job->path));
     for (size_t i = 0; i < step_count; i++) {
         if (!run->plan->steps[i].caption[0])
             continue;

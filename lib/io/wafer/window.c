@@ -19,8 +19,8 @@ static void widen(double bounds_um[4], double x_um, double y_um)
 void ssio_place_point(const surfsim_mask_params *mask, const double centre_um[2],
                       const double drawn_um[2], double placed_um[2])
 {
-    const double cosine = cos(mask->rotate_deg * SSIO_RADIANS_PER_DEGREE);
-    const double sine = sin(mask->rotate_deg * SSIO_RADIANS_PER_DEGREE);
+    const double cosine = cos(mask->rotate_deg * SS_RADIANS_PER_DEGREE);
+    const double sine = sin(mask->rotate_deg * SS_RADIANS_PER_DEGREE);
     const double dx_um = drawn_um[0] - centre_um[0], dy_um = drawn_um[1] - centre_um[1];
     placed_um[0] = centre_um[0] + cosine * dx_um - sine * dy_um + mask->offset_um[0];
     placed_um[1] = centre_um[1] + sine * dx_um + cosine * dy_um + mask->offset_um[1];

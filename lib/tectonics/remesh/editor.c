@@ -1,5 +1,7 @@
 #include "tectonics/remesh/editor.h"
 
+#include "core/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,18 +12,12 @@ static surfsim_status make_room(ss_tetra_editor *editor, uint32_t nodes, uint32_
                        "the new mesh would have more than %d elements", SS_MAX_ELEMENTS);
     if (nodes > editor->node_room) {
         const uint32_t room = nodes + nodes / 4;
-        ss_edited_node *grown = ss_realloc(editor->ctx, editor->nodes, room, sizeof *grown);
-        if (!grown)
-            return SURFSIM_ERR_MEMORY;
-        editor->nodes = grown;
+        SS_TRY(SS_RESIZE(editor->ctx, editor->nodes, room));
         editor->node_room = room;
     }
     if (elements > editor->element_room) {
         const uint32_t room = elements + elements / 4;
-        ss_edited_element *grown = ss_realloc(editor->ctx, editor->elements, room, sizeof *grown);
-        if (!grown)
-            return SURFSIM_ERR_MEMORY;
-        editor->elements = grown;
+        SS_TRY(SS_RESIZE(editor->ctx, editor->elements, room));
         editor->element_room = room;
     }
     return SURFSIM_OK;

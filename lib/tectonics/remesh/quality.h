@@ -9,11 +9,6 @@
 
 #define SS_NONE UINT32_MAX
 
-static inline ss_vec3 ss_vec3_of(const double xyz[3])
-{
-    return (ss_vec3){xyz[0], xyz[1], xyz[2]};
-}
-
 typedef struct ss_tetra_measures {
     double volume_m3, area_m2, largest_face_m2;
 } ss_tetra_measures;

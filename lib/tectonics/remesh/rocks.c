@@ -1,5 +1,7 @@
 #include "tectonics/remesh/rocks.h"
 
+#include "core/memory.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,10 +15,7 @@ surfsim_status ss_rocks_add(ss_rock_carrier *carrier, ss_marker marker)
     ss_snapshot *fresh = carrier->fresh;
     if (fresh->marker_count == carrier->marker_room) {
         const size_t room = SS_MAX(carrier->old->marker_count, fresh->marker_count) * 5 / 4 + 16;
-        ss_marker *grown = ss_realloc(carrier->ctx, fresh->markers, room, sizeof *grown);
-        if (!grown)
-            return SURFSIM_ERR_MEMORY;
-        fresh->markers = grown;
+        SS_TRY(SS_RESIZE(carrier->ctx, fresh->markers, room));
         carrier->marker_room = room;
     }
     fresh->markers[fresh->marker_count++] = marker;
@@ -194,14 +193,8 @@ static surfsim_status top_up(ss_rock_carrier *carrier, const ss_overlap *overlap
 
 static surfsim_status add_offer(ss_rock_carrier *carrier, ss_offer offer)
 {
-    if (carrier->offer_count == carrier->offer_room) {
-        const size_t room = 2 * carrier->offer_room + 256;
-        ss_offer *grown = ss_realloc(carrier->ctx, carrier->offers, room, sizeof *grown);
-        if (!grown)
-            return SURFSIM_ERR_MEMORY;
-        carrier->offers = grown;
-        carrier->offer_room = room;
-    }
+    SS_TRY(
+        SS_RESERVE(carrier->ctx, carrier->offers, carrier->offer_room, carrier->offer_count + 1));
     carrier->offers[carrier->offer_count++] = offer;
     return SURFSIM_OK;
 }

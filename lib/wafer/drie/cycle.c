@@ -1,4 +1,5 @@
 /* Reading one Bosch cycle, from its phases or from an operator's figures. */
+#include "core/params.h"
 #include "wafer/drie/plan.h"
 
 #include <math.h>

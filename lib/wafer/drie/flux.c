@@ -136,7 +136,6 @@ static surfsim_status iterate_until_converged(const solve *job, uint32_t *expect
             break;
     }
     *expected = (uint32_t)sizes[0][2];
-    job->flux->iterations += *expected;
     return SURFSIM_OK;
 }
 

@@ -29,8 +29,7 @@ typedef struct ss_flux {
     double tangents_exponent;
     ss_buffer vectors[SS_VECTOR_COUNT], sizes[2], products[2];
     uint32_t expected_iterations[3]; /* for each FLUX_; decides only how often the host looks */
-    uint64_t iterations;
-    bool stalled; /* some solve did not converge */
+    bool stalled;                    /* some solve did not converge */
 } ss_flux;
 
 /* Fills `ions`. */

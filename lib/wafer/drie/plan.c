@@ -1,5 +1,7 @@
 #include "wafer/drie/plan.h"
 
+#include "core/params.h"
+
 #include <math.h>
 
 /* Keeps an etch that was given in the wrong unit from running for days. */

@@ -1,6 +1,6 @@
 #include "wafer/drie/step.h"
 
-#include "wafer/slices.h"
+#include "core/params.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,6 @@
  * corner. Shifting the distance instead would leave a trace of every gap that the bias closes. */
 #include "core/error.h"
 #include "wafer/pattern/outline.h"
-#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>

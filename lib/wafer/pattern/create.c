@@ -70,8 +70,8 @@ static surfsim_status check_vertices(surfsim_context *ctx, const surfsim_polygon
 static void turn_of(double degrees, double *cosine, double *sine)
 {
     const double within_turn = fmod(degrees, 360);
-    *cosine = cos(within_turn * (SS_PI / 180));
-    *sine = sin(within_turn * (SS_PI / 180));
+    *cosine = cos(within_turn * SS_RADIANS_PER_DEGREE);
+    *sine = sin(within_turn * SS_RADIANS_PER_DEGREE);
     if (fmod(within_turn, 90) == 0) {
         *cosine = round(*cosine);
         *sine = round(*sine);

@@ -2,7 +2,6 @@
 #include "core/error.h"
 #include "wafer/distance_builder.h"
 #include "wafer/pattern/outline.h"
-#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>

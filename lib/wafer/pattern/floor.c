@@ -1,7 +1,6 @@
 /* A cavity's depth and floor. Between the cells' centres, walls are taken to go on straight. */
 #include "core/error.h"
 #include "wafer/pattern/survey.h"
-#include "wafer/slices.h"
 
 /* More than the atomic steps on a flat floor, which are a quarter of a cell high. */
 #define FLOOR_ROUGHNESS 0.4
@@ -62,7 +61,7 @@ static void include_floor_cell(const ss_survey *s, ss_cell cell, ss_cavity *cavi
 {
     const double centre[2] = {cell.i + 0.5, cell.j + 0.5};
     for (size_t axis = 0; axis < 2; axis++) {
-        ss_span *span = &cavity->floor[axis];
+        ss_interval *span = &cavity->floor[axis];
         if (centre[axis] - 1 < span->low)
             span->low =
                 fmin(span->low, centre[axis] - floor_beyond(s, cell, ss_steps[2 * axis], cavity));

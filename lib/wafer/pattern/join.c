@@ -1,7 +1,6 @@
 /* Finds which segment follows which, and moves loose ends to where their lines cross. */
 #include "core/error.h"
 #include "wafer/pattern/outline.h"
-#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,7 +1,6 @@
 /* Measures a mask's openings from its outline and a map of depths. */
 #include "core/error.h"
 #include "wafer/pattern/survey.h"
-#include "wafer/slices.h"
 
 #include <stdlib.h>
 
@@ -37,7 +36,7 @@ static void include_point(ss_survey *s, ss_cell cell, const double at[2])
         if (s->windows_away)
             position += ss_fold_cell(place[axis], size[axis], true) - place[axis] +
                         (double)s->windows_away[index][axis] * size[axis];
-        ss_span_include(&s->cavities[s->owners[index] - 1].opening[axis], position);
+        ss_interval_include(&s->cavities[s->owners[index] - 1].opening[axis], position);
     }
 }
 
@@ -110,12 +109,12 @@ static surfsim_status survey_edges(ss_survey *s)
 }
 
 /* Across periodic sides a span starts in the window, and an endless one is the window. */
-static ss_span within_window(ss_span span, double size)
+static ss_interval within_window(ss_interval span, double size)
 {
     if (span.high - span.low >= size - 1e-9)
-        return (ss_span){0, size};
+        return (ss_interval){0, size};
     const double shift = floor(span.low / size + 1e-9) * size;
-    return (ss_span){span.low - shift, span.high - shift};
+    return (ss_interval){span.low - shift, span.high - shift};
 }
 
 static surfsim_opening opening_of(const ss_grid *grid, const ss_cavity *cavity)
@@ -129,11 +128,11 @@ static surfsim_opening opening_of(const ss_grid *grid, const ss_cavity *cavity)
                                .max_underetch_um = cavity->max_underetch * cell_um,
                                .through = cavity->through};
     for (int axis = 0; axis < 2; axis++) {
-        const ss_span span = within_window(cavity->opening[axis], size[axis]);
+        const ss_interval span = within_window(cavity->opening[axis], size[axis]);
         opening.bounds_um[axis] = origin_um[axis] + span.low * cell_um;
         opening.bounds_um[axis + 2] = origin_um[axis] + span.high * cell_um;
         /* An opening that has not been etched is its own floor. */
-        const ss_span flat = cavity->deepest < SS_DEPTH_NOISE ? span : cavity->floor[axis];
+        const ss_interval flat = cavity->deepest < SS_DEPTH_NOISE ? span : cavity->floor[axis];
         opening.floor_size_um[axis] = fmin(fmax(flat.high - flat.low, 0), size[axis]) * cell_um;
     }
     return opening;

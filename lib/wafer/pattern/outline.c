@@ -1,7 +1,7 @@
 #include "wafer/pattern/outline.h"
 
 #include "core/error.h"
-#include "wafer/slices.h"
+#include "core/memory.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -12,22 +12,9 @@ surfsim_status ss_figure_add(surfsim_context *ctx, ss_figure *figure, size_t ver
     if (figure->vertex_count + vertex_count > INT32_MAX)
         return ss_fail(ctx, SURFSIM_ERR_TOO_LARGE,
                        "with its bias, the mask has more than %d vertices", INT32_MAX);
-    if (figure->count == figure->capacity) {
-        const size_t capacity = 2 * figure->capacity + 16;
-        size_t *counts = ss_realloc(ctx, figure->vertex_counts, capacity, sizeof *counts);
-        if (!counts)
-            return SURFSIM_ERR_MEMORY;
-        figure->vertex_counts = counts;
-        figure->capacity = capacity;
-    }
-    if (!figure->xy || figure->vertex_count + vertex_count > figure->vertex_capacity) {
-        const size_t capacity = 2 * figure->vertex_capacity + vertex_count;
-        double *grown = ss_realloc(ctx, figure->xy, capacity, 2 * sizeof *grown);
-        if (!grown)
-            return SURFSIM_ERR_MEMORY;
-        figure->xy = grown;
-        figure->vertex_capacity = capacity;
-    }
+    SS_TRY(SS_RESERVE(ctx, figure->vertex_counts, figure->capacity, figure->count + 1));
+    SS_TRY(ss_reserve(ctx, &figure->xy, &figure->vertex_capacity,
+                      figure->vertex_count + vertex_count, sizeof(double[2])));
     *xy = figure->xy + 2 * figure->vertex_count;
     figure->vertex_counts[figure->count++] = vertex_count;
     figure->vertex_count += vertex_count;
@@ -118,10 +105,7 @@ surfsim_status ss_outline_append(surfsim_context *ctx, ss_outline *outline, ss_s
         if (capacity > INT32_MAX)
             return ss_fail(ctx, SURFSIM_ERR_TOO_LARGE, "the mask has more than %zu edges",
                            outline->count);
-        ss_segment *segments = ss_realloc(ctx, outline->segments, capacity, sizeof *segments);
-        if (!segments)
-            return SURFSIM_ERR_MEMORY;
-        outline->segments = segments;
+        SS_TRY(SS_RESIZE(ctx, outline->segments, capacity));
         outline->capacity = capacity;
     }
     outline->segments[outline->count++] = segment;

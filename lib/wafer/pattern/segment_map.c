@@ -1,7 +1,6 @@
 #include "wafer/pattern/segment_map.h"
 
 #include "core/error.h"
-#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>

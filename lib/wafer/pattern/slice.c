@@ -12,7 +12,7 @@ typedef struct crossing {
 static int compare_crossings(const void *one, const void *other)
 {
     const crossing *a = one, *b = other;
-    return a->along_um != b->along_um ? (a->along_um > b->along_um) - (a->along_um < b->along_um)
+    return a->along_um != b->along_um ? SS_ORDER(a->along_um, b->along_um)
                                       : a->winding - b->winding;
 }
 

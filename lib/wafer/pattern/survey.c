@@ -2,7 +2,7 @@
 #include "wafer/pattern/survey.h"
 
 #include "core/error.h"
-#include "wafer/slices.h"
+#include "core/memory.h"
 
 /* A flat that lies this far above an opening's floor is the surface that its film was put on.
  * An undercut floor lags by less: a few atomic layers. */
@@ -57,21 +57,15 @@ static void note_if_endless(const ss_survey *s, ss_cell cell, ss_cavity *cavity)
 {
     const int8_t *placed = s->windows_away[ss_survey_index(s, cell)];
     if (placed[0] != windows_away(cell.i, s->grid->nx))
-        cavity->opening[0] = (ss_span){0, s->grid->nx};
+        cavity->opening[0] = (ss_interval){0, s->grid->nx};
     if (placed[1] != windows_away(cell.j, s->grid->ny))
-        cavity->opening[1] = (ss_span){0, s->grid->ny};
+        cavity->opening[1] = (ss_interval){0, s->grid->ny};
 }
 
 static surfsim_status add_opening(ss_survey *s, ss_cell first)
 {
-    if (s->count == s->capacity) {
-        ss_cavity *grown = ss_realloc(s->ctx, s->cavities, 2 * s->capacity + 16, sizeof *grown);
-        if (!grown)
-            return SURFSIM_ERR_MEMORY;
-        s->cavities = grown;
-        s->capacity = 2 * s->capacity + 16;
-    }
-    const ss_span empty = {INFINITY, -INFINITY};
+    SS_TRY(SS_RESERVE(s->ctx, s->cavities, s->capacity, s->count + 1));
+    const ss_interval empty = {INFINITY, -INFINITY};
     s->cavities[s->count++] =
         (ss_cavity){.opening = {empty, empty}, .floor = {empty, empty}, .deepest = -INFINITY};
     const int32_t owner = (int32_t)s->count;

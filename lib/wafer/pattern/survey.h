@@ -19,12 +19,12 @@ typedef struct ss_cell {
 } ss_cell;
 
 /* Empty while low > high. */
-typedef struct ss_span {
+typedef struct ss_interval {
     double low, high;
-} ss_span;
+} ss_interval;
 
 typedef struct ss_cavity {
-    ss_span opening[2], floor[2];
+    ss_interval opening[2], floor[2];
     double area;
     ss_cell deepest_cell;
     double deepest; /* at a cell's centre */
@@ -94,7 +94,7 @@ static inline double ss_survey_depth(const ss_survey *s, ss_cell cell)
     return isnan(depth_um) ? s->thickness : depth_um / s->grid->cell_um;
 }
 
-static inline void ss_span_include(ss_span *span, double position)
+static inline void ss_interval_include(ss_interval *span, double position)
 {
     span->low = position < span->low ? position : span->low;
     span->high = position > span->high ? position : span->high;

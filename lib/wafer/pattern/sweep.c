@@ -3,8 +3,8 @@
  * another shape hides an edge is its end uncertain, by the lines' spacing. Unlike polygon
  * clipping, this has no degenerate cases. */
 #include "core/error.h"
+#include "core/memory.h"
 #include "wafer/pattern/outline.h"
-#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -167,7 +167,7 @@ static int compare_crossings(const void *left, const void *right)
     const crossing *a = left, *b = right;
     if (a->u != b->u)
         return a->u < b->u ? -1 : 1;
-    return (a->polygon > b->polygon) - (a->polygon < b->polygon);
+    return SS_ORDER(a->polygon, b->polygon);
 }
 
 /* Few edges change places between lines, so insertion is quickest, until it proves otherwise. */
@@ -214,10 +214,7 @@ static surfsim_status reserve_crossings(sweep *s, size_t count)
 {
     if (count <= s->capacity)
         return SURFSIM_OK;
-    crossing *active = ss_realloc(s->ctx, s->active, 2 * count, sizeof *active);
-    if (!active)
-        return SURFSIM_ERR_MEMORY;
-    s->active = active;
+    SS_TRY(SS_RESIZE(s->ctx, s->active, 2 * count));
     s->capacity = 2 * count;
     free(s->arriving);
     return SS_ALLOC(s->ctx, s->arriving, s->capacity);

@@ -3,7 +3,6 @@
  * its neighbours. */
 #include "core/error.h"
 #include "wafer/pattern/survey.h"
-#include "wafer/slices.h"
 
 #include <stdlib.h>
 
@@ -140,7 +139,7 @@ static double underetch_at(const rim_map *m, const ss_edge_point *point)
 static int compare_samples(const void *left, const void *right)
 {
     const sample *a = left, *b = right;
-    return (a->underetch > b->underetch) - (a->underetch < b->underetch);
+    return SS_ORDER(a->underetch, b->underetch);
 }
 
 /* The median is by length of edge. */

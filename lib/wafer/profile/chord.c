@@ -3,7 +3,6 @@
 #include "wafer/profile/chord.h"
 
 #include "core/error.h"
-#include "wafer/slices.h"
 
 #include <stdlib.h>
 

@@ -2,7 +2,6 @@
 #include "wafer/profile/measure.h"
 
 #include "wafer/profile/wall.h"
-#include "wafer/slices.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,5 @@
 /* The calls of <surfsim/profile.h>. */
+#include "core/params.h"
 #include "wafer/inspect.h"
 #include "wafer/profile/measure.h"
 

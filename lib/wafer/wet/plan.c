@@ -1,4 +1,5 @@
 /* From the caller's wet-etch parameters to ticks. */
+#include "core/params.h"
 #include "wafer/wet/site_rates.h"
 #include "wafer/wet/skin.h"
 

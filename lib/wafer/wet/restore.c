@@ -1,7 +1,7 @@
 /* From a snapshot's tiles to bricks, which need not be of the same size. The kernels fill the
  * bricks as they always do, less the silicon that has gone, and list their atoms; those then get
  * their dues. */
-#include "wafer/slices.h"
+#include "core/memory.h"
 #include "wafer/wet/pools.h"
 #include "wafer/wet/snapshot.h"
 
@@ -57,13 +57,8 @@ static void step_in(const box *blocks, int at[3])
 /* Appends zeroed items, and gives the first; NULL on failure. */
 static void *append(surfsim_context *ctx, list *to, size_t count, size_t item_bytes)
 {
-    if (to->count + count > to->capacity) {
-        const size_t capacity = 2 * to->count + count;
-        void *items = ss_realloc(ctx, to->items, capacity, item_bytes);
-        if (!items)
-            return NULL;
-        *to = (list){items, to->count, capacity};
-    }
+    if (ss_reserve(ctx, &to->items, &to->capacity, to->count + count, item_bytes) != SURFSIM_OK)
+        return NULL;
     to->count += count;
     return memset((char *)to->items + (to->count - count) * item_bytes, 0, count * item_bytes);
 }
@@ -154,8 +149,7 @@ static surfsim_status unpack(restorer *job)
 static bool is_spent(const restorer *job, const int brick[3])
 {
     const box tiles = tiles_at(job, brick, 0);
-    FOR_BOX(tile, tiles)
-    {
+    FOR_BOX (tile, tiles) {
         const record *found = record_of(job, tile);
         if (!found || !found->tiles.spent)
             return false;
@@ -201,8 +195,8 @@ static surfsim_status plant(restorer *job)
         for (uint64_t tile = tiles->first; tile < tiles->first + tiles->count; tile++, turn++) {
             SS_ALLOW_CANCEL_EVERY(job->ctx, turn, SPENT_BETWEEN_ASKING);
             const box bricks = bricks_at(job, tile);
-            FOR_BOX(brick, bricks)
-            SS_TRY(plant_brick(job, brick));
+            FOR_BOX (brick, bricks)
+                SS_TRY(plant_brick(job, brick));
         }
     }
     uint32_t *tree = job->tree.items;
@@ -251,8 +245,7 @@ static surfsim_status mark_bricks(const restorer *job, void *planes)
         uint16_t *plane = ss_plane_in(job->shape, planes, slot, BULK_PLANE);
         memset(plane, 0, ss_padded_sites(job->shape) / 8);
         const box tiles = tiles_at(job, (const int[]){brick->x, brick->y, brick->z}, HALO);
-        FOR_BOX(tile, tiles)
-        {
+        FOR_BOX (tile, tiles) {
             const record *found = record_of(job, tile);
             int offset[3];
             find_offsets(job, tile, brick, offset);
@@ -312,8 +305,7 @@ static surfsim_status time_brick(restorer *job, uint32_t slot)
     const ss_brick *brick = ss_brick_in(job->shape, job->bricks, slot);
     const box tiles = tiles_at(job, (const int[]){brick->x, brick->y, brick->z}, 0);
     uint32_t count = 0, first_due = DUE_NEVER;
-    FOR_BOX(tile, tiles)
-    {
+    FOR_BOX (tile, tiles) {
         const record *found = record_of(job, tile);
         int offset[3];
         find_offsets(job, tile, brick, offset);

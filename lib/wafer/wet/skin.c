@@ -1,5 +1,4 @@
 #include "wafer/wet/skin.h"
-#include "wafer/slices.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,6 +1,7 @@
 /* Writing and reading a snapshot's records. */
 #include "wafer/wet/snapshot.h"
 
+#include "core/memory.h"
 #include "wafer/wet/pools.h"
 
 #include <stdlib.h>
@@ -134,13 +135,8 @@ static void write_runs(ss_wet_snapshot *snapshot, const uint32_t *values, size_t
 static surfsim_status begin_record(writer *out, uint64_t first, uint64_t spent)
 {
     ss_wet_snapshot *snapshot = out->snapshot;
-    if (snapshot->bytes + LONGEST_RECORD > out->capacity) {
-        out->capacity = 2 * snapshot->bytes + LONGEST_RECORD;
-        uint8_t *records = ss_realloc(out->automaton->ctx, snapshot->records, out->capacity, 1);
-        if (!records)
-            return SURFSIM_ERR_MEMORY;
-        snapshot->records = records;
-    }
+    SS_TRY(SS_RESERVE(out->automaton->ctx, snapshot->records, out->capacity,
+                      snapshot->bytes + LONGEST_RECORD));
     write_number(snapshot, first - out->next);
     write_number(snapshot, spent);
     out->next = first + SS_MAX(spent, 1);

@@ -1,6 +1,6 @@
 #include "wafer/wet/step.h"
 
-#include "wafer/slices.h"
+#include "core/params.h"
 #include "wafer/wet/skin.h"
 
 #include <math.h>

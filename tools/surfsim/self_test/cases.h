@@ -2,16 +2,9 @@
 #ifndef SURFSIM_TOOL_SELF_TEST_CASES_H
 #define SURFSIM_TOOL_SELF_TEST_CASES_H
 
+#include "core/basics.h"
+
 #include <surfsim/surfsim.h>
-
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const surfsim_status tried = (call);                                                       \
-        if (tried != SURFSIM_OK)                                                                   \
-            return tried;                                                                          \
-    } while (0)
-
-#define PI 3.14159265358979323846
 
 enum {
     MAX_CHECKS = 6

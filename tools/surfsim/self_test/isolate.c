@@ -1,5 +1,7 @@
 #include "isolate.h"
 
+#include "core/clock.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -9,7 +11,6 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #ifdef __linux__
@@ -21,13 +22,6 @@ enum {
     /* A process that is stuck in a kernel's driver may outlast SIGKILL. */
     DYING_S = 5
 };
-
-double clock_s(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
-}
 
 /* Waits a moment for output, and keeps the last of it. False if none came. */
 static bool take_output(int source, int wait_ms, isolated_end *end)
@@ -50,13 +44,13 @@ static bool take_output(int source, int wait_ms, isolated_end *end)
 
 static bool ends_within(pid_t child, double limit_s, int source, isolated_end *end, int *status)
 {
-    const double deadline_s = clock_s() + limit_s;
+    const double deadline_s = ss_clock_s() + limit_s;
     while (waitpid(child, status, WNOHANG) != child) {
-        if (clock_s() > deadline_s)
+        if (ss_clock_s() > deadline_s)
             return false;
         take_output(source, LOOK_MS, end);
     }
-    while (take_output(source, 0, end) && clock_s() < deadline_s) {
+    while (take_output(source, 0, end) && ss_clock_s() < deadline_s) {
     }
     return true;
 }

@@ -13,6 +13,4 @@ typedef struct isolated_end {
 /* `work` gets a copy of `record`, and what it has written there comes back however it ends. */
 isolated_end run_isolated(void (*work)(void *record), void *record, size_t bytes, double limit_s);
 
-double clock_s(void);
-
 #endif

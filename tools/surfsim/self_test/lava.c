@@ -87,7 +87,7 @@ static surfsim_status pour(surfsim_lava *lava, double round_off, findings *found
     batch.next = next_eruption;
     batch.done = take_footprint;
     batch.user = &all;
-    TRY(surfsim_lava_batch(lava, &batch));
+    SS_TRY(surfsim_lava_batch(lava, &batch));
     add_check(found, "eruptions that ended", all.ended, ERUPTIONS, 0);
     add_check(found, "worst volume / emitted", all.worst_volume, 1, round_off);
     add_check(found, "worst thickness / level pond's", all.worst_level, 1, 1e-3);
@@ -99,9 +99,9 @@ static surfsim_status pour(surfsim_lava *lava, double round_off, findings *found
 static surfsim_status cool(surfsim_lava *lava, const surfsim_lava_model *model, double round_off,
                            findings *found)
 {
-    TRY(surfsim_lava_advance(lava, COOLING_S));
+    SS_TRY(surfsim_lava_advance(lava, COOLING_S));
     surfsim_view view = {.size = sizeof view};
-    TRY(surfsim_lava_map(lava, "temperature", &view));
+    SS_TRY(surfsim_lava_map(lava, "temperature", &view));
     const double rate =
         3 * model->emissivity * model->stefan_boltzmann * model->cooling /
         (model->density_kg_per_m3 * model->specific_heat_j_per_kg_k * CELL_M * CELL_M * POND_M);
@@ -140,7 +140,7 @@ static surfsim_status test_lava(surfsim_context *ctx, surfsim_precision precisio
     params.precision = precision;
 
     surfsim_lava *lava;
-    TRY(surfsim_lava_create(ctx, &params, &lava));
+    SS_TRY(surfsim_lava_create(ctx, &params, &lava));
     surfsim_status status = pour(lava, round_off, found);
     if (status == SURFSIM_OK)
         status = cool(lava, &model, round_off, found);

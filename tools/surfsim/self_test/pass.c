@@ -24,10 +24,10 @@ static surfsim_status sum_odd_numbers(surfsim_pass *pass, findings *found)
     const double count = ODD_COUNT;
     double total = 0;
     surfsim_view view = {.size = sizeof view};
-    TRY(surfsim_pass_set(pass, "n", &count, 1));
-    TRY(surfsim_pass_run(pass, NULL));
-    TRY(surfsim_pass_get(pass, "total", &total, 1));
-    TRY(surfsim_pass_map(pass, "sums", &view));
+    SS_TRY(surfsim_pass_set(pass, "n", &count, 1));
+    SS_TRY(surfsim_pass_run(pass, NULL));
+    SS_TRY(surfsim_pass_get(pass, "total", &total, 1));
+    SS_TRY(surfsim_pass_map(pass, "sums", &view));
     int right = 0;
     for (int64_t k = 0; k < view.shape[0]; k++)
         right += ((const int32_t *)view.data)[k] == k * k;
@@ -42,7 +42,7 @@ surfsim_status test_pass(surfsim_context *ctx, findings *found)
 {
     surfsim_module *module;
     surfsim_pass *pass = NULL;
-    TRY(surfsim_module_create(ctx, NULL, SOURCE, sizeof SOURCE - 1, &module));
+    SS_TRY(surfsim_module_create(ctx, NULL, SOURCE, sizeof SOURCE - 1, &module));
     surfsim_status status = surfsim_pass_create(module, NULL, &pass);
     if (status == SURFSIM_OK)
         status = sum_odd_numbers(pass, found);

@@ -3,6 +3,7 @@
 
 #include "../commands.h"
 #include "cases.h"
+#include "core/clock.h"
 #include "isolate.h"
 #include "machine.h"
 
@@ -80,12 +81,12 @@ static surfsim_status find_devices(surfsim_context *ctx, survey *found)
 {
     size_t count = 1;
     if (!found->wanted)
-        TRY(surfsim_device_count(ctx, &count));
+        SS_TRY(surfsim_device_count(ctx, &count));
     for (; found->count < count && found->count < MAX_DEVICES; found->count++) {
         surfsim_device_info *device = &found->devices[found->count];
         device->size = sizeof *device;
-        TRY(found->wanted ? surfsim_context_device(ctx, device)
-                          : surfsim_device_describe(ctx, found->count, device));
+        SS_TRY(found->wanted ? surfsim_context_device(ctx, device)
+                             : surfsim_device_describe(ctx, found->count, device));
     }
     return SURFSIM_OK;
 }
@@ -104,12 +105,12 @@ static void make_survey(void *record)
 static surfsim_status run_twice(surfsim_context *ctx, trial *t)
 {
     surfsim_device_info device = {.size = sizeof device};
-    TRY(surfsim_context_device(ctx, &device));
+    SS_TRY(surfsim_context_device(ctx, &device));
     for (int run = 0; run < 2; run++) {
         t->reached = run == 0 ? FIRST_RUN : SECOND_RUN;
-        const double start_s = clock_s();
-        TRY(t->run(ctx, &t->found[run]));
-        t->run_s = clock_s() - start_s;
+        const double start_s = ss_clock_s();
+        SS_TRY(t->run(ctx, &t->found[run]));
+        t->run_s = ss_clock_s() - start_s;
     }
     surfsim_counters counters = {.size = sizeof counters};
     surfsim_context_counters(ctx, &counters);

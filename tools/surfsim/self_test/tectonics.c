@@ -58,7 +58,7 @@ static surfsim_status create_slab(surfsim_context *ctx, surfsim_tectonics **slab
 static double oedometer_pa(double shortening)
 {
     const double axial_pa = MODULUS_PA * 7 / 3, lateral_pa = MODULUS_PA / 3;
-    const double sine = sin(FRICTION_DEG * PI / 180), n = (1 + sine) / (1 - sine);
+    const double sine = sin(FRICTION_DEG * SS_PI / 180), n = (1 + sine) / (1 - sine);
     const double excess_pa = axial_pa - n * lateral_pa;
     const double at_yield = 2 * COHESION_PA * sqrt(n) / excess_pa;
     const double lost_pa = excess_pa * excess_pa /
@@ -69,7 +69,7 @@ static double oedometer_pa(double shortening)
 static surfsim_status check_stress(surfsim_tectonics *slab, double time_s, findings *found)
 {
     surfsim_view view = {.size = sizeof view};
-    TRY(surfsim_tectonics_map(slab, "stress", &view));
+    SS_TRY(surfsim_tectonics_map(slab, "stress", &view));
     const double exact_mpa = oedometer_pa(-log1p(-SPEED_M_PER_S * time_s / WIDTH_M)) / 1e6;
     double mean_mpa = 0, worst_mpa = exact_mpa;
     for (int64_t element = 0; element < view.shape[0]; element++) {
@@ -87,7 +87,7 @@ static surfsim_status check_stress(surfsim_tectonics *slab, double time_s, findi
 static surfsim_status check_heat(surfsim_tectonics *slab, double time_s, findings *found)
 {
     surfsim_view places = {.size = sizeof places}, heat = {.size = sizeof heat};
-    TRY(surfsim_tectonics_map(slab, "position", &places));
+    SS_TRY(surfsim_tectonics_map(slab, "position", &places));
     const surfsim_status status = surfsim_tectonics_map(slab, "temperature", &heat);
     if (status == SURFSIM_OK) {
         const double cooled_m = sqrt(4 * DIFFUSIVITY_M2_PER_S * (AGE_S + time_s));
@@ -112,17 +112,17 @@ static surfsim_status squeeze(surfsim_tectonics *slab, findings *found)
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
     goal.time_steps = 300;
-    TRY(surfsim_tectonics_advance_to(slab, &goal));
+    SS_TRY(surfsim_tectonics_advance_to(slab, &goal));
     surfsim_tectonics_info info = {.size = sizeof info};
-    TRY(surfsim_tectonics_describe(slab, &info));
-    TRY(check_stress(slab, info.time_s, found));
+    SS_TRY(surfsim_tectonics_describe(slab, &info));
+    SS_TRY(check_stress(slab, info.time_s, found));
     return check_heat(slab, info.time_s, found);
 }
 
 surfsim_status test_tectonics(surfsim_context *ctx, findings *found)
 {
     surfsim_tectonics *slab;
-    TRY(create_slab(ctx, &slab));
+    SS_TRY(create_slab(ctx, &slab));
     const surfsim_status status = squeeze(slab, found);
     surfsim_tectonics_destroy(slab);
     return status;

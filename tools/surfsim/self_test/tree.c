@@ -38,11 +38,11 @@ static surfsim_status search_lattice(surfsim_context *ctx, scene *s, findings *f
         s->origins[i] = whole - 0.45 + draw(s, 0.9);
     }
     surfsim_tree *tree;
-    TRY(surfsim_tree_create_points(ctx, NULL, s->xyz, POINTS, &tree));
+    SS_TRY(surfsim_tree_create_points(ctx, NULL, s->xyz, POINTS, &tree));
     const surfsim_status status =
         surfsim_tree_nearest(tree, s->origins, QUERIES, 1, s->indices, s->distances);
     surfsim_tree_destroy(tree);
-    TRY(status);
+    SS_TRY(status);
 
     int right = 0;
     for (int query = 0; query < QUERIES; query++) {
@@ -83,12 +83,12 @@ static surfsim_status cast_onto_plane(surfsim_context *ctx, scene *s, findings *
         }
     }
     surfsim_tree *tree;
-    TRY(surfsim_tree_create_triangles(ctx, NULL, s->xyz, GRID * GRID, s->corners, TRIANGLES,
-                                      &tree));
+    SS_TRY(surfsim_tree_create_triangles(ctx, NULL, s->xyz, GRID * GRID, s->corners, TRIANGLES,
+                                         &tree));
     const surfsim_status status =
         surfsim_tree_cast(tree, s->origins, s->directions, QUERIES, s->indices, s->distances, NULL);
     surfsim_tree_destroy(tree);
-    TRY(status);
+    SS_TRY(status);
 
     double worst = 1;
     for (int query = 0; query < QUERIES; query++) {

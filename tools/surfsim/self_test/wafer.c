@@ -31,7 +31,7 @@ static surfsim_status open_mask(surfsim_wafer *wafer, const double *xy_um, size_
 static surfsim_status read_relief(surfsim_wafer *wafer, findings *found, relief *out)
 {
     surfsim_view view = {.size = sizeof view};
-    TRY(surfsim_wafer_map(wafer, "height", &view));
+    SS_TRY(surfsim_wafer_map(wafer, "height", &view));
     const float *z_um = view.data;
     *out =
         (relief){.centre_depth_um = -z_um[view.shape[1] / 2 * view.shape[0] + view.shape[0] / 2]};
@@ -46,15 +46,15 @@ static surfsim_status read_relief(surfsim_wafer *wafer, findings *found, relief 
 static surfsim_status etch_pit(surfsim_wafer *wafer, const surfsim_etchant *koh, findings *found)
 {
     const double side_um = 48, depth_um = 12;
-    TRY(open_mask(wafer, (const double[]){8, 8, 56, 8, 56, 56, 8, 56}, 4, 0.2));
+    SS_TRY(open_mask(wafer, (const double[]){8, 8, 56, 8, 56, 56, 8, 56}, 4, 0.2));
     surfsim_wet_etch_params etch;
     surfsim_wet_etch_params_init(&etch, sizeof etch);
     etch.etchant = koh;
     etch.time_s = 60 * depth_um / surfsim_etchant_plane_rate(koh, (const double[]){1, 0, 0});
-    TRY(surfsim_wafer_wet_etch(wafer, &etch));
+    SS_TRY(surfsim_wafer_wet_etch(wafer, &etch));
 
     relief pit;
-    TRY(read_relief(wafer, found, &pit));
+    SS_TRY(read_relief(wafer, found, &pit));
     const double floor_um = side_um - sqrt(2) * depth_um;
     const double frustum_um3 = (pow(side_um, 3) - pow(floor_um, 3)) / (3 * sqrt(2));
     add_check(found, "depth of a pit (um)", pit.centre_depth_um, depth_um, 0.5);
@@ -84,9 +84,9 @@ static surfsim_status etch_open_field(surfsim_wafer *wafer, findings *found)
     surfsim_bosch_params bosch;
     surfsim_bosch_params_init(&bosch, sizeof bosch);
     bosch.cycles = 3;
-    TRY(surfsim_wafer_bosch(wafer, &bosch));
+    SS_TRY(surfsim_wafer_bosch(wafer, &bosch));
     relief field;
-    TRY(read_relief(wafer, found, &field));
+    SS_TRY(read_relief(wafer, found, &field));
     add_check(found, "depth after 3 open cycles (um)", field.volume_um3 / (32 * 32), 0.9, 0.005);
     return SURFSIM_OK;
 }
@@ -102,11 +102,11 @@ static surfsim_status etch_under_hole(surfsim_wafer *wafer, findings *found)
     double xy_um[2 * CORNERS];
     for (int corner = 0; corner < CORNERS; corner++) {
         /* Rounded, so that the digest does not depend on the host's libm. */
-        const double angle = 2 * PI * corner / CORNERS;
+        const double angle = 2 * SS_PI * corner / CORNERS;
         xy_um[2 * corner] = 16 + round(1024 * radius_um * cos(angle)) / 1024;
         xy_um[2 * corner + 1] = 16 + round(1024 * radius_um * sin(angle)) / 1024;
     }
-    TRY(open_mask(wafer, xy_um, CORNERS, 2 * radius_um));
+    SS_TRY(open_mask(wafer, xy_um, CORNERS, 2 * radius_um));
 
     const surfsim_plasma_rate rates[] = {{"silicon", open_depth_um, 0, 1}, {"nitride", 0, 0, 0}};
     surfsim_bosch_phase phase;
@@ -122,11 +122,11 @@ static surfsim_status etch_under_hole(surfsim_wafer *wafer, findings *found)
     surfsim_bosch_params_init(&bosch, sizeof bosch);
     bosch.cycle = &cycle;
     bosch.cycles = 1;
-    TRY(surfsim_wafer_bosch(wafer, &bosch));
+    SS_TRY(surfsim_wafer_bosch(wafer, &bosch));
 
     relief dent;
-    TRY(read_relief(wafer, found, &dent));
-    const double open_um3 = PI * radius_um * radius_um * open_depth_um;
+    SS_TRY(read_relief(wafer, found, &dent));
+    const double open_um3 = SS_PI * radius_um * radius_um * open_depth_um;
     add_check(found, "flux down a hole (Clausing's)", dent.volume_um3 / open_um3, 0.5142, 0.04);
     return SURFSIM_OK;
 }

@@ -72,7 +72,7 @@ static surfsim_status lay_mask(const slice *s, surfsim_wafer *wafer)
                                     half_um,  long_um,  -half_um, long_um};
     const size_t corners = s->row->is_hole ? HOLE_SIDES : 4;
     for (size_t i = 0; i < corners && s->row->is_hole; i++) {
-        const double angle = 360.0 * (double)i / HOLE_SIDES * SSIO_RADIANS_PER_DEGREE;
+        const double angle = 360.0 * (double)i / HOLE_SIDES * SS_RADIANS_PER_DEGREE;
         xy_um[2 * i] = half_um * cos(angle);
         xy_um[2 * i + 1] = half_um * sin(angle);
     }

@@ -4,7 +4,6 @@
 #include "wafer/wet/etchant/corner.h"
 
 #include "core/error.h"
-#include "wafer/slices.h"
 #include "wafer/wet/etchant/fit.h"
 #include "wafer/wet/etchant/undercut.h"
 #include "wafer/wet/etchant/wave.h"

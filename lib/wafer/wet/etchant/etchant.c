@@ -1,4 +1,5 @@
 #include "core/error.h"
+#include "core/params.h"
 #include "wafer/wet/etchant/corner.h"
 #include "wafer/wet/etchant/fit.h"
 #include "wafer/wet/etchant/preset.h"

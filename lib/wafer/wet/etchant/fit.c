@@ -4,7 +4,6 @@
 #include "wafer/wet/etchant/fit.h"
 
 #include "core/error.h"
-#include "wafer/slices.h"
 #include "wafer/wet/etchant/linear_programme.h"
 #include "wafer/wet/etchant/targets.h"
 #include "wafer/wet/etchant/wave.h"
