@@ -6,7 +6,6 @@
 #define SURFSIM_OPENCL_H
 
 #include <surfsim/field.h>
-#include <surfsim/pass.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -14,6 +13,7 @@ extern "C" {
 
 struct _cl_command_queue; /* NOLINT(bugprone-reserved-identifier): Khronos's name */
 struct _cl_mem;           /* NOLINT(bugprone-reserved-identifier): likewise */
+struct surfsim_pass;
 
 /** Makes a context whose device is not yet open work on the host's in-order queue, and so on its
  * device and in its cl_context. Both are retained until the context is destroyed. */
@@ -31,7 +31,7 @@ SURFSIM_API surfsim_status surfsim_fields_copy(surfsim_fields *fields, const cha
 
 /** As surfsim_pass_bind_array, but the pass works on the host's buffer in place, and `layout->data`
  * is unused. The buffer must outlive the binding, and overlap no other that is bound. */
-SURFSIM_API surfsim_status surfsim_pass_bind_buffer(surfsim_pass *pass, const char *name,
+SURFSIM_API surfsim_status surfsim_pass_bind_buffer(struct surfsim_pass *pass, const char *name,
                                                     struct _cl_mem *buffer,
                                                     const surfsim_view *layout);
 
