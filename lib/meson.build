@@ -21,7 +21,6 @@ subdir('wafer')
 subdir('lava')
 subdir('tectonics')
 subdir('bsp')
-subdir('bsp/fields')
 
 foreach program : programs
   sources += embed.process(program)

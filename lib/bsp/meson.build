@@ -40,3 +40,4 @@ programs += files(
   '../../cl/bsp/pass_prelude.cl',
   '../../cl/bsp/pass_searches.cl',
 )
+subdir('fields')

@@ -1,4 +1,3 @@
-subdir('compare')
 sources += files(
   'cube_cases.c',
   'decimate.c',
@@ -14,6 +13,8 @@ sources += files(
   'triangle_tree.c',
   'weld.c',
 )
-subdir('tree')
-subdir('render')
+
+subdir('compare')
 subdir('poisson')
+subdir('render')
+subdir('tree')

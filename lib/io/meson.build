@@ -1,39 +1,49 @@
-io_sources = files('file.c', 'report.c', 'text.c')
-io_sources += files('bitmap.c', 'pace.c', 'png_mask.c', 'shapes.c')
-io_sources += files('decimal.c', 'input.c', 'typed.c')
-io_sources += files(
-  'gds/cells.c',
-  'gds/flatten.c',
-  'gds/layers.c',
-  'gds/parse.c',
-  'gds/path.c',
-  'gds/read.c',
+io_sources = files(
+  'bitmap.c',
+  'decimal.c',
+  'file.c',
+  'folder.c',
+  'input.c',
+  'json.c',
+  'layout.c',
+  'pace.c',
+  'png_mask.c',
+  'report.c',
+  'results.c',
+  'shapes.c',
+  'text.c',
+  'tiff.c',
+  'typed.c',
+  'words.c',
 )
 
-io_sources += files('folder.c')
 subdir('checkpoint')
-subdir('table')
 subdir('dxf')
 subdir('etchant')
-io_sources += files('json.c', 'layout.c', 'results.c', 'tiff.c', 'words.c')
 subdir('fit')
+subdir('gds')
 subdir('gis')
+subdir('hazard')
 subdir('lava')
 subdir('mesh')
 subdir('pass')
 subdir('picture')
 subdir('recipe')
 subdir('runner')
-subdir('hazard')
 subdir('sweep')
+subdir('table')
 subdir('tectonics')
 subdir('tetrahedra')
 subdir('wafer')
 
-io_dependencies = [dependency('yaml-0.1'), dependency('libpng'), dependency('cminpack'), libm]
-io_dependencies += dependency('threads')
-io_dependencies += gis_dependencies + vtu_dependencies
-# Sources here see the public headers and "io/...", and must include nothing else under lib/.
+io_dependencies = [
+  dependency('yaml-0.1'),
+  dependency('libpng'),
+  dependency('cminpack'),
+  libm,
+  dependency('threads'),
+] + gis_dependencies + vtu_dependencies
+# Of lib/, sources here may include "io/..." and the helpers that tests/checks/includes.py names.
 io_include = [public_include, include_directories('..')]
 
 surfsim_io_objects = static_library(

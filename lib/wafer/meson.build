@@ -14,15 +14,16 @@ sources += files(
   'saving.c',
   'shaping.c',
   'slices.c',
+  'surface.c',
   'wafer.c',
 )
-programs += files('../../cl/wafer/sampling.cl', '../../cl/wafer/shaping.cl')
+programs += files(
+  '../../cl/wafer/sampling.cl',
+  '../../cl/wafer/shaping.cl',
+  '../../cl/wafer/surface.cl',
+)
 
+subdir('drie')
 subdir('pattern')
 subdir('profile')
-
-sources += files('surface.c')
-programs += files('../../cl/wafer/surface.cl')
-
 subdir('wet')
-subdir('drie')

@@ -1,8 +1,18 @@
-tool_sources = files('calibrate.c', 'devices.c', 'fit.c', 'main.c', 'progress.c', 'recipe_command.c', 'run.c')
-tool_sources += files('reconstruct.c', 'reconstruct_options.c')
-tool_sources += files('cluster.c', 'sweep.c')
-tool_sources += files('compare.c')
-tool_sources += files('pass.c')
+tool_sources = files(
+  'calibrate.c',
+  'cluster.c',
+  'compare.c',
+  'devices.c',
+  'fit.c',
+  'main.c',
+  'pass.c',
+  'progress.c',
+  'recipe_command.c',
+  'reconstruct.c',
+  'reconstruct_options.c',
+  'run.c',
+  'sweep.c',
+)
 subdir('self_test')
 
 mpi = dependency('ompi-c', required: get_option('mpi'), include_type: 'system')

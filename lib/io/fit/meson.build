@@ -1,2 +1,8 @@
-io_sources += files('evolution.c')
-io_sources += files('fit.c', 'fitted_recipe.c', 'least_squares.c', 'summary.c', 'unknowns.c')
+io_sources += files(
+  'evolution.c',
+  'fit.c',
+  'fitted_recipe.c',
+  'least_squares.c',
+  'summary.c',
+  'unknowns.c',
+)

@@ -1,1 +1,9 @@
-io_sources += files('crew.c', 'devices.c', 'fingerprint.c', 'journal.c', 'ledger.c', 'ranks.c', 'runner.c')
+io_sources += files(
+  'crew.c',
+  'devices.c',
+  'fingerprint.c',
+  'journal.c',
+  'ledger.c',
+  'ranks.c',
+  'runner.c',
+)

@@ -1,8 +1,1 @@
-sources += files(
-  'chord.c',
-  'measure.c',
-  'profile.c',
-  'scallops.c',
-  'section.c',
-  'wall.c',
-)
+sources += files('chord.c', 'measure.c', 'profile.c', 'scallops.c', 'section.c', 'wall.c')

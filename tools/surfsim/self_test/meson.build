@@ -1,2 +1,11 @@
-tool_sources += files('findings.c', 'isolate.c', 'machine.c', 'self_test.c')
-tool_sources += files('lava.c', 'pass.c', 'tectonics.c', 'tree.c', 'wafer.c')
+tool_sources += files(
+  'findings.c',
+  'isolate.c',
+  'lava.c',
+  'machine.c',
+  'pass.c',
+  'self_test.c',
+  'tectonics.c',
+  'tree.c',
+  'wafer.c',
+)

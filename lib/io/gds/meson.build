@@ -1,0 +1,1 @@
+io_sources += files('cells.c', 'flatten.c', 'layers.c', 'parse.c', 'path.c', 'read.c')
