@@ -4,6 +4,7 @@ test_support = declare_dependency(
   link_with: static_library(
     'test-support',
     'support/field_from_function.c',
+    'support/scratch.c',
     'support/support.c',
     dependencies: [surfsim_internal_dep, cmocka],
   ),
@@ -22,6 +23,12 @@ if localedef.found() and import('fs').exists('/usr/share/i18n/locales/de_DE')
     command: [localedef, '--inputfile=de_DE', '--charmap=UTF-8', '@OUTPUT@'],
   )
 endif
+
+# For Python tests that run the command through io/harness.py.
+tool_environment = {
+  'SURFSIM': surfsim_tool.full_path(),
+  'PYTHONPATH': meson.current_source_dir() / 'io',
+}
 
 # Each folder adds {name: executable} to these.
 # Run once: tests that launch no kernel of their own concern.

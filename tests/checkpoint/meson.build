@@ -2,7 +2,7 @@ wrapped_calls = '-Wl,--wrap=fdopen,--wrap=fsync,--wrap=rename,--wrap=pwrite64'
 foreach name : ['files', 'full_disk', 'stops']
   program = executable(
     'test_' + name,
-    ['test_' + name + '.c', 'runs.c', '../io/scratch.c'],
+    ['test_' + name + '.c', 'runs.c'],
     c_args: '-DFIXTURES="@0@"'.format(meson.current_source_dir() / 'format-1'),
     link_args: name == 'full_disk' ? wrapped_calls : [],
     dependencies: [test_support, surfsim_io_internal_dep],
@@ -20,10 +20,7 @@ foreach case : [
     'checkpoint-' + case[0],
     python,
     args: ['-B', files(case[1])],
-    env: case[3] + {
-      'SURFSIM': surfsim_tool.full_path(),
-      'PYTHONPATH': meson.current_source_dir() / '../io',
-    },
+    env: case[3] + tool_environment,
     depends: surfsim_tool,
     suite: case[2],
     timeout: 1200,

@@ -2,7 +2,7 @@
 #ifndef TEST_CHECKPOINT_RUNS_H
 #define TEST_CHECKPOINT_RUNS_H
 
-#include "io/scratch.h"
+#include "support/scratch.h"
 
 #include <surfsim/io.h>
 

@@ -13,7 +13,7 @@ endforeach
 host_tests += {
   'etchant-files': executable(
     'test_files',
-    ['test_files.c', 'reference.c', '../io/scratch.c'],
+    ['test_files.c', 'reference.c'],
     c_args: '-DTEST_DATA="@0@"'.format(meson.current_source_dir() / 'data'),
     dependencies: [test_support, surfsim_io_internal_dep],
   ),
@@ -23,7 +23,7 @@ test(
   'tool-calibrate',
   python,
   args: ['-B', files('test_calibrate.py')],
-  env: {'SURFSIM': surfsim_tool.full_path(), 'PYTHONPATH': meson.current_source_dir() / '../io'},
+  env: tool_environment,
   depends: surfsim_tool,
   suite: 'host',
 )

@@ -1,7 +1,7 @@
 /* Tables of plane rates, and etchant files. */
 #include "etchant/reference.h"
 #include "io/file.h"
-#include "io/scratch.h"
+#include "support/scratch.h"
 
 #include <locale.h>
 #include <stdlib.h>

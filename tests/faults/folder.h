@@ -3,7 +3,7 @@
 #define TEST_FAULTS_FOLDER_H
 
 #include "faults/models.h"
-#include "io/scratch.h"
+#include "support/scratch.h"
 
 /* Group fixtures. */
 int folder_setup(void **state);

@@ -23,7 +23,6 @@ if cc.has_link_argument('-Wl,--wrap=malloc') and cc.has_header('execinfo.h')
     link_whole: static_library(
       'test-faults',
       files(
-        '../io/scratch.c',
         'folder.c',
         'inject.c',
         'ledger.c',

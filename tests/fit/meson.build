@@ -2,7 +2,7 @@ foreach name : ['least_squares', 'depth_table', 'driver', 'evolution']
   host_tests += {
     'fit-' + name: executable(
       'test_' + name,
-      ['test_' + name + '.c', '../io/scratch.c'],
+      'test_' + name + '.c',
       dependencies: [test_support, surfsim_io_internal_dep],
     ),
   }
@@ -12,7 +12,7 @@ test(
   'tool-fit',
   python,
   args: ['-B', files('test_command.py')],
-  env: {'SURFSIM': surfsim_tool.full_path(), 'PYTHONPATH': meson.current_source_dir() / '../io'},
+  env: tool_environment,
   depends: surfsim_tool,
   suite: 'host',
   timeout: 600,

@@ -1,6 +1,6 @@
 /* Tables of width against depth, as people write them. */
-#include "io/scratch.h"
 #include "io/wafer/fit/depth_table.h"
+#include "support/scratch.h"
 
 static ssio_depth_table table;
 

@@ -2,7 +2,7 @@
 #include "io/file.h"
 #include "io/fit/model.h"
 #include "io/recipe/fields.h"
-#include "io/scratch.h"
+#include "support/scratch.h"
 
 #include <stdlib.h>
 #include <unistd.h>

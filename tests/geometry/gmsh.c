@@ -5,26 +5,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     GMSH_TETRAHEDRON = 4,
     LINE_NUMBERS = 16
 };
-
-static char scratch[] = "/tmp/surfsim-mesh-XXXXXX";
-
-int enter_scratch_folder(void **state)
-{
-    return !mkdtemp(scratch) || chdir(scratch) != 0 || test_setup(state);
-}
-
-int leave_scratch_folder(void **state)
-{
-    char command[sizeof scratch + 16];
-    snprintf(command, sizeof command, "rm -r %s", scratch);
-    return chdir("/") != 0 || system(command) != 0 || test_teardown(state);
-}
 
 void skip_without_gmsh(void)
 {

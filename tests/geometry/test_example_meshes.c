@@ -3,6 +3,7 @@
 #include "mesh_checks.h"
 
 #include "io/file.h"
+#include "support/scratch.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -105,5 +106,5 @@ int main(void)
         cmocka_unit_test(the_accelerometers_faces_stay_level),
         cmocka_unit_test(gmsh_fills_the_pit_and_the_cantilever),
     };
-    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+    return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }

@@ -4,6 +4,7 @@
 #include "solids.h"
 
 #include "io/file.h"
+#include "support/scratch.h"
 
 #include <stdlib.h>
 #include <surfsim/io.h>
@@ -108,5 +109,5 @@ int main(void)
         cmocka_unit_test(a_failed_write_names_the_file),
         cmocka_unit_test(gmsh_fills_each_solid),
     };
-    return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
+    return cmocka_run_group_tests(tests, scratch_setup, scratch_teardown);
 }

@@ -2,7 +2,7 @@ foreach name : ['ascii_grid', 'geojson', 'map_picture']
   host_tests += {
     'gis-' + name: executable(
       'test_' + name,
-      ['test_' + name + '.c', '../io/scratch.c'],
+      'test_' + name + '.c',
       dependencies: [test_support, surfsim_io_internal_dep],
     ),
   }

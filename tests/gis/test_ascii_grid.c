@@ -2,7 +2,7 @@
 #include "io/gis/raster.h"
 #include "io/gis/scanner.h"
 #include "io/report.h"
-#include "io/scratch.h"
+#include "support/scratch.h"
 
 #include <locale.h>
 #include <stdio.h>

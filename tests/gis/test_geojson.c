@@ -2,7 +2,7 @@
 #include "io/file.h"
 #include "io/gis/geojson.h"
 #include "io/report.h"
-#include "io/scratch.h"
+#include "support/scratch.h"
 
 #include <locale.h>
 #include <stdlib.h>

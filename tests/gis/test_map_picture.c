@@ -1,7 +1,7 @@
 /* The picture of a map: its classes, and where things land in it. */
 #include "io/picture/map_scene.h"
 #include "io/report.h"
-#include "io/scratch.h"
+#include "support/scratch.h"
 
 #include <png.h>
 #include <stdlib.h>

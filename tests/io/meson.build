@@ -4,7 +4,7 @@ foreach name : ['files', 'tree', 'api']
   host_tests += {
     'io-' + name: executable(
       'test_' + name,
-      ['test_' + name + '.c', 'scratch.c'],
+      'test_' + name + '.c',
       c_args: '-DEXAMPLES="@0@"'.format(examples_folder),
       dependencies: [test_support, surfsim_io_internal_dep],
     ),

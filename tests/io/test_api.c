@@ -1,5 +1,5 @@
 /* <surfsim/io.h> as a C program uses it. */
-#include "scratch.h"
+#include "support/scratch.h"
 
 #include "io/file.h"
 

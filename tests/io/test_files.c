@@ -1,5 +1,5 @@
 /* Whole files, text encodings, numbers and JSON. */
-#include "scratch.h"
+#include "support/scratch.h"
 
 #include "io/file.h"
 #include "io/json.h"

@@ -1,5 +1,5 @@
 /* YAML, overrides, units and suggestions: the parts of a recipe that every model shares. */
-#include "scratch.h"
+#include "support/scratch.h"
 
 #include "io/recipe/tree.h"
 #include "io/recipe/units.h"

@@ -18,7 +18,7 @@ endforeach
 host_tests += {
   'lava-recipe-rates': executable(
     'test_rates',
-    ['test_rates.c', '../io/scratch.c'],
+    'test_rates.c',
     dependencies: [test_support, surfsim_io_internal_dep],
   ),
 }

@@ -1,6 +1,6 @@
 /* Effusion rates in CSV files. */
 #include "io/lava/keys.h"
-#include "io/scratch.h"
+#include "support/scratch.h"
 
 static surfsim_status parse(const char *text, ssio_lava_rates *rates)
 {

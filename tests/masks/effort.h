@@ -3,7 +3,7 @@
 #ifndef TEST_MASKS_EFFORT_H
 #define TEST_MASKS_EFFORT_H
 
-#include "io/scratch.h"
+#include "support/scratch.h"
 
 #include <stdio.h>
 

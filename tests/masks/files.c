@@ -5,29 +5,14 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
-char scratch_path[] = "mask-XXXXXX";
-
-int scratch_setup(void **state)
-{
-    const int file = mkstemp(scratch_path);
-    return file < 0 || close(file) != 0 ? -1 : test_setup(state);
-}
-
-int scratch_teardown(void **state)
-{
-    return remove(scratch_path) != 0 ? -1 : test_teardown(state);
-}
+const char scratch_path[] = "mask";
 
 void write_scratch(const void *data, size_t size)
 {
     /* Some file systems flush a file that is truncated, which is slow. */
-    assert_int_equal(remove(scratch_path), 0);
-    FILE *file = fopen(scratch_path, "wbx");
-    assert_non_null(file);
-    assert_int_equal(fwrite(data, 1, size, file), size);
-    assert_int_equal(fclose(file), 0);
+    remove(scratch_path);
+    scratch_bytes(scratch_path, data, size);
 }
 
 const char *fixture_path(const char *name)

@@ -4,11 +4,10 @@
 
 #include "io/mask_file.h"
 #include "masks/shapes.h"
+#include "support/scratch.h"
 
-/* Group fixtures that also make and remove the file `scratch_path`. */
-extern char scratch_path[];
-int scratch_setup(void **state);
-int scratch_teardown(void **state);
+/* A file in the scratch folder. */
+extern const char scratch_path[];
 void write_scratch(const void *data, size_t size);
 
 /* Valid until the next call. */

@@ -22,7 +22,7 @@ foreach name : mask_tests
 endforeach
 
 # Shared with the meshes' tests.
-effort_support = static_library('effort-support', 'effort.c', '../io/scratch.c', dependencies: test_support)
+effort_support = static_library('effort-support', 'effort.c', dependencies: test_support)
 host_tests += {
   'masks-limits': executable(
     'test_limits',

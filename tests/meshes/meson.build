@@ -17,7 +17,7 @@ test(
   'tool-compare',
   python,
   args: ['-B', files('test_command.py')],
-  env: {'SURFSIM': surfsim_tool.full_path(), 'PYTHONPATH': meson.project_source_root() / 'tests/io'},
+  env: tool_environment,
   depends: surfsim_tool,
   suite: 'host',
   timeout: 300,

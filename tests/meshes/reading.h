@@ -2,7 +2,7 @@
 #ifndef TEST_MESHES_READING_H
 #define TEST_MESHES_READING_H
 
-#include "io/scratch.h"
+#include "support/scratch.h"
 
 #include <surfsim/io.h>
 

@@ -1,7 +1,7 @@
 host_tests += {
   'runner': executable(
     'test_runner',
-    ['test_runner.c', 'campaign.c', '../io/scratch.c'],
+    ['test_runner.c', 'campaign.c'],
     dependencies: [test_support, surfsim_io_internal_dep],
   ),
 }

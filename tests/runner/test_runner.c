@@ -2,7 +2,7 @@
 #include "io/file.h"
 #include "io/runner/devices.h"
 #include "io/runner/journal.h"
-#include "io/scratch.h"
+#include "support/scratch.h"
 
 #include <stdlib.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 host_tests += {
   'sweep-table': executable(
     'test_table',
-    ['test_table.c', '../io/scratch.c'],
+    'test_table.c',
     dependencies: [test_support, surfsim_io_internal_dep],
   ),
 }

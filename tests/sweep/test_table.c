@@ -1,8 +1,8 @@
 /* The lists of a sweep, and its table. */
 #include "io/file.h"
 #include "io/json.h"
-#include "io/scratch.h"
 #include "io/sweep/table.h"
+#include "support/scratch.h"
 
 #include <locale.h>
 #include <stdlib.h>

@@ -12,7 +12,7 @@ foreach name : ['saved', 'limits']
   host_tests += {
     'text-' + name: executable(
       'test_' + name,
-      ['test_' + name + '.c', 'readers.c', '../io/scratch.c', '../fuzz/no_fit.c'],
+      ['test_' + name + '.c', 'readers.c', '../fuzz/no_fit.c'],
       link_args: '-Wl,--wrap=surfsim_etchant_create',
       c_args: text_args,
       link_depends: text_locales,

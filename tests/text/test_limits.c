@@ -3,9 +3,9 @@
 #include "readers.h"
 
 #include "io/report.h"
-#include "io/scratch.h"
 #include "io/sweep/axes.h"
 #include "io/tiff.h"
+#include "support/scratch.h"
 
 #include <fcntl.h>
 #include <malloc.h>

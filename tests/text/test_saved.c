@@ -3,7 +3,7 @@
 
 #include "io/file.h"
 #include "io/report.h"
-#include "io/scratch.h"
+#include "support/scratch.h"
 #include "wafer/state.h"
 
 #include <iconv.h>

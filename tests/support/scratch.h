@@ -1,6 +1,6 @@
 /* A folder for one test program's files. */
-#ifndef TEST_IO_SCRATCH_H
-#define TEST_IO_SCRATCH_H
+#ifndef TEST_SCRATCH_H
+#define TEST_SCRATCH_H
 
 #include "support/support.h"
 
