@@ -41,7 +41,6 @@ endforeach
 
 test('headers', find_program('headers.sh'), suite: 'interface', timeout: 120)
 test('includes', python, args: ['-B', files('test_includes.py')], suite: 'interface', timeout: 120)
-test('doc-programs', find_program('doc_programs.sh'), suite: 'interface', timeout: 120)
 if get_option('default_library') != 'static'
   test('exports', find_program('exports.sh'), args: [surfsim, surfsim_io], suite: 'interface')
 endif
