@@ -84,7 +84,7 @@ strict_driver = shared_module(
   'checks/strict_driver.c',
   dependencies: [dependency('OpenCL'), dependency('threads'), dependency('dl')],
 )
-form_environment = {'cpu': {}, 'gpu': {'LD_PRELOAD': strict_driver.full_path()}}
+form_environment = {'cpu': {}, 'gpu': {'LD_PRELOAD': strict_driver.full_path(), 'STRICT_DRIVER': '1'}}
 foreach form : ['cpu', 'gpu']
   foreach name, program : kernel_tests + oclgrind_tests + accuracy_tests
     test(

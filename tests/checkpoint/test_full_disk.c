@@ -103,13 +103,27 @@ static bool fails_at(test_run *run, const char *folder, int write)
     return true;
 }
 
-/* Each try starts from a run that was stopped after `calls`, and is then taken to its end. */
+/* A cancel while the simulator is still being set up leaves nothing to go on from. */
+static int calls_until_saved(test_run *run, const char *name, int calls)
+{
+    char folder[64];
+    snprintf(folder, sizeof folder, "%s-first", name);
+    for (;; calls++) {
+        assert_int_equal(run_into(run, folder, calls), SURFSIM_CANCELLED);
+        if (count_matches(folder, "*.bin") > 0)
+            return calls;
+    }
+}
+
+/* Each try starts from a run that was stopped after `calls` or more, and is then taken to its end.
+ */
 static void fill_at_each_write(const char *name, const char *const *overrides, int calls,
                                int usual_stride)
 {
     test_run run;
     run_load(&run, name, INFINITY, overrides);
     run_to_end(&run, name);
+    calls = calls_until_saved(&run, name, calls);
     const int stride = getenv("THOROUGH") ? 1 : usual_stride;
     int write = 1;
     for (;; write += stride) {

@@ -108,6 +108,7 @@ static surfsim_status fit(const char *recipe, const char *override, const char *
     value_count = 0;
     test_take_warnings();
     const surfsim_status status = ssio_fit(&job, &model, root, NULL, &params);
+    ssio_job_unlock_folder(&job);
     ssio_tree_destroy(root);
     free(job.results.text);
     free(job.files.text);
