@@ -20,10 +20,12 @@ static int stop_again_and_again(test_run *run, const char *folder)
     for (int calls = first_stride(); (status = run_into(run, folder, calls)) != SURFSIM_OK;) {
         if (status != SURFSIM_CANCELLED)
             fail_msg("%s", surfsim_recipe_message(run->recipe));
-        const bool has_moved = strcmp(last, run->resumed_at) != 0;
+        /* A run that is cancelled as it loads names no place. */
+        const bool has_moved = run->resumed_at[0] && strcmp(last, run->resumed_at) != 0;
         places += has_moved;
         calls = has_moved ? first_stride() : calls + first_stride() + calls * first_stride() / 8;
-        memcpy(last, run->resumed_at, sizeof last);
+        if (has_moved)
+            memcpy(last, run->resumed_at, sizeof last);
     }
     return places;
 }
