@@ -39,6 +39,14 @@ foreach target : [['amdgcn', '64'], ['nvptx64', '64'], ['spir64', '64'], ['spir6
   test('-lanes-'.join(target), compile_kernels, args: target, suite: 'compile', timeout: 300)
 endforeach
 
+if cc.has_header('CL/cl_layer.h')
+  shared_module(
+    'program_cache',
+    'program_cache.c',
+    dependencies: [dependency('OpenCL').partial_dependency(compile_args: true), dependency('threads')],
+  )
+endif
+
 test('headers', find_program('headers.sh'), suite: 'interface', timeout: 120)
 test('includes', python, args: ['-B', files('test_includes.py')], suite: 'interface', timeout: 120)
 if get_option('default_library') != 'static'

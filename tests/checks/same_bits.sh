@@ -1,6 +1,6 @@
 #!/bin/bash
 # Usage: same_bits.sh SURFSIM RECIPE [OPTION]...
-# The results are the same bits on any number of PoCL threads, and in both forms of the kernels.
+# The results are the same bits on any number of threads, and in both forms of the kernels.
 set -euo pipefail
 surfsim=$1
 shift
@@ -9,8 +9,9 @@ trap 'rm -r "$out"' EXIT
 
 for run in cpu-1 cpu-2 cpu-5 gpu-1 gpu-3; do
     echo "$run"
-    export SURFSIM_KERNELS=${run%-*} POCL_MAX_PTHREAD_COUNT=${run#*-} POCL_CPU_MAX_CU_COUNT=${run#*-}
-    "$surfsim" run "$@" --device "Portable Computing Language" --out "$out/$run"
+    export SURFSIM_KERNELS=${run%-*}
+    export {POCL_MAX_PTHREAD_COUNT,POCL_CPU_MAX_CU_COUNT,CL_CONFIG_CPU_TBB_NUM_WORKERS}="${run#*-}"
+    "$surfsim" run "$@" --device cpu --out "$out/$run"
     rm "$out/$run/summary.json" # it holds times
     [[ -f $out/$run/picture.png ]]
     diff --recursive --brief "$out/cpu-1" "$out/$run"

@@ -31,6 +31,12 @@ steps:
 """
 
 
+def on_threads(count):
+    """The environment that gives PoCL 3, PoCL 7 and Intel's runtime so many threads."""
+    names = "POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT", "CL_CONFIG_CPU_TBB_NUM_WORKERS"
+    return dict.fromkeys(names, str(count))
+
+
 class HeightMap:
     """height.tif, placed by its own GeoTIFF tags."""
 

@@ -5,7 +5,7 @@ import math
 import struct
 import unittest
 
-from harness import ToolCase, read_picture
+from harness import ToolCase, on_threads, read_picture
 
 QUADS = [(1, 3, 4, 2), (5, 6, 8, 7), (1, 2, 6, 5), (3, 7, 8, 4), (1, 5, 7, 3), (2, 4, 8, 6)]
 
@@ -78,10 +78,9 @@ class Compare(ToolCase):
     def test_the_bits_are_the_same_on_any_threads_and_in_both_forms(self):
         self.write(box(1.7, 0.9, 0.3), "slab.obj")
         results = []
-        for form, threads in ("cpu", "1"), ("cpu", "5"), ("gpu", "3"):
-            env = {"POCL_MAX_PTHREAD_COUNT": threads, "POCL_CPU_MAX_CU_COUNT": threads}
-            env["SURFSIM_KERNELS"] = form
-            flags = "--map=map.ply", "--device=Portable Computing Language"
+        for form, threads in ("cpu", 1), ("cpu", 5), ("gpu", 3):
+            env = on_threads(threads) | {"SURFSIM_KERNELS": form}
+            flags = "--map=map.ply", "--device=cpu"
             result = self.compare("slab.obj", "inner.obj", *flags, env=env)
             results.append((result, (self.folder / "map.ply").read_bytes()))
         self.assertTrue(results[0] == results[1] == results[2])

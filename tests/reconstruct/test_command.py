@@ -9,7 +9,7 @@ import struct
 import subprocess
 import unittest
 
-from harness import PIT, ToolCase, is_closed, read_ply, volume
+from harness import PIT, ToolCase, is_closed, on_threads, read_ply, volume
 
 
 def lines_of(rows):
@@ -81,10 +81,9 @@ class Reconstruct(ToolCase):
     def test_same_bits_on_any_threads_and_in_both_forms(self):
         self.write(lines_of(p + p for p in ball(3000) if p[2] > -0.3), "dome.xyz")
         meshes = set()
-        for form, threads in (("cpu", "1"), ("cpu", "5"), ("gpu", "3")):
-            limits = dict.fromkeys(("POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"), threads)
-            options = ("--depth=6", "--shape=scan", "--device=Portable Computing Language")
-            env = limits | {"SURFSIM_KERNELS": form}
+        for form, threads in (("cpu", 1), ("cpu", 5), ("gpu", 3)):
+            options = ("--depth=6", "--shape=scan", "--device=cpu")
+            env = on_threads(threads) | {"SURFSIM_KERNELS": form}
             self.summary_of("reconstruct", "dome.xyz", "--out=dome.ply", *options, env=env)
             meshes.add((self.folder / "dome.ply").read_bytes())
         self.assertEqual(len(meshes), 1)

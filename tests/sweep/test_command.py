@@ -2,9 +2,10 @@
 
 import csv
 import json
+import re
 import unittest
 
-from harness import EXAMPLES, PIT, ToolCase
+from harness import EXAMPLES, PIT, ToolCase, on_threads
 from ranks import mpirun
 
 COARSE = "wafer.resolution=2"
@@ -85,12 +86,15 @@ class Wafer(SweepCase):
 
 class Lava(SweepCase):
     def test_flows_run_side_by_side_and_each_is_what_a_run_gives(self):
-        threads = dict.fromkeys(["POCL_MAX_PTHREAD_COUNT", "POCL_CPU_MAX_CU_COUNT"], "3")
-        rows = self.sweep(HEIGHTS, "--device=Portable Computing", recipe=DAM, env=threads)
+        threads = on_threads(3)
+        # Intel's runtime counts the machine's cores, whatever it is told.
+        listed = self.surfsim("devices", env=threads).stdout
+        cores = int(re.search(r"cpu:0.*\n +(\d+) compute units", listed)[1])
+        rows = self.sweep(HEIGHTS, "--device=cpu", recipe=DAM, env=threads)
         (device,) = self.summary["jobs"]["by_device"]
-        self.assertEqual((device["workers"], device["jobs"]), (3, 6))
+        self.assertEqual((device["workers"], device["jobs"]), (min(cores, 6), 6))
         self.assertNotEqual(rows[0]["run_out_m"], rows[5]["run_out_m"])
-        self.surfsim("run", *DAM, "--device=Portable Computing", "--out=one")
+        self.surfsim("run", *DAM, "--device=cpu", "--out=one")
         run = json.loads((self.folder / "one/summary.json").read_bytes())
         for figure in ("steps", "covered_cells", "run_out_m", "max_thickness_m"):
             self.assertEqual(float(rows[5][figure]), run[figure])
