@@ -15,6 +15,8 @@ typedef struct ss_device {
 
 /* Opens the context's device, unless it is open already. */
 surfsim_status ss_device_open(surfsim_context *ctx);
+/* Waits until all that has been queued is done. */
+surfsim_status ss_device_wait(surfsim_context *ctx);
 /* Valid once the device is open. */
 const ss_device *ss_device_of(const surfsim_context *ctx);
 
@@ -57,7 +59,7 @@ surfsim_status ss_buffer_clone(surfsim_context *ctx, const ss_buffer *from, size
 /* Offsets and sizes are multiples of 4. */
 surfsim_status ss_buffer_fill(surfsim_context *ctx, const ss_buffer *buffer, size_t offset,
                               size_t bytes, uint32_t word);
-/* These three wait for the kernels launched before them. */
+/* These three follow the kernels launched before them. A write need not wait for them. */
 surfsim_status ss_buffer_read(surfsim_context *ctx, const ss_buffer *buffer, size_t offset,
                               size_t bytes, void *data);
 surfsim_status ss_buffer_write(surfsim_context *ctx, const ss_buffer *buffer, size_t offset,

@@ -77,8 +77,8 @@ static surfsim_status learn_device(surfsim_context *ctx, const ss_offer *chosen)
     SS_TRY(SS_QUERY(ctx, chosen->id, CL_DEVICE_SINGLE_FP_CONFIG, floats));
     SS_TRY(SS_QUERY(ctx, chosen->id, CL_DEVICE_DOUBLE_FP_CONFIG, doubles));
     SS_TRY(SS_QUERY(ctx, chosen->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->max_buffer_bytes));
-    device->max_groups = (uint32_t)chosen->info.compute_units *
-                         (chosen->is_gpu ? GPU_GROUPS_PER_UNIT : CPU_GROUPS_PER_UNIT);
+    device->max_groups =
+        chosen->units * (chosen->is_gpu ? GPU_GROUPS_PER_UNIT : CPU_GROUPS_PER_UNIT);
     device->has_double = doubles != 0;
     device->memory_bytes = chosen->info.memory_bytes;
     ctx->rounds_division = floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
@@ -163,6 +163,12 @@ surfsim_status surfsim_context_queue(surfsim_context *ctx, cl_command_queue *out
     SS_TRY(ss_device_open(ctx));
     *out = ctx->queue;
     return SURFSIM_OK;
+}
+
+surfsim_status ss_device_wait(surfsim_context *ctx)
+{
+    SS_TRY(ss_device_open(ctx));
+    return ss_cl_check(ctx, clFinish(ctx->queue), "running kernels");
 }
 
 const ss_device *ss_device_of(const surfsim_context *ctx)

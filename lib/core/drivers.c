@@ -11,6 +11,9 @@
 #include <unistd.h>
 
 enum {
+    /* Intel counts execution units of 8 lanes, where other GPUs count units of 64 or more. */
+    INTEL_VENDOR_ID = 0x8086,
+    INTEL_UNITS_AS_ONE = 8,
     MAX_PLATFORMS = 16,
     TEXT_BYTES = 1024
 };
@@ -77,12 +80,13 @@ surfsim_status ss_offer_inspect(surfsim_context *ctx, cl_device_id id, ss_offer 
 {
     cl_bool unified = CL_FALSE;
     cl_device_type type = 0;
-    cl_uint units = 0, clock_mhz = 0;
+    cl_uint units = 0, clock_mhz = 0, vendor = 0;
     surfsim_device_info *info = &out->info;
     *out = (ss_offer){.id = id};
     SS_TRY(ss_device_query(ctx, id, CL_DEVICE_PLATFORM, &out->platform, sizeof(cl_platform_id)));
     SS_TRY(SS_QUERY(ctx, id, CL_DEVICE_HOST_UNIFIED_MEMORY, unified));
     SS_TRY(SS_QUERY(ctx, id, CL_DEVICE_TYPE, type));
+    SS_TRY(SS_QUERY(ctx, id, CL_DEVICE_VENDOR_ID, vendor));
     SS_TRY(SS_QUERY(ctx, id, CL_DEVICE_MAX_COMPUTE_UNITS, units));
     SS_TRY(SS_QUERY(ctx, id, CL_DEVICE_MAX_CLOCK_FREQUENCY, clock_mhz));
     SS_TRY(SS_QUERY(ctx, id, CL_DEVICE_GLOBAL_MEM_SIZE, info->memory_bytes));
@@ -92,10 +96,12 @@ surfsim_status ss_offer_inspect(surfsim_context *ctx, cl_device_id id, ss_offer 
                                               sizeof info->platform, info->platform, NULL)));
     out->is_gpu = !(type & CL_DEVICE_TYPE_CPU);
     info->compute_units = (int32_t)SS_MAX(units, 1);
+    const bool is_intel_gpu = out->is_gpu && vendor == INTEL_VENDOR_ID;
+    out->units = SS_MAX(is_intel_gpu ? units / INTEL_UNITS_AS_ONE : units, 1);
     info->shares_host_memory = unified || !out->is_gpu;
     /* Cards rank above integrated GPUs, and those above CPUs; then by units times clock. */
     const int rank = out->is_gpu ? (unified ? 1 : 2) : 0;
-    out->merit = rank * 1e12 + (double)units * clock_mhz;
+    out->merit = rank * 1e12 + (double)out->units * clock_mhz;
     return find_out_if_usable(ctx, out);
 }
 

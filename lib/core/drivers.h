@@ -13,6 +13,7 @@ typedef struct ss_offer {
     cl_device_id id;
     bool is_gpu;
     bool is_usable; /* available, little-endian, and with a compiler for OpenCL C 1.2 */
+    uint32_t units; /* compute units, of a size that is alike among GPUs */
     double merit;
     surfsim_device_info info;
 } ss_offer;

@@ -17,10 +17,7 @@ uint32_t ss_slice_items(const surfsim_context *ctx, uint32_t core_items)
 
 surfsim_status ss_wait_and_allow_cancel(surfsim_context *ctx)
 {
-    /* A write waits for the kernels before it. */
-    ss_buffer word;
-    SS_TRY(ss_buffer_create_from(ctx, &(uint32_t){0}, sizeof(uint32_t), &word));
-    ss_buffer_release(ctx, &word);
+    SS_TRY(ss_device_wait(ctx));
     return ss_allow_cancel(ctx);
 }
 

@@ -1,6 +1,7 @@
 /* Preloaded, this makes a CPU's driver as unforgiving as a graphics card's may be. A new buffer
  * holds rubbish. A mapping is a copy, which ends with its unmapping; one for overwriting starts as
- * rubbish and spoils the buffer meanwhile. What the specification leaves undefined aborts. */
+ * rubbish and spoils the buffer meanwhile. A blocking write returns before the commands ahead of it
+ * have run. What the specification leaves undefined aborts. */
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for RTLD_NEXT */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -103,6 +104,28 @@ cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem buffer, void *copy
     free(spoil(copy, ended->bytes));
     free(ended);
     return REAL(clEnqueueUnmapMemObject)(queue, buffer, real, waits, wait_for, event);
+}
+
+static void CL_CALLBACK free_when_written(cl_event event, cl_int status, void *copy)
+{
+    (void)status;
+    clReleaseEvent(event);
+    free(copy);
+}
+
+cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocks, size_t offset,
+                            size_t bytes, const void *data, cl_uint waits, const cl_event *wait_for,
+                            cl_event *event)
+{
+    require(blocks && !event, "only blocking writes without an event are imitated");
+    void *copy = memcpy(spoil(malloc(bytes), 0), data, bytes);
+    cl_event written;
+    const cl_int code = REAL(clEnqueueWriteBuffer)(queue, buffer, CL_FALSE, offset, bytes, copy,
+                                                   waits, wait_for, &written);
+    if (code == CL_SUCCESS)
+        return clSetEventCallback(written, CL_COMPLETE, free_when_written, copy);
+    free(copy);
+    return code;
 }
 
 cl_int clReleaseMemObject(cl_mem buffer)

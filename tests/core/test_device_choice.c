@@ -11,6 +11,7 @@ typedef struct fake_device {
     cl_bool unified, available;
     cl_uint units;
     size_t group_limit;
+    cl_uint vendor;
 } fake_device;
 
 typedef struct fake_platform {
@@ -19,11 +20,11 @@ typedef struct fake_platform {
 } fake_platform;
 
 static fake_device devices[] = {
-    {"Many-Core Processor", CL_DEVICE_TYPE_CPU, CL_TRUE, CL_TRUE, 128, 4096},
-    {"Integrated Graphics", CL_DEVICE_TYPE_GPU, CL_TRUE, CL_TRUE, 96, 48},
-    {"Small Card", CL_DEVICE_TYPE_GPU, CL_FALSE, CL_TRUE, 10, 256},
-    {"Unplugged Card", CL_DEVICE_TYPE_GPU, CL_FALSE, CL_FALSE, 200, 256},
-    {"Large Card", CL_DEVICE_TYPE_GPU, CL_FALSE, CL_TRUE, 80, 1024},
+    {"Many-Core Processor", CL_DEVICE_TYPE_CPU, CL_TRUE, CL_TRUE, 128, 4096, 0x8086},
+    {"Integrated Graphics", CL_DEVICE_TYPE_GPU, CL_TRUE, CL_TRUE, 96, 48, 0x8086},
+    {"Small Card", CL_DEVICE_TYPE_GPU, CL_FALSE, CL_TRUE, 10, 256, 0x1002},
+    {"Unplugged Card", CL_DEVICE_TYPE_GPU, CL_FALSE, CL_FALSE, 200, 256, 0x1002},
+    {"Large Card", CL_DEVICE_TYPE_GPU, CL_FALSE, CL_TRUE, 80, 1024, 0x10DE},
 };
 static fake_platform platforms[] = {{"Empty", 0, 0}, {"Chipset", 0, 2}, {"Cards Inc", 2, 3}};
 static cl_uint platform_count = SS_COUNT(platforms);
@@ -82,6 +83,7 @@ cl_int clGetDeviceInfo(cl_device_id id, cl_device_info key, size_t room, void *o
         ANSWER(CL_DEVICE_COMPILER_AVAILABLE, cl_bool, CL_TRUE);
         ANSWER(CL_DEVICE_HOST_UNIFIED_MEMORY, cl_bool, device->unified);
         ANSWER(CL_DEVICE_MAX_COMPUTE_UNITS, cl_uint, device->units);
+        ANSWER(CL_DEVICE_VENDOR_ID, cl_uint, device->vendor);
         ANSWER(CL_DEVICE_MAX_CLOCK_FREQUENCY, cl_uint, 2000);
         ANSWER(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, device->group_limit);
         ANSWER(CL_DEVICE_PLATFORM, cl_platform_id, platform_of(device));
@@ -176,6 +178,19 @@ static void a_device_is_chosen_by_kind_id_or_name(void **state)
     assert_chooses("chipset", "Integrated Graphics", 32);
 }
 
+/* Launches and scratch buffers grow with the groups. */
+static void eight_of_intels_gpu_units_count_as_one(void **state)
+{
+    (void)state;
+    const char *names[] = {"Integrated Graphics", "Large Card", "Many-Core Processor"};
+    const uint32_t groups[] = {96 / 8 * 16, 80 * 16, 128 * 8};
+    for (size_t d = 0; d < SS_COUNT(names); d++) {
+        surfsim_device_info device;
+        assert_ok(open_device(names[d], &device));
+        assert_int_equal(ss_device_of(ctx)->max_groups, groups[d]);
+    }
+}
+
 static void an_unknown_device_is_answered_with_those_present(void **state)
 {
     (void)state;
@@ -213,6 +228,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cards_rank_above_integrated_graphics_and_processors),
         cmocka_unit_test(a_device_is_chosen_by_kind_id_or_name),
+        cmocka_unit_test(eight_of_intels_gpu_units_count_as_one),
         cmocka_unit_test(an_unknown_device_is_answered_with_those_present),
         cmocka_unit_test(the_environment_overrides_the_kernel_form),
         cmocka_unit_test(a_driver_without_devices_is_explained),

@@ -92,7 +92,8 @@ static surfsim_status place(ss_kd_builder *builder, ss_kd_node *ordered, ss_buff
     const size_t subtree_bytes = SS_MAX(builder->subtree_count, 1) * sizeof *builder->subtrees;
     SS_TRY(ss_kd_require_room(builder, subtree_bytes + node_bytes + leaf_bytes + padding));
     order_nodes(builder, ordered);
-    /* The write waits for the last step, whose memory is then free. */
+    /* The last step holds its memory until it has run. */
+    SS_TRY(ss_device_wait(ctx));
     SS_TRY(ss_buffer_create(ctx, subtree_bytes, subtrees));
     SS_TRY(ss_buffer_write(ctx, subtrees, 0, builder->subtree_count * sizeof *builder->subtrees,
                            builder->subtrees));
