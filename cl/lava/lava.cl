@@ -24,29 +24,34 @@
 
 #define LIST_FOR(slot, step) ((tile_list){WORDS_OF(slot, WORDS_LISTS + (step) % 2), step})
 
-/* Links the tiles that the host wrote, wakes them all, and adds those of the vents. */
-OUT_OF_LINE bool link_all(const eruption *lava, ss_eruption_control *control, global uint *awake,
-                          global ss_vent_cell *vents)
+/* Links the first `written` tiles, which the host wrote, and wakes those that are wet. */
+GROUP_BODY void link_written(const eruption *lava, SHARED ss_eruption_control *control,
+                             global uint *awake, uint written)
 {
-    for (uint at = 0; at < 2u << lava->sizes.tile_bits; at++)
-        lava->hash[at] = 0;
-    for (int at = 0; at < TILE_VALUES; at++)
-        lava->values[at] = 0;
-    lava->marked[0] = NEVER;
-    control->awake_count = control->pending_count = control->liquid_cells = 0;
-    control->next_due = NEVER;
-    for (uint tile = 1; tile < control->tile_count; tile++) {
-        link_tile(lava, tile, lava->links[tile].key);
+    FOR_LANES (n, written)
+        enter_tile(lava, n + 1, lava->links[n + 1].key);
+    SYNC();
+    FOR_LANES (n, written) {
+        const uint tile = n + 1;
+        link_tile(lava, tile, false);
         uint wet = 0;
         for (int cell = 0; cell < TILE_CELLS; cell++)
             wet += plane_of(lava, tile, PLANE_LIQUID)[cell] > 0;
         if (!wet)
             continue;
-        control->liquid_cells += wet;
+        GROUP_ADD(&control->liquid_cells, wet);
         lava->marked[tile] = control->step + 1;
         lava->links[tile].surrounded = 1;
-        lava->pending[control->pending_count++] = awake[control->awake_count++] = tile;
+        const uint place = GROUP_INC(&control->awake_count);
+        lava->pending[place] = awake[place] = tile;
     }
+    SYNC();
+}
+
+/* Adds the tiles of the vents. False if there is no room. */
+ITEM_BODY bool add_first_tiles(const eruption *lava, ss_eruption_control *control,
+                               global ss_vent_cell *vents)
+{
     for (uint v = 0; v < control->vent_count; v++) {
         vents[v].tile = keep_tile(lava, &control->tile_count, vents[v].key);
         if (!vents[v].tile || !surround(lava, &control->tile_count, vents[v].tile))
@@ -61,15 +66,31 @@ OUT_OF_LINE bool link_all(const eruption *lava, ss_eruption_control *control, gl
 
 KERNEL link_tiles(uint count, ERUPTION_PARAMETERS, global ss_vent_cell *vents)
 {
-    FOR_ITEMS (slot, count) {
-        ss_eruption_control control = controls[slot];
-        if (control.state != ERUPTION_FRESH)
-            continue;
+    SHARED ss_eruption_control control;
+    FOR_GROUP_ITEMS (slot, count) {
         OPEN_ERUPTION(lava, slot);
-        const bool linked = link_all(&lava, &control, LIST_FOR(slot, control.step + 1).tiles,
-                                     vents + (size_t)slot * sizes.vents);
-        control.state = linked ? ERUPTION_RUNNING : ERUPTION_FULL;
-        controls[slot] = control;
+        const bool is_fresh = controls[slot].state == ERUPTION_FRESH;
+        if (LANE == 0) {
+            control = controls[slot];
+            control.awake_count = control.liquid_cells = 0;
+        }
+        FOR_LANES (at, is_fresh ? 2u << sizes.tile_bits : 0)
+            lava.hash[at] = 0;
+        FOR_LANES (at, is_fresh ? TILE_VALUES : 0)
+            lava.values[at] = 0;
+        SYNC();
+        link_written(&lava, &control, LIST_FOR(slot, control.step + 1).tiles,
+                     is_fresh ? control.tile_count - 1 : 0);
+        if (LANE == 0 && is_fresh) {
+            ss_eruption_control linked = control;
+            lava.marked[0] = linked.next_due = NEVER;
+            linked.pending_count = linked.awake_count;
+            linked.state = add_first_tiles(&lava, &linked, vents + (size_t)slot * sizes.vents)
+                               ? ERUPTION_RUNNING
+                               : ERUPTION_FULL;
+            controls[slot] = linked;
+        }
+        SYNC();
     }
 }
 
@@ -110,9 +131,12 @@ INLINE uint next_state(const eruption *lava, SHARED ss_eruption_control *control
     if (control->step >= control->end_step)
         return ERUPTION_IDLE;
     uint tile_count = control->tile_count;
-    while (control->pending_count > 0 &&
-           surround(lava, &tile_count, lava->pending[control->pending_count - 1]))
-        control->pending_count--;
+    for (; control->pending_count > 0; control->pending_count--) {
+        /* A GPU would keep the original in memory if a call took its address. */
+        const eruption copy = *lava;
+        if (!surround(&copy, &tile_count, lava->pending[control->pending_count - 1]))
+            break;
+    }
     control->tile_count = tile_count;
     return control->pending_count > 0 ? ERUPTION_FULL : ERUPTION_RUNNING;
 }

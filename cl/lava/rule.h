@@ -1,4 +1,5 @@
 /* One step of SCIARA-fv2 (Spataro et al. 2010) on a tile; docs/lava.md has the equations. */
+#include "geometry/shares.h"
 #include "lava/tiles.h"
 
 #ifndef ISOTROPIC
@@ -146,7 +147,7 @@ INLINE void send(const eruption *lava, site at, tile_list next, SHARED uint *nex
 }
 
 /* What is rare: lava that comes to a dry cell, freezes, or leaves the map. */
-OUT_OF_LINE void change_phase(const eruption *lava, site at, uint wetted, uint frozen, uint step)
+ITEM_BODY void change_phase(const eruption *lava, site at, uint wetted, uint frozen, uint step)
 {
     const uint border = lava->links[at.tile].border;
     const cell_mask is_wetted = (CELL_BITS(at) & (cell_mask)(wetted & ~border)) != 0;

@@ -94,15 +94,22 @@ INLINE void wake_round(const eruption *lava, tile_list list, SHARED uint *count,
         wake(lava, list, count, round[k], bits & touching[k]);
 }
 
-/* The rest is for one lane alone. */
+INLINE uint first_entry(const eruption *lava, uint key)
+{
+    return key * 0x9E3779B9u >> (31 - lava->sizes.tile_bits);
+}
+
+INLINE uint next_entry(const eruption *lava, uint at)
+{
+    return (at + 1) & ((2u << lava->sizes.tile_bits) - 1);
+}
 
 /* The hash table's entry for a key: its tile, or 0 where it belongs. */
 INLINE global uint *entry_for(const eruption *lava, uint key)
 {
-    const uint bits = lava->sizes.tile_bits + 1;
-    uint at = key * 0x9E3779B9u >> (32 - bits);
+    uint at = first_entry(lava, key);
     while (lava->hash[at] && lava->links[lava->hash[at]].key != key)
-        at = (at + 1) & ((1u << bits) - 1);
+        at = next_entry(lava, at);
     return lava->hash + at;
 }
 
@@ -129,8 +136,8 @@ INLINE real terrain_at(const eruption *lava, int2 at)
     return inside ? lava->terrain[(size_t)at.y * (size_t)lava->sizes.columns + (size_t)at.x] : NAN;
 }
 
-/* Enters a tile whose state is written. */
-OUT_OF_LINE void link_tile(const eruption *lava, uint tile, uint key)
+/* Enters a tile whose state is written, without links. Lanes may enter different ones at once. */
+OUT_OF_LINE void enter_tile(const eruption *lava, uint tile, uint key)
 {
     ss_tile_links links = {.key = key};
     for (uint at = 0; at < 9 * TILE_CELLS; at++) {
@@ -139,19 +146,27 @@ OUT_OF_LINE void link_tile(const eruption *lava, uint tile, uint key)
         links.border |= (uint)(height != height) << at / 9;
     }
     lava->links[tile] = links;
-    *entry_for(lava, key) = tile;
-    for (int k = 0; k < 9; k++) {
-        const uint other_key = key_beside(&lava->sizes, key, k);
-        const uint other = other_key == NEVER ? 0 : *entry_for(lava, other_key);
-        lava->links[tile].round[k] = other;
-        if (other)
-            lava->links[other].round[8 - k] = tile;
-    }
+    for (uint at = first_entry(lava, key); atomic_cmpxchg(lava->hash + at, 0, tile) != 0;)
+        at = next_entry(lava, at);
     for (int at = STATE_PLANES * TILE_CELLS; at < TILE_PLANES * TILE_CELLS; at++)
         plane_of(lava, tile, 0)[at] = 0;
     lava->marked[tile] = 0;
     lava->due[tile] = NEVER;
 }
+
+/* Links a tile to its neighbours, and with `both_ways` them to it. */
+OUT_OF_LINE void link_tile(const eruption *lava, uint tile, bool both_ways)
+{
+    for (int k = 0; k < 9; k++) {
+        const uint other_key = key_beside(&lava->sizes, lava->links[tile].key, k);
+        const uint other = other_key == NEVER ? 0 : *entry_for(lava, other_key);
+        lava->links[tile].round[k] = other;
+        if (other && both_ways)
+            lava->links[other].round[8 - k] = tile;
+    }
+}
+
+/* The rest is for one lane alone. */
 
 /* Finds a tile, or adds it with bare ground. 0 if there is no room. */
 OUT_OF_LINE uint keep_tile(const eruption *lava, uint *tile_count, uint key)
@@ -167,7 +182,8 @@ OUT_OF_LINE uint keep_tile(const eruption *lava, uint *tile_count, uint key)
                                       : height == height             ? height
                                                                      : 0;
     }
-    link_tile(lava, tile, key);
+    enter_tile(lava, tile, key);
+    link_tile(lava, tile, true);
     return tile;
 }
 

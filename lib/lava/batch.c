@@ -14,13 +14,15 @@ enum {
 typedef struct guest {
     ss_eruption eruption;
     uint64_t tag;
+    uint32_t end_step;
 } guest;
 
 typedef struct batch {
     const surfsim_lava *lava;
     surfsim_lava_batch_params params;
     ss_slots slots;
-    guest *guests;
+    guest *guests; /* one for each slot, and from `slots.count` on those that wait for one */
+    uint32_t waiting;
     uint64_t started, finished;
     bool exhausted;
 } batch;
@@ -45,8 +47,25 @@ static surfsim_status read_eruption(const batch *job, const surfsim_eruption *gi
     return SURFSIM_OK;
 }
 
+static surfsim_status start(batch *job, uint32_t slot)
+{
+    const guest *entry = &job->guests[slot];
+    return ss_slots_put(&job->slots, slot, &entry->eruption, &(ss_tile_set){0}, entry->end_step);
+}
+
+static void swap_guests(batch *job, uint32_t one, uint32_t other)
+{
+    const guest held = job->guests[one];
+    job->guests[one] = job->guests[other];
+    job->guests[other] = held;
+}
+
 static surfsim_status fill(batch *job, uint32_t slot)
 {
+    if (job->waiting > 0) {
+        swap_guests(job, slot, job->slots.count + --job->waiting);
+        return start(job, slot);
+    }
     surfsim_context *ctx = job->lava->setting.ctx;
     surfsim_eruption given = {.size = sizeof given, .time_s = INFINITY};
     job->exhausted = job->exhausted || !job->params.next(job->params.user, &given);
@@ -55,12 +74,29 @@ static surfsim_status fill(batch *job, uint32_t slot)
     guest *entry = &job->guests[slot];
     entry->tag = given.tag;
     job->started++;
-    uint32_t end_step;
-    const surfsim_status status = read_eruption(job, &given, &entry->eruption, &end_step);
+    const surfsim_status status = read_eruption(job, &given, &entry->eruption, &entry->end_step);
     if (status != SURFSIM_OK)
         return ss_fail(ctx, status, "the eruption with tag %llu: %s", (unsigned long long)given.tag,
                        surfsim_context_message(ctx));
-    return ss_slots_put(&job->slots, slot, &entry->eruption, &(ss_tile_set){0}, end_step);
+    return start(job, slot);
+}
+
+/* All slots are as large as the largest eruption needs, so one can outgrow the device's memory.
+ * Then the eruptions that are under way start again, in half as many slots. */
+static surfsim_status halve(batch *job)
+{
+    const uint32_t had = job->slots.count;
+    uint32_t unfinished = 0;
+    for (uint32_t at = 0; at < had + job->waiting; at++)
+        if (at >= had || job->slots.eruptions[at])
+            swap_guests(job, unfinished++, at);
+    const uint32_t count = SS_MIN(had / 2, unfinished);
+    job->waiting = unfinished - count;
+    ss_slots_release(&job->slots);
+    SS_TRY(ss_slots_create(&job->lava->setting, count, &job->slots));
+    for (uint32_t slot = 0; slot < count; slot++)
+        SS_TRY(start(job, slot));
+    return SURFSIM_OK;
 }
 
 /* Tiles come in the order of their keys, so each row of tiles is walked once for each of its rows.
@@ -137,7 +173,8 @@ static surfsim_status run(batch *job)
         const uint64_t expected = job->params.expected_count;
         SS_TRY(ss_progress(job->lava->setting.ctx,
                            expected ? fmin((double)job->finished / (double)expected, 1) : 0));
-        SS_TRY(ss_slots_run(&job->slots));
+        const surfsim_status status = ss_slots_run(&job->slots);
+        SS_TRY(status == SURFSIM_ERR_TOO_LARGE && job->slots.count > 1 ? halve(job) : status);
     }
 }
 

@@ -11,9 +11,11 @@ enum {
     MOST_TILE_BITS = 29,
     /* Steps of a tile in one launch of one eruption. */
     CPU_BUDGET = 1 << 16,
-    GPU_BUDGET = 1 << 15,
-    /* The same for all the eruptions of a group. A core takes its 8 groups in turn. */
-    CPU_GROUP_BUDGET = 1 << 14
+    GPU_BUDGET = 1 << 13,
+    /* The same for all the eruptions of a group. A core takes its 8 groups in turn, and the 16 on a
+     * GPU's compute unit may share as few as two units for double precision. */
+    CPU_GROUP_BUDGET = 1 << 14,
+    GPU_GROUP_BUDGET = 1 << 11
 };
 
 static void write_reals(const ss_lava_setting *setting, const double *from, size_t count,
@@ -319,8 +321,9 @@ static bool any_slot_is(const ss_slots *slots, uint32_t state)
 static uint32_t budget_of(const ss_slots *slots)
 {
     const ss_device *device = ss_device_of(slots->setting->ctx);
-    const uint64_t share = (uint64_t)CPU_GROUP_BUDGET * device->max_groups / slots->count;
-    return device->gpu_form ? GPU_BUDGET : (uint32_t)SS_MIN(share + 1, CPU_BUDGET);
+    const uint64_t of_group = device->gpu_form ? GPU_GROUP_BUDGET : CPU_GROUP_BUDGET;
+    const uint64_t most = device->gpu_form ? GPU_BUDGET : CPU_BUDGET;
+    return (uint32_t)SS_MIN(of_group * device->max_groups / slots->count + 1, most);
 }
 
 surfsim_status ss_slots_run(ss_slots *slots)

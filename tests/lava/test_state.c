@@ -1,4 +1,6 @@
 /* However a flow is stopped, saved or batched, it ends with the same bits. */
+#include "cl/lava/layout.h"
+#include "core/compute.h"
 #include "lava/flow.h"
 
 enum {
@@ -129,7 +131,7 @@ static void describe_eruption(campaign *runs, int n, surfsim_eruption *out)
 {
     runs->model = default_model();
     runs->model.cooling = 20 + 5 * n;
-    out->vents = make_vent(&runs->vent, &terrain, 8 + 5 * n, 30 - 3 * n, 1 + n % 4, 0,
+    out->vents = make_vent(&runs->vent, &terrain, 8 + 5 * n, 30 - 3 * n, n == 1 ? 12 : 1 + n % 4, 0,
                            4e3 * (1 + 5 * n % ERUPTIONS));
     out->vent_count = 1;
     out->model = &runs->model;
@@ -164,6 +166,20 @@ static bool check_footprint(void *user, const surfsim_footprint *footprint)
     return ++runs->seen != runs->stop_after;
 }
 
+static surfsim_status run_within(surfsim_lava *lava, surfsim_lava_batch_params params,
+                                 uint32_t slots, uint64_t max_buffer_bytes)
+{
+    campaign *runs = params.user;
+    ss_device *device = (ss_device *)ss_device_of(ctx);
+    const uint64_t limit = device->max_buffer_bytes;
+    runs->started = runs->seen = 0;
+    params.batch = slots;
+    device->max_buffer_bytes = max_buffer_bytes;
+    const surfsim_status status = surfsim_lava_batch(lava, &params);
+    device->max_buffer_bytes = limit;
+    return status;
+}
+
 static void a_batch_of_any_size_equals_single_runs(void **state)
 {
     (void)state;
@@ -190,6 +206,13 @@ static void a_batch_of_any_size_equals_single_runs(void **state)
             assert_ok(surfsim_lava_batch(lava, &params));
             assert_int_equal(runs.seen, ERUPTIONS);
         }
+        /* Slots start with 64 tiles, which some of the eruptions outgrow. */
+        const uint64_t first_bytes =
+            (uint64_t)64 * TILE_VALUES * (precision == SURFSIM_PRECISION_DOUBLE ? 8 : 4);
+        assert_fails(run_within(lava, params, 1, first_bytes), SURFSIM_ERR_TOO_LARGE,
+                     "in one buffer");
+        assert_ok(run_within(lava, params, 5, 5 * first_bytes));
+        assert_int_equal(runs.seen, ERUPTIONS);
         runs.started = runs.seen = 0;
         runs.stop_after = 2;
         assert_int_equal(surfsim_lava_batch(lava, &params), SURFSIM_CANCELLED);
