@@ -64,6 +64,16 @@ KERNEL seed(SLICE_PARAMETERS, STORE_PARAMETERS, START_PARAMETERS)
             seed_place(&store, &start, place);
 }
 
+/* Retires a brick that is spent. Tells whether one has work in the pass that has just been planned.
+ */
+INLINE bool muster(const store *store, uint slot, uint horizon, uint last_pass)
+{
+    global const alarm *alarm = store->alarms + slot;
+    if (alarm->due == DUE_TO_RETIRE)
+        retire(store, slot);
+    return (alarm->due <= horizon) | (alarm->inbox[last_pass & 1] != NO_LETTER);
+}
+
 /* Runs as one group. */
 KERNEL plan(uint count, STORE_PARAMETERS)
 {
@@ -91,19 +101,28 @@ KERNEL plan(uint count, STORE_PARAMETERS)
     }
     SYNC();
 
+#if LANES == 1
     const uint horizon = control->horizon;
     FOR_LANES (slot, control->halted ? 0 : slots) {
-        if (alarms[slot].due == DUE_TO_RETIRE)
-            retire(&store, slot);
-        GROUP_APPEND(active, agenda.active_count, slot,
-                     (alarms[slot].due <= horizon) |
-                         (alarms[slot].inbox[store.pass & 1] != NO_LETTER));
+        const bool is_active = muster(&store, slot, horizon, store.pass);
+        GROUP_APPEND(active, agenda.active_count, slot, is_active);
     }
-    SYNC();
+#endif
     /* After a shortage in `update`, its list is kept for the host to run it again. */
     if (LANE == 0 && runs)
         control->active_count = agenda.active_count;
 }
+
+#if LANES > 1
+/* The end of `plan`, which on a GPU is too much for one group. */
+KERNEL list_active(uint count, STORE_PARAMETERS)
+{
+    STORE(store);
+    FOR_ITEMS (slot, count > 0 && !control->halted ? control->slots_used : 0)
+        if (muster(&store, slot, store.horizon, store.pass - 1))
+            active[atomic_inc(&control->active_count)] = slot;
+}
+#endif
 
 /* Gives how many of the wafer's own atoms went. A brick that was done before a shortage goes
  * through with nothing to do, since PoCL miscompiles barriers under a condition. */

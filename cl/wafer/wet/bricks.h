@@ -221,16 +221,17 @@ INLINE void post(const store *store, uint place, letter text)
         store->waiting[atomic_inc(&store->control->waiting_count)] = place;
 }
 
-/* Takes words of the outgoing mail without using its margin; NO_LETTER if there are too few. */
+/* Takes words of the outgoing mail; NO_LETTER if there are too few. A work-item can go past the
+ * limit once, and the margin allows for that. A loop of compare-and-swap would never go past it,
+ * but would let a GPU's work-items through one at a time. */
 INLINE uint try_take_mail(const store *store, uint words)
 {
     global ss_pool *mail = &store->control->mail;
-    for (uint taken = atomic_add(&mail->taken, 0); taken + words <= mail->limit;) {
-        const uint seen = atomic_cmpxchg(&mail->taken, taken, taken + words);
-        if (seen == taken)
-            return taken;
-        taken = seen;
-    }
+    uint first = atomic_add(&mail->taken, 0);
+    if (first + words <= mail->limit)
+        first = atomic_add(&mail->taken, words);
+    if (first + words <= mail->limit)
+        return first;
     atomic_or(&store->control->shortage, SHORT_OF_MAIL);
     return NO_LETTER;
 }

@@ -150,7 +150,7 @@ INLINE bool is_uniform_word(const start *start, int3 corner, uint word)
     LATTICE lattice = start->lattice;
     if (lattice->face[1] != 0 || start->reach.limits.has_cavities)
         return false;
-    float3 least = INFINITY, most = -INFINITY;
+    float3 least = FLT_MAX, most = -FLT_MAX;
     PLAIN_LOOP
     for (uint which = 0; which < 4; which++) {
         const int3 site = site_crystal(corner, word * 32 + which / 2 * ROW + which % 2 * (ROW - 1));

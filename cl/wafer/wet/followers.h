@@ -34,7 +34,7 @@ INLINE bool post_follower(const store *store, int3 site, uint age)
 }
 
 /* Walks the tree of sites that source_of() takes to this one. False if the mail is full. */
-OUT_OF_LINE bool post_followers(const store *store, int3 source, uint age)
+ITEM_BODY bool post_followers(const store *store, int3 source, uint age)
 {
     LATTICE lattice = store->lattice;
     /* The borders crossed so far, as digits in base 8, which spares a stack. */

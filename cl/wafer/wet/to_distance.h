@@ -26,7 +26,7 @@ INLINE float3 voxel_in_lattice(LATTICE lattice, float3 position)
 /* The range of bricks that own the points of a box given in cells. */
 INLINE void bricks_in_box(LATTICE lattice, float3 from, float3 to, int3 *low, int3 *high)
 {
-    float3 least = INFINITY, most = -INFINITY;
+    float3 least = FLT_MAX, most = -FLT_MAX;
     PLAIN_LOOP
     for (int which = 0; which < 8; which++) {
         const float3 corner = (float3)(which & 1 ? to.x : from.x, which & 2 ? to.y : from.y,

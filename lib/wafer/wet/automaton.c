@@ -52,6 +52,9 @@ static surfsim_status get_kernels(ss_automaton *automaton)
     SS_TRY(ss_kernel_get(ctx, &ss_program_automaton, options, "seed", &automaton->seed));
     SS_TRY(ss_kernel_get(ctx, &ss_program_automaton, options, "plan", &automaton->plan));
     SS_TRY(ss_kernel_get(ctx, &ss_program_automaton, options, "update", &automaton->update));
+    if (ss_device_of(ctx)->lanes > 1)
+        SS_TRY(ss_kernel_get(ctx, &ss_program_automaton, options, "list_active",
+                             &automaton->list_active));
     return ss_kernel_get(ctx, &ss_program_automaton, options, "carve", &automaton->carve);
 }
 
@@ -109,9 +112,22 @@ surfsim_status ss_automaton_seed(ss_automaton *automaton)
     return SURFSIM_OK;
 }
 
+static surfsim_status finish_plan(ss_automaton *automaton)
+{
+    if (automaton->is_unlisted)
+        SS_TRY(
+            ss_launch(automaton->ctx, automaton->list_active,
+                      automaton->control.bricks.capacity / ss_device_of(automaton->ctx)->lanes + 1,
+                      SS_ARGUMENTS(STORE(automaton))));
+    automaton->is_unlisted = false;
+    return SURFSIM_OK;
+}
+
 static surfsim_status launch_plan(ss_automaton *automaton)
 {
-    return ss_launch(automaton->ctx, automaton->plan, 1, SS_ARGUMENTS(STORE(automaton)));
+    SS_TRY(ss_launch(automaton->ctx, automaton->plan, 1, SS_ARGUMENTS(STORE(automaton))));
+    automaton->is_unlisted = automaton->list_active != NULL;
+    return finish_plan(automaton);
 }
 
 surfsim_status ss_automaton_allocate(ss_automaton *automaton)
@@ -179,6 +195,7 @@ static surfsim_status recover(ss_automaton *automaton)
     if (!automaton->in_doubt)
         return SURFSIM_OK;
     automaton->visited = 0;
+    SS_TRY(finish_plan(automaton));
     SS_TRY(fetch_control(automaton));
     automaton->in_doubt = false;
     return SURFSIM_OK;

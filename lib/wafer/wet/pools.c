@@ -125,7 +125,11 @@ static surfsim_status grow_mail(ss_automaton *automaton, size_t wanted)
     ss_pool *pool = &automaton->control.mail;
     const size_t most_in_a_visit =
         ss_core_sites(&automaton->params.shape) + (size_t)27 * LETTER_WORDS;
-    SS_TRY(enlarge(ctx, pool, wanted, ss_device_of(ctx)->max_groups * most_in_a_visit));
+    /* A follower lies in at most 8 bricks, and each lane may be writing to one. */
+    const ss_device *device = ss_device_of(ctx);
+    const size_t most_to_followers = (size_t)device->lanes * (1 + 8 * LETTER_WORDS);
+    SS_TRY(enlarge(ctx, pool, wanted,
+                   device->max_groups * SS_MAX(most_in_a_visit, most_to_followers)));
     SS_TRY(ss_buffer_grow(ctx, &automaton->mail[0], pool->capacity * WORD));
     SS_TRY(ss_buffer_grow(ctx, &automaton->mail[1], pool->capacity * WORD));
     return ss_buffer_grow(ctx, &automaton->waiting, pool->capacity / LETTER_WORDS * WORD);
