@@ -116,6 +116,19 @@ static void random_unit(uint64_t *seed, double unit[3])
     unit[2] = z;
 }
 
+/* Element by element, whatever the form. */
+static uint32_t *read_hits(const ss_flux *flux, uint32_t count)
+{
+    const uint32_t lanes = ss_device_of(ctx)->lanes;
+    uint32_t *kept = read_all(&flux->hits, flux->hits.bytes);
+    uint32_t *hits = test_calloc((size_t)count * flux->rays, sizeof *hits);
+    for (size_t e = 0; e < count; e++)
+        for (size_t ray = 0; ray < flux->rays; ray++)
+            hits[e * flux->rays + ray] = kept[HIT_PLACE(e, ray, flux->rays, lanes)];
+    test_free(kept);
+    return hits;
+}
+
 /* The rays differ, so the share that escapes and the mean height of the hits are compared. */
 static void neutral_rays_end_where_marching_ends(void **state)
 {
@@ -128,7 +141,7 @@ static void neutral_rays_end_where_marching_ends(void **state)
         flux->rays = rays;
         assert_ok(ss_flux_cast_neutrals(ctx, flux, &made.etcher->shape, 5));
         float *open = read_all(&flux->open, made.count * sizeof *open);
-        uint32_t *hits = read_all(&flux->hits, (size_t)made.count * rays * sizeof *hits);
+        uint32_t *hits = read_hits(flux, made.count);
         uint64_t seed = 9;
         double open_error = 0, height_error = 0, compared = 0;
         for (uint32_t e = 0; e < made.count; e += 7) {
@@ -214,7 +227,7 @@ static void the_solver_agrees_with_sweeps(void **state)
         assert_ok(ss_flux_solve(ctx, &etcher->flux, &etcher->shape, &etcher->layers,
                                 &etcher->rates_buffer, FLUX_BARE));
         float *open = read_all(&etcher->flux.open, made.count * sizeof *open);
-        uint32_t *hits = read_all(&etcher->flux.hits, made.count * sizeof(uint32_t[32]));
+        uint32_t *hits = read_hits(&etcher->flux, made.count);
         ss_coat *coats = read_all(&etcher->shape.coats, made.count * sizeof *coats);
         double *kept = test_calloc(made.count, sizeof *kept),
                *flux = test_calloc(made.count, sizeof *flux);

@@ -160,22 +160,47 @@ KERNEL find_targets(SLICE_PARAMETERS, ss_slab slab, ss_extent extent, global con
         atomic_max(reach, farthest);
 }
 
-/* A work-item takes this many of a brick's rows. */
-#define ROWS (LANES == 1 ? 64 : 1)
+/* A CPU's work-item takes all of a brick's rows, each as a vector. A GPU has too few registers for
+ * that, so its work-item takes the voxel at `x0` of one row. */
+#if LANES == 1
+#define ROWS 64
+#define ROW_WIDTH 8
+typedef float8 row_floats;
+typedef int8 row_ints;
+#define ROW_X(x0) ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
+#define TO_ROW_FLOATS(values) convert_float8(values)
+#define TO_ROW_INTS(values) convert_int8(values)
+#define TRUE_AS_ONE(comparison) (-(comparison))
+#define ANY_IN_ROW(comparison) any(comparison)
+#define LOAD_ROW(voxels, row, x0) vload8(row, voxels)
+#define STORE_ROW(values, voxels, row, x0) vstore8(convert_short8(values), row, voxels)
+#else
+#define ROWS 1
+#define ROW_WIDTH 1
+typedef float row_floats;
+typedef int row_ints;
+#define ROW_X(x0) (x0)
+#define TO_ROW_FLOATS(values) ((float)(values))
+#define TO_ROW_INTS(values) ((int)(values))
+#define TRUE_AS_ONE(comparison) (comparison)
+#define ANY_IN_ROW(comparison) (comparison)
+#define LOAD_ROW(voxels, row, x0) (voxels)[8 * (row) + (x0)]
+#define STORE_ROW(values, voxels, row, x0) ((voxels)[8 * (row) + (x0)] = (short)(values))
+#endif
 
 /* What the elements of one layer, then of all, say of each row of a brick. */
 typedef struct row_tally {
-    float8 still_squared; /* to the nearest disc that stays */
-    float8 nearest;       /* to the nearest that moves */
-    float8 receded;       /* the least of that distance plus the stroke */
-    float8 depth;         /* inside the swept volume */
+    row_floats still_squared; /* to the nearest disc that stays */
+    row_floats nearest;       /* to the nearest that moves */
+    row_floats receded;       /* the least of that distance plus the stroke */
+    row_floats depth;         /* inside the swept volume */
 } row_tally;
 
 typedef struct row_result {
-    float8 nearest, receded;
-    float8 gas_limit; /* to the layers other than the nearest one */
-    float8 carved;
-    int8 refreshed;
+    row_floats nearest, receded;
+    row_floats gas_limit; /* to the layers other than the nearest one */
+    row_floats carved;
+    row_ints refreshed;
 } row_result;
 
 #define FOR_ROWS_IN(row, low, high)                                                                \
@@ -184,10 +209,10 @@ typedef struct row_result {
 
 /* `point` is the element's, from the corner of the target brick. */
 INLINE void sweep(const ss_element *element, float3 point, const ss_stroke *stroke, int3 low,
-                  int3 high, row_tally *tallies)
+                  int3 high, int x0, row_tally *tallies)
 {
-    const float8 dx = (float8)(0.5f, 1.5f, 2.5f, 3.5f, 4.5f, 5.5f, 6.5f, 7.5f) - point.x;
-    const float8 along_x = dx * element->normal_x, dx_squared = dx * dx, zero = 0;
+    const row_floats dx = TO_ROW_FLOATS(ROW_X(x0)) + 0.5f - point.x;
+    const row_floats along_x = dx * element->normal_x, dx_squared = dx * dx, zero = 0;
     const float length = stroke->swell + stroke->push;
     const float radius = stroke->interior == INTERIOR_FLAT ? FLAT_RADIUS : element->radius;
     /* A push must not reach under the other layer that ends a disc. */
@@ -195,26 +220,26 @@ INLINE void sweep(const ss_element *element, float3 point, const ss_stroke *stro
     const float column = is_cut ? min(radius, COLUMN_RADIUS) : COLUMN_RADIUS;
     FOR_ROWS_IN (row, low, high) {
         const float dy = (float)(row & 7) + 0.5f - point.y, dz = (float)(row >> 3) + 0.5f - point.z;
-        const float8 over = along_x + (dy * element->normal_y + dz * element->normal_z);
-        const float8 aside_squared = dx_squared + (dy * dy + dz * dz) - over * over;
-        const float8 aside = sqrt(GREATER(aside_squared, zero));
-        const float8 beyond = GREATER(aside - radius, zero);
-        const float8 squared = over * over + beyond * beyond;
+        const row_floats over = along_x + (dy * element->normal_y + dz * element->normal_z);
+        const row_floats aside_squared = dx_squared + (dy * dy + dz * dz) - over * over;
+        const row_floats aside = sqrt(GREATER(aside_squared, zero));
+        const row_floats beyond = GREATER(aside - radius, zero);
+        const row_floats squared = over * over + beyond * beyond;
         row_tally *tally = tallies + row % ROWS;
         if (length == 0) {
             tally->still_squared = LESSER(squared, tally->still_squared);
             continue;
         }
-        const float8 distance = sqrt(squared), past = -over - stroke->push;
-        const float8 gap = over > 0 ? over : GREATER(past, zero);
-        const float8 in_sphere = stroke->swell - sqrt(gap * gap + beyond * beyond);
-        const float8 to_edge = stroke->interior ? (float8)FAR : column - aside;
-        const float8 in_column = LESSER(length - distance, to_edge);
-        const float8 depth =
+        const row_floats distance = sqrt(squared), past = -over - stroke->push;
+        const row_floats gap = over > 0 ? over : GREATER(past, zero);
+        const row_floats in_sphere = stroke->swell - sqrt(gap * gap + beyond * beyond);
+        const row_floats to_edge = stroke->interior ? (row_floats)FAR : column - aside;
+        const row_floats in_column = LESSER(length - distance, to_edge);
+        const row_floats depth =
             ((over <= 0) & (aside < column) & (in_column > in_sphere)) ? in_column : in_sphere;
         tally->nearest = LESSER(distance, tally->nearest);
-        const float8 motion =
-            aside < (is_cut ? radius : FAR) ? (float8)length : (float8)stroke->swell;
+        const row_floats motion =
+            aside < (is_cut ? radius : FAR) ? (row_floats)length : (row_floats)stroke->swell;
         tally->receded = LESSER(distance + motion, tally->receded);
         tally->depth = GREATER(depth, tally->depth);
     }
@@ -229,8 +254,8 @@ typedef struct stroke_lists {
 /* Sweeps the elements of one layer that reach the voxels `first` to `last` of the brick at
  * `corner`. Gives the layers of all elements near it; NO_ELEMENT only asks for those.
  */
-OUT_OF_LINE ulong sweep_layer(const listed_shape *shape, const stroke_lists *lists, int3 corner,
-                              int3 first, int3 last, uint layer, row_tally *tallies)
+ITEM_BODY ulong sweep_layer(const listed_shape *shape, const stroke_lists *lists, int3 corner,
+                            int3 first, int3 last, int x0, uint layer, row_tally *tallies)
 {
     const ss_slab *slab = &shape->slab;
     const int reach = lists->reach;
@@ -265,7 +290,7 @@ OUT_OF_LINE ulong sweep_layer(const listed_shape *shape, const stroke_lists *lis
                             continue;
                         const ss_element element = shape->elements[e];
                         sweep(&element, point_of(&element) - convert_float3(target), &stroke, low,
-                              high, tallies);
+                              high, x0, tallies);
                     }
                 }
             }
@@ -274,27 +299,28 @@ OUT_OF_LINE ulong sweep_layer(const listed_shape *shape, const stroke_lists *lis
     return layers;
 }
 
-INLINE float8 row_of(global const short *brick, uint row)
+INLINE row_floats row_of(global const short *brick, uint row, int x0)
 {
-    return convert_float8(vload8(row, brick)) * (1.0f / DISTANCE_ONE);
+    return TO_ROW_FLOATS(LOAD_ROW(brick, row, x0)) * (1.0f / DISTANCE_ONE);
 }
 
 /* The distance to what is left of the layers other than `layer`, which its spheres cannot erase.
  * `owned` says which voxels are the layer's own. */
-INLINE float8 other_layers(const layer_table *layers, ulong present, uint layer, int3 corner,
-                           uint row, float8 old, int8 *owned)
+INLINE row_floats other_layers(const layer_table *layers, ulong present, uint layer, int3 corner,
+                               uint row, int x0, row_floats old, row_ints *owned)
 {
-    float8 earlier = FAR, own = FAR, limit = FAR;
+    row_floats earlier = FAR, own = FAR, limit = FAR;
     *owned = 0;
     for (ulong left = present; left; left &= left - 1) {
         const distance_field field = layer_field(layers, first_layer(left));
-        const float8 given = row_of(voxel_address(&field, corner.x, corner.y, corner.z), row);
+        const row_floats given =
+            row_of(voxel_address(&field, corner.x, corner.y, corner.z), row, x0);
         if (first_layer(left) == layer) {
             own = given;
             *owned = (given < 0) & (earlier > 0);
         } else {
             /* Gas where the other layer was has that layer's elements to go by. */
-            const float8 other = GREATER(given, -own), remaining = GREATER(other, old);
+            const row_floats other = GREATER(given, -own), remaining = GREATER(other, old);
             limit = ((old > 0) & (other < 0)) ? limit : LESSER(limit, remaining);
         }
         earlier = LESSER(earlier, given);
@@ -302,15 +328,17 @@ INLINE float8 other_layers(const layer_table *layers, ulong present, uint layer,
     return limit;
 }
 
-INLINE void add_layer(const row_tally *tally, float8 old, float8 limit, int8 owned,
+INLINE void add_layer(const row_tally *tally, row_floats old, row_floats limit, row_ints owned,
                       row_result *result)
 {
-    const float8 still = sqrt(tally->still_squared);
-    const float8 nearest = LESSER(still, tally->nearest), receded = LESSER(still, tally->receded);
-    const float8 motion = GREATER(tally->depth + nearest, receded - nearest);
-    const int8 reached = tally->depth > -UPDATED_BAND;
-    const int8 follows = (old < 0) & (nearest < RESIDUAL_BAND) & (fabs(old + nearest) < 0.5f);
-    const float8 carved = follows ? old + motion : tally->depth, allowed = LESSER(carved, limit);
+    const row_floats still = sqrt(tally->still_squared);
+    const row_floats nearest = LESSER(still, tally->nearest),
+                     receded = LESSER(still, tally->receded);
+    const row_floats motion = GREATER(tally->depth + nearest, receded - nearest);
+    const row_ints reached = tally->depth > -UPDATED_BAND;
+    const row_ints follows = (old < 0) & (nearest < RESIDUAL_BAND) & (fabs(old + nearest) < 0.5f);
+    const row_floats carved = follows ? old + motion : tally->depth,
+                     allowed = LESSER(carved, limit);
     result->carved = (reached & (allowed > result->carved)) ? allowed : result->carved;
     result->refreshed |=
         reached & owned & (nearest >= RESIDUAL_BAND) & (tally->depth + nearest > 0);
@@ -320,18 +348,20 @@ INLINE void add_layer(const row_tally *tally, float8 old, float8 limit, int8 own
 }
 
 /* `dither` is added before rounding down, so that steps too small for a voxel's bits add up. */
-INLINE int8 eroded_row(const row_result *result, int8 voxels, float dither)
+INLINE row_ints eroded_row(const row_result *result, row_ints voxels, float dither)
 {
-    const float8 old = convert_float8(voxels) * (1.0f / DISTANCE_ONE), band = BAND_CELLS;
-    const float8 followed = LESSER(old + (result->receded - result->nearest), result->gas_limit);
-    const float8 gas = result->nearest < SEEN_BAND ? GREATER(old, followed) : band;
-    const float8 deep = LESSER(result->nearest, band);
-    const float8 kept = old > 0 ? gas : result->refreshed ? -deep : old;
-    const float8 carved = GREATER(kept, result->carved), now = LESSER(carved, band);
-    const float8 change = (now - old) * DISTANCE_ONE + dither;
-    const int8 truncated = convert_int8(change);
-    const int8 stepped = voxels + truncated + (change < convert_float8(truncated));
-    return stepped == 0 ? (int8)1 : min(max(stepped, (int8)-DISTANCE_BAND), (int8)DISTANCE_BAND);
+    const row_floats old = TO_ROW_FLOATS(voxels) * (1.0f / DISTANCE_ONE), band = BAND_CELLS;
+    const row_floats followed =
+        LESSER(old + (result->receded - result->nearest), result->gas_limit);
+    const row_floats gas = result->nearest < SEEN_BAND ? GREATER(old, followed) : band;
+    const row_floats deep = LESSER(result->nearest, band);
+    const row_floats kept = old > 0 ? gas : result->refreshed ? -deep : old;
+    const row_floats carved = GREATER(kept, result->carved), now = LESSER(carved, band);
+    const row_floats change = (now - old) * DISTANCE_ONE + dither;
+    const row_ints truncated = TO_ROW_INTS(change);
+    const row_ints stepped = voxels + truncated - TRUE_AS_ONE(change < TO_ROW_FLOATS(truncated));
+    return stepped == 0 ? (row_ints)1
+                        : min(max(stepped, (row_ints)-DISTANCE_BAND), (row_ints)DISTANCE_BAND);
 }
 
 INLINE int3 last_in_window(const ss_extent *extent, int3 corner)
@@ -339,9 +369,9 @@ INLINE int3 last_in_window(const ss_extent *extent, int3 corner)
     return min((int3)(extent->nx - corner.x, extent->ny - corner.y, 8), (int3)8) - 1;
 }
 
-INLINE int8 is_in_window(int row, int3 last)
+INLINE row_ints is_in_window(int row, int x0, int3 last)
 {
-    return (int8)(0, 1, 2, 3, 4, 5, 6, 7) <= (int8)((row & 7) <= last.y ? last.x : -1);
+    return ROW_X(x0) <= (row_ints)((row & 7) <= last.y ? last.x : -1);
 }
 
 INLINE ulong layers_in_brick(const layer_table *layers, int3 corner)
@@ -360,7 +390,7 @@ INLINE ulong layers_in_brick(const layer_table *layers, int3 corner)
 /* Erodes ROWS rows of the brick at a place, from its `number` in the pool to its new one. */
 ITEM_BODY void erode_rows(const listed_shape *shape, const layer_table *layers,
                           const stroke_lists *lists, const ss_extent *extent, uint place,
-                          int first_row, float dither, uint number, global short *pool,
+                          int first_row, int x0, float dither, uint number, global short *pool,
                           uint new_number)
 {
     row_tally tallies[ROWS];
@@ -376,26 +406,27 @@ ITEM_BODY void erode_rows(const listed_shape *shape, const layer_table *layers,
         results[row] = (row_result){FAR, FAR, FAR, -FAR, 0};
     ulong left = number == VOXEL_BRICK_OUTSIDE
                      ? 0
-                     : sweep_layer(shape, lists, corner, first, last, NO_ELEMENT, tallies);
+                     : sweep_layer(shape, lists, corner, first, last, x0, NO_ELEMENT, tallies);
     for (; left; left &= left - 1) {
         const uint layer = first_layer(left);
         PLAIN_LOOP
         for (int row = 0; row < ROWS; row++)
             tallies[row] = (row_tally){FAR * FAR, FAR, FAR, -FAR};
-        sweep_layer(shape, lists, corner, first, last, layer, tallies);
+        sweep_layer(shape, lists, corner, first, last, x0, layer, tallies);
         FOR_ROWS_IN (row, first, last) {
-            const float8 before = row_of(old, (uint)row);
-            int8 owned;
-            const float8 limit =
-                other_layers(layers, present, layer, corner, (uint)row, before, &owned);
+            const row_floats before = row_of(old, (uint)row, x0);
+            row_ints owned;
+            const row_floats limit =
+                other_layers(layers, present, layer, corner, (uint)row, x0, before, &owned);
             add_layer(&tallies[row % ROWS], before, limit, owned, &results[row % ROWS]);
         }
     }
     for (int row = first_row; row <= last_row; row++) {
-        const int8 before = convert_int8(vload8((size_t)row, old));
-        const int8 after =
-            is_in_window(row, window) ? eroded_row(&results[row % ROWS], before, dither) : before;
-        vstore8(convert_short8(after), (size_t)new_number * 64 + (size_t)row, pool);
+        const row_ints before = TO_ROW_INTS(LOAD_ROW(old, (size_t)row, x0));
+        const row_ints after = is_in_window(row, x0, window)
+                                   ? eroded_row(&results[row % ROWS], before, dither)
+                                   : before;
+        STORE_ROW(after, pool, (size_t)new_number * 64 + (size_t)row, x0);
     }
 }
 
@@ -409,10 +440,11 @@ KERNEL erode(SLICE_PARAMETERS, SHAPE_PARAMETERS(shape), LAYER_PARAMETERS,
     LISTED_SHAPE(shape);
     LAYER_TABLE(layers);
     const stroke_lists lists = {strokes, brick_strokes, count ? *reach : 0};
-    FOR_SHARE (item, item_share(first_item * (64 / ROWS), count * (64 / ROWS))) {
-        const uint target = item / (64 / ROWS), place = first_place + targets[target];
-        erode_rows(&shape, &layers, &lists, &extent, place, (int)(item % (64 / ROWS)), dither,
-                   index[place], pool, first_free + target);
+    FOR_GROUP_SLICE (target) {
+        const uint place = first_place + targets[target];
+        FOR_LANES (part, VOXEL_BRICK_SIZE / (ROWS * ROW_WIDTH))
+            erode_rows(&shape, &layers, &lists, &extent, place, (int)part / 8, (int)part % 8,
+                       dither, index[place], pool, first_free + target);
     }
 }
 
@@ -422,22 +454,32 @@ KERNEL adopt_bricks(uint count, global const uint *targets, uint first_place, ss
                     global uint *index, global const short *pool, uint first_free,
                     global uint *undo)
 {
-    FOR_ITEMS (target, count) {
+    SHARED uint is_changed, is_near_solid;
+    FOR_GROUP_ITEMS (target, count) {
         const uint place = first_place + targets[target], number = index[place];
         const int3 window = last_in_window(&extent, place_corner(&extent, place));
-        int8 changed = 0, near_solid = 0;
+        if (LANE == 0)
+            is_changed = is_near_solid = 0;
+        SYNC();
+        row_ints changed = 0, near_solid = 0;
         PLAIN_LOOP
-        for (int row = 0; row < 64; row++) {
-            const int8 before = convert_int8(vload8((size_t)number * 64 + (size_t)row, pool));
-            const int8 after =
-                convert_int8(vload8((size_t)(first_free + target) * 64 + (size_t)row, pool));
+        FOR_LANES (part, VOXEL_BRICK_SIZE / ROW_WIDTH) {
+            const int row = (int)part * ROW_WIDTH / 8, x0 = (int)part * ROW_WIDTH % 8;
+            const row_ints before = TO_ROW_INTS(LOAD_ROW(pool, (size_t)number * 64 + row, x0));
+            const row_ints after =
+                TO_ROW_INTS(LOAD_ROW(pool, (size_t)(first_free + target) * 64 + row, x0));
             changed |= after != before;
-            near_solid |= is_in_window(row, window) & (after < DISTANCE_BAND);
+            near_solid |= is_in_window(row, x0, window) & (after < DISTANCE_BAND);
         }
-        undo[target] = number;
-        index[place] = !any(near_solid) ? VOXEL_BRICK_OUTSIDE
-                       : any(changed)   ? first_free + target
-                                        : number;
+        GROUP_OR(&is_changed, (uint)ANY_IN_ROW(changed));
+        GROUP_OR(&is_near_solid, (uint)ANY_IN_ROW(near_solid));
+        SYNC();
+        if (LANE == 0) {
+            undo[target] = number;
+            index[place] = !is_near_solid ? VOXEL_BRICK_OUTSIDE
+                           : is_changed   ? first_free + target
+                                          : number;
+        }
     }
 }
 

@@ -16,6 +16,11 @@
 #define ION_QUANTILES 1024
 #define SOLVER_MAX_CHUNKS 1024
 
+/* Where the hit of an element's ray is kept. Those of a group's `lanes` elements lie side by side.
+ */
+#define HIT_PLACE(element, ray, rays, lanes)                                                       \
+    (((size_t)((element) / (lanes)) * (rays) + (ray)) * (lanes) + (element) % (lanes))
+
 #define STROKES_WHOLE 0u
 #define STROKES_HALF 1u        /* silicon only, up to the middle of its bare time */
 #define STROKES_FROM_MIDDLE 2u /* whole, with the silicon's flux as it is after STROKES_HALF */

@@ -253,7 +253,8 @@ WIDE_BODY void cast_neutrals_from(const listed_shape *shape, const ray_space *sp
         const wide_uint address = AS_WIDE_UINT(GREATER(met, (wide_int)0)), slot = address >> 9;
         const wide_uint hit =
             WIDE_GATHER(uint, shape->first, slot) + WIDE_GATHER(uint, shape->ranks, address);
-        WIDE_STORE(met < 0 ? count - 1 - AS_WIDE_UINT(met) : hit, hits + (size_t)e * rays + first);
+        WIDE_STORE(met < 0 ? count - 1 - AS_WIDE_UINT(met) : hit,
+                   hits + HIT_PLACE(e, first, rays, LANES));
     }
     open[e] = (float)to_sky / (float)rays;
 }

@@ -136,7 +136,7 @@ INLINE uint element_at(const listed_shape *shape, int3 cell)
 }
 
 /* Lists the elements of the 27 cells round `cell`, and gives their number. */
-OUT_OF_LINE uint elements_round(const listed_shape *shape, int3 cell, uint found[28])
+ITEM_BODY uint elements_round(const listed_shape *shape, int3 cell, uint found[28])
 {
     uint count = 0;
     const int3 within = (cell - (int3)(0, 0, shape->slab.k0)) & 7;

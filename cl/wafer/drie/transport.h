@@ -78,15 +78,15 @@ INLINE float arriving(const hit_lists *lists, uint e, global const float *leavin
 {
     if (lists->open[e] == 1)
         return leaving[lists->element_count];
-    global const uint *hit = lists->hits + (size_t)e * lists->rays;
+    global const uint *hit = lists->hits + HIT_PLACE(e, 0, lists->rays, LANES);
     float a = 0, b = 0, c = 0, d = 0;
     for (uint first = 0; first < lists->rays; first += RAY_BATCH) {
 #pragma unroll
         for (uint ray = first; ray < first + RAY_BATCH; ray += 4) {
-            a += leaving[hit[ray]];
-            b += leaving[hit[ray + 1]];
-            c += leaving[hit[ray + 2]];
-            d += leaving[hit[ray + 3]];
+            a += leaving[hit[ray * LANES]];
+            b += leaving[hit[(ray + 1) * LANES]];
+            c += leaving[hit[(ray + 2) * LANES]];
+            d += leaving[hit[(ray + 3) * LANES]];
         }
     }
     return ((a + b) + (c + d)) / (float)lists->rays;
@@ -100,7 +100,7 @@ INLINE float guess_flux(const hit_lists *lists, uint e, global const ss_coat *co
     float sum = 0, known = 0;
     PLAIN_LOOP
     for (uint ray = 0; ray < lists->rays; ray++) {
-        const uint hit = lists->hits[(size_t)e * lists->rays + ray];
+        const uint hit = lists->hits[HIT_PLACE(e, ray, lists->rays, LANES)];
         const float flux = hit < lists->element_count ? coats[hit].flux[which]
                                                       : (float)(hit == lists->element_count);
         sum += max(flux, 0.0f);

@@ -50,8 +50,9 @@ surfsim_status ss_flux_cast_neutrals(surfsim_context *ctx, ss_flux *flux, const 
 {
     const size_t count = shape->element_count;
     SS_TRY(ss_buffer_reserve(ctx, &flux->open, count * sizeof(float)));
+    const size_t lanes = ss_device_of(ctx)->lanes, padded = (count + lanes - 1) / lanes * lanes;
     if (flux->transport == TRANSPORT_REEMISSION)
-        SS_TRY(ss_buffer_reserve(ctx, &flux->hits, count * flux->rays * sizeof(uint32_t)));
+        SS_TRY(ss_buffer_reserve(ctx, &flux->hits, padded * flux->rays * sizeof(uint32_t)));
     return SS_RUN_IN_SLICES(ctx, &ss_program_drie, "cast_neutrals", shape->element_count,
                             casting_at_once(shape, flux->rays), SS_UINT(shape->element_count),
                             SS_SHAPE(*shape), SS_BUFFER(shape->peak), SS_UINT(flux->rays),
