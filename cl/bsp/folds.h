@@ -63,8 +63,10 @@
     }
 
 /* `starts` may be NULL if there is one run. */
+#if LANES == 1
 #define BSP_SCAN(name, type, OPERATION, identity)                                                  \
-    KERNEL name##_scan(uint count, global type *terms, uint length, global const type *starts)     \
+    KERNEL name##_scan(uint count, global type *terms, uint length, global const type *starts,     \
+                       global type *totals)                                                        \
     {                                                                                              \
         FOR_ITEMS (run, count) {                                                                   \
             const size_t first = (size_t)run * BSP_RUN,                                            \
@@ -77,6 +79,43 @@
             }                                                                                      \
         }                                                                                          \
     }
+#else
+/* A lane still folds a run by itself, but the group moves its runs through local memory, this many
+ * terms of each at a time, so that neighbouring lanes read neighbouring words. Given `totals`, the
+ * kernel writes the runs' totals there and leaves the terms. */
+#define BSP_STAGED(type) (sizeof(type) <= 4 ? 16u : sizeof(type) <= 16 ? 4u : 1u)
+#define BSP_STAGED_TERM(n) ((first_run + (n) / staged) * BSP_RUN + done + (n) % staged)
+#define BSP_SCAN(name, type, OPERATION, identity)                                                  \
+    KERNEL name##_scan(uint count, global type *terms, uint length, global const type *starts,     \
+                       global type *totals)                                                        \
+    {                                                                                              \
+        const uint staged = BSP_STAGED(type);                                                      \
+        local type rows[LANES][BSP_STAGED(type) + 1];                                              \
+        for (uint first_run = (uint)get_group_id(0) * LANES; first_run < count;                    \
+             first_run += (uint)get_global_size(0)) {                                              \
+            const uint run = first_run + LANE;                                                     \
+            type total = starts && run < count ? starts[run] : (type)(identity);                   \
+            _Pragma("nounroll") for (uint done = 0; done < BSP_RUN; done += staged)                \
+            {                                                                                      \
+                FOR_LANES (n, LANES * staged)                                                      \
+                    if (BSP_STAGED_TERM(n) < length)                                               \
+                        rows[n / staged][n % staged] = terms[BSP_STAGED_TERM(n)];                  \
+                SYNC();                                                                            \
+                for (uint k = 0; k < staged && run * BSP_RUN + done + k < length; k++) {           \
+                    const type own = rows[LANE][k];                                                \
+                    rows[LANE][k] = total;                                                         \
+                    total = OPERATION(total, own);                                                 \
+                }                                                                                  \
+                SYNC();                                                                            \
+                FOR_LANES (n, totals ? 0 : LANES * staged)                                         \
+                    if (BSP_STAGED_TERM(n) < length)                                               \
+                        terms[BSP_STAGED_TERM(n)] = rows[n / staged][n % staged];                  \
+            }                                                                                      \
+            if (totals && run < count)                                                             \
+                totals[run] = total;                                                               \
+        }                                                                                          \
+    }
+#endif
 
 /* A CPU takes threads in blocks. It folds the terms of each tile while they are in the cache, and
  * tests once for a whole block the indices that follow the rank. A GPU does neither. */

@@ -52,23 +52,33 @@ surfsim_status ss_bsp_reduce(bsp_run *run, const bsp_operation *operation)
                       (uint32_t)(offset / term->type->bytes));
 }
 
+static surfsim_status scan_runs(const bsp_run *run, const bsp_fold *fold, const ss_buffer *terms,
+                                uint32_t length, ss_buffer starts, ss_buffer totals)
+{
+    ss_kernel *kernel;
+    SS_TRY(get_kernel(run, fold, "scan", &kernel));
+    return ss_launch(
+        run->ctx, kernel, parts_of(length, BSP_RUN),
+        SS_ARGUMENTS(SS_BUFFER(*terms), SS_UINT(length), SS_BUFFER(starts), SS_BUFFER(totals)));
+}
+
 static surfsim_status scan(const bsp_run *run, const bsp_fold *fold, const ss_buffer *terms,
                            uint32_t length)
 {
     const uint32_t runs = parts_of(length, BSP_RUN);
-    ss_kernel *kernel;
-    SS_TRY(get_kernel(run, fold, "scan", &kernel));
+    const ss_buffer none = {0};
     ss_buffer starts = {0};
     surfsim_status status = SURFSIM_OK;
     if (runs > 1) {
         SS_TRY(ss_buffer_create(run->ctx, (size_t)runs * fold->type->bytes, &starts));
-        status = fold_spans(run, fold, terms, length, BSP_RUN, 1, &starts, 0);
+        status = ss_device_of(run->ctx)->lanes == 1
+                     ? fold_spans(run, fold, terms, length, BSP_RUN, 1, &starts, 0)
+                     : scan_runs(run, fold, terms, length, none, starts);
         if (status == SURFSIM_OK)
             status = scan(run, fold, &starts, runs);
     }
     if (status == SURFSIM_OK)
-        status = ss_launch(run->ctx, kernel, runs,
-                           SS_ARGUMENTS(SS_BUFFER(*terms), SS_UINT(length), SS_BUFFER(starts)));
+        status = scan_runs(run, fold, terms, length, starts, none);
     ss_buffer_release(run->ctx, &starts);
     return status;
 }

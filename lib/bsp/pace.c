@@ -57,13 +57,17 @@ static double working_s(const surfsim_context *ctx)
     return ss_clock_s() - counters.compile_s;
 }
 
-/* No piece crosses a multiple of MOST_THREADS, nor is too small to give every group a tile. */
+/* No piece crosses a multiple of MOST_THREADS, nor is too small to give every group work: a tile on
+ * a CPU, and a thread for each lane on a GPU. */
 static uint32_t piece_at(const bsp_run *run, uint32_t first, double thread_s)
 {
     const double wanted = thread_s > 0 ? PIECE_S / thread_s : FIRST_THREADS;
     const uint32_t tiles = (uint32_t)(SS_MIN(wanted, MOST_THREADS) / BSP_TILE + 0.5);
-    return SS_MIN(SS_MAX(tiles, ss_device_of(run->ctx)->max_groups) * BSP_TILE,
-                  MOST_THREADS - first % MOST_THREADS);
+    const ss_device *device = ss_device_of(run->ctx);
+    const uint32_t least = device->lanes == 1
+                               ? device->max_groups
+                               : (device->max_groups * device->lanes + BSP_TILE - 1) / BSP_TILE;
+    return SS_MIN(SS_MAX(tiles, least) * BSP_TILE, MOST_THREADS - first % MOST_THREADS);
 }
 
 surfsim_status ss_bsp_launch_paced(bsp_run *run, ss_kernel *kernel, const ss_argument *arguments,

@@ -131,6 +131,23 @@ static float sum_in_order(float *terms, int count)
     return sum;
 }
 
+/* Likewise. Each term becomes the sum of those before it. */
+static void scan_in_order(float *terms, int count)
+{
+    const int runs = (count + 63) / 64;
+    float *starts = test_calloc((size_t)runs + 1, sizeof *starts);
+    for (int i = 0; runs > 1 && i < count; i++)
+        starts[i / 64] += terms[i];
+    if (runs > 1)
+        scan_in_order(starts, runs);
+    for (int i = 0; i < count; i++) {
+        const float own = terms[i];
+        terms[i] = starts[i / 64];
+        starts[i / 64] += own;
+    }
+    test_free(starts);
+}
+
 static void folds(void **state)
 {
     (void)state;
@@ -148,6 +165,12 @@ static void folds(void **state)
             low = fmin(low, floats[i]);
             high = fmax(high, floats[i]);
         }
+        float *scanned = memcpy(test_malloc((size_t)*n * sizeof *floats + 1), floats,
+                                (size_t)*n * sizeof *floats);
+        scan_in_order(scanned, *n);
+        for (int i = 0; i < *n; i++)
+            assert_near(found[i], scanned[i], 0);
+        test_free(scanned);
         assert_ok(surfsim_pass_get(pass, "least", least, 2));
         assert_true(least[0] == low && least[1] == -high);
         assert_true(scalar_of(pass, "large") == 0x1p33 * *n);
