@@ -74,6 +74,7 @@ subdir('docs')
 subdir('text')
 subdir('fuzz')
 subdir('faults')
+subdir('gpu')
 
 foreach name, program : host_tests
   test(name, program, suite: 'host', env: test_environment, depends: test_locale, timeout: 300)

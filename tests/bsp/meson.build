@@ -37,10 +37,11 @@ foreach name, form : {'checked': 'gpu', 'random': 'cpu'}
     timeout: 600,
   )
 endforeach
+compile_generated = find_program('compile_generated.sh')
 test(
   'generated-passes',
-  find_program('compile_generated.sh'),
-  args: bsp_tests['compiler'],
+  compile_generated,
+  args: [bsp_tests['compiler'], 'amdgcn', 'nvptx64', 'spir64'],
   suite: 'compile',
   timeout: 300,
 )

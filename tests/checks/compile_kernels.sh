@@ -1,6 +1,8 @@
 #!/bin/bash
-# Usage: compile_kernels.sh amdgcn|nvptx64|spir64 LANES [GENERATED.cl]...
-# Compiles every OpenCL program, or those given, for a device that need not be present.
+# Usage: compile_kernels.sh amdgcn|nvptx64|sm_80|spir64 LANES [GENERATED.cl]...
+# Compiles every OpenCL program, or those given, for a device that need not be present. For amdgcn,
+# and for sm_80, which is nvptx64 taken on through ptxas, it lists what each kernel uses and fails
+# if that is too much; see kernel_resources.awk.
 set -euo pipefail
 shopt -s globstar failglob
 cd "$(dirname "$0")/../.."
@@ -18,7 +20,7 @@ amdgcn)
     flags+=(-target amdgcn-amd-amdhsa -mcpu=gfx1030 -nogpulib)
     flags+=("${link[@]}" "$libclc/amdgcn--amdhsa.bc")
     ;;
-nvptx64)
+nvptx64 | sm_80)
     flags+=(-target nvptx64-nvidia-nvcl -march=sm_80)
     flags+=("${link[@]}" "$libclc/nvptx64--nvidiacl.bc")
     ;;
@@ -39,11 +41,22 @@ if (($# > 2)); then
     flags+=(-Wno-unused)
 fi
 
+inspect() {
+    case $1 in
+    amdgcn) awk -f tests/checks/kernel_resources.awk ;;
+    sm_80)
+        "${PTXAS:-ptxas}" -arch=sm_80 -v - -o /dev/null 2>&1 |
+            awk -f tests/checks/kernel_resources.awk
+        ;;
+    *) cat >/dev/null ;;
+    esac
+}
+
 status=0
 for program in "${programs[@]}"; do
     while read -ra options; do
         echo "$program" "${options[@]}"
-        "$clang" "${flags[@]}" "${options[@]}" "$program" -o - >/dev/null || status=1
+        "$clang" "${flags[@]}" "${options[@]}" "$program" -o - | inspect "$1" || status=1
     done < <(echo && sed -n 's|^/\* Also built with \(.*\) \*/$|\1|p' "$program")
 done
 exit $status

@@ -38,6 +38,25 @@ compile_kernels = find_program('compile_kernels.sh')
 foreach target : [['amdgcn', '64'], ['nvptx64', '64'], ['spir64', '64'], ['spir64', '1']]
   test('-lanes-'.join(target), compile_kernels, args: target, suite: 'compile', timeout: 300)
 endforeach
+finds_spills = find_program('compile_finds_spills.sh')
+test('finds-spills', finds_spills, args: 'amdgcn', suite: 'compile', timeout: 300)
+ptxas = find_program('ptxas', '/usr/local/cuda/bin/ptxas', required: false)
+if ptxas.found()
+  foreach name, command : {
+    'sm_80-lanes-64': [compile_kernels, ['sm_80', '64']],
+    'generated-passes-sm_80': [compile_generated, [bsp_tests['compiler'], 'sm_80']],
+    'finds-spills-sm_80': [finds_spills, ['sm_80']],
+  }
+    test(
+      name,
+      command[0],
+      args: command[1],
+      env: {'PTXAS': ptxas.full_path()},
+      suite: 'slow',
+      timeout: 600,
+    )
+  endforeach
+endif
 
 if cc.has_header('CL/cl_layer.h')
   shared_module(
