@@ -92,12 +92,12 @@ static surfsim_status add_cells(surfsim_context *ctx, const ss_ground *ground,
                     &entry));
     SS_TRY(SS_RESIZE(ctx, emission->cells, emission->cell_count + set->count));
     /* Many vents often have the same rates. */
-    const ss_vent_cell *before =
-        emission->cell_count > 0 ? &emission->cells[emission->cell_count - 1] : NULL;
-    if (before && before->steps == entry.steps &&
-        memcmp(emission->table_m + before->table, emission->table_m + entry.table,
+    const size_t count = emission->cell_count;
+    const ss_vent_cell before = count > 0 ? emission->cells[count - 1] : (ss_vent_cell){0};
+    if (count > 0 && before.steps == entry.steps &&
+        memcmp(emission->table_m + before.table, emission->table_m + entry.table,
                entry.steps * sizeof(double)) == 0)
-        entry.table = before->table;
+        entry.table = before.table;
     else
         emission->table_count += entry.steps;
     for (size_t n = 0; n < set->count && entry.steps > 0; n++) {

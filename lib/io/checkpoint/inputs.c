@@ -119,22 +119,23 @@ bool ssio_inputs_differ(const ssio_inputs *then, const ssio_inputs *now, char *t
                         size_t capacity)
 {
     for (size_t i = 0; i < then->count || i < now->count; i++) {
-        const ssio_input *old = i < then->count ? &then->items[i] : NULL;
-        const ssio_input *new = i < now->count ? &now->items[i] : NULL;
-        if (old && new &&strcmp(old->key, new->key) == 0) {
-            if (values_differ(old, new, text, capacity))
+        const bool was = i < then->count, is = i < now->count;
+        const ssio_input old = was ? then->items[i] : (ssio_input){0};
+        const ssio_input given = is ? now->items[i] : (ssio_input){0};
+        if (was && is && strcmp(old.key, given.key) == 0) {
+            if (values_differ(&old, &given, text, capacity))
                 return true;
             continue;
         }
-        if (old && !has_key(now, old->key))
-            ssio_format(text, capacity, "%.200s was \"%.200s\" and is now missing", old->key,
-                        old->text);
-        else if (new && !has_key(then, new->key))
-            ssio_format(text, capacity, "%s was not given and is now \"%.200s\"", new->key,
-                        new->text);
+        if (was && !has_key(now, old.key))
+            ssio_format(text, capacity, "%.200s was \"%.200s\" and is now missing", old.key,
+                        old.text);
+        else if (is && !has_key(then, given.key))
+            ssio_format(text, capacity, "%s was not given and is now \"%.200s\"", given.key,
+                        given.text);
         else
             ssio_format(text, capacity, "%.200s has moved among the keys",
-                        new ? new->key : then->items[i].key);
+                        is ? given.key : old.key);
         return true;
     }
     return false;

@@ -42,7 +42,7 @@ typedef struct box {
 } box;
 
 #define FOR_BOX(at, box)                                                                           \
-    for (int at[3] = {(box).low[0], (box).low[1], (box).low[2]};                                   \
+    for (int(at)[3] = {(box).low[0], (box).low[1], (box).low[2]};                                  \
          (at)[0] <= (box).high[0] && (at)[1] <= (box).high[1] && (at)[2] <= (box).high[2];         \
          step_in(&(box), at))
 
