@@ -1,7 +1,6 @@
 #include "io/file.h"
 
 #include "core/c_locale.h"
-#include "core/memory.h"
 #include "io/folder.h"
 #include "io/report.h"
 
@@ -14,7 +13,6 @@
 #include <unistd.h>
 
 enum {
-    FIRST_READ_BYTES = 1 << 16,
     TEMPORARY_SUFFIX_BYTES = 48,
     TEMPORARY_NAME_TRIES = 100
 };
@@ -24,54 +22,6 @@ void ssio_set_errno_message(surfsim_context *ctx, const char *action, const char
     char cause[128] = "unknown error";
     strerror_r(errno, cause, sizeof cause);
     ssio_set_message(ctx, "cannot %s %s: %s", action, path, cause);
-}
-
-static surfsim_status fail_too_large(surfsim_context *ctx, const char *path, size_t limit_bytes)
-{
-    return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s is larger than the limit of %.4g MiB", path,
-                     (double)limit_bytes / (1 << 20));
-}
-
-static surfsim_status read_stream(surfsim_context *ctx, FILE *file, const char *path,
-                                  size_t limit_bytes, unsigned char **data, size_t *size)
-{
-    struct stat facts;
-    size_t capacity = FIRST_READ_BYTES;
-    if (fstat(fileno(file), &facts) == 0 && S_ISREG(facts.st_mode)) {
-        if ((uintmax_t)facts.st_size > limit_bytes)
-            return fail_too_large(ctx, path, limit_bytes);
-        capacity = (size_t)facts.st_size + 1;
-    }
-    for (;; capacity *= 2) {
-        SSIO_TRY(SS_RESIZE(ctx, *data, capacity));
-        *size += fread(*data + *size, 1, capacity - *size, file);
-        if (ferror(file))
-            return ssio_fail_with_errno(ctx, SURFSIM_ERR_ARGUMENT, "read", path);
-        if (*size > limit_bytes)
-            return fail_too_large(ctx, path, limit_bytes);
-        if (*size < capacity) {
-            (*data)[*size] = 0;
-            return SURFSIM_OK;
-        }
-    }
-}
-
-surfsim_status ssio_read_file(surfsim_context *ctx, const char *path, size_t limit_bytes,
-                              unsigned char **data, size_t *size)
-{
-    *data = NULL;
-    *size = 0;
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return ssio_fail_with_errno(ctx, SURFSIM_ERR_ARGUMENT, "read", path);
-    const surfsim_status status = read_stream(ctx, file, path, limit_bytes, data, size);
-    fclose(file);
-    if (status != SURFSIM_OK) {
-        free(*data);
-        *data = NULL;
-        *size = 0;
-    }
-    return status;
 }
 
 typedef struct writing {

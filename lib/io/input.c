@@ -1,6 +1,7 @@
 #include "io/input.h"
 
 #include "core/memory.h"
+#include "io/file.h"
 #include "io/report.h"
 
 #include <errno.h>
@@ -26,9 +27,8 @@ surfsim_status ssio_read_progress(surfsim_context *ctx, double done, double tota
 
 static surfsim_status fail_to_read(const ssio_input *input, int code)
 {
-    char cause[128] = "unknown error";
-    strerror_r(code, cause, sizeof cause);
-    return ssio_fail(input->ctx, SURFSIM_ERR_ARGUMENT, "cannot read %s: %s", input->path, cause);
+    errno = code;
+    return ssio_fail_with_errno(input->ctx, SURFSIM_ERR_ARGUMENT, "read", input->path);
 }
 
 /* The events of the descriptor, or 0 if none came. */
@@ -89,8 +89,8 @@ surfsim_status ssio_input_read(ssio_input *input, void *data, size_t room, size_
     return SURFSIM_OK;
 }
 
-static surfsim_status read_to_end(ssio_input *input, size_t limit_bytes, unsigned char **data,
-                                  size_t *size)
+static surfsim_status read_to_end(ssio_input *input, size_t limit_bytes, bool moves_progress,
+                                  unsigned char **data, size_t *size)
 {
     const bool is_plain = isfinite(input->bytes);
     size_t capacity = 0;
@@ -109,21 +109,22 @@ static surfsim_status read_to_end(ssio_input *input, size_t limit_bytes, unsigne
             (*data)[*size] = 0;
             return SURFSIM_OK;
         }
-        SSIO_TRY(ssio_read_progress(input->ctx, (double)*size, input->bytes));
+        SSIO_TRY(ssio_read_progress(input->ctx, (double)*size,
+                                    moves_progress ? input->bytes : INFINITY));
     }
     return ssio_fail(input->ctx, SURFSIM_ERR_ARGUMENT, "%s is larger than the limit of %.4g MiB",
                      input->path, (double)limit_bytes / (1 << 20));
 }
 
-surfsim_status ssio_input_read_whole(surfsim_context *ctx, const char *path, size_t limit_bytes,
-                                     unsigned char **data, size_t *size)
+static surfsim_status read_whole(surfsim_context *ctx, const char *path, size_t limit_bytes,
+                                 bool moves_progress, unsigned char **data, size_t *size)
 {
     *data = NULL;
     *size = 0;
     ssio_input input;
     surfsim_status status = ssio_input_open(ctx, path, &input);
     if (status == SURFSIM_OK)
-        status = read_to_end(&input, limit_bytes, data, size);
+        status = read_to_end(&input, limit_bytes, moves_progress, data, size);
     ssio_input_close(&input);
     if (status != SURFSIM_OK) {
         free(*data);
@@ -131,4 +132,17 @@ surfsim_status ssio_input_read_whole(surfsim_context *ctx, const char *path, siz
         *size = 0;
     }
     return status;
+}
+
+surfsim_status ssio_input_read_whole(surfsim_context *ctx, const char *path, size_t limit_bytes,
+                                     unsigned char **data, size_t *size)
+{
+    return read_whole(ctx, path, limit_bytes, true, data, size);
+}
+
+/* The progress stays at 0, since the parsing that follows starts from there. */
+surfsim_status ssio_read_file(surfsim_context *ctx, const char *path, size_t limit_bytes,
+                              unsigned char **data, size_t *size)
+{
+    return read_whole(ctx, path, limit_bytes, false, data, size);
 }

@@ -2,6 +2,7 @@
  */
 #include "readers.h"
 
+#include "io/file.h"
 #include "io/report.h"
 #include "io/sweep/axes.h"
 #include "io/tiff.h"
@@ -170,6 +171,10 @@ static void pipes_are_read_and_never_waited_for_in_vain(void **state)
     assert_int_equal(mkfifo("pipe", 0600), 0);
     assert_refused(show_recipe, "pipe", "a pipe that no program writes to");
     assert_refused(show_raster, "pipe", "a pipe that no program writes to");
+    unsigned char *data;
+    size_t size;
+    assert_fails(ssio_read_file(ctx, "pipe", 100, &data, &size), SURFSIM_ERR_ARGUMENT,
+                 "a pipe that no program writes to");
     const int writer = open("pipe", O_RDWR);
     assert_int_equal(write(writer, "ncols 1", 7), 7);
     assert_int_equal(read_quietly(show_raster, "pipe", 2), SURFSIM_CANCELLED);
