@@ -1,5 +1,6 @@
 /* Buffers, kernels and their counters, on the real device. */
 #include "core/compute.h"
+#include "support/probes.h"
 #include "support/support.h"
 
 #include <stdlib.h>
@@ -12,13 +13,6 @@ static const ss_program ramp = {
             "    for (uint i = get_global_id(0); i < count; i += get_global_size(0))\n"
             "        values[i] += start + STEP * i;\n"
             "}\n"};
-
-static surfsim_counters counters(void)
-{
-    surfsim_counters now = {.size = sizeof now};
-    surfsim_context_counters(ctx, &now);
-    return now;
-}
 
 static void assert_holds(const ss_buffer *buffer, const uint32_t expected[4])
 {
@@ -58,15 +52,15 @@ static void buffers_keep_their_contents_as_they_grow(void **state)
 static void counters_follow_memory_and_copies(void **state)
 {
     (void)state;
-    const uint64_t copied = counters().bytes_copied;
+    const uint64_t copied = test_counters().bytes_copied;
     ss_buffer large, small;
     assert_ok(ss_buffer_create(ctx, 1 << 20, &large));
     assert_ok(ss_buffer_create_from(ctx, (uint32_t[]){4, 3, 2, 1}, 16, &small));
     assert_holds(&small, (uint32_t[]){4, 3, 2, 1});
     ss_buffer_release(ctx, &large);
-    assert_int_equal(counters().bytes_copied - copied, 32);
-    assert_int_equal(counters().device_bytes, 16);
-    assert_int_equal(counters().peak_device_bytes, (1 << 20) + 16);
+    assert_int_equal(test_counters().bytes_copied - copied, 32);
+    assert_int_equal(test_counters().device_bytes, 16);
+    assert_int_equal(test_counters().peak_device_bytes, (1 << 20) + 16);
     ss_buffer_release(ctx, &small);
 }
 
@@ -85,7 +79,7 @@ static void mapping_shared_memory_copies_nothing(void **state)
     (void)state;
     surfsim_device_info device = {.size = sizeof device};
     assert_ok(surfsim_context_device(ctx, &device));
-    const uint64_t copied = counters().bytes_copied;
+    const uint64_t copied = test_counters().bytes_copied;
     ss_buffer buffer;
     void *written, *read;
     assert_ok(ss_buffer_create(ctx, 16, &buffer));
@@ -95,7 +89,7 @@ static void mapping_shared_memory_copies_nothing(void **state)
     assert_ok(SS_RUN(ctx, &ramp, "add_ramp", 4, SS_BUFFER(buffer), SS_UINT(1)));
     assert_ok(ss_buffer_map(ctx, &buffer, SS_READ, &read));
     assert_memory_equal(read, ((uint32_t[]){10, 11, 12, 13}), 16);
-    assert_int_equal(counters().bytes_copied - copied, device.shares_host_memory ? 0 : 32);
+    assert_int_equal(test_counters().bytes_copied - copied, device.shares_host_memory ? 0 : 32);
 
     /* The counter rests on the driver's word, so see that a CPU's mapping is the buffer itself.
      * checks/strict_driver.c makes it a copy on purpose. */
@@ -112,14 +106,14 @@ static void mapping_shared_memory_copies_nothing(void **state)
 static void a_kernel_is_compiled_once_for_each_set_of_options(void **state)
 {
     (void)state;
-    const surfsim_counters before = counters();
+    const surfsim_counters before = test_counters();
     ss_buffer buffer;
     ss_kernel *by_ten, *again;
     assert_ok(ss_buffer_create_zeroed(ctx, 16, &buffer));
     assert_ok(SS_RUN(ctx, &ramp, "add_ramp", 4, SS_BUFFER(buffer), SS_UINT(0)));
     assert_ok(ss_kernel_get(ctx, &ramp, "-DSTEP=10", "add_ramp", &by_ten));
     assert_ok(ss_launch(ctx, by_ten, 3, SS_ARGUMENTS(SS_BUFFER(buffer), SS_UINT(100))));
-    const double compiled_s = counters().compile_s;
+    const double compiled_s = test_counters().compile_s;
     assert_true(compiled_s > before.compile_s);
 
     assert_ok(ss_kernel_get(ctx, &ramp, "-DSTEP=10", "add_ramp", &again));
@@ -127,8 +121,8 @@ static void a_kernel_is_compiled_once_for_each_set_of_options(void **state)
     assert_ok(ss_launch(ctx, again, 1, SS_ARGUMENTS(SS_BUFFER(buffer), SS_UINT(5))));
     assert_ok(ss_launch(ctx, again, 0, SS_ARGUMENTS(SS_BUFFER(buffer), SS_UINT(5))));
     assert_holds(&buffer, (uint32_t[]){105, 111, 122, 3});
-    assert_true(counters().compile_s == compiled_s);
-    assert_int_equal(counters().kernel_launches - before.kernel_launches, 3);
+    assert_true(test_counters().compile_s == compiled_s);
+    assert_int_equal(test_counters().kernel_launches - before.kernel_launches, 3);
     ss_buffer_release(ctx, &buffer);
 }
 

@@ -1,4 +1,5 @@
 /* Living in a host: its queue and buffers, its threads and its forks. */
+#include "support/probes.h"
 #include "support/support.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
@@ -149,18 +150,10 @@ static void unfit_buffers_are_refused(void **state)
     close_host(&other);
 }
 
-static bool add_to_digest(void *user, const void *data, size_t bytes)
-{
-    uint64_t *digest = user;
-    for (size_t at = 0; at < bytes; at++)
-        *digest = (*digest ^ ((const uint8_t *)data)[at]) * 0x100000001B3U;
-    return true;
-}
-
 static bool digest_flow(surfsim_context *own, uint64_t *digest)
 {
     surfsim_lava *lava = NULL;
-    const bool failed = make_flow(own, &lava) || surfsim_lava_save(lava, add_to_digest, digest);
+    const bool failed = make_flow(own, &lava) || surfsim_lava_save(lava, test_write_digest, digest);
     surfsim_lava_destroy(lava);
     return !failed;
 }
@@ -189,7 +182,7 @@ static bool digest_etches(surfsim_context *own, uint64_t *digest)
     failed = failed || surfsim_wafer_create(own, &params, &wafer) ||
              surfsim_wafer_mask(wafer, &mask) || surfsim_wafer_bosch(wafer, &bosch) ||
              surfsim_wafer_wet_etch(wafer, &wet) ||
-             surfsim_wafer_save(wafer, add_to_digest, digest);
+             surfsim_wafer_save(wafer, test_write_digest, digest);
     surfsim_wafer_destroy(wafer);
     surfsim_etchant_destroy(etchant);
     return !failed;
@@ -210,7 +203,7 @@ static bool digest_plate(surfsim_context *own, uint64_t *digest)
     surfsim_tectonics *plate = NULL;
     const bool failed = surfsim_tectonics_create(own, &params, &plate) ||
                         surfsim_tectonics_advance_to(plate, &goal) ||
-                        surfsim_tectonics_save(plate, add_to_digest, digest);
+                        surfsim_tectonics_save(plate, test_write_digest, digest);
     surfsim_tectonics_destroy(plate);
     return !failed;
 }

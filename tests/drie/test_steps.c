@@ -217,15 +217,6 @@ static void too_many_rays_for_the_device_lose_nothing(void **state)
     surfsim_wafer_destroy(untouched);
 }
 
-static surfsim_wafer *through_a_file(surfsim_wafer *wafer)
-{
-    saved_state state = save_wafer(wafer);
-    surfsim_wafer_destroy(wafer);
-    assert_ok(load_wafer(&state, &wafer));
-    test_free(state.bytes);
-    return wafer;
-}
-
 static void stopping_and_going_on_changes_no_bit(void **state)
 {
     (void)state;
@@ -247,7 +238,7 @@ static void stopping_and_going_on_changes_no_bit(void **state)
     int stops = 0;
     for (; status > 0; stops++) {
         assert_false(dry_report(wafer).finished);
-        wafer = through_a_file(wafer);
+        wafer = reloaded(wafer);
         test_cancel_after(1);
         status = surfsim_wafer_resume(wafer);
     }
@@ -262,7 +253,7 @@ static void stopping_and_going_on_changes_no_bit(void **state)
     test_cancel_after(2);
     assert_int_equal(surfsim_wafer_isotropic_etch(wafer, &bath), SURFSIM_CANCELLED);
     test_cancel_after(0);
-    wafer = through_a_file(wafer);
+    wafer = reloaded(wafer);
     assert_ok(surfsim_wafer_resume(wafer));
     assert_same_bits(wafer, unbroken);
     surfsim_wafer_destroy(wafer);

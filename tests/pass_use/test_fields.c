@@ -1,5 +1,6 @@
 /* Passes on the simulators' fields, from C. */
 #include "core/compute.h"
+#include "support/probes.h"
 #include "support/support.h"
 
 #include <stdlib.h>
@@ -42,13 +43,6 @@ static int teardown(void **state)
     return test_teardown(state);
 }
 
-static surfsim_counters counters(void)
-{
-    surfsim_counters now = {.size = sizeof now};
-    surfsim_context_counters(ctx, &now);
-    return now;
-}
-
 static double number(const surfsim_view *view, size_t index)
 {
     return view->type == SURFSIM_FLOAT64 ? ((const double *)view->data)[index]
@@ -60,9 +54,9 @@ static uint64_t bytes_of_scalars(surfsim_pass *pass, const char *array)
 {
     const surfsim_view empty = {sizeof empty, .type = SURFSIM_FLOAT32};
     assert_ok(surfsim_pass_bind_array(pass, array, &empty));
-    const uint64_t before = counters().bytes_copied;
+    const uint64_t before = test_counters().bytes_copied;
     assert_ok(surfsim_pass_run(pass, NULL));
-    return counters().bytes_copied - before;
+    return test_counters().bytes_copied - before;
 }
 
 /* The pass must see what `view` shows, and move only its few scalars. */
@@ -72,10 +66,10 @@ static void check_survey(surfsim_fields *fields, const char *name, const surfsim
     const size_t count = (size_t)(view->shape[0] * view->shape[1] * view->components);
     const uint64_t scalars = bytes_of_scalars(survey, "f");
     assert_ok(surfsim_pass_run_on(survey, fields, &binding, 1, NULL));
-    const surfsim_counters before = counters();
+    const surfsim_counters before = test_counters();
     assert_ok(surfsim_pass_run_on(survey, fields, &binding, 1, NULL));
-    assert_int_equal(counters().bytes_copied - before.bytes_copied, scalars);
-    assert_int_equal(counters().device_bytes, before.device_bytes);
+    assert_int_equal(test_counters().bytes_copied - before.bytes_copied, scalars);
+    assert_int_equal(test_counters().device_bytes, before.device_bytes);
 
     double expected = 0, total, cells[3], apart[3], at[3];
     for (size_t i = 0; i < count; i++)
@@ -247,9 +241,11 @@ static void lava_keeps_its_bits_unless_a_write_succeeds(void **state)
     check_survey(surfsim_lava_fields(lava), "temperature", &view);
     assert_fails(raise_wall(lava, 1, 0), SURFSIM_ERR_BUSY, "unmap");
     surfsim_lava_unmap(lava, &view);
-    const uint64_t scalars = bytes_of_scalars(wall, "ground"), copied = counters().bytes_copied;
+    const uint64_t scalars = bytes_of_scalars(wall, "ground"),
+                   copied = test_counters().bytes_copied;
     assert_ok(raise_wall(lava, 0, 0));
-    assert_int_equal(counters().bytes_copied - copied, scalars + sizeof(uint32_t)); /* a flag */
+    assert_int_equal(test_counters().bytes_copied - copied,
+                     scalars + sizeof(uint32_t)); /* a flag */
     assert_fails(raise_wall(lava, 5, COLUMNS), SURFSIM_ERR_ARGUMENT, "pass:7:");
     assert_fails(raise_wall(lava, 1e9, 0), SURFSIM_ERR_ARGUMENT, "row 0, column 9");
     assert_fails(raise_wall(lava, NAN, 0), SURFSIM_ERR_ARGUMENT, "row 0, column 9");

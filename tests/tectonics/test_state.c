@@ -1,6 +1,7 @@
 /* Stopping, saving, means, failures and the lending of fields. */
 #include "rough.h"
 #include "running.h"
+#include "support/probes.h"
 #include "tectonics/state.h"
 
 #include <stdio.h>
@@ -15,13 +16,6 @@ static surfsim_tectonics *reloaded(surfsim_tectonics *run)
     assert_int_equal(saved.read, saved.size);
     test_free(saved.bytes);
     return run;
-}
-
-static surfsim_counters counters(void)
-{
-    surfsim_counters now = {.size = sizeof now};
-    surfsim_context_counters(ctx, &now);
-    return now;
 }
 
 static void stopping_and_loading_change_no_bit(void **state)
@@ -210,16 +204,16 @@ static void steps_and_fields_copy_next_to_nothing(void **state)
     surfsim_tectonics *run = start_case(&c);
     surfsim_device_info device = {.size = sizeof device};
     assert_ok(surfsim_context_device(ctx, &device));
-    const surfsim_counters before = counters();
+    const surfsim_counters before = test_counters();
     run_to(run, 100);
-    const surfsim_counters after = counters();
+    const surfsim_counters after = test_counters();
     assert_int_equal(after.bytes_copied - before.bytes_copied, sizeof(ss_device_clock));
     assert_true(after.kernel_launches - before.kernel_launches < (run->engine.merged ? 420 : 750));
 
     surfsim_view view = {.size = sizeof view};
     assert_ok(surfsim_tectonics_map(run, "stress", &view));
     assert_true(view.shape[0] == 1500 && view.components == 6 && view.type == SURFSIM_FLOAT64);
-    assert_int_equal(counters().bytes_copied - after.bytes_copied,
+    assert_int_equal(test_counters().bytes_copied - after.bytes_copied,
                      device.shares_host_memory ? 0 : 1500 * sizeof(double[6]));
     assert_fails(try_steps(run, 101), SURFSIM_ERR_BUSY, "unmap 1 field");
     surfsim_tectonics_unmap(run, &view);

@@ -1,4 +1,5 @@
 /* Prints digests of trees and of the answers to every search, for same_digest.sh. */
+#include "support/probes.h"
 #include "tree/models.h"
 
 #include <inttypes.h>
@@ -14,9 +15,9 @@ static double distances[COUNT * K], values[COUNT * K];
 
 static void print_answers(const char *name)
 {
-    uint64_t digest = add_to_digest(1, indices, sizeof indices);
-    digest = add_to_digest(digest, distances, sizeof distances);
-    printf("%s %016" PRIx64 " ", name, add_to_digest(digest, values, sizeof values));
+    uint64_t digest = test_digest(1, indices, sizeof indices);
+    digest = test_digest(digest, distances, sizeof distances);
+    printf("%s %016" PRIx64 " ", name, test_digest(digest, values, sizeof values));
 }
 
 static void search(model shape, const double *xyz, const double *directions)

@@ -1,4 +1,5 @@
 #include "tree/models.h"
+#include "support/probes.h"
 
 #include <stdlib.h>
 
@@ -171,13 +172,6 @@ surfsim_tree *model_tree(const model *shape)
     return tree;
 }
 
-uint64_t add_to_digest(uint64_t digest, const void *data, size_t bytes)
-{
-    for (size_t i = 0; i < bytes; i++)
-        digest = (digest ^ ((const unsigned char *)data)[i]) * 0x100000001b3;
-    return digest;
-}
-
 uint64_t tree_digest(const surfsim_tree *tree)
 {
     const ss_buffer *buffers[] = {&ss_kd_of(tree)->nodes, &ss_kd_of(tree)->leaves};
@@ -185,7 +179,7 @@ uint64_t tree_digest(const surfsim_tree *tree)
     for (size_t b = 0; b < SS_COUNT(buffers); b++) {
         void *data;
         assert_ok(ss_buffer_map(ctx, buffers[b], SS_READ, &data));
-        digest = add_to_digest(digest, data, buffers[b]->bytes);
+        digest = test_digest(digest, data, buffers[b]->bytes);
         ss_buffer_unmap(ctx, buffers[b], data);
     }
     return digest;

@@ -49,6 +49,5 @@ surfsim_tree *model_tree(const model *shape);
 ss_vec3 random_point(uint64_t *seed, double reach);
 /* Hashes the tree's nodes and leaves. */
 uint64_t tree_digest(const surfsim_tree *tree);
-uint64_t add_to_digest(uint64_t digest, const void *data, size_t bytes);
 
 #endif

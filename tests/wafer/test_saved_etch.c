@@ -1,4 +1,5 @@
 /* A wet etch that is saved goes on from its atoms, and forged states do no harm. */
+#include "support/probes.h"
 #include "wafer/etching.h"
 #include "wafer/wet/step.h"
 
@@ -39,13 +40,6 @@ static surfsim_wet_etch_params params_of(const etch_case *kind)
     params.until = kind->until;
     params.stepping = kind->stepping;
     return params;
-}
-
-static uint64_t launches(void)
-{
-    surfsim_counters counters = {.size = sizeof counters};
-    surfsim_context_counters(ctx, &counters);
-    return counters.kernel_launches;
 }
 
 static void loading_at_every_pause_changes_no_bit(void **state)
@@ -107,21 +101,21 @@ static void loaded_etch_shows_its_shape_and_does_not_start_again(void **state)
     surfsim_wafer *wafer = masked_wafer(&kind), *loaded;
     surfsim_wet_etch_params params = params_of(&kind);
     params.pause_every_s = 0.99 * params.time_s;
-    const uint64_t at_start = launches();
+    const uint64_t at_start = test_counters().kernel_launches;
     assert_int_equal(surfsim_wafer_wet_etch(wafer, &params), SURFSIM_PAUSED);
-    const uint64_t at_pause = launches();
+    const uint64_t at_pause = test_counters().kernel_launches;
     saved_state saved = save_wafer(wafer);
     assert_ok(load_wafer(&saved, &loaded));
-    assert_int_equal(launches(), at_pause);
+    assert_int_equal(test_counters().kernel_launches, at_pause);
     assert_same_bits(wafer, loaded);
     assert_true(height_difference(wafer, loaded) == 0);
     assert_near(depth_at(loaded, -4, 0), 0.99 * 10 * R100, 1);
     surfsim_wafer_destroy(loaded);
 
     assert_ok(load_wafer(&saved, &loaded));
-    const uint64_t at_load = launches();
+    const uint64_t at_load = test_counters().kernel_launches;
     assert_ok(surfsim_wafer_resume(loaded));
-    assert_true(launches() - at_load < (at_pause - at_start) / 8);
+    assert_true(test_counters().kernel_launches - at_load < (at_pause - at_start) / 8);
     test_free(saved.bytes);
     surfsim_wafer_destroy(loaded);
     surfsim_wafer_destroy(wafer);

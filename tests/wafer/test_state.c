@@ -1,4 +1,5 @@
 /* Pausing, cancelling, saving and lending a wafer, and refusing bad input. */
+#include "support/probes.h"
 #include "wafer/etching.h"
 
 /* A pit in the back, so that the etch from the front floods it and runs in two legs. */
@@ -104,13 +105,6 @@ static void damaged_state_is_refused(void **state)
     surfsim_wafer_destroy(wafer);
 }
 
-static uint64_t bytes_copied(void)
-{
-    surfsim_counters counters = {.size = sizeof counters};
-    surfsim_context_counters(ctx, &counters);
-    return counters.bytes_copied;
-}
-
 static void mapping_a_stored_field_copies_nothing(void **state)
 {
     (void)state;
@@ -125,11 +119,12 @@ static void mapping_a_stored_field_copies_nothing(void **state)
         surfsim_view view = {.size = sizeof view};
         assert_ok(surfsim_wafer_field(wafer, index, &field));
         assert_int_equal(field.stored, index >= 2);
-        const uint64_t before = bytes_copied();
+        const uint64_t before = test_counters().bytes_copied;
         assert_ok(surfsim_wafer_map(wafer, field.name, &view));
         const int64_t bytes =
             view.shape[0] * view.shape[1] * view.shape[2] * (view.type == SURFSIM_INT16 ? 2 : 4);
-        assert_int_equal(bytes_copied() - before, device.shares_host_memory ? 0 : bytes);
+        assert_int_equal(test_counters().bytes_copied - before,
+                         device.shares_host_memory ? 0 : bytes);
         assert_fails(surfsim_wafer_strip(wafer, "nitride"), SURFSIM_ERR_BUSY, "unmap 1 field");
         surfsim_wafer_unmap(wafer, &view);
     }
