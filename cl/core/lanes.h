@@ -10,6 +10,10 @@
 #ifdef cl_intel_vec_len_hint
 #pragma OPENCL EXTENSION cl_intel_vec_len_hint : enable
 #define KERNEL kernel __attribute__((reqd_work_group_size(LANES, 1, 1), intel_vec_len_hint(1))) void
+/* It would also vectorise a floating-point sum, in another order, and no option forbids that. A
+ * `while` cannot be covered so, and must not hold such a sum. */
+#define for _Pragma("clang loop vectorize(disable)") for
+#define do _Pragma("clang loop vectorize(disable)") do
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void
 #endif

@@ -146,7 +146,7 @@ INLINE void hand_over_pair(const state *s, global double4 *sums, size_t e, pack 
     {                                                                                              \
         uint at = s->share_starts[slot];                                                           \
         type total = s->sums[s->shares[at]];                                                       \
-        _Pragma("nounroll") while (++at < s->share_starts[slot + 1]) total +=                      \
+        _Pragma("nounroll") for (at++; at < s->share_starts[slot + 1]; at++) total +=              \
             s->sums[s->shares[at]];                                                                \
         return total;                                                                              \
     }
