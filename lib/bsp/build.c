@@ -74,8 +74,7 @@ static const char *cause_after(const char *place)
     return colon + 2 + prefix_length(colon + 2, "error: ");
 }
 
-/* The context's message holds the build's log. It stays if no line of the user's is in it. */
-static surfsim_status explain_failure(const surfsim_module *module, surfsim_status status)
+surfsim_status ss_bsp_explain_log(const surfsim_module *module, surfsim_status status)
 {
     const char *log = strchr(surfsim_context_message(module->ctx), '\n');
     for (const char *at = log; at && (at = strstr(at, module->label)); at++) {
@@ -145,7 +144,7 @@ surfsim_status ss_bsp_build(surfsim_module *module)
     }
     const surfsim_status status = ss_program_build(module->ctx, &module->program, "");
     if (status != SURFSIM_OK)
-        return status == SURFSIM_ERR_DEVICE ? explain_failure(module, status) : status;
+        return status == SURFSIM_ERR_DEVICE ? ss_bsp_explain_log(module, status) : status;
     SS_TRY(measure_types(module));
     module->built = true;
     return SURFSIM_OK;

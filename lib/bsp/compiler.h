@@ -92,6 +92,9 @@ void ss_bsp_emit(surfsim_module *module);
 void ss_bsp_describe(surfsim_module *module, const bsp_plan *plan);
 /* Has the driver compile the source, and measures the types that only it knows. */
 surfsim_status ss_bsp_build(surfsim_module *module);
+/* Puts the build's log, which the context's message holds, into the user's terms. The message and
+ * `status` stay if no line of the user's is in it. */
+surfsim_status ss_bsp_explain_log(const surfsim_module *module, surfsim_status status);
 
 /* Types are made once, so pointers to them compare. NULL if `name` is not built in. */
 bsp_type *ss_bsp_number_type(surfsim_module *module, const char *name);

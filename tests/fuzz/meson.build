@@ -27,6 +27,10 @@ fuzz_targets = [
   'sciara',
   'sweep',
 
+  # The command line.
+  'arguments',
+  'pass_options',
+
   # Saved states.
   'checkpoint',
   'journal',
@@ -48,7 +52,7 @@ endforeach
 source_root_arg = '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())
 fuzz_args = [f'-DFUZZ_TARGETS=@fuzz_list@', source_root_arg]
 
-fuzz_link_args = ['-Wl,--wrap=surfsim_etchant_create']
+fuzz_link_args = ['-Wl,--wrap=surfsim_etchant_create,--wrap=surfsim_context_create']
 # In the build that tools/fuzz sets up.
 if '-fsanitize=fuzzer-no-link' in get_option('c_args')
   fuzz_args += '-DWITH_LIBFUZZER'
@@ -64,6 +68,7 @@ host_tests += {
     link_with: static_library(
       'fuzz-targets',
       fuzz_sources,
+      objects: surfsim_tool.extract_objects(command_sources),
       c_args: source_root_arg,
       dependencies: surfsim_io_internal_dep,
     ),

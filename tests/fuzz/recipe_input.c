@@ -1,5 +1,7 @@
 #include "recipe_input.h"
 
+#include "io/file.h"
+#include "io/fit/model.h"
 #include "io/hazard/plan.h"
 #include "io/tectonics/plan.h"
 
@@ -17,6 +19,7 @@ static const char *const companions[][2] = {
     {"run_000000000100_Vents.asc", IDS},
     {"run_000000000100_SolidifiedLavaThickness.stt", IDS},
     {"run_000000000100_RealEvent.asc", IDS},
+    {"depths.csv", "width,depth\n2,30\n9,38\n50,45\n"},
     {"flux.csv", "hours,east,west\n0,1,2\n4,2,0\n"},
     {"line.geojson",
      "{\"type\": \"Feature\", \"properties\": {\"name\": \"dam\", \"height\": 4},"
@@ -59,7 +62,32 @@ static bool stays_in_folder(const ssio_node *node)
     return !node->text || (node->text[0] != '/' && !strstr(node->text, ".."));
 }
 
-static surfsim_status read_plan(ssio_job *job, const ssio_node *root)
+static surfsim_status skip_search(struct ssio_fitting *fit)
+{
+    (void)fit;
+    return SURFSIM_OK;
+}
+
+/* A fit as far as its search. */
+static surfsim_status read_unknowns(ssio_job *job, ssio_model model, const ssio_node *root,
+                                    const void *plan, char *lines)
+{
+    const char *requests[SSIO_MAX_UNKNOWNS + 1];
+    surfsim_fit_params params = {.size = sizeof params, .vary = requests};
+    for (; lines && *lines && params.vary_count < SSIO_COUNT(requests);
+         lines = fuzz_cut(lines, "\n"))
+        requests[params.vary_count++] = lines;
+    char *depths = ssio_path_beside(job->ctx, job->path, "depths.csv");
+    ssio_fit_model fit = model.fit ? *model.fit : (ssio_fit_model){0};
+    params.measurements = fit.search ? NULL : depths;
+    fit.search = skip_search;
+    model.fit = model.fit ? &fit : NULL;
+    const surfsim_status status = ssio_fit(job, &model, root, plan, &params);
+    free(depths);
+    return status;
+}
+
+static surfsim_status read_plan(ssio_job *job, const ssio_node *root, char *varied)
 {
     static const ssio_model *const models[] = {&ssio_wafer_model, &ssio_lava_model,
                                                &ssio_hazard_model, &ssio_tectonics_model};
@@ -68,7 +96,9 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root)
         if (strcmp(name->text, models[i]->name) != 0 || !stays_in_folder(root))
             continue;
         void *plan = NULL;
-        const surfsim_status status = models[i]->read(job, root, &plan);
+        surfsim_status status = models[i]->read(job, root, &plan);
+        if (status == SURFSIM_OK && varied)
+            status = read_unknowns(job, *models[i], root, plan, varied);
         if (plan)
             models[i]->destroy(plan);
         return status;
@@ -79,6 +109,7 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root)
 surfsim_status fuzz_check_recipe(surfsim_context *ctx, const char *name, char *text)
 {
     write_companions();
+    char *varied = fuzz_cut(text, "\n--vary\n");
     char *assignment = fuzz_cut(text, "\n--set ");
     ssio_job job = {.ctx = ctx, .path = fuzz_file(name, text, strlen(text))};
     ssio_node *root = NULL;
@@ -89,7 +120,7 @@ surfsim_status fuzz_check_recipe(surfsim_context *ctx, const char *name, char *t
         status = ssio_tree_override(ctx, root, assignment);
     }
     if (status == SURFSIM_OK)
-        status = read_plan(&job, root);
+        status = read_plan(&job, root, varied);
     ssio_tree_destroy(root);
     return status;
 }

@@ -10,7 +10,8 @@ char *fuzz_text(const uint8_t *data, size_t size);
 char *fuzz_cut(char *text, const char *mark);
 
 /* Writes `text` into the file `name`, and checks it as a recipe. Lines at its end that start with
- * "--set " are overrides. Beside it lie a few small files, which the seeds name. */
+ * "--set " are overrides, and those after a line "--vary" are the values to fit. Beside it lie a
+ * few small files, which the seeds name. */
 surfsim_status fuzz_check_recipe(surfsim_context *ctx, const char *name, char *text);
 
 #endif

@@ -17,6 +17,9 @@ int command_reconstruct(int argc, char **argv);
 int command_run(int argc, char **argv);
 int command_sweep(int argc, char **argv);
 
+/* Runs the one that argv[1] names. */
+int run_command_line(int argc, char **argv);
+
 int exit_status_of(surfsim_status status);
 /* Prints `message` unless the status is SURFSIM_OK, and gives the exit status. */
 int finish(surfsim_status status, const char *message);

@@ -1,18 +1,18 @@
-tool_sources = files(
+# These read the command line, and tests/fuzz links them too.
+command_sources = files(
   'calibrate.c',
-  'cluster.c',
+  'commands.c',
   'compare.c',
   'devices.c',
   'fit.c',
-  'main.c',
   'pass.c',
-  'progress.c',
   'recipe_command.c',
   'reconstruct.c',
   'reconstruct_options.c',
   'run.c',
   'sweep.c',
 )
+tool_sources = command_sources + files('cluster.c', 'main.c', 'progress.c')
 subdir('self_test')
 
 mpi = dependency('ompi-c', required: get_option('mpi'), include_type: 'system')
