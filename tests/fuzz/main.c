@@ -5,7 +5,7 @@
  *   fuzz NAME FILE...       replays files; the sanitized build takes libFuzzer's arguments
  * With FUZZ_MESSAGES set, it prints the message of each refusal. */
 #include "fuzz.h"
-#include "words.h"
+#include "mutate.h"
 
 #include <glob.h>
 #include <locale.h>
@@ -185,8 +185,12 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most_bytes);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most_bytes, unsigned seed)
 {
     const bool is_text = size > 0 && !memchr(data, 0, size);
-    return is_text && seed % 4 < 2 ? fuzz_mutate_words(data, size, most_bytes, seed)
-                                   : LLVMFuzzerMutate(data, size, most_bytes);
+    /* Most of libFuzzer's changes move what follows, which a long binary input seldom survives. */
+    const unsigned own_eighths = !is_text && size > 3000 ? 7 : 4;
+    if (size == 0 || seed % 8 >= own_eighths)
+        return LLVMFuzzerMutate(data, size, most_bytes);
+    return is_text ? fuzz_mutate_words(data, size, most_bytes, seed)
+                   : fuzz_mutate_number(data, size, seed);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)

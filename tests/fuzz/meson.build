@@ -43,7 +43,7 @@ if libtiff.found()
   fuzz_targets += 'geotiff'
 endif
 
-fuzz_sources = files('file.c', 'no_fit.c', 'recipe_input.c', 'saved.c', 'shapes.c', 'words.c')
+fuzz_sources = files('file.c', 'mutate.c', 'no_fit.c', 'recipe_input.c', 'saved.c', 'shapes.c')
 fuzz_list = ''
 foreach name : fuzz_targets
   fuzz_sources += files(f'targets/@name@.c')

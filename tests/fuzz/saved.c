@@ -1,29 +1,34 @@
 #include "saved.h"
 
+#include <limits.h>
 #include <string.h>
 #include <zlib.h>
 
 enum {
-    CONTAINER_HEAD_BYTES = 12,
-    PATIENCE = 3
+    CONTAINER_HEAD_BYTES = 12
 };
 
 static surfsim_context *device;
-static int progress_calls;
+static int patience;
 
 static bool take_progress(void *user, double fraction)
 {
     (void)user;
     (void)fraction;
-    return ++progress_calls < PATIENCE;
+    return --patience > 0;
 }
 
 surfsim_context *fuzz_device(void)
 {
     const surfsim_context_params params = {sizeof params, .progress = take_progress};
     FUZZ_REQUIRE(device || surfsim_context_create(&params, &device) == SURFSIM_OK);
-    progress_calls = 0;
+    patience = INT_MAX;
     return device;
+}
+
+void fuzz_cancel_at(int progress_call)
+{
+    patience = progress_call;
 }
 
 surfsim_status fuzz_report(surfsim_context *ctx, surfsim_status status)

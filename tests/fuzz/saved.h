@@ -6,9 +6,10 @@
 
 #define FUZZ_SAVED_FOLDER "tests/checkpoint/format-1/"
 
-/* One context for all inputs, so that kernels are compiled once. Its progress callback cancels a
- * few calls after this one. */
+/* One context for all inputs, so that kernels are compiled once. */
 surfsim_context *fuzz_device(void);
+/* Has its progress callback cancel at that call from now, until fuzz_device is next called. */
+void fuzz_cancel_at(int progress_call);
 /* Yields `status`, and moves a failure's message from that context to `ctx`. */
 surfsim_status fuzz_report(surfsim_context *ctx, surfsim_status status);
 

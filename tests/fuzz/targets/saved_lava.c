@@ -13,7 +13,9 @@ static surfsim_status run(surfsim_context *ctx, const uint8_t *data, size_t size
         return status;
     surfsim_lava_info info = {.size = sizeof info};
     FUZZ_REQUIRE(surfsim_lava_describe(lava, &info) == SURFSIM_OK);
+    fuzz_cancel_at(3);
     fuzz_report(ctx, surfsim_lava_advance(lava, info.time_s + 1000));
+    fuzz_device();
     surfsim_view view = {.size = sizeof view};
     if (fuzz_report(ctx, surfsim_lava_map(lava, "temperature", &view)) == SURFSIM_OK)
         surfsim_lava_unmap(lava, &view);

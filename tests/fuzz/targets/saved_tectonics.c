@@ -17,7 +17,9 @@ static surfsim_status run(surfsim_context *ctx, const uint8_t *data, size_t size
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
     goal.time_steps = info.time_steps + 2;
+    fuzz_cancel_at(200);
     fuzz_report(ctx, surfsim_tectonics_advance_to(model, &goal));
+    fuzz_device();
     surfsim_tectonics_totals totals = {.size = sizeof totals};
     fuzz_report(ctx, surfsim_tectonics_measure(model, &totals));
     fuzz_report(ctx, surfsim_tectonics_save(model, fuzz_discard, NULL));

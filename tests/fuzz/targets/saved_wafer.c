@@ -11,6 +11,7 @@ static surfsim_status run(surfsim_context *ctx, const uint8_t *data, size_t size
         fuzz_report(ctx, surfsim_wafer_load(fuzz_device(), fuzz_stream_read, &stream, &wafer));
     if (status != SURFSIM_OK)
         return status;
+    fuzz_cancel_at(6);
     fuzz_report(ctx, surfsim_wafer_resume(wafer));
     fuzz_device();
     surfsim_view height = {.size = sizeof height};

@@ -1,6 +1,7 @@
-/* Changes to text that keep its words and lines whole, and so get past a parser's first checks. */
-#include "words.h"
+/* Changes that keep words, lines and binary numbers whole, and so pass a parser's first checks. */
+#include "mutate.h"
 
+#include <math.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -65,4 +66,31 @@ size_t fuzz_mutate_words(uint8_t *text, size_t size, size_t most_bytes, uint64_t
     memmove(text + removed.first + added.length, text + rest, size - rest);
     memcpy(text + removed.first, piece, added.length);
     return size + added.length - removed.length;
+}
+
+size_t fuzz_mutate_number(uint8_t *data, size_t size, uint64_t seed)
+{
+    static const double reals[] = {0, -1, 1, 1e-300, 1e-30, 1e-6, 1e6, 1e30, 1e300, INFINITY, NAN};
+    static const int64_t wholes[] = {0,     1,       2,         3,         -1,        64,       255,
+                                     65535, 1 << 20, INT32_MAX, INT32_MIN, INT64_MAX, INT64_MIN};
+    /* Headers are short and come first, and say the most. */
+    const size_t reach = (size_t)512 << 2 * below(5, &seed);
+    const size_t at = below(reach < size ? reach : size, &seed), kind = below(5, &seed);
+    const double real = reals[below(sizeof reals / sizeof *reals, &seed)];
+    const int64_t whole = wholes[below(sizeof wholes / sizeof *wholes, &seed)];
+    const size_t bytes = below(2, &seed) ? 4 : 8;
+    if (kind == 0 || at + bytes > size)
+        data[at] ^= (uint8_t)(1 << below(8, &seed));
+    else if (kind == 1)
+        data[at] = (uint8_t)(data[at] + below(9, &seed) - 4);
+    else if (kind == 2)
+        memcpy(data + at, &whole, bytes);
+    else if (kind == 3)
+        memmove(data + at, data + at % bytes + bytes * below((size - at % bytes) / bytes, &seed),
+                bytes);
+    else if (bytes == sizeof real)
+        memcpy(data + at, &real, bytes);
+    else
+        memcpy(data + at, &(float){real == 1e300 ? 3e38F : (float)real}, bytes);
+    return size;
 }
