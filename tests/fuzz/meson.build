@@ -52,7 +52,11 @@ endforeach
 source_root_arg = '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root())
 fuzz_args = [f'-DFUZZ_TARGETS=@fuzz_list@', source_root_arg]
 
-fuzz_link_args = ['-Wl,--wrap=surfsim_etchant_create,--wrap=surfsim_context_create']
+# For no_fit.c and targets/arguments.c.
+fuzz_link_args = []
+foreach name : ['surfsim_etchant_create', 'ss_corner_undercut', 'surfsim_context_create']
+  fuzz_link_args += f'-Wl,--wrap=@name@'
+endforeach
 # In the build that tools/fuzz sets up.
 if '-fsanitize=fuzzer-no-link' in get_option('c_args')
   fuzz_args += '-DWITH_LIBFUZZER'

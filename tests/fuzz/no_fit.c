@@ -1,5 +1,5 @@
-/* The linker puts this in the place of surfsim_etchant_create. A fit takes as long as reading
- * thousands of files, and is no part of a reader. */
+/* The linker puts these in the place of an etchant's fit and of its search for the undercut. Each
+ * takes as long as reading thousands of files, and is no part of a reader. */
 #include <math.h>
 #include <surfsim/etchant.h>
 
@@ -7,6 +7,13 @@ typedef surfsim_status create_fn(surfsim_context *ctx, const surfsim_etchant_par
                                  surfsim_etchant **out);
 create_fn create_with_fit __asm__("__real_surfsim_etchant_create");
 create_fn create_without_fit __asm__("__wrap_surfsim_etchant_create");
+double guess_undercut(const void *table) __asm__("__wrap_ss_corner_undercut");
+
+double guess_undercut(const void *table)
+{
+    (void)table;
+    return 2;
+}
 
 surfsim_status create_without_fit(surfsim_context *ctx, const surfsim_etchant_params *params,
                                   surfsim_etchant **out)
