@@ -54,7 +54,7 @@ fuzz_args = [f'-DFUZZ_TARGETS=@fuzz_list@', source_root_arg]
 
 # For no_fit.c and targets/arguments.c.
 fuzz_link_args = []
-foreach name : ['surfsim_etchant_create', 'ss_corner_undercut', 'surfsim_context_create']
+foreach name : ['surfsim_etchant_create', 'ss_corner_undercut', 'surfsim_context_create', 'progress_start']
   fuzz_link_args += f'-Wl,--wrap=@name@'
 endforeach
 # In the build that tools/fuzz sets up.

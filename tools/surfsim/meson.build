@@ -6,13 +6,14 @@ command_sources = files(
   'devices.c',
   'fit.c',
   'pass.c',
+  'progress.c',
   'recipe_command.c',
   'reconstruct.c',
   'reconstruct_options.c',
   'run.c',
   'sweep.c',
 )
-tool_sources = command_sources + files('cluster.c', 'main.c', 'progress.c')
+tool_sources = command_sources + files('cluster.c', 'main.c')
 subdir('self_test')
 
 mpi = dependency('ompi-c', required: get_option('mpi'), include_type: 'system')

@@ -29,29 +29,11 @@ surfsim_status create_context_outside_command(const surfsim_context_params *para
 
 /* These stand in for the parts of the command that take signals, start MPI or fork. */
 
-progress_display progress_start(void)
-{
-    return (progress_display){0};
-}
+progress_display start_without_signals(void) __asm__("__wrap_progress_start");
 
-void progress_clear(progress_display *display)
+progress_display start_without_signals(void)
 {
-    FUZZ_REQUIRE(display);
-}
-
-void progress_stage(void *user, const char *name)
-{
-    FUZZ_REQUIRE(user && name);
-}
-
-bool progress_update(void *user, double fraction)
-{
-    return user && fraction >= 0;
-}
-
-void progress_warning(void *user, const char *text)
-{
-    FUZZ_REQUIRE(user && text);
+    return (progress_display){.shown_percent = -1};
 }
 
 int cluster_join(surfsim_cluster *cluster)
