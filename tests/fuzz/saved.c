@@ -65,11 +65,12 @@ bool fuzz_discard(void *user, const void *data, size_t bytes)
     return true;
 }
 
-/* The drivers' compilers never free some of their memory. */
+/* The drivers' compilers never free some of their memory. A stack may end in the C++ library,
+ * which has no frame pointers and which no code of ours calls. */
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 __attribute__((visibility("default"))) const char *__lsan_default_suppressions(void);
 const char *__lsan_default_suppressions(void)
 {
-    return "leak:libLLVM\nleak:libclang\nleak:libpocl\n";
+    return "leak:libLLVM\nleak:libclang\nleak:libpocl\nleak:libstdc++\n";
 }
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
