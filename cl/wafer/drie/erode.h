@@ -431,7 +431,7 @@ ITEM_BODY void erode_rows(const listed_shape *shape, const layer_table *layers,
 }
 
 /* Writes each target's new voxels into the pool, from brick `first_free` on. `targets` count from
- * `first_place`. */
+ * `first_place`. An item is one of a target's ERODED_PARTS. */
 KERNEL erode(SLICE_PARAMETERS, SHAPE_PARAMETERS(shape), LAYER_PARAMETERS,
              global const ss_stroke *strokes, global const ss_brick_strokes *brick_strokes,
              global const int *reach, global const uint *targets, uint first_place, float dither,
@@ -440,10 +440,11 @@ KERNEL erode(SLICE_PARAMETERS, SHAPE_PARAMETERS(shape), LAYER_PARAMETERS,
     LISTED_SHAPE(shape);
     LAYER_TABLE(layers);
     const stroke_lists lists = {strokes, brick_strokes, count ? *reach : 0};
-    FOR_GROUP_SLICE (target) {
+    FOR_GROUP_SLICE (item) {
+        const uint target = item / ERODED_PARTS(LANES), z = item % ERODED_PARTS(LANES);
         const uint place = first_place + targets[target];
-        FOR_LANES (part, VOXEL_BRICK_SIZE / (ROWS * ROW_WIDTH))
-            erode_rows(&shape, &layers, &lists, &extent, place, (int)part / 8, (int)part % 8,
+        FOR_LANES (at, LANES == 1 ? 1 : 64)
+            erode_rows(&shape, &layers, &lists, &extent, place, (int)(8 * z + at / 8), (int)at % 8,
                        dither, index[place], pool, first_free + target);
     }
 }

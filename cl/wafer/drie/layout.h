@@ -21,6 +21,9 @@
 #define HIT_PLACE(element, ray, rays, lanes)                                                       \
     (((size_t)((element) / (lanes)) * (rays) + (ray)) * (lanes) + (element) % (lanes))
 
+/* A group erodes a whole brick of voxels on a CPU, and one z of it on a GPU. */
+#define ERODED_PARTS(lanes) ((lanes) == 1 ? 1u : 8u)
+
 #define STROKES_WHOLE 0u
 #define STROKES_HALF 1u        /* silicon only, up to the middle of its bare time */
 #define STROKES_FROM_MIDDLE 2u /* whole, with the silicon's flux as it is after STROKES_HALF */

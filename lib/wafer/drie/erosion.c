@@ -40,11 +40,13 @@ surfsim_status ss_erode(surfsim_context *ctx, ss_erosion *erosion, const ss_shap
     SS_TRY(find_targets(ctx, erosion, shape, solid));
     SS_TRY(ss_solid_reserve(ctx, solid, erosion->target_count));
     SS_TRY(ss_buffer_reserve(ctx, &erosion->undo, erosion->target_count * sizeof(uint32_t)));
-    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "erode", erosion->target_count, ERODED_AT_ONCE,
-                            SS_SHAPE(*shape), SS_LAYERS(*layers), SS_BUFFER(erosion->strokes),
-                            SS_BUFFER(erosion->brick_strokes), SS_BUFFER(erosion->reach),
-                            SS_BUFFER(erosion->targets), SS_UINT(erosion->first_place),
-                            SS_FLOAT(dither), SS_DISTANCE(*field), SS_UINT(field->brick_count)));
+    const uint32_t parts = ERODED_PARTS(ss_device_of(ctx)->lanes);
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "erode", erosion->target_count * parts,
+                            ERODED_AT_ONCE * parts, SS_SHAPE(*shape), SS_LAYERS(*layers),
+                            SS_BUFFER(erosion->strokes), SS_BUFFER(erosion->brick_strokes),
+                            SS_BUFFER(erosion->reach), SS_BUFFER(erosion->targets),
+                            SS_UINT(erosion->first_place), SS_FLOAT(dither), SS_DISTANCE(*field),
+                            SS_UINT(field->brick_count)));
     SS_TRY(SS_RUN(ctx, &ss_program_drie, "adopt_bricks", erosion->target_count,
                   SS_BUFFER(erosion->targets), SS_UINT(erosion->first_place), SS_DISTANCE(*field),
                   SS_UINT(field->brick_count), SS_BUFFER(erosion->undo)));
