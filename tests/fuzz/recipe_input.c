@@ -26,6 +26,10 @@ static const char *const companions[][2] = {
      "\"geometry\": {\"type\": \"LineString\", \"coordinates\": [[15,15],[35,25]]}}"},
     {"rock.node", "5 3 0 0\n1 0 0 0\n2 9 0 0\n3 0 9 0\n4 0 0 -9\n5 9 9 -9\n"},
     {"rock.ele", "2 4 1\n1 1 3 2 4 1\n2 2 4 3 5 2\n"},
+    {"a.dxf",
+     "0\nSECTION\n2\nENTITIES\n0\nCIRCLE\n8\ntop\n10\n4\n20\n2\n40\n1\n0\nENDSEC\n0\nEOF\n"},
+    {"a.pass", "pass p(in float v[], in float3 marks[], float2 k) {}"},
+    {"marks.xyz", "1 2 3\n"},
     {"bath.yaml", "etchant_format: 1\nplanes: [{plane: [1, 0, 0], rate: 1}, {plane: [1, 1, 0], "
                   "rate: 2}, {plane: [1, 1, 1], rate: 0.01}]\n"}};
 
@@ -111,7 +115,7 @@ surfsim_status fuzz_check_recipe(surfsim_context *ctx, const char *name, char *t
     write_companions();
     char *varied = fuzz_cut(text, "\n--vary\n");
     char *assignment = fuzz_cut(text, "\n--set ");
-    ssio_job job = {.ctx = ctx, .path = fuzz_file(name, text, strlen(text))};
+    ssio_job job = {.ctx = ctx, .path = fuzz_file(name, text, strlen(text)), .allows_passes = true};
     ssio_node *root = NULL;
     surfsim_status status = ssio_tree_read_recipe(ctx, job.path, &root);
     for (char *next; assignment && status == SURFSIM_OK; assignment = next) {

@@ -1,1 +1,1 @@
-{model: wafer, steps: [{mask: {file: 'a.gds', layer: "1/0"}}], passes: [{file: a.pass}]}
+{model: wafer, steps: [{mask: {file: 'a.gds', layer: "1/0", cell: top}}]}
