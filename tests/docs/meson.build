@@ -6,10 +6,12 @@ docs_env = {
   'CC': ' '.join(cc.cmd_array()),
   'PYTHONPATH': meson.project_source_root() / 'packaging',
 }
+# Debian's numpy is installed for Debian's interpreter, which need not be the first on the path.
+numpy_python = find_program('/usr/bin/python3', 'python3')
 foreach name, suite : {'pages': 'interface', 'follow': 'slow'}
   test(
     'docs-' + name,
-    python,
+    numpy_python,
     args: ['-B', files(f'test_@name@.py')],
     env: docs_env,
     depends: [surfsim_tool, load_recipe],

@@ -24,6 +24,7 @@ def follow(page, folder):
     """Gives each thing that was tried, and its failure if it had one."""
     (folder / "build").mkdir()
     (folder / "build/surfsim").symlink_to(SURFSIM)
+    (folder / "build/python3").symlink_to(sys.executable)
     environment = os.environ | {"PATH": f"{folder}/build{os.pathsep}{os.environ['PATH']}"}
     for line, words in page.commands():
         if can_be_typed(line, words):
