@@ -101,5 +101,7 @@ endforeach
 
 subdir('checks')
 
-add_test_setup('usual', exclude_suites: 'slow', is_default: true)
-add_test_setup('thorough')
+# In the GPU form, PoCL 7 would load a value again after a barrier, when it may have changed.
+driver_environment = {'POCL_PREGION_VALUE_REMAT': '0'}
+add_test_setup('usual', exclude_suites: 'slow', is_default: true, env: driver_environment)
+add_test_setup('thorough', env: driver_environment)

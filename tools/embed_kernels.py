@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 INCLUDE = re.compile(r'#include "(.+)"')
+KERNEL_HEAD = re.compile(r"^ *\w*KERNEL [\w#]+\([^{]*\{", re.MULTILINE)
 
 
 def expand(root: Path, path: Path, seen: list[Path]) -> list[str]:
@@ -31,6 +32,7 @@ def main() -> None:
 
     seen: list[Path] = []
     lines = expand(args.root.resolve(), args.program.resolve(), seen)
+    lines = KERNEL_HEAD.sub(r"\g<0> START_KERNEL;", "\n".join(lines)).split("\n")
     # Some drivers reject anything but ASCII, which only comments go beyond.
     rows = [",".join(map(str, (line + "\n").encode("ascii", "replace"))) for line in lines]
     stem = args.program.stem
@@ -40,7 +42,7 @@ def main() -> None:
         + f',0}};\nconst ss_program ss_program_{stem} = {{"{stem}", source}};\n',
         encoding="ascii",
     )
-    inputs = " ".join(str(path).replace(" ", "\\ ") for path in seen)
+    inputs = " ".join(str(path).replace(" ", "\\ ") for path in [*seen, Path(__file__)])
     args.depfile.write_text(f"{args.output}: {inputs}\n", encoding="utf-8")
 
 

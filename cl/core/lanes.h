@@ -17,6 +17,20 @@
 #else
 #define KERNEL kernel __attribute__((reqd_work_group_size(LANES, 1, 1))) void
 #endif
+
+/* Embedding puts this first in every KERNEL. PoCL 7 adds barriers to a loop that it knows all lanes
+ * to run, and if that is under a condition, a group of one then runs parts of the kernel twice.
+ * After a return that it cannot see through, it adds none. PoCL 7 is known only by its Clang. */
+#if LANES == 1 && defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ >= 17
+#define START_KERNEL                                                                               \
+    uint ss_never = 0;                                                                             \
+    __asm__("" : "+r"(ss_never));                                                                  \
+    if (ss_never)                                                                                  \
+    return
+#else
+#define START_KERNEL (void)0
+#endif
+
 #ifdef NO_FORCED_INLINING
 #define INLINE static inline
 #else

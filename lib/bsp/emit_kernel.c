@@ -168,6 +168,7 @@ void ss_bsp_write_kernel(bsp_writer *writer, const bsp_plan *plan, const bsp_ste
     BSP_EACH (const bsp_use, use, step->uses)
         write_parameters(writer, use);
     BSP_WRITE(writer, ")\n{");
+    LINE(writer, "START_KERNEL;");
     LINE(writer, "BSP_BEGIN();");
     BSP_EACH (const bsp_use, use, step->uses) {
         write_description(writer, use);
