@@ -285,6 +285,30 @@ static void rough_meshes_stay_valid(void **state)
     }
 }
 
+static surfsim_status regrid_until_call(const ss_tectonic_setting *setting, const ss_snapshot *mesh,
+                                        int call)
+{
+    ss_snapshot grid;
+    test_cancel_after(call);
+    const surfsim_status status = ss_regrid(ctx, setting, mesh, &grid);
+    test_cancel_after(0);
+    ss_snapshot_release(&grid);
+    return status;
+}
+
+static void a_larger_grid_gives_more_chances_to_cancel(void **state)
+{
+    (void)state;
+    ss_tectonic_setting setting = box_setting(2, 2, 2);
+    ss_snapshot mesh = box_mesh(&setting);
+    int calls = 1;
+    while (regrid_until_call(&setting, &mesh, calls) == SURFSIM_CANCELLED)
+        calls++;
+    setting.box.resolution_m = 100;
+    assert_int_equal(regrid_until_call(&setting, &mesh, calls + 4), SURFSIM_CANCELLED);
+    ss_snapshot_release(&mesh);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -292,6 +316,7 @@ int main(void)
         cmocka_unit_test(a_graded_mesh_stays_graded),
         cmocka_unit_test(a_grid_follows_the_top_and_the_walls),
         cmocka_unit_test(a_grid_keeps_its_counts_while_they_nearly_suit),
+        cmocka_unit_test(a_larger_grid_gives_more_chances_to_cancel),
         cmocka_unit_test(ridges_and_corners_stay),
         cmocka_unit_test(sides_go_back),
         cmocka_unit_test(an_overhang_needs_local_operations),

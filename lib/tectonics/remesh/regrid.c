@@ -134,9 +134,11 @@ static surfsim_status place_nodes(surfsim_context *ctx, const fitting *fit, int 
     /* Where sides meet, a move onto one may leave another, unless they are flat. */
     static const int sweeps[4] = {0, 1, 3, 3};
     SS_TRY(ss_progress(ctx, 0));
-    for (uint32_t node = 0; node < fit->grid->node_count; node++)
+    for (uint32_t node = 0; node < fit->grid->node_count; node++) {
+        SS_ALLOW_CANCEL_EVERY(ctx, node, SS_SLOW_TURNS);
         if (__builtin_popcount(fit->grid->boundary[node]) == side_count)
             (side_count == 3 ? copy_corner : interpolate)(fit, node);
+    }
     for (int turn = 0; turn < sweeps[side_count] * SS_SIDES; turn++)
         SS_TRY(project(fit, side_count, turn % SS_SIDES));
     return SURFSIM_OK;

@@ -1,6 +1,15 @@
 #include "saved.h"
+#include "tectonics/state.h"
 
-#include <surfsim/tectonics.h>
+#include <math.h>
+
+/* A small state may rightly ask for a new mesh of gigabytes, which would only slow the search. */
+static bool asks_for_large_mesh(const ss_tectonic_setting *setting, double volume_m3)
+{
+    const double own_m = setting->remeshing.resolution_m, box_m = setting->box.resolution_m;
+    const double edge_m = setting->is_box ? fmin(own_m, box_m) : own_m;
+    return volume_m3 > 2000 * edge_m * edge_m * edge_m;
+}
 
 /* A model that loads must be fit to go on, to be measured and to be saved. The fixture stands just
  * before a test of its mesh. */
@@ -17,11 +26,12 @@ static surfsim_status run(surfsim_context *ctx, const uint8_t *data, size_t size
     surfsim_tectonics_goal goal;
     surfsim_tectonics_goal_init(&goal, sizeof goal);
     goal.time_steps = info.time_steps + 2;
-    fuzz_cancel_at(200);
-    fuzz_report(ctx, surfsim_tectonics_advance_to(model, &goal));
-    fuzz_device();
     surfsim_tectonics_totals totals = {.size = sizeof totals};
     fuzz_report(ctx, surfsim_tectonics_measure(model, &totals));
+    fuzz_cancel_at(200);
+    if (!asks_for_large_mesh(&model->setting, totals.volume_m3))
+        fuzz_report(ctx, surfsim_tectonics_advance_to(model, &goal));
+    fuzz_device();
     fuzz_report(ctx, surfsim_tectonics_save(model, fuzz_discard, NULL));
     surfsim_tectonics_destroy(model);
     return SURFSIM_OK;
