@@ -62,8 +62,12 @@ static uint64_t folder_digest;
 static int add_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
 {
     (void)facts;
+    /* Only a run that was stopped need have one, and it holds timings. */
+    if (strcmp(path, "out/checkpoint.bin") == 0)
+        return 0;
     uint64_t digest = hash_bytes(0, path, strlen(path));
-    if (kind == FTW_F && strcmp(path + place->base, "summary.json") != 0) {
+    const char *name = path + place->base;
+    if (kind == FTW_F && strcmp(name, "summary.json") != 0 && strcmp(name, "journal.bin") != 0) {
         const int file = open(path, O_RDONLY);
         char block[1 << 16];
         for (ssize_t bytes; (bytes = read(file, block, sizeof block)) > 0;)

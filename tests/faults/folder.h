@@ -16,7 +16,7 @@ const char *in_source(const char *name);
 /* Makes the folder "out", which the end of the round removes. */
 void make_out(void);
 /* Notes the names in "out", so that a stray file shows, and the contents of those that do not
- * hold timings. */
+ * hold timings or the order of jobs. */
 void note_out(void);
 
 /* Writes valley.asc, the grid of slope_params(), and its valley.prj. */

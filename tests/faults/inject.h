@@ -10,12 +10,14 @@
     type wrap_##name(__VA_ARGS__) __asm__("__wrap_" #name);                                        \
     type wrap_##name(__VA_ARGS__)
 
+#define SHRINKING "realloc to a smaller size"
+
 typedef enum fault_kind {
     FAULT_MEMORY,
-    FAULT_RESOURCE, /* an allocator that may also fail for a bad file, so that the cause is unclear
-                     */
+    FAULT_RESOURCE, /* an allocator that may also fail for a bad file */
     FAULT_OPENCL,
-    FAULT_CANCEL /* the progress callback says stop */
+    FAULT_RELEASE, /* of an OpenCL object, about which a caller can do nothing */
+    FAULT_CANCEL   /* the progress callback says stop */
 } fault_kind;
 
 /* One wrapped call of an unbroken run. */
@@ -36,14 +38,15 @@ typedef struct fault_order {
     size_t call;
     fault_points *record;      /* optional: gets every point */
     const fault_point *target; /* optional: the one to fail */
-    bool checks_path;          /* spare the target if another chain of calls leads there now */
     bool lasts;                /* from the target on, memory stays short or the device stays lost */
 } fault_order;
 
 void inject_begin(fault_order order);
-/* True if the target was failed. */
-bool inject_end(void);
-/* Ends a lasting fault. */
+/* The point that was failed, or NULL. It is the one with the target's number, which need not be the
+ * target where threads share the work or launches are sized by the clock. */
+const fault_point *inject_end(void);
+void inject_fail_releases(void);
+/* Ends a lasting fault, and the failing of releases. */
 void inject_heal(void);
 
 /* For the wrappers: whether this call is to fail. */

@@ -56,11 +56,12 @@ if cc.has_link_argument('-Wl,--wrap=malloc') and cc.has_header('execinfo.h')
 
   # With one thread the driver answers sooner.
   fault_environment = {'POCL_MAX_PTHREAD_COUNT': '1'}
-  fault_subjects = ['harness']
-  foreach name : fault_subjects + ['core', 'wafer', 'lava', 'tectonics', 'geometry', 'passes', 'files', 'recipes']
+  foreach name : ['harness', 'core', 'wafer', 'lava', 'tectonics', 'geometry', 'passes', 'files', 'recipes']
     program = executable('test_' + name, 'test_' + name + '.c', dependencies: fault_harness)
-    if name in fault_subjects
-      test('faults-' + name, program, suite: 'host', env: fault_environment, timeout: 300)
+    test('faults-' + name, program, suite: 'host', env: fault_environment, timeout: 600)
+    if name != 'harness'
+      every = fault_environment + {'FAULTS': 'every'}
+      test('faults-every-' + name, program, suite: 'slow', env: every, timeout: 3600)
     endif
   endforeach
 endif

@@ -17,6 +17,7 @@ static struct {
 } owned[MAX_OWNED];
 static size_t owned_count;
 static bool cancels;
+static _Atomic bool has_excused;
 static struct {
     size_t number;
     const char *text;
@@ -37,24 +38,30 @@ void cancel_too(void)
     cancels = true;
 }
 
-static bool goes_on(void *user, double fraction)
+bool round_goes_on(void *user, double fraction)
 {
     (void)user, (void)fraction;
     return !cancels || !inject_fails(FAULT_CANCEL, "the progress callback");
 }
 
+/* The one piece of work that is optional: a finished etch is not thrown away for its sake. */
+void round_hear_warning(void *user, const char *text)
+{
+    (void)user;
+    if (strstr(text, "loose pieces were not looked for"))
+        has_excused = true;
+}
+
 static void begin_try(void)
 {
-    const fault_point *next =
-        result.failed < plan->target_count ? plan->targets[result.failed] : NULL;
+    const bool is_due = plan->target && plan->target->call == call.number && !result.fired.function;
     noted_digest = call.digest_before;
     rewind_kept();
     surfsim_context_report(ctx, SURFSIM_ERR_ARGUMENT, "");
     inject_begin((fault_order){.call = call.number,
                                .record = plan->record,
-                               .target = next && next->call == call.number ? next : NULL,
-                               .checks_path = result.failed > 0,
-                               .lasts = plan->lasts});
+                               .target = is_due ? plan->target : NULL,
+                               .lasts = plan->kind == ROUND_LASTS});
 }
 
 void round_begin_call(const char *text)
@@ -66,37 +73,54 @@ void round_begin_call(const char *text)
     begin_try();
 }
 
-static void check_status(surfsim_status status, fault_kind kind)
-{
-    const char *message = surfsim_context_message(ctx);
-    const bool names_cause = status == SURFSIM_ERR_MEMORY || status == SURFSIM_ERR_DEVICE ||
-                             status == SURFSIM_ERR_IO || kind == FAULT_RESOURCE;
-    if ((kind == FAULT_CANCEL) != (status == SURFSIM_CANCELLED))
-        find("status %d came %s a cancel", status, kind == FAULT_CANCEL ? "after" : "without");
-    else if (status < 0 && !*message)
-        find("status %d came without a message", status);
-    else if (status < 0 && !names_cause)
-        find("status %d blames something else: %s", status, message);
-}
-
 static bool has_stopped(surfsim_status status)
 {
     return status < 0 || status == SURFSIM_CANCELLED;
 }
 
+/* An unmapping is tried again, and if that fails too the context's next call says so. A block
+ * that cannot be made smaller serves as it is. */
+static bool is_tolerated(const char *function)
+{
+    return strcmp(function, "clEnqueueUnmapMemObject") == 0 || strcmp(function, SHRINKING) == 0 ||
+           has_excused;
+}
+
+static void check_status(surfsim_status status, const fault_point *fault)
+{
+    const char *message = surfsim_context_message(ctx);
+    const bool is_cancel = fault->kind == FAULT_CANCEL;
+    const bool names_cause = status == SURFSIM_ERR_MEMORY || status == SURFSIM_ERR_DEVICE ||
+                             status == SURFSIM_ERR_IO || fault->kind == FAULT_RESOURCE;
+    if (is_cancel != (status == SURFSIM_CANCELLED))
+        find("status %d came %s a cancel", status, is_cancel ? "after" : "without");
+    else if (status < 0 && !*message)
+        find("status %d came without a message", status);
+    else if (status < 0 && !names_cause)
+        find("status %d blames something else: %s", status, message);
+    else if (!has_stopped(status) && !is_tolerated(fault->function))
+        find("a failed %s went unreported", fault->function);
+}
+
+static bool is_broken(void)
+{
+    return plan->kind == ROUND_LASTS && result.fired.function;
+}
+
 bool round_repeats_call(surfsim_status status)
 {
-    const bool has_fired = inject_end(), was_broken = plan->lasts && result.failed > 0;
-    const bool stopped = has_stopped(status);
-    if (has_fired) {
+    const fault_point *fault = inject_end();
+    const bool was_broken = is_broken(), stopped = has_stopped(status);
+    if (fault) {
+        result.fired = *fault;
         result.call = call.text;
-        result.harmless += !stopped;
-        check_status(status, plan->targets[result.failed++]->kind);
+        result.is_harmless = !stopped;
+        check_status(status, fault);
     } else if (stopped && !was_broken) {
         find("%s gave %d with no fault: %s", call.text, status, surfsim_context_message(ctx));
     }
     /* Under a lasting fault the call is tried once more, and then all is destroyed. */
-    if (stopped && (*result.finding || was_broken))
+    if (stopped && (*result.finding || was_broken || plan->kind == ROUND_STOPS))
         longjmp(early_end, 1);
     if (stopped)
         begin_try();
@@ -110,7 +134,7 @@ void round_require(surfsim_status status, const char *text)
     rewind_kept();
     if (!has_stopped(status))
         return;
-    if (!plan->lasts || result.failed == 0)
+    if (!is_broken())
         find("%s gave %d with no fault: %s", text, status, surfsim_context_message(ctx));
     longjmp(early_end, 1);
 }
@@ -149,9 +173,11 @@ static void run_scenario(void)
         return;
     surfsim_device_info device = {.size = sizeof device};
     cancels = false;
-    GIVEN(surfsim_context_create(
-        &(surfsim_context_params){.size = sizeof(surfsim_context_params), .progress = goes_on},
-        &ctx));
+    has_excused = false;
+    GIVEN(surfsim_context_create(&(surfsim_context_params){.size = sizeof(surfsim_context_params),
+                                                           .progress = round_goes_on,
+                                                           .warning = round_hear_warning},
+                                 &ctx));
     GIVEN(surfsim_context_device(ctx, &device));
     plan->subject->run();
     result.is_complete = true;
@@ -165,6 +191,8 @@ round_result run_round(const round_plan *given)
     noted_digest = 0;
     inject_misuse = NULL;
     const int descriptors = open_descriptors();
+    if (plan->kind == ROUND_FAILS_RELEASES)
+        inject_fail_releases();
     run_scenario();
     result.digest = noted_digest;
     for (; owned_count > 0; owned_count--)

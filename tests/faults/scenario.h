@@ -17,17 +17,20 @@
 
 typedef struct scenario {
     void (*run)(void);
-    size_t quota; /* of faults in the usual suite */
+    size_t quota;  /* of faults in the usual suite */
+    size_t stride; /* with FAULTS=every, the call is repeated after one fault in this many */
+    /* The other OpenCL calls do not fail at all: for long runs of what shorter scenarios cover. */
+    bool is_sampled;
 } scenario;
 
 void sweep_scenario(void **state);
-#define SCENARIO(function, quota)                                                                  \
-    {                                                                                              \
-#function, sweep_scenario, NULL, NULL, &(scenario)                                         \
-        {                                                                                          \
-            function, quota                                                                        \
-        }                                                                                          \
-    }
+#define SCENARIO(function, quota) NAMED_SCENARIO(function, quota, 1, false)
+#define LONG_SCENARIO(function, quota, stride) NAMED_SCENARIO(function, quota, stride, false)
+#define SAMPLED_SCENARIO(function, quota, stride) NAMED_SCENARIO(function, quota, stride, true)
+/* clang-format off */
+#define NAMED_SCENARIO(function, ...) \
+    {#function, sweep_scenario, NULL, NULL, &(scenario){function, __VA_ARGS__}}
+/* clang-format on */
 
 /* Faults fall within this call, which is repeated until it succeeds or pauses. */
 #define CALL(call)                                                                                 \
@@ -40,6 +43,9 @@ void sweep_scenario(void **state);
 #define GIVEN(call) round_require(call, #call)
 /* From here on each report of progress is a point too, at which the call is cancelled. */
 void cancel_too(void);
+/* The callbacks of `ctx`, for a context of the scenario's own. */
+surfsim_progress_fn round_goes_on;
+surfsim_warning_fn round_hear_warning;
 /* For showing that a scenario gets to what it is meant to test. */
 #define EXPECT(condition) round_expect(condition, #condition)
 /* Has `destroy(object)` called at the end of the round, the latest object first. */

@@ -9,8 +9,8 @@
 #include <time.h>
 
 enum {
-    /* Where one path has many points, this many fail in one round, on successive tries. */
-    FAULTS_PER_ROUND = 32,
+    /* Findings are alike if this many of their innermost frames are. */
+    TELLING_FRAMES = 6,
     MAX_PRINTED = 12
 };
 
@@ -33,22 +33,20 @@ typedef struct point_list {
 static const sweeper *running;
 static const round_plan *running_plan;
 
-static void print_fault(const sweeper *job, const round_plan *plan, size_t count)
+static void print_fault(const sweeper *job, const round_plan *plan, const fault_point *fault)
 {
-    const fault_point *first = plan->targets[0];
-    fprintf(stderr, "    FAULTS=%td: %s fails%s", first - job->points.items + 1, first->function,
-            plan->lasts ? ", and so does all of its kind from then on" : "");
-    if (count > 1)
-        fprintf(stderr, ", then others up to %td",
-                plan->targets[count - 1] - job->points.items + 1);
-    fputc('\n', stderr);
-    trace_print(&first->chain);
+    if (!plan->target)
+        return;
+    fprintf(stderr, "    FAULTS=%td: %s fails%s\n", plan->target - job->points.items + 1,
+            fault->function,
+            plan->kind == ROUND_LASTS ? ", and so does all of its kind from then on" : "");
+    trace_print(&fault->chain);
 }
 
 static void report_death(void)
 {
     if (running_plan)
-        print_fault(running, running_plan, running_plan->target_count);
+        print_fault(running, running_plan, running_plan->target);
 }
 
 static void report_crash(int number)
@@ -82,64 +80,102 @@ static void print_finding(sweeper *job, const round_plan *plan, const round_resu
     ledger_keep_origins(false);
     uint64_t key = hash_bytes(trace_hash(&leak), result->finding, strlen(result->finding));
     key = hash_bytes(key, result->call, strlen(result->call));
+    if (result->is_harmless)
+        key = hash_bytes(key, result->fired.chain.frames, TELLING_FRAMES * sizeof(void *));
     for (size_t p = 0; p < job->printed_count; p++)
         if (job->printed[p] == key)
             return;
     job->printed[job->printed_count++] = key;
     fprintf(stderr, "%s\n    in %s\n", result->finding, result->call);
-    print_fault(job, plan, result->failed);
+    print_fault(job, plan, result->fired.function ? &result->fired : plan->target);
     if (leak.count > 0) {
         fprintf(stderr, "    what leaked was made in\n");
         trace_print(&leak);
     }
 }
 
-static void fail_points(sweeper *job, point_list list, size_t per_round, bool lasts)
+static round_result fail_point(sweeper *job, const fault_point *target, round_kind kind)
 {
     sweep_report *report = &job->report;
-    for (size_t done = 0; done < list.count;) {
-        const size_t left = list.count - done;
-        const round_plan plan = {job->subject, NULL, list.items + done,
-                                 left < per_round ? left : per_round, lasts};
-        running_plan = &plan;
-        round_result result = run_round(&plan);
-        if (!*result.finding && result.is_complete && result.digest != job->digest)
-            strcpy(result.finding, "the result differs from that of an unbroken run");
-        if (*result.finding && report->findings++ == 0)
-            memcpy(report->first_finding, result.finding, sizeof result.finding);
-        if (*result.finding && job->prints && job->printed_count < MAX_PRINTED)
-            print_finding(job, &plan, &result);
-        running_plan = NULL;
-        *(lasts ? &report->lasting : &report->failed) += result.failed;
-        report->harmless += lasts ? 0 : result.harmless;
-        report->missed += result.failed == 0;
-        done += result.failed ? result.failed : 1;
-    }
+    const round_plan plan = {job->subject, NULL, target, kind};
+    running_plan = &plan;
+    round_result result = run_round(&plan);
+    if (!*result.finding && result.is_complete && result.digest != job->digest)
+        strcpy(result.finding, "the result differs from that of an unbroken run");
+    if (*result.finding && report->findings++ == 0)
+        memcpy(report->first_finding, result.finding, sizeof result.finding);
+    if (*result.finding && job->prints && job->printed_count < MAX_PRINTED)
+        print_finding(job, &plan, &result);
+    running_plan = NULL;
+    return result;
 }
 
-static point_list new_list(const sweeper *job)
+static void fail_once(sweeper *job, const fault_point *target, round_kind kind)
 {
-    return (point_list){real_calloc(job->points.count + 1, sizeof(void *)), 0};
+    const round_result result = fail_point(job, target, kind);
+    const bool has_fired = result.fired.function;
+    job->report.failed += has_fired;
+    job->report.missed += !has_fired;
+    job->report.harmless += result.is_harmless;
+    job->report.repeated += has_fired && result.is_complete;
 }
 
-/* The first point on each path, and the rest. */
-static void divide(sweeper *job, point_list *firsts, point_list *rest)
+static void fail_for_good(sweeper *job, point_list list)
 {
-    const char *spared = getenv("FAULTS_SPARE");
+    for (size_t p = 0; p < list.count; p++)
+        job->report.lasting += fail_point(job, list.items[p], ROUND_LASTS).fired.function != NULL;
+}
+
+static void fail_releases(sweeper *job)
+{
+    size_t count = 0;
+    for (size_t p = 0; p < job->points.count; p++)
+        count += job->points.items[p].kind == FAULT_RELEASE;
+    if (count > 0)
+        fail_point(job, NULL, ROUND_FAILS_RELEASES);
+    job->report.failed += count;
+    job->report.harmless += count;
+}
+
+/* An argument that is refused takes the same way out as its launch. */
+static bool is_worth_repeating(const fault_point *point)
+{
+    return point->kind != FAULT_RELEASE && strcmp(point->function, "clSetKernelArg") != 0;
+}
+
+static void fail_every_point(sweeper *job)
+{
+    size_t worthy = 0;
     for (size_t p = 0; p < job->points.count; p++) {
         const fault_point *point = &job->points.items[p];
-        if (spared && strstr(spared, point->function))
-            continue;
-        size_t known = firsts->count;
-        while (known > 0 && firsts->items[known - 1]->path != point->path)
-            known--;
-        point_list *list = known ? rest : firsts;
-        list->items[list->count++] = point;
-        job->report.opencl_calls += point->kind == FAULT_OPENCL;
-        job->report.reports += point->kind == FAULT_CANCEL;
-        job->report.allocations += point->kind < FAULT_OPENCL;
+        const bool repeats = is_worth_repeating(point) && worthy++ % job->subject->stride == 0;
+        const bool is_spared = point->kind == FAULT_OPENCL && job->subject->is_sampled && !repeats;
+        if (point->kind != FAULT_RELEASE && !is_spared)
+            fail_once(job, point, repeats ? ROUND_REPEATS : ROUND_STOPS);
     }
-    job->report.paths = firsts->count;
+}
+
+static void count_points(sweeper *job)
+{
+    for (size_t p = 0; p < job->points.count; p++) {
+        const fault_kind kind = job->points.items[p].kind;
+        job->report.allocations += kind < FAULT_OPENCL;
+        job->report.opencl_calls += kind == FAULT_OPENCL || kind == FAULT_RELEASE;
+        job->report.reports += kind == FAULT_CANCEL;
+    }
+}
+
+static point_list first_of_each_path(const fault_points *points)
+{
+    point_list firsts = {real_calloc(points->count, sizeof(void *)), 0};
+    for (const fault_point *point = points->items; point < points->items + points->count; point++) {
+        size_t known = firsts.count;
+        while (known > 0 && firsts.items[known - 1]->path != point->path)
+            known--;
+        if (!known && is_worth_repeating(point))
+            firsts.items[firsts.count++] = point;
+    }
+    return firsts;
 }
 
 static point_list thinned(point_list list, size_t most)
@@ -151,25 +187,36 @@ static point_list thinned(point_list list, size_t most)
     return (point_list){list.items, most};
 }
 
+static void fail_numbered(sweeper *job, size_t number)
+{
+    if (number < 1 || number > job->points.count)
+        return;
+    const fault_point *point = &job->points.items[number - 1];
+    if (point->kind == FAULT_RELEASE) {
+        fail_releases(job);
+    } else {
+        fail_once(job, point, ROUND_REPEATS);
+        fail_for_good(job, (point_list){&point, 1});
+    }
+}
+
 static void fail_to_depth(sweeper *job, const char *depth)
 {
-    point_list firsts = new_list(job), rest = new_list(job);
-    divide(job, &firsts, &rest);
+    point_list firsts = first_of_each_path(&job->points);
+    job->report.paths = firsts.count;
     if (depth && isdigit((unsigned char)*depth)) {
-        const size_t number = strtoul(depth, NULL, 10);
-        firsts.count = number >= 1 && number <= job->points.count;
-        firsts.items[0] = job->points.items + (firsts.count ? number - 1 : 0);
-    } else if (!depth) {
-        firsts = thinned(firsts, job->subject->quota);
+        fail_numbered(job, strtoul(depth, NULL, 10));
+    } else if (depth && strcmp(depth, "every") == 0) {
+        fail_every_point(job);
+        fail_releases(job);
+        fail_for_good(job, thinned(firsts, firsts.count / job->subject->stride));
+    } else {
+        firsts = thinned(firsts, depth ? SIZE_MAX : job->subject->quota);
+        for (size_t p = 0; p < firsts.count; p++)
+            fail_once(job, firsts.items[p], ROUND_REPEATS);
+        fail_for_good(job, thinned(firsts, depth ? SIZE_MAX : firsts.count / 4 + 1));
     }
-    const char *asked = getenv("FAULTS_PER_ROUND");
-    const size_t together = asked && strtoul(asked, NULL, 10) > 1 ? strtoul(asked, NULL, 10) : 1;
-    fail_points(job, firsts, together, false);
-    fail_points(job, thinned(firsts, firsts.count / (depth ? together : 4) + 1), 1, true);
-    if (depth && strcmp(depth, "every") == 0)
-        fail_points(job, rest, FAULTS_PER_ROUND, false);
     real_free(firsts.items);
-    real_free(rest.items);
 }
 
 /* The first run builds the programs; the second must agree with it. */
@@ -200,6 +247,7 @@ sweep_report sweep(const scenario *subject, const char *depth, bool prints)
     const bool is_sound = run_unbroken(&job);
     /* After the driver has loaded, for it sets handlers of its own. */
     watch_for_crashes();
+    count_points(&job);
     if (is_sound)
         fail_to_depth(&job, depth);
     real_free(job.points.items);
@@ -215,10 +263,9 @@ void sweep_scenario(void **state)
     const clock_t start = clock();
     const sweep_report report = sweep(*state, depth, true);
     print_message("%zu allocations, %zu OpenCL calls and %zu reports on %zu paths; failed %zu (%zu "
-                  "harmless), "
-                  "%zu for good; missed %zu; %.2f s\n",
+                  "harmless, %zu run to the end), %zu for good; missed %zu; %.2f s\n",
                   report.allocations, report.opencl_calls, report.reports, report.paths,
-                  report.failed, report.harmless, report.lasting, report.missed,
+                  report.failed, report.harmless, report.repeated, report.lasting, report.missed,
                   (double)(clock() - start) / CLOCKS_PER_SEC);
     if (report.findings > 0)
         fail_msg("%zu rounds went wrong; the first: %s", report.findings, report.first_finding);

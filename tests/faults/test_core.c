@@ -2,6 +2,8 @@
 #include "faults/models.h"
 #include "parallel/parallel.h"
 
+#include <surfsim/opencl.h>
+
 /* A context that could not be made carries its message, which the harness looks for in `ctx`. */
 static surfsim_status relay(surfsim_status status, const surfsim_context *from)
 {
@@ -42,6 +44,17 @@ static void context_opens_and_builds(void)
     CALL(relay(sum_on(other), other));
 }
 
+static void queue_is_lent_and_borrowed(void)
+{
+    surfsim_context *lender, *borrower;
+    struct _cl_command_queue *queue;
+    GIVEN_NEW(create_context(&lender), lender, surfsim_context_destroy);
+    GIVEN_NEW(create_context(&borrower), borrower, surfsim_context_destroy);
+    CALL(relay(surfsim_context_queue(lender, &queue), lender));
+    CALL(relay(surfsim_context_use_queue(borrower, queue), borrower));
+    CALL(relay(sum_on(borrower), borrower));
+}
+
 static void devices_are_listed(void)
 {
     size_t count;
@@ -77,8 +90,8 @@ static void buffers_grow(void)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {SCENARIO(context_opens_and_builds, 100),
-                                       SCENARIO(devices_are_listed, 100),
-                                       SCENARIO(buffers_grow, 100)};
+    const struct CMUnitTest tests[] = {
+        SCENARIO(context_opens_and_builds, 100), SCENARIO(queue_is_lent_and_borrowed, 100),
+        SCENARIO(devices_are_listed, 100), SCENARIO(buffers_grow, 100)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

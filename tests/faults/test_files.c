@@ -1,10 +1,13 @@
 /* The readers and writers of libsurfsim-io. Recipes reach the rest: SCIARA's and DynEarthSol's
  * files, tables of rates, VTK frames and the pictures of flows and plates. */
 #include "faults/folder.h"
+#include "io/file.h"
 #include "io/gis/geojson.h"
 #include "io/tetrahedra/tetrahedra.h"
 
+#include <stdlib.h>
 #include <surfsim/calibration.h>
+#include <surfsim/checkpoint.h>
 #include <surfsim/io.h>
 #include <surfsim/pass_files.h>
 
@@ -125,11 +128,17 @@ static void maps_are_read_and_written(void)
     note_out();
 }
 
+static void etchant_is_calibrated(void)
+{
+    surfsim_etchant *fitted;
+    CALL_NEW(surfsim_etchant_calibrate(ctx, "rates.csv", &fitted), fitted, surfsim_etchant_destroy);
+    NOTE((double){surfsim_etchant_plane_rate(fitted, (double[]){3, 1, 1})});
+}
+
 static void etchants_are_read_and_written(void)
 {
-    surfsim_etchant *fitted, *again;
+    surfsim_etchant *fitted = quick_etchant(), *again;
     make_out();
-    CALL_NEW(surfsim_etchant_calibrate(ctx, "rates.csv", &fitted), fitted, surfsim_etchant_destroy);
     CALL(surfsim_etchant_write(ctx, fitted, "out/bath.yaml"));
     CALL_NEW(surfsim_etchant_read(ctx, "out/bath.yaml", NULL, &again), again,
              surfsim_etchant_destroy);
@@ -181,13 +190,59 @@ static void cutaway_is_written(void)
     note_out();
 }
 
+static void write_and_read(surfsim_checkpoint state)
+{
+    char notes[] = "step 2", again[sizeof notes];
+    surfsim_checkpoint read = {.size = sizeof read, .notes = again, .note_bytes = sizeof again};
+    state.size = sizeof state;
+    state.notes = notes;
+    state.note_bytes = sizeof notes;
+    CALL(surfsim_checkpoint_write(ctx, "out/state.bin", &state));
+    CALL(surfsim_checkpoint_read(ctx, "out/state.bin", &read));
+    OWN(read.wafer, surfsim_wafer_destroy);
+    OWN(read.lava, surfsim_lava_destroy);
+    OWN(read.tectonics, surfsim_tectonics_destroy);
+    GIVEN(surfsim_checkpoint_write(ctx, "out/state.bin", &read));
+    note_out();
+}
+
+static void checkpoints(void)
+{
+    plate given;
+    plate_init(&given);
+    make_out();
+    write_and_read((surfsim_checkpoint){.wafer = etched_wafer()});
+    write_and_read((surfsim_checkpoint){.lava = flowing_lava()});
+    write_and_read((surfsim_checkpoint){.tectonics = make_plate(&given)});
+}
+
+static void read_text(const char *path)
+{
+    char *text;
+    CALL_NEW(ssio_read_text(ctx, path, 1000, &text), text, free);
+    note(text, strlen(text));
+}
+
+static void texts_are_decoded(void)
+{
+    static ssio_raster terrain;
+    read_text("utf8.txt");
+    read_text("windows.txt");
+    read_text(in_source(SEEDS "points/utf16.xyz"));
+    read_raster("commas.asc", &terrain);
+}
+
 static int write_inputs(void **state)
 {
     if (folder_setup(state) != 0)
         return -1;
     write_valley();
     scratch_text("flow.geojson", valley_shapes);
-    scratch_text("rates.csv", "plane,rate\n100,1\n110,1.6\n111,0.02\n");
+    scratch_text("rates.csv", "Our bath\r\nPlane;Rate\r\n100;1\r\n110;1,6\r\n111;0,02\r\n");
+    scratch_text("utf8.txt", "5 µm\r\n");
+    scratch_text("windows.txt", "5 \xB5m\r\n");
+    scratch_text("commas.asc", "\xEF\xBB\xBFNCOLS 2\r\nNROWS 2\r\nXLLCORNER 0\r\nYLLCORNER 0\r\n"
+                               "CELLSIZE 2,5\r\n1,5 2,5\r\n3,5 4,5\r\n");
     scratch_text("one.node", "4 3 0 0\n1 0 0 0\n2 1 0 0\n3 0 1 0\n4 0 0 1\n");
     scratch_text("one.ele", "1 4 1\n1 1 2 3 4 7\n");
     scratch_text("triangle.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
@@ -204,10 +259,13 @@ int main(void)
         SCENARIO(meshes_are_written, 100),
         SCENARIO(tetrahedra_are_read, 100),
         SCENARIO(maps_are_read_and_written, 100),
-        SCENARIO(etchants_are_read_and_written, 20),
-        SCENARIO(pass_runs_on_files, 20),
-        SCENARIO(deviation_is_written, 2),
-        SCENARIO(cutaway_is_written, 10),
+        LONG_SCENARIO(etchant_is_calibrated, 2, 8),
+        LONG_SCENARIO(etchants_are_read_and_written, 8, 8),
+        SCENARIO(texts_are_decoded, 100),
+        SCENARIO(checkpoints, 20),
+        LONG_SCENARIO(pass_runs_on_files, 20, 2),
+        SAMPLED_SCENARIO(deviation_is_written, 1, 16),
+        LONG_SCENARIO(cutaway_is_written, 10, 4),
     };
     return cmocka_run_group_tests(tests, write_inputs, folder_teardown);
 }

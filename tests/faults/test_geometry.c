@@ -15,6 +15,7 @@ static void tree_of_points(void)
     surfsim_tree *tree;
     uint32_t indices[512] = {0};
     double distances[QUERIES * NEIGHBOURS], normals[3 * 512] = {0};
+    cancel_too();
     CALL_NEW(surfsim_tree_create_points(ctx, NULL, xyz, count, &tree), tree, surfsim_tree_destroy);
     CALL(surfsim_tree_nearest(tree, queries, QUERIES, NEIGHBOURS, indices, distances));
     NOTE(indices);
@@ -37,6 +38,7 @@ static void tree_of_triangles(void)
         double distances[QUERIES], triples[3 * QUERIES];
         uint32_t triangles[QUERIES + 1];
     } found = {0};
+    cancel_too();
     CALL_NEW(surfsim_tree_create_triangles(ctx, NULL, xyz, vertex_count, corners, count, &tree),
              tree, surfsim_tree_destroy);
     CALL(surfsim_tree_cast(tree, queries, queries, QUERIES, found.triangles, found.distances,
@@ -61,6 +63,7 @@ static void tree_of_tetrahedra(void)
             memcpy(corners[count++], (uint32_t[]){t[0], t[1], t[2], apex}, sizeof *corners);
     surfsim_tree *tree;
     double distances[QUERIES], weights[4 * QUERIES];
+    cancel_too();
     CALL_NEW(surfsim_tree_create_tetrahedra(ctx, NULL, xyz, vertex_count, *corners, count, &tree),
              tree, surfsim_tree_destroy);
     CALL(surfsim_tree_locate(tree, queries, QUERIES, elements, distances, weights));
@@ -77,6 +80,7 @@ static void reconstruct(const double *xyz, const double *normals, size_t count,
     params.depth = SURFSIM_RECONSTRUCT_MIN_DEPTH;
     params.merge = merge;
     surfsim_reconstruction *result;
+    cancel_too();
     CALL_NEW(surfsim_reconstruction_create(ctx, &params, xyz, normals, count, &result), result,
              surfsim_reconstruction_destroy);
     note_mesh(surfsim_reconstruction_mesh(result));
@@ -113,6 +117,7 @@ static void deviate(const surfsim_mesh *from, const surfsim_mesh *to)
     surfsim_deviation_info info = {.size = sizeof info};
     const double *distances;
     size_t count;
+    cancel_too();
     CALL_NEW(surfsim_deviation_create(ctx, &params, from, to, &deviation), deviation,
              surfsim_deviation_destroy);
     surfsim_deviation_describe(deviation, &info);
@@ -156,6 +161,7 @@ static void scene_is_rendered(void)
     const surfsim_mesh *inner = ball(2, 1), *outer = ball(2, 1.3);
     surfsim_scene *scene;
     uint8_t rgba[8 * 8 * 4];
+    cancel_too();
     CALL_NEW(surfsim_scene_create(ctx, &bounds, &scene), scene, surfsim_scene_destroy);
     CALL(surfsim_scene_add(scene, inner, &solid));
     CALL(surfsim_scene_add(scene, outer, &glass));
@@ -176,6 +182,7 @@ static void photons_give_a_flux(void)
     double flux;
     GIVEN_NEW(surfsim_scene_create(ctx, NULL, &scene), scene, surfsim_scene_destroy);
     GIVEN(surfsim_scene_add(scene, ball(2, 1), &material));
+    cancel_too();
     CALL_NEW(surfsim_photon_map_create(scene, &params, &map), map, surfsim_photon_map_destroy);
     CALL(surfsim_photon_map_flux(map, (double[]){0, 0, 1}, (double[]){0, 0, 1}, 1, &flux));
     NOTE(flux);

@@ -16,6 +16,7 @@ typedef enum flaw {
     SAYS_NOTHING,
     BLAMES_INPUT,
     HIDES_FAILURE,
+    TOLERATES_WRONGLY,
     CHANGES_STATE,
     STAYS_BROKEN
 } flaw;
@@ -36,9 +37,11 @@ static surfsim_status add_one(void)
         is_broken = planted == STAYS_BROKEN;
         if (planted == SAYS_NOTHING)
             ss_set_message(ctx, "%s", "");
-        return planted == HIDES_FAILURE  ? SURFSIM_OK
-               : planted == BLAMES_INPUT ? SURFSIM_ERR_ARGUMENT
-                                         : status;
+        if (planted == TOLERATES_WRONGLY)
+            ss_warn(ctx, "loose pieces were not looked for");
+        if (planted == HIDES_FAILURE || planted == TOLERATES_WRONGLY)
+            return SURFSIM_OK;
+        return planted == BLAMES_INPUT ? SURFSIM_ERR_ARGUMENT : status;
     }
     total++;
     free(one);
@@ -94,14 +97,19 @@ static void flawed_work(void)
 static void planted_flaws_are_found(void **state)
 {
     (void)state;
-    const char *const findings[] = {
-        [LEAKS_BLOCK] = "a host block leaked",    [LEAKS_BUFFER] = "a cl_mem leaked",
-        [LEAKS_MAPPING] = "a mapping leaked",     [LEAKS_DESCRIPTOR] = "a file descriptor leaked",
-        [RELEASES_TWICE] = "was not held",        [SAYS_NOTHING] = "without a message",
-        [BLAMES_INPUT] = "blames something else", [HIDES_FAILURE] = "the result differs",
-        [CHANGES_STATE] = "the result differs",   [STAYS_BROKEN] = "with no fault"};
+    const char *const findings[] = {[LEAKS_BLOCK] = "a host block leaked",
+                                    [LEAKS_BUFFER] = "a cl_mem leaked",
+                                    [LEAKS_MAPPING] = "a mapping leaked",
+                                    [LEAKS_DESCRIPTOR] = "a file descriptor leaked",
+                                    [RELEASES_TWICE] = "was not held",
+                                    [SAYS_NOTHING] = "without a message",
+                                    [BLAMES_INPUT] = "blames something else",
+                                    [HIDES_FAILURE] = "went unreported",
+                                    [TOLERATES_WRONGLY] = "the result differs",
+                                    [CHANGES_STATE] = "the result differs",
+                                    [STAYS_BROKEN] = "with no fault"};
     /* The fourth point is the last allocation. */
-    const scenario subject = {flawed_work, 0};
+    const scenario subject = {flawed_work, 0, 1, false};
     for (planted = NO_FLAW; planted <= STAYS_BROKEN; planted++) {
         const sweep_report report = sweep(&subject, "4", false);
         assert_int_equal(report.allocations, 2);
@@ -132,10 +140,11 @@ static void two_calls(void)
 static void every_point_is_failed(void **state)
 {
     (void)state;
-    const sweep_report report = sweep(&(scenario){two_calls, 0}, "every", true);
+    const sweep_report report = sweep(&(scenario){two_calls, 0, 4, false}, "every", true);
     assert_int_equal(report.allocations, 200);
     assert_int_equal(report.paths, 2);
     assert_int_equal(report.failed, 200);
+    assert_int_equal(report.repeated, 50);
     assert_int_equal(report.harmless + report.missed + report.findings, 0);
 }
 

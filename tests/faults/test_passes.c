@@ -1,5 +1,8 @@
 /* The compiler and the runtime of passes. One text holds all, so that two programs are built. */
+#include "core/compute.h"
 #include "faults/models.h"
+
+#include <surfsim/opencl.h>
 
 static const char text[] =
     "pass shuffle(in float z[], tree t, out float sorted[], out float total) {\n"
@@ -118,9 +121,37 @@ static void pass_on_fields(void)
     GIVEN(surfsim_lava_save(lava, note_saved, NULL));
 }
 
+static void release_buffer(ss_buffer *buffer)
+{
+    ss_buffer_release(ctx, buffer);
+}
+
+static void pass_on_the_hosts_buffers(void)
+{
+    static ss_buffer depths, heights;
+    static float ground[SLOPE_ROWS * SLOPE_COLUMNS];
+    surfsim_view field = {.size = sizeof field};
+    const surfsim_view layout = {
+        .size = sizeof layout, .shape = {SS_COUNT(ground)}, .type = SURFSIM_FLOAT32};
+    surfsim_lava *lava = flowing_lava();
+    surfsim_module *module = make_module(false);
+    surfsim_pass *pass;
+    GIVEN_NEW(ss_buffer_create_zeroed(ctx, 2 * sizeof ground, &depths), &depths, release_buffer);
+    GIVEN_NEW(ss_buffer_create_zeroed(ctx, sizeof ground, &heights), &heights, release_buffer);
+    GIVEN_NEW(surfsim_pass_create(module, "lift", &pass), pass, surfsim_pass_destroy);
+    CALL(surfsim_fields_copy(surfsim_lava_fields(lava), "thickness", depths.memory, 0, &field));
+    CALL(surfsim_pass_bind_buffer(pass, "liquid", depths.memory, &layout));
+    CALL(surfsim_pass_bind_buffer(pass, "ground", heights.memory, &layout));
+    /* A run that fails may have written to them. */
+    GIVEN(surfsim_pass_run(pass, NULL));
+    GIVEN(ss_buffer_read(ctx, &heights, 0, sizeof ground, ground));
+    NOTE(ground);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {SCENARIO(text_is_compiled, 60), SCENARIO(plain_pass, 100),
-                                       SCENARIO(checked_pass, 100), SCENARIO(pass_on_fields, 100)};
+                                       SCENARIO(checked_pass, 100), SCENARIO(pass_on_fields, 100),
+                                       SCENARIO(pass_on_the_hosts_buffers, 30)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

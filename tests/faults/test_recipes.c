@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <surfsim/fit.h>
 #include <surfsim/sweep.h>
+#include <unistd.h>
 
 #define WAFER                                                                                      \
     "model: wafer\n"                                                                               \
@@ -46,7 +47,11 @@ static const char *const inputs[][2] = {
                    "steps: 2\n"},
     {"plate.cfg", "[sim]\nmodelname = plate\nmax_steps = 2\noutput_step_interval = 100\n"
                   "[mesh]\nxlength = 3e3\nylength = 2e3\nzlength = 2e3\nresolution = 1e3\n"
+                  "mesh_filename = cube.node\n"
                   "[mat]\nrheology_type = elastic\nnum_materials = 2\nrho0 = [2800, 3300]\n"},
+    {"cube.node", "8 3 0 0\n1 0 0 -2e3\n2 3e3 0 -2e3\n3 0 2e3 -2e3\n4 3e3 2e3 -2e3\n"
+                  "5 0 0 0\n6 3e3 0 0\n7 0 2e3 0\n8 3e3 2e3 0\n"},
+    {"cube.ele", "5 4 0\n1 1 2 3 5\n2 4 3 2 8\n3 6 5 8 2\n4 7 8 5 3\n5 2 3 5 8\n"},
     {"flow.geojson", valley_shapes},
 };
 
@@ -56,11 +61,33 @@ static surfsim_status relay(surfsim_status status, const surfsim_recipe *from)
     return status < 0 ? surfsim_context_report(ctx, status, surfsim_recipe_message(from)) : status;
 }
 
+/* A run is cancelled, once, at the second report of the first stage whose name starts so. */
+static const char *stage_to_stop;
+static int reports_to_stop;
+
+static void begin_stage(void *user, const char *name)
+{
+    (void)user;
+    if (stage_to_stop && strstr(name, stage_to_stop) == name) {
+        stage_to_stop = NULL;
+        reports_to_stop = 2;
+    }
+}
+
+static bool goes_on(void *user, double fraction)
+{
+    return (reports_to_stop == 0 || --reports_to_stop > 0) && round_goes_on(user, fraction);
+}
+
 /* A second try goes on from what the first one left in the folder. */
 static surfsim_status load(const char *path, const char *override, surfsim_recipe **out)
 {
+    const surfsim_context_params context = {sizeof context, NULL, goes_on, round_hear_warning,
+                                            NULL};
     surfsim_recipe_params params;
     surfsim_recipe_params_init(&params, sizeof params);
+    params.context = &context;
+    params.stage = begin_stage;
     params.overrides = &override;
     params.override_count = override != NULL;
     params.resume = 1;
@@ -85,6 +112,26 @@ static void run_recipe(const char *path)
     note_out();
 }
 
+static surfsim_status run_until_stopped(surfsim_recipe *recipe, const char *stage)
+{
+    stage_to_stop = stage;
+    const surfsim_status status = relay(surfsim_recipe_run(recipe, "out"), recipe);
+    EXPECT(status < 0 || (status == SURFSIM_CANCELLED && access("out/checkpoint.bin", F_OK) == 0));
+    stage_to_stop = NULL;
+    reports_to_stop = 0;
+    return status < 0 ? status : SURFSIM_OK;
+}
+
+/* Faults then also fall within the writing and the reading of a checkpoint. */
+static void stop_and_resume(const char *path, const char *stage)
+{
+    surfsim_recipe *recipe = given_recipe(path);
+    CALL(run_until_stopped(recipe, stage));
+    cancel_too();
+    CALL(relay(surfsim_recipe_run(recipe, "out"), recipe));
+    note_out();
+}
+
 /* Apart from the runs, which take far longer. */
 static void recipes_are_loaded(void)
 {
@@ -102,12 +149,12 @@ static void recipes_are_loaded(void)
 
 static void wafer_recipe(void)
 {
-    run_recipe("wafer.yaml");
+    stop_and_resume("wafer.yaml", "step 2");
 }
 
 static void lava_recipe(void)
 {
-    run_recipe("lava.yaml");
+    stop_and_resume("lava.yaml", "flowing");
 }
 
 static void hazard_recipe(void)
@@ -117,7 +164,7 @@ static void hazard_recipe(void)
 
 static void tectonic_recipe(void)
 {
-    run_recipe("plate.yaml");
+    stop_and_resume("plate.yaml", "frame");
 }
 
 static void dynearthsol_project(void)
@@ -172,11 +219,15 @@ static int write_inputs(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        SCENARIO(recipes_are_loaded, 40), SCENARIO(wafer_recipe, 3),
-        SCENARIO(lava_recipe, 3),         SCENARIO(hazard_recipe, 3),
-        SCENARIO(tectonic_recipe, 3),     SCENARIO(dynearthsol_project, 3),
-        SCENARIO(sweep_of_flows, 10),     SCENARIO(fit_of_a_flow, 3),
-        SCENARIO(fit_of_an_etch, 3),
+        SCENARIO(recipes_are_loaded, 40),
+        LONG_SCENARIO(wafer_recipe, 2, 32),
+        LONG_SCENARIO(lava_recipe, 3, 4),
+        LONG_SCENARIO(hazard_recipe, 3, 4),
+        LONG_SCENARIO(tectonic_recipe, 2, 16),
+        LONG_SCENARIO(dynearthsol_project, 1, 32),
+        SCENARIO(sweep_of_flows, 10),
+        LONG_SCENARIO(fit_of_a_flow, 2, 8),
+        SAMPLED_SCENARIO(fit_of_an_etch, 1, 64),
     };
     return cmocka_run_group_tests(tests, write_inputs, folder_teardown);
 }

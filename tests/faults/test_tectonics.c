@@ -66,6 +66,7 @@ static void remesh_by(surfsim_remesher method)
         given.remeshing.resolution_m = 700;
         /* Which needs no relaxing, the longest part of the other method's run. */
         given.model.rheology = SURFSIM_RHEOLOGY_VISCOUS;
+        given.model.max_viscosity_pa_s = given.model.min_viscosity_pa_s = 4e19;
     }
     surfsim_tectonics *run = make_plate(&given);
     GIVEN(advance_plate(run, 4));
@@ -182,7 +183,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SCENARIO(plate_is_made_and_stretched, 100),
         SCENARIO(plate_is_made_from_a_mesh, 50),
-        SCENARIO(plate_gets_a_new_grid, 50),
+        LONG_SCENARIO(plate_gets_a_new_grid, 30, 3),
         SCENARIO(plate_is_mended_locally, 50),
         SCENARIO(markers_follow_the_surface, 50),
         SCENARIO(plate_goes_back_from_a_divergence, 50),

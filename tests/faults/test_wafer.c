@@ -10,6 +10,7 @@ static void fit_etchant(const surfsim_etchant_params *params)
 {
     surfsim_etchant *etchant;
     surfsim_etchant_info info = {.size = sizeof info};
+    cancel_too();
     CALL_NEW(surfsim_etchant_create(ctx, params, &etchant), etchant, surfsim_etchant_destroy);
     surfsim_etchant_describe(etchant, &info);
     note(info.sites, info.site_count * sizeof *info.sites);
@@ -41,6 +42,7 @@ static void wafer_is_masked_and_stripped(void)
     mask.bias_um = 0.1;
     mask.side = SURFSIM_SIDE_BOTH;
     surfsim_wafer *wafer;
+    cancel_too();
     CALL_NEW(surfsim_wafer_create(ctx, &params, &wafer), wafer, surfsim_wafer_destroy);
     CALL(surfsim_wafer_mask(wafer, &mask));
     note_wafer(wafer);
@@ -48,11 +50,24 @@ static void wafer_is_masked_and_stripped(void)
     note_wafer(wafer);
 }
 
+/* A cancelled etch stays under way, and one that fails at its first try is undone. */
+static surfsim_status etch_or_resume(surfsim_wafer *wafer, const surfsim_wet_etch_params *wet,
+                                     const surfsim_bosch_params *dry, bool *is_under_way)
+{
+    const surfsim_status status = *is_under_way ? surfsim_wafer_resume(wafer)
+                                  : wet         ? surfsim_wafer_wet_etch(wafer, wet)
+                                                : surfsim_wafer_bosch(wafer, dry);
+    *is_under_way |= status == SURFSIM_CANCELLED;
+    return status;
+}
+
 static void wet_etch(void)
 {
+    bool is_under_way = false;
     surfsim_wafer *wafer = masked_wafer("oxide");
     const surfsim_wet_etch_params etch = wet_etch_to(0.4);
-    CALL(surfsim_wafer_wet_etch(wafer, &etch));
+    cancel_too();
+    CALL(etch_or_resume(wafer, &etch, NULL, &is_under_way));
     note_wafer(wafer);
 }
 
@@ -73,6 +88,7 @@ static void wet_etch_resumes(void)
     etch.pause_every_s = 14;
     EXPECT(surfsim_wafer_wet_etch(wafer, &etch) == SURFSIM_PAUSED);
     wafer = reloaded(wafer);
+    cancel_too();
     CALL(surfsim_wafer_resume(wafer));
     note_wafer(wafer);
 }
@@ -83,7 +99,9 @@ static void wet_etch_breaks_through(void)
     surfsim_wet_etch_params etch = wet_etch_to(0);
     etch.until = SURFSIM_UNTIL_THROUGH;
     etch.side = SURFSIM_SIDE_BOTTOM;
-    CALL(surfsim_wafer_wet_etch(wafer, &etch));
+    bool is_under_way = false;
+    cancel_too();
+    CALL(etch_or_resume(wafer, &etch, NULL, &is_under_way));
     note_wafer(wafer);
 }
 
@@ -94,6 +112,7 @@ static void deposit_and_second_mask(void)
     surfsim_deposit_params_init(&deposit, sizeof deposit);
     surfsim_mask_params mask = small_mask("resist");
     mask.offset_um[0] = 1;
+    cancel_too();
     CALL(surfsim_wafer_deposit(wafer, &deposit));
     CALL(surfsim_wafer_mask(wafer, &mask));
     note_wafer(wafer);
@@ -102,6 +121,7 @@ static void deposit_and_second_mask(void)
 static void resolution_changes(void)
 {
     surfsim_wafer *wafer = etched_wafer();
+    cancel_too();
     CALL(surfsim_wafer_set_resolution(wafer, 0.4));
     note_wafer(wafer);
 }
@@ -110,7 +130,9 @@ static void bosch(void)
 {
     surfsim_wafer *wafer = masked_wafer("resist");
     const surfsim_bosch_params params = bosch_cycles(1);
-    CALL(surfsim_wafer_bosch(wafer, &params));
+    bool is_under_way = false;
+    cancel_too();
+    CALL(etch_or_resume(wafer, NULL, &params, &is_under_way));
     note_wafer(wafer);
 }
 
@@ -123,6 +145,7 @@ static void bosch_resumes(void)
     params.transport = SURFSIM_TRANSPORT_DIRECT;
     EXPECT(surfsim_wafer_bosch(wafer, &params) == SURFSIM_PAUSED);
     wafer = reloaded(wafer);
+    cancel_too();
     CALL(surfsim_wafer_resume(wafer));
     note_wafer(wafer);
 }
@@ -189,6 +212,7 @@ static void note_profile(void *user, const surfsim_opening *opening, const surfs
 static void openings_and_pieces(void)
 {
     surfsim_wafer *wafer = etched_wafer();
+    cancel_too();
     CALL(surfsim_wafer_openings(wafer, note_opening, NULL));
     CALL(surfsim_wafer_pieces(wafer, note_piece, NULL));
 }
@@ -201,6 +225,7 @@ static void profiles(void)
     cut.at_um[0] = 3;
     cut.at_um[1] = 2;
     surfsim_profile profile = {.size = sizeof profile};
+    cancel_too();
     CALL(surfsim_wafer_profile(wafer, &cut, &profile));
     NOTE(profile);
     CALL(surfsim_wafer_profiles(wafer, note_profile, NULL));
@@ -210,6 +235,7 @@ static void mesh_of_silicon(void)
 {
     surfsim_wafer *wafer = etched_wafer();
     surfsim_mesh *mesh;
+    cancel_too();
     CALL_NEW(surfsim_wafer_mesh(wafer, "silicon", NULL, &mesh), mesh, surfsim_mesh_destroy);
     note_mesh(mesh);
 }
@@ -223,11 +249,11 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         SCENARIO(etchant_preset, 10),
-        SCENARIO(etchant_from_planes, 10),
+        LONG_SCENARIO(etchant_from_planes, 2, 16),
         SCENARIO(wafer_is_masked_and_stripped, 30),
         SCENARIO(wet_etch, 30),
         SCENARIO(wet_etch_resumes, 20),
-        SCENARIO(wet_etch_breaks_through, 10),
+        LONG_SCENARIO(wet_etch_breaks_through, 10, 3),
         SCENARIO(deposit_and_second_mask, 20),
         SCENARIO(resolution_changes, 20),
         SCENARIO(bosch, 20),

@@ -43,10 +43,12 @@ WRAPPER(void *, aligned_alloc, size_t alignment, size_t bytes)
 
 WRAPPER(void *, realloc, void *block, size_t bytes)
 {
-    if (runs_out(FAULT_MEMORY, "realloc"))
-        return NULL;
     size_t old_bytes = 0;
-    ledger_return(BLOCK, block, &old_bytes);
+    const bool is_held = ledger_return(BLOCK, block, &old_bytes);
+    if (runs_out(FAULT_MEMORY, bytes <= old_bytes ? SHRINKING : "realloc")) {
+        ledger_hold(BLOCK, is_held ? block : NULL, old_bytes);
+        return NULL;
+    }
     void *moved = real_realloc(block, bytes);
     ledger_hold(BLOCK, moved ? moved : block, moved ? bytes : old_bytes);
     return moved;
@@ -75,11 +77,9 @@ WRAPPER(char *, strndup, const char *text, size_t most)
 
 WRAPPER(char *, realpath, const char *path, char *room)
 {
-    if (room)
-        return real_realpath(path, room);
     if (runs_out(FAULT_RESOURCE, "realpath"))
         return NULL;
-    return ledger_hold(BLOCK, real_realpath(path, NULL), 0);
+    return room ? real_realpath(path, room) : ledger_hold(BLOCK, real_realpath(path, NULL), 0);
 }
 
 typedef int compare_fn(const void *, const void *);
@@ -89,9 +89,11 @@ WRAPPER(void *, tsearch, const void *key, void **root, compare_fn *compare)
     return runs_out(FAULT_MEMORY, "tsearch") ? NULL : real_tsearch(key, root, compare);
 }
 
+/* The whole C locale is a constant in glibc and musl, so making it allocates nothing. */
 WRAPPER(locale_t, newlocale, int mask, const char *name, locale_t base)
 {
-    if (runs_out(FAULT_MEMORY, "newlocale"))
+    const bool is_built_in = mask == LC_ALL_MASK && strcmp(name, "C") == 0;
+    if (!is_built_in && runs_out(FAULT_MEMORY, "newlocale"))
         return NULL;
     return ledger_hold("locale", real_newlocale(mask, name, base), 0);
 }
@@ -106,7 +108,7 @@ WRAPPER(void, freelocale, locale_t locale)
 WRAPPER(iconv_t, iconv_open, const char *to, const char *from)
 {
     iconv_t none = (iconv_t)-1;
-    iconv_t made = runs_out(FAULT_RESOURCE, "iconv_open") ? none : real_iconv_open(to, from);
+    iconv_t made = runs_out(FAULT_MEMORY, "iconv_open") ? none : real_iconv_open(to, from);
     return made == none ? none : ledger_hold("converter", made, 0);
 }
 

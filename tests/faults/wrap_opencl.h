@@ -28,7 +28,7 @@ bool opencl_return(const char *kind, const void *handle);
     WRAPPER(cl_int, name, type object)                                                             \
     {                                                                                              \
         const cl_int code = opencl_return(#type, object) ? real_##name(object) : CL_INVALID_VALUE; \
-        return FAILS(name) ? opencl_error() : code;                                                \
+        return inject_fails(FAULT_RELEASE, #name) ? opencl_error() : code;                         \
     }
 
 #endif

@@ -119,5 +119,5 @@ WRAPPER(cl_int, clReleaseProgram, cl_program handle)
         real_free(((program *)handle)->source);
         real_free(handle);
     }
-    return FAILS(clReleaseProgram) ? opencl_error() : CL_SUCCESS;
+    return inject_fails(FAULT_RELEASE, "clReleaseProgram") ? opencl_error() : CL_SUCCESS;
 }
