@@ -17,8 +17,8 @@ surfsim_status ssio_read_text(surfsim_context *ctx, const char *path, size_t lim
 
 /* For large files in which only ASCII has a meaning. Turns the bytes from ssio_read_file into text
  * as ssio_read_text does, but in place, and leaves any 8-bit encoding as it is. `*data` may move,
- * and stays the caller's to free. False if the bytes are not text, or memory ran out. */
-bool ssio_make_text(unsigned char **data, size_t size);
+ * and stays the caller's to free. SURFSIM_ERR_ARGUMENT, with no message, if they are not text. */
+surfsim_status ssio_make_text(surfsim_context *ctx, unsigned char **data, size_t size);
 
 /* Parses the decimal number that starts `text`, in any locale, and points `*end` past it. With a
  * NULL `end` the number must be all of the text. Blanks, hexadecimal, NaN, infinity and overflow

@@ -130,13 +130,13 @@ void ssio_json_text(ssio_json *json, const char *key, const char *text)
 /* No text holds a line break, so a match is a whole item. */
 bool ssio_json_text_once(ssio_json *list, const char *text)
 {
-    ssio_json item = {.depth = list->depth};
-    ssio_json_text(&item, NULL, text);
-    const bool is_new = item.out_of_memory || !list->text || !strstr(list->text, item.text);
-    free(item.text);
-    if (is_new)
-        ssio_json_text(list, NULL, text);
-    return is_new;
+    const size_t end = list->length, start = end + list->needs_comma;
+    ssio_json_text(list, NULL, text);
+    if (list->out_of_memory || strstr(list->text, list->text + start) == list->text + start)
+        return true;
+    list->length = end;
+    list->text[end] = '\0';
+    return false;
 }
 
 void ssio_json_number(ssio_json *json, const char *key, double value)

@@ -26,19 +26,15 @@ static const char *guess_encoding(const unsigned char *data, size_t size)
     return "UTF-8";
 }
 
-/* Without a context there is nobody to tell. */
-static surfsim_status tell_progress(surfsim_context *ctx, size_t done, size_t total)
-{
-    return ctx ? ssio_read_progress(ctx, (double)done, (double)total) : SURFSIM_OK;
-}
-
 /* SURFSIM_ERR_ARGUMENT, with no message, if the data is not text in this encoding. */
 static surfsim_status decode(surfsim_context *ctx, const char *encoding, unsigned char *data,
                              size_t size, char *text)
 {
     iconv_t converter = iconv_open("UTF-8", encoding);
     if ((intptr_t)converter == -1)
-        return SURFSIM_ERR_ARGUMENT;
+        return errno == EINVAL ? SURFSIM_ERR_ARGUMENT
+                               : ssio_fail(ctx, SURFSIM_ERR_MEMORY,
+                                           "out of memory for reading %s text", encoding);
     surfsim_status status = SURFSIM_OK;
     char *source = (char *)data;
     for (size_t left = size; left > 0 && status == SURFSIM_OK;) {
@@ -49,7 +45,7 @@ static surfsim_status decode(surfsim_context *ctx, const char *encoding, unsigne
         if (is_bad || text == piece || memchr(piece, 0, (size_t)(text - piece)))
             status = SURFSIM_ERR_ARGUMENT;
         else if (left > 0)
-            status = tell_progress(ctx, size - left, size);
+            status = ssio_read_progress(ctx, (double)(size - left), (double)size);
     }
     iconv_close(converter);
     *text = '\0';
@@ -68,7 +64,7 @@ static surfsim_status normalise(surfsim_context *ctx, char *text, size_t size)
         else if (source[0] != '\r' && !is_dos_end_mark)
             *text++ = *source;
         if (done % PIECE_BYTES == 0)
-            SSIO_TRY(tell_progress(ctx, (size_t)(source - start), size));
+            SSIO_TRY(ssio_read_progress(ctx, (double)(source - start), (double)size));
     }
     *text = '\0';
     return SURFSIM_OK;
@@ -98,14 +94,16 @@ surfsim_status ssio_read_text(surfsim_context *ctx, const char *path, size_t lim
     return status;
 }
 
-bool ssio_make_text(unsigned char **data, size_t size)
+surfsim_status ssio_make_text(surfsim_context *ctx, unsigned char **data, size_t size)
 {
     const char *encoding = guess_encoding(*data, size);
     if (strcmp(encoding, "UTF-8") != 0) {
-        char *decoded = calloc(size + 1, UTF8_GROWTH);
-        if (!decoded || decode(NULL, encoding, *data, size, decoded) != SURFSIM_OK) {
+        char *decoded = ssio_alloc(ctx, size + 1, UTF8_GROWTH);
+        const surfsim_status status =
+            decoded ? decode(ctx, encoding, *data, size, decoded) : SURFSIM_ERR_MEMORY;
+        if (status != SURFSIM_OK) {
             free(decoded);
-            return false;
+            return status;
         }
         free(*data);
         *data = (unsigned char *)decoded;
@@ -115,10 +113,10 @@ bool ssio_make_text(unsigned char **data, size_t size)
     while (size > 0 && !text[size - 1])
         size--;
     if (strlen(text) < size)
-        return false;
+        return SURFSIM_ERR_ARGUMENT;
     if (size > 0 && (text[0] == '\xEF' || text[size - 1] == '\x1A' || strchr(text, '\r')))
-        normalise(NULL, text, size);
-    return true;
+        return normalise(ctx, text, size);
+    return SURFSIM_OK;
 }
 
 bool ssio_parse_number(const char *text, const char **end, double *value)

@@ -71,7 +71,8 @@ static surfsim_status run_rounds(ssio_job *job, campaign *work, ssio_runner **ru
                             work->shares_records,
                             work->has_totals ? &work->totals : NULL,
                             sizeof work->totals,
-                            work->workers};
+                            work->workers,
+                            NULL};
     SSIO_TRY(fail_if(job, work, FAILS_AT_ONCE));
     SSIO_TRY(ssio_runner_open(job, &jobs, runner));
     for (size_t round = 0; round < rounds_of(work); round++) {

@@ -3,6 +3,7 @@
 #include "core/memory.h"
 #include "io/file.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -11,23 +12,34 @@
 enum {
     KEY_BYTES = 256,
     BLOCK_BYTES = 1 << 16,
+    BYTES_BETWEEN_REPORTS = 1 << 24,
     LEAST_STORED_BYTES = 2 * sizeof(uint64_t) + 1
 };
 
-/* A value such as "oxide" may be the name of some file by chance, so a failure is no error. */
-static void digest_file(const char *path, ssio_input *input)
+/* A value such as "oxide" may be the name of some file by chance, so one that is not ours to read
+ * is no error. Any other failure is, or the checkpoint would be refused for its wrong digest. */
+static surfsim_status digest_file(surfsim_context *ctx, const char *path, ssio_input *input)
 {
     struct stat facts;
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rbe") : NULL;
+    if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
+        return SURFSIM_OK;
+    FILE *file = fopen(path, "rbe");
     if (!file)
-        return;
+        return errno == EACCES ? SURFSIM_OK
+                               : ssio_fail_with_errno(ctx, SURFSIM_ERR_IO, "read", path);
     input->names_file = true;
+    surfsim_status status = SURFSIM_OK;
     unsigned char block[BLOCK_BYTES];
-    for (size_t bytes; (bytes = fread(block, 1, sizeof block, file)) > 0;) {
+    for (size_t bytes; status == SURFSIM_OK && (bytes = fread(block, 1, sizeof block, file)) > 0;) {
         input->file_bytes += bytes;
         input->file_crc = (uint32_t)crc32_z(input->file_crc, block, bytes);
+        if (input->file_bytes % BYTES_BETWEEN_REPORTS == 0)
+            status = surfsim_context_progress(ctx, 0);
     }
+    if (ferror(file))
+        status = ssio_fail_with_errno(ctx, SURFSIM_ERR_IO, "read", path);
     fclose(file);
+    return status;
 }
 
 static surfsim_status add_value(surfsim_context *ctx, ssio_inputs *inputs, const char *recipe_path,
@@ -44,9 +56,9 @@ static surfsim_status add_value(surfsim_context *ctx, ssio_inputs *inputs, const
     char *path = ssio_path_beside(ctx, recipe_path, text);
     if (!path)
         return SURFSIM_ERR_MEMORY;
-    digest_file(path, input);
+    const surfsim_status status = digest_file(ctx, path, input);
     free(path);
-    return SURFSIM_OK;
+    return status;
 }
 
 static surfsim_status add_node(surfsim_context *ctx, ssio_inputs *inputs, const char *recipe_path,

@@ -130,7 +130,7 @@ bool ssio_dxf_next_run(dxf_tags *rest, int32_t code, dxf_tags *run);
 typedef struct dxf_name {
     char text[DXF_NAME_BYTES];
 } dxf_name;
-void ssio_dxf_open_converters(dxf_drawing *drawing);
+surfsim_status ssio_dxf_open_converters(dxf_drawing *drawing);
 void ssio_dxf_close_converters(dxf_drawing *drawing);
 /* A name as its author saw it, in UTF-8 and without control characters. */
 dxf_name ssio_dxf_name(const dxf_drawing *drawing, const char *raw);

@@ -2,6 +2,7 @@
  * for what that lacks. */
 #include "io/dxf/dxf.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,25 +10,28 @@ enum {
     ESCAPE_BYTES = sizeof "\\U+00B5" - 1
 };
 
-static bool open_converter(dxf_drawing *d, const char *encoding)
+/* An encoding that the system lacks is left out. */
+static surfsim_status open_converter(dxf_drawing *d, const char *encoding)
 {
     iconv_t converter = iconv_open("UTF-8", encoding);
-    if ((intptr_t)converter == -1)
-        return false;
-    d->converters[d->converter_count++] = converter;
-    return true;
+    if ((intptr_t)converter != -1)
+        d->converters[d->converter_count++] = converter;
+    else if (errno != EINVAL)
+        return ssio_fail(d->ctx, SURFSIM_ERR_MEMORY, "out of memory for reading %s text", encoding);
+    return SURFSIM_OK;
 }
 
-void ssio_dxf_open_converters(dxf_drawing *d)
+surfsim_status ssio_dxf_open_converters(dxf_drawing *d)
 {
     /* "ANSI_1251" and "dos850" are CP1251 and CP850. */
     const char *page = d->code_page ? d->code_page : "";
     char encoding[32];
     ssio_format(encoding, sizeof encoding, "CP%ld",
                 strtol(page + strcspn(page, "0123456789"), NULL, 10));
-    open_converter(d, "UTF-8");
-    if (!open_converter(d, encoding))
-        open_converter(d, "CP1252");
+    SSIO_TRY(open_converter(d, "UTF-8"));
+    const int before = d->converter_count;
+    SSIO_TRY(open_converter(d, encoding));
+    return d->converter_count > before ? SURFSIM_OK : open_converter(d, "CP1252");
 }
 
 void ssio_dxf_close_converters(dxf_drawing *d)

@@ -100,7 +100,7 @@ static surfsim_status read_drawing(dxf_pen *pen, const ssio_dxf_choice *choice)
     SSIO_TRY(ssio_dxf_read_tags(d));
     ssio_pace_stage(d->pace, 0.5, 4 * d->tag_count);
     SSIO_TRY(ssio_dxf_read_sections(d));
-    ssio_dxf_open_converters(d);
+    SSIO_TRY(ssio_dxf_open_converters(d));
     dxf_block *top;
     bool zero_is_chosen;
     SSIO_TRY(ssio_dxf_choose_block(d, choice->block, &top));

@@ -4,9 +4,11 @@
 #include "io/report.h"
 #include "io/words.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 void ssio_shell_word(const char *path, char word[SSIO_SHELL_WORD_BYTES])
 {
@@ -29,13 +31,14 @@ void ssio_shell_word(const char *path, char word[SSIO_SHELL_WORD_BYTES])
 static bool is_tiff(const char *path)
 {
     struct stat facts;
-    FILE *file = stat(path, &facts) == 0 && S_ISREG(facts.st_mode) ? fopen(path, "rb") : NULL;
-    if (!file)
+    const bool is_plain = stat(path, &facts) == 0 && S_ISREG(facts.st_mode);
+    const int file = is_plain ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
         return false;
     char mark[4] = "";
     /* A title may start with these letters too, but has no zero byte. */
-    const bool has_mark = fread(mark, 1, 4, file) >= 2;
-    fclose(file);
+    const bool has_mark = read(file, mark, sizeof mark) >= 2;
+    close(file);
     return has_mark && ((memcmp(mark, "II", 2) == 0 && !mark[3]) || memcmp(mark, "MM", 3) == 0);
 }
 

@@ -66,18 +66,19 @@ static bool seems_obj(const char *text)
     return false;
 }
 
-/* The readers take any line ending, so most text needs no pass over it, which could not be
- * cancelled. Sets where the text starts; false if the bytes are no text. */
-static bool find_text(unsigned char **data, size_t size, const char **start)
+/* The readers take any line ending, so most text needs no pass over it. Sets where the text starts;
+ * SURFSIM_ERR_ARGUMENT if the bytes are no text. */
+static surfsim_status find_text(surfsim_context *ctx, unsigned char **data, size_t size,
+                                const char **start)
 {
     const char *text = (const char *)*data;
     *start = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
     if (size > 0 && (unsigned char)**start < 0x80 && text[size - 1] != '\x1A' &&
         strlen(text) == size)
-        return true;
-    const bool is_text = ssio_make_text(data, size);
+        return SURFSIM_OK;
+    const surfsim_status status = ssio_make_text(ctx, data, size);
     *start = (const char *)*data;
-    return is_text;
+    return status;
 }
 
 static surfsim_status read_any(ssio_soup *soup, unsigned char **data, size_t size)
@@ -90,7 +91,10 @@ static surfsim_status read_any(ssio_soup *soup, unsigned char **data, size_t siz
         return ssio_read_binary_stl(soup, *data, size);
     if (starts_with_word(*data, "ply"))
         return ssio_read_ply(soup, *data, size);
-    const bool is_text = find_text(data, size, &soup->start);
+    const surfsim_status status = find_text(soup->ctx, data, size, &soup->start);
+    const bool is_text = status == SURFSIM_OK;
+    if (!is_text && status != SURFSIM_ERR_ARGUMENT)
+        return status;
     const char *text = soup->start;
     if (!is_text && is_named_stl && strncmp(text, "PK\x03\x04", 4) != 0)
         return ssio_read_binary_stl(soup, *data, size);

@@ -3,6 +3,7 @@
 #include "io/folder.h"
 #include "io/recipe/model.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -87,10 +88,8 @@ char *ssio_job_path(const ssio_job *job, const char *name)
 
 bool ssio_job_remove(const ssio_job *job, const char *name)
 {
-    char *path = ssio_job_path(job, name);
-    const bool removed = path && unlink(path) == 0;
-    free(path);
-    return removed;
+    char path[PATH_MAX];
+    return snprintf(path, sizeof path, "%s/%s", job->folder, name) < PATH_MAX && unlink(path) == 0;
 }
 
 void ssio_job_remove_summary(ssio_job *job)

@@ -104,6 +104,21 @@ static surfsim_status find_model(surfsim_recipe *recipe)
     return SURFSIM_OK;
 }
 
+static surfsim_status check_warnings(const ssio_job *job)
+{
+    if (job->warnings.out_of_memory)
+        return ssio_fail(job->ctx, SURFSIM_ERR_MEMORY, "out of memory for the recipe's warnings");
+    return SURFSIM_OK;
+}
+
+static surfsim_status read_plan(surfsim_recipe *recipe)
+{
+    SSIO_TRY(find_model(recipe));
+    SSIO_TRY(recipe->model->read(&recipe->job, recipe->root, &recipe->plan));
+    /* Now, or a long run would fail at its summary. */
+    return check_warnings(&recipe->job);
+}
+
 static surfsim_status load(surfsim_recipe *recipe, const char *path,
                            const surfsim_recipe_params *params)
 {
@@ -126,8 +141,7 @@ static surfsim_status load(surfsim_recipe *recipe, const char *path,
         return SURFSIM_ERR_MEMORY;
     SSIO_TRY(ssio_tree_read_recipe(job->ctx, job->path, &recipe->root));
     SSIO_TRY(apply_overrides(recipe, full.overrides, full.override_count));
-    SSIO_TRY(find_model(recipe));
-    return recipe->model->read(job, recipe->root, &recipe->plan);
+    return read_plan(recipe);
 }
 
 surfsim_status ssio_recipe_create(const surfsim_recipe_params *params, surfsim_recipe **out)
@@ -196,8 +210,7 @@ surfsim_status ssio_recipe_load_variant(surfsim_recipe *variant, const surfsim_r
     job->allows_passes = base->job.allows_passes;
     SSIO_TRY(ssio_tree_copy(job->ctx, base->root, &variant->root));
     SSIO_TRY(apply_overrides(variant, overrides, override_count));
-    SSIO_TRY(find_model(variant));
-    SSIO_TRY(variant->model->read(job, variant->root, &variant->plan));
+    SSIO_TRY(read_plan(variant));
     finish_loading(variant, started_s);
     return SURFSIM_OK;
 }
@@ -311,6 +324,7 @@ static surfsim_status run_on_this_rank(surfsim_recipe *recipe, ssio_action_fn *a
     surfsim_context_counters(job->ctx, &run.before);
     SSIO_TRY(surfsim_context_device(job->ctx, &run.device));
     SSIO_TRY(action(recipe, user));
+    SSIO_TRY(check_warnings(job));
     surfsim_context_counters(job->ctx, &run.after);
     run.run_s = job->earlier_s + ss_clock_s() - job->started_s;
     return ssio_job_write(job, SSIO_SUMMARY_NAME, write_summary, &run);

@@ -100,6 +100,8 @@ surfsim_status ssio_ledger_enter(ssio_ledger *ledger, const ssio_journal_entry *
 {
     const ssio_jobs *jobs = ledger->jobs;
     SSIO_TRY(gather(ledger, record));
+    if (jobs->is_provisional && jobs->is_provisional(record->data))
+        return SURFSIM_OK;
     SSIO_TRY(ssio_journal_append(ledger->journal, record));
     /* At twice their size, copies of the totals at most double what is written. */
     const uint64_t longest = 2 * (ledger->count + jobs->totals_bytes) + SPARE_JOURNAL_BYTES;

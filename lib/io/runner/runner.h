@@ -46,6 +46,9 @@ typedef struct ssio_jobs {
     /* For work that keeps just one core busy: a CPU gets a worker for each core, up to this many.
      * With 0, and on a GPU, a device has one worker. */
     size_t most_cpu_workers;
+    /* Optional: true of a record that is gathered but kept out of the journal, so that a resumed
+     * run does its job again. Not for use with `totals` or with several rounds. */
+    bool (*is_provisional)(const void *record);
 } ssio_jobs;
 
 /* Prepares the folder and the journal. `*out` is to be closed even if this fails. */

@@ -55,6 +55,13 @@ static surfsim_status gather(void *user, uint64_t index, const void *record, siz
     return SURFSIM_OK;
 }
 
+/* A case may get on another time if it was the memory, the device or the disk that failed it. */
+static bool is_provisional(const void *record)
+{
+    const int status = -*(const char *)record;
+    return status != SURFSIM_OK && status != SURFSIM_ERR_ARGUMENT && status != SURFSIM_ERR_DIVERGED;
+}
+
 typedef struct tally {
     size_t failed, warned;
     size_t first_failed;
@@ -116,6 +123,7 @@ static surfsim_status run_sweep(surfsim_recipe *recipe, void *user)
     ssio_jobs jobs = {.noun = "cases",
                       .work = ssio_run_cases,
                       .gather = gather,
+                      .is_provisional = is_provisional,
                       .user = sweep,
                       .shares_records = true};
     SSIO_TRY(prepare(sweep, call->params));

@@ -146,7 +146,9 @@ static surfsim_status check_other_key(const ssio_cfg *cfg, const char *section,
     for (size_t i = 0; i < SSIO_COUNT(unused); i++) {
         if (strcmp(unused[i].section, section) == 0 && ssio_is_listed(unused[i].keys, entry->key)) {
             ssio_json_text(&cfg->plan->unused_keys, NULL, name);
-            return SURFSIM_OK;
+            return cfg->plan->unused_keys.out_of_memory
+                       ? ssio_fail(ctx, SURFSIM_ERR_MEMORY, "out of memory for the unused keys")
+                       : SURFSIM_OK;
         }
     }
     return fail_unknown(ctx, section, entry, suggestion);

@@ -4,6 +4,7 @@
 #include "io/tectonics/run.h"
 #include "io/tetrahedra/vtu_write.h"
 
+#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -162,11 +163,16 @@ surfsim_status ssio_refuse_to_replace_mesh(const ssio_tectonics_run *run)
     if (!mesh_file || job->wants_figures_only)
         return SURFSIM_OK;
     char *path = ssio_path_beside(job->ctx, job->path, mesh_file->text);
-    char *file = path ? realpath(path, NULL) : NULL, *folder = realpath(job->folder, NULL);
+    if (!path)
+        return SURFSIM_ERR_MEMORY;
+    char *file = realpath(path, NULL), *folder = file ? realpath(job->folder, NULL) : NULL;
+    const bool is_unknown = !folder && errno == ENOMEM;
     const bool is_in_the_way = file && folder && is_among_results(file, folder);
     free(path);
     free(file);
     free(folder);
+    if (is_unknown)
+        return ssio_fail(job->ctx, SURFSIM_ERR_MEMORY, "out of memory for the mesh's path");
     if (is_in_the_way)
         return ssio_node_fail(job->ctx, mesh_file,
                               "the results would replace the mesh; give them another folder");
