@@ -50,8 +50,11 @@ static void record(fault_points *points, const fault_point *point)
 
 static bool is_target(fault_kind kind, const char *function)
 {
+    static _Thread_local bool has_just_fired;
+    fired.precedes_release |= has_just_fired && kind == FAULT_RELEASE;
     const size_t within = kind == FAULT_RELEASE ? SIZE_MAX : points_seen++;
     const bool fires = order.target && order.target->within == within;
+    has_just_fired = fires;
     if (!order.record && !fires)
         return false;
     fault_point here = {.function = function, .kind = kind, .call = order.call, .within = within};

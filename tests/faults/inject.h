@@ -27,6 +27,7 @@ typedef struct fault_point {
     size_t call, within; /* the number of the scenario's call, and of the point within that */
     uint64_t path;       /* the same for two points that the same chain of calls led to */
     trace chain;
+    bool precedes_release; /* of a point that was failed: its thread's next is a release */
 } fault_point;
 
 typedef struct fault_points {

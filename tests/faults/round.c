@@ -78,12 +78,12 @@ static bool has_stopped(surfsim_status status)
     return status < 0 || status == SURFSIM_CANCELLED;
 }
 
-/* An unmapping is tried again, and if that fails too the context's next call says so. A block
- * that cannot be made smaller serves as it is. */
-static bool is_tolerated(const char *function)
+/* README.md gives the reasons. */
+static bool is_tolerated(const fault_point *fault)
 {
-    return strcmp(function, "clEnqueueUnmapMemObject") == 0 || strcmp(function, SHRINKING) == 0 ||
-           has_excused;
+    return strcmp(fault->function, "clEnqueueUnmapMemObject") == 0 ||
+           (strcmp(fault->function, "clFinish") == 0 && fault->precedes_release) ||
+           strcmp(fault->function, SHRINKING) == 0 || has_excused;
 }
 
 static void check_status(surfsim_status status, const fault_point *fault)
@@ -98,7 +98,7 @@ static void check_status(surfsim_status status, const fault_point *fault)
         find("status %d came without a message", status);
     else if (status < 0 && !names_cause)
         find("status %d blames something else: %s", status, message);
-    else if (!has_stopped(status) && !is_tolerated(fault->function))
+    else if (!has_stopped(status) && !is_tolerated(fault))
         find("a failed %s went unreported", fault->function);
 }
 

@@ -143,14 +143,14 @@ static bool is_worth_repeating(const fault_point *point)
     return point->kind != FAULT_RELEASE && strcmp(point->function, "clSetKernelArg") != 0;
 }
 
-static void fail_every_point(sweeper *job)
+static void fail_every_point(sweeper *job, size_t part, size_t parts)
 {
     size_t worthy = 0;
     for (size_t p = 0; p < job->points.count; p++) {
         const fault_point *point = &job->points.items[p];
         const bool repeats = is_worth_repeating(point) && worthy++ % job->subject->stride == 0;
         const bool is_spared = point->kind == FAULT_OPENCL && job->subject->is_sampled && !repeats;
-        if (point->kind != FAULT_RELEASE && !is_spared)
+        if (point->kind != FAULT_RELEASE && !is_spared && p % parts == part - 1)
             fail_once(job, point, repeats ? ROUND_REPEATS : ROUND_STOPS);
     }
 }
@@ -200,16 +200,28 @@ static void fail_numbered(sweeper *job, size_t number)
     }
 }
 
+static bool is_every(const char *depth, size_t *part, size_t *parts)
+{
+    *part = *parts = 1;
+    if (strcmp(depth, "every") == 0)
+        return true;
+    // NOLINTNEXTLINE(cert-err34-c)
+    return sscanf(depth, "every:%zu/%zu", part, parts) == 2 && *part >= 1 && *part <= *parts;
+}
+
 static void fail_to_depth(sweeper *job, const char *depth)
 {
+    size_t part, parts;
     point_list firsts = first_of_each_path(&job->points);
     job->report.paths = firsts.count;
     if (depth && isdigit((unsigned char)*depth)) {
         fail_numbered(job, strtoul(depth, NULL, 10));
-    } else if (depth && strcmp(depth, "every") == 0) {
-        fail_every_point(job);
-        fail_releases(job);
-        fail_for_good(job, thinned(firsts, firsts.count / job->subject->stride));
+    } else if (depth && is_every(depth, &part, &parts)) {
+        fail_every_point(job, part, parts);
+        if (part == 1) {
+            fail_releases(job);
+            fail_for_good(job, thinned(firsts, firsts.count / job->subject->stride));
+        }
     } else {
         firsts = thinned(firsts, depth ? SIZE_MAX : job->subject->quota);
         for (size_t p = 0; p < firsts.count; p++)
@@ -258,7 +270,7 @@ void sweep_scenario(void **state)
 {
     const char *depth = getenv("FAULTS");
     if (depth && !isdigit((unsigned char)*depth) && strcmp(depth, "paths") != 0 &&
-        strcmp(depth, "every") != 0)
+        !is_every(depth, &(size_t){0}, &(size_t){0}))
         fail_msg("FAULTS is \"%s\"; use every, paths or the number of a point", depth);
     const clock_t start = clock();
     const sweep_report report = sweep(*state, depth, true);
