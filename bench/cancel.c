@@ -1,5 +1,6 @@
 /* The gap meter. It reads the wall clock, without the time spent compiling kernels. Where other
- * work shares the cores, GAP_CLOCK=cpu reads the process's CPU time, summed over its threads. */
+ * work shares the cores, GAP_CLOCK=cpu reads the process's CPU time, summed over its threads;
+ * compiling is then taken to have had the same share of the cores as the rest of its gap. */
 #include "cancel.h"
 
 #include <math.h>
@@ -12,15 +13,20 @@ static const double ALLOWED_GAP_S = 0.2;
 
 static struct {
     bool running, uses_cpu_time;
-    double start_s, last_s, last_compile_s, cancel_after_s;
+    double start_s, last_s, last_wall_s, last_compile_s, cancel_after_s;
     double longest_s, longest_at, longest_of_all_s;
 } meter;
 
-static double now_s(void)
+static double clock_s(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(meter.uses_cpu_time ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static double now_s(void)
+{
+    return clock_s(meter.uses_cpu_time ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_MONOTONIC);
 }
 
 static double compile_s(void)
@@ -30,20 +36,22 @@ static double compile_s(void)
     return counters.compile_s;
 }
 
-static bool note_gap(void *user, double fraction)
+bool note_gap(void *user, double fraction)
 {
     (void)user;
     if (!meter.running)
         return true;
     const double at_s = now_s(), compiled_s = compile_s() - meter.last_compile_s;
-    const double gap_s = at_s - meter.last_s - compiled_s;
+    const double wall_s = clock_s(CLOCK_MONOTONIC), passed_s = at_s - meter.last_s;
+    const double gap_s = passed_s * (1 - compiled_s / fmax(wall_s - meter.last_wall_s, 1e-9));
     if (gap_s > meter.longest_s) {
         meter.longest_s = gap_s;
         meter.longest_at = fraction;
     }
     meter.last_s = at_s;
     meter.last_compile_s += compiled_s;
-    meter.start_s += compiled_s;
+    meter.last_wall_s = wall_s;
+    meter.start_s += passed_s - gap_s;
     return meter.cancel_after_s < 0 || at_s - meter.start_s < meter.cancel_after_s;
 }
 
@@ -52,6 +60,7 @@ void gap_begin(double cancel_after_s)
     meter.running = true;
     meter.cancel_after_s = cancel_after_s;
     meter.start_s = meter.last_s = now_s();
+    meter.last_wall_s = clock_s(CLOCK_MONOTONIC);
     meter.last_compile_s = compile_s();
     meter.longest_s = meter.longest_at = 0;
 }

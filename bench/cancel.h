@@ -15,6 +15,8 @@ typedef struct cancel_case {
 /* Cancels at the first report after `seconds`, so that the last gap is the time to wind down. */
 #define GAP_CANCELLED(label, seconds, call) (gap_begin(seconds), gap_end(label, call))
 
+/* The callback of `ctx`. */
+surfsim_progress_fn note_gap;
 void gap_begin(double cancel_after_s);
 void gap_end(const char *label, surfsim_status status);
 

@@ -35,5 +35,11 @@ executable(
   ['cancel_geometry.c', 'tree/scenes.c'],
   dependencies: [cancel_meter, surfsim_io_internal_dep],
 )
+executable(
+  'bench_cancel_recipes',
+  'cancel_recipes.c',
+  c_args: '-DEXAMPLES="@0@"'.format(meson.project_source_root() / 'examples'),
+  dependencies: [cancel_meter, surfsim_io_internal_dep],
+)
 executable('bench_cancel_runs', 'cancel_runs.c', 'rift_case.c', dependencies: cancel_meter)
 executable('bench_cancel_wafer', ['cancel_wafer.c', comb], dependencies: cancel_meter)
