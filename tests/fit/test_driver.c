@@ -46,6 +46,16 @@ static surfsim_status describe(ssio_job *job, const void *plan, const void *data
     return SURFSIM_OK;
 }
 
+static bool drafts_mislead;
+
+/* The power only tilts the residuals a little, and in a draft it tilts them the wrong way. */
+static double misleading_residual(const double *numbers, int row, bool is_draft)
+{
+    const double tilt = 0.003 * (row - (ROWS - 1) / 2.0), power = log(numbers[1]);
+    return log(numbers[0] / true_length_um) +
+           (is_draft ? 0.002 + tilt * power : tilt * (1 - power));
+}
+
 /* A draft is off by a tenth, and more as t and the power grow. */
 static surfsim_status find_residuals(ssio_job *job, const void *plan, void *data, bool is_draft,
                                      double *residuals)
@@ -53,8 +63,10 @@ static surfsim_status find_residuals(ssio_job *job, const void *plan, void *data
     (void)job, (void)data;
     const double *numbers = plan;
     for (int i = 0; i < ROWS; i++)
-        residuals[i] = log(numbers[0] / true_length_um) + (numbers[1] - true_power) * log(i + 1) +
-                       (is_draft ? 0.1 + 0.05 * i * numbers[1] : 0);
+        residuals[i] = drafts_mislead ? misleading_residual(numbers, i, is_draft)
+                                      : log(numbers[0] / true_length_um) +
+                                            (numbers[1] - true_power) * log(i + 1) +
+                                            (is_draft ? 0.1 + 0.05 * i * numbers[1] : 0);
     return SURFSIM_OK;
 }
 
@@ -142,6 +154,17 @@ static void full_runs_correct_the_drafts(void **state)
     assert_true(length_um == values[0].value);
 }
 
+static void an_open_value_does_not_spoil_the_others(void **state)
+{
+    (void)state;
+    drafts_mislead = true;
+    const surfsim_status status = fit("length: 300 nm\nfile: a", NULL, NULL, "in");
+    drafts_mislead = false;
+    assert_ok(status);
+    assert_true(values[0].determined && !values[1].determined);
+    assert_near(values[0].value / true_length_um, 1, 0.0005);
+}
+
 static void a_ramp_keeps_its_ratio(void **state)
 {
     (void)state;
@@ -209,6 +232,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(full_runs_correct_the_drafts),
+        cmocka_unit_test(an_open_value_does_not_spoil_the_others),
         cmocka_unit_test(a_ramp_keeps_its_ratio),
         cmocka_unit_test(bounds_and_idle_values_are_reported),
         cmocka_unit_test(the_written_recipe_keeps_text_and_finds_its_files),

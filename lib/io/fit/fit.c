@@ -172,6 +172,40 @@ static surfsim_status propose(ssio_fitting *fit, double *x, double *expected, do
     return SURFSIM_OK;
 }
 
+static surfsim_status estimate_errors(ssio_fitting *fit)
+{
+    const ssio_least_squares *problem = &fit->problem;
+    const double spare = (double)problem->residual_count - (double)problem->unknown_count;
+    const double misfit =
+        sqrt(ssio_sum_of_squares(fit->residuals, problem->residual_count) / fmax(spare, 1));
+    return ssio_standard_errors(fit->job->ctx, problem, fit->slopes,
+                                fmax(misfit, fit->model->fit->least_scatter), fit->errors);
+}
+
+/* Along a value that the measurements leave open, the drafts' slope may be all error, and spoil a
+ * step that was good for the other values. This takes the step in those alone. */
+static surfsim_status settle_determined_values(ssio_fitting *fit)
+{
+    const size_t count = fit->problem.residual_count;
+    ssio_least_squares held = fit->problem;
+    double x[SSIO_MAX_UNKNOWNS], *expected = fit->scratch;
+    bool has_open = false, is_near, is_better;
+    SSIO_TRY(estimate_errors(fit));
+    for (size_t j = 0; j < held.unknown_count; j++)
+        if (!ssio_fit_is_determined(fit, j)) {
+            held.low[j] = held.high[j] = fit->x[j];
+            has_open = true;
+        }
+    if (!has_open)
+        return SURFSIM_OK;
+    memcpy(x, fit->x, sizeof x);
+    memcpy(expected, fit->residuals, count * sizeof *expected);
+    SSIO_TRY(ssio_refine(fit->job->ctx, &held, fit->slopes, x, expected, &is_near));
+    const double gain = largest_difference(expected, fit->residuals, count) / held.noise;
+    return is_near && gain >= WORTHWHILE_GAIN ? check_in_full(fit, x, expected, &is_better)
+                                              : SURFSIM_OK;
+}
+
 static surfsim_status search(ssio_fitting *fit)
 {
     double x[SSIO_MAX_UNKNOWNS], *expected = fit->scratch, gain = INFINITY;
@@ -182,21 +216,11 @@ static surfsim_status search(ssio_fitting *fit)
         bool is_better;
         SSIO_TRY(check_in_full(fit, x, expected, &is_better));
         if (!is_better)
-            return SURFSIM_OK;
+            return settle_determined_values(fit);
         SSIO_TRY(propose(fit, x, expected, &gain));
     }
     fit->converged = fit->converged && gain < UNSETTLED_GAIN;
     return SURFSIM_OK;
-}
-
-static surfsim_status estimate_errors(ssio_fitting *fit)
-{
-    const ssio_least_squares *problem = &fit->problem;
-    const double spare = (double)problem->residual_count - (double)problem->unknown_count;
-    const double misfit =
-        sqrt(ssio_sum_of_squares(fit->residuals, problem->residual_count) / fmax(spare, 1));
-    return ssio_standard_errors(fit->job->ctx, problem, fit->slopes,
-                                fmax(misfit, fit->model->fit->least_scatter), fit->errors);
 }
 
 static surfsim_status compare(ssio_fitting *fit, ssio_comparison *comparison)

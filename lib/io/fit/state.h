@@ -4,6 +4,8 @@
 
 #include "io/fit/unknowns.h"
 
+#include <math.h>
+
 typedef struct ssio_fitting {
     ssio_job *job;
     const ssio_model *model;
@@ -25,6 +27,12 @@ typedef struct ssio_fitting {
     double *slopes;  /* of the drafts, near there */
     double *scratch; /* for two sets of residuals */
 } ssio_fitting;
+
+/* Whether unknown `j` is known to within a factor of 2. */
+static inline bool ssio_fit_is_determined(const ssio_fitting *fit, size_t j)
+{
+    return fit->errors[j] < log(2);
+}
 
 /* Warns of what is doubtful, and fills the summary. */
 void ssio_fit_summarise(const ssio_fitting *fit, ssio_comparison comparison);

@@ -15,7 +15,7 @@ static surfsim_fit_value value_of(const ssio_fitting *fit, size_t j)
                                .low = unknown->kind.low,
                                .high = unknown->kind.high,
                                .relative_error = fit->errors[j],
-                               .determined = fit->errors[j] < log(2),
+                               .determined = ssio_fit_is_determined(fit, j),
                                .on_bound =
                                    value == unknown->kind.low || value == unknown->kind.high};
 }
