@@ -103,5 +103,13 @@ subdir('checks')
 
 # In the GPU form, PoCL 7 would load a value again after a barrier, when it may have changed.
 driver_environment = {'POCL_PREGION_VALUE_REMAT': '0'}
+if get_option('b_sanitize') != 'none'
+  driver_environment += {
+    # The strict driver and Oclgrind are preloaded, and LLVM replaces a thread's signal stack.
+    'ASAN_OPTIONS': 'verify_asan_link_order=0:use_sigaltstack=0:allocator_may_return_null=1',
+    'LSAN_OPTIONS': 'print_suppressions=0:suppressions=' + meson.current_source_dir() / 'checks/leaks.supp',
+    'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+  }
+endif
 add_test_setup('usual', exclude_suites: 'slow', is_default: true, env: driver_environment)
 add_test_setup('thorough', env: driver_environment)

@@ -65,6 +65,8 @@ static surfsim_status work(const ss_buffer *lent)
     const flaw acting = is_at_last && status != SURFSIM_OK ? planted : NO_FLAW;
     if (acting != LEAKS_MAPPING)
         ss_buffer_unmap(ctx, lent, mapped);
+    if (acting == LEAKS_MAPPING || acting == LEAKS_BUFFER)
+        leaked_blocks[leaked_count++] = acting == LEAKS_MAPPING ? lent->memory : buffer.memory;
     if (acting == RELEASES_TWICE)
         ss_buffer_release(ctx, &(ss_buffer){buffer.memory, 0});
     if (acting != LEAKS_BUFFER)
