@@ -48,6 +48,17 @@ cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const ch
     return REAL(clCreateProgramWithSource)(context, count, texts, lengths, code);
 }
 
+/* Buffers start clear, or what comes of dropped work would depend on the rubbish in them. */
+cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t bytes, void *host,
+                      cl_int *code)
+{
+    void *zeros = host ? NULL : calloc(bytes, 1);
+    cl_mem buffer = REAL(clCreateBuffer)(context, zeros ? flags | CL_MEM_COPY_HOST_PTR : flags,
+                                         bytes, zeros ? zeros : host, code);
+    free(zeros);
+    return buffer;
+}
+
 cl_int clReleaseContext(cl_context context)
 {
     if (plays("crash-in-closing"))

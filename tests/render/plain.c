@@ -82,7 +82,7 @@ static double path(tracer *t, spot place)
 double plain_radiance(const surfsim_scene *scene, const surfsim_render_params *view, double x,
                       double y, int rays)
 {
-    tracer t = {scene, ss_lights_of(view), view->bounce_light, (uint64_t)(1000 * x + y)};
+    tracer t = {scene, ss_lights_of(view), view->bounce_light, (uint64_t)(int64_t)(1000 * x + y)};
     const double a = view->azimuth_deg * SS_PI / 180, e = view->elevation_deg * SS_PI / 180;
     const ss_vec3 right = {cos(a), sin(a), 0}, up = {-sin(a) * sin(e), cos(a) * sin(e), cos(e)};
     const ss_vec3 forward = ss_cross(up, right);
