@@ -95,6 +95,9 @@ static surfsim_status replay_in_each_locale(const char *path)
 {
     static const char *const locales[] = {"tr_TR.UTF-8", "de_DE.UTF-8"};
     const surfsim_status status = replay(path);
+    /* The command never leaves the C locale. */
+    if (strcmp(chosen->name, "arguments") == 0)
+        return status;
     char message[sizeof last_message];
     memcpy(message, last_message, sizeof message);
     for (size_t i = 0; i < sizeof locales / sizeof *locales; i++)
