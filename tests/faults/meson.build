@@ -2,6 +2,7 @@
 fault_wrapped = '''
   malloc calloc aligned_alloc realloc free strdup strndup realpath tsearch newlocale freelocale
   iconv_open iconv_close fopen64 fdopen fmemopen open_memstream fclose pthread_create pthread_join
+  ss_warn
 
   XML_ParserCreate XML_ParserFree json_loads json_delete gzopen64 gzclose compress2 uncompress
   png_create_read_struct png_create_info_struct png_destroy_read_struct yaml_parser_initialize

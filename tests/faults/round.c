@@ -44,12 +44,18 @@ bool round_goes_on(void *user, double fraction)
     return !cancels || !inject_fails(FAULT_CANCEL, "the progress callback");
 }
 
-/* The one piece of work that is optional: a finished etch is not thrown away for its sake. */
-void round_hear_warning(void *user, const char *text)
+/* The one piece of work that is optional: a finished etch is not thrown away for its sake. The
+ * warning is heard here, since a fit drops those of its trials. */
+WRAPPER(void, ss_warn, surfsim_context *context, const char *format, ...)
 {
-    (void)user;
+    char text[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
     if (strstr(text, "loose pieces were not looked for"))
         has_excused = true;
+    real_ss_warn(context, "%s", text);
 }
 
 static void begin_try(void)
@@ -175,8 +181,7 @@ static void run_scenario(void)
     cancels = false;
     has_excused = false;
     GIVEN(surfsim_context_create(&(surfsim_context_params){.size = sizeof(surfsim_context_params),
-                                                           .progress = round_goes_on,
-                                                           .warning = round_hear_warning},
+                                                           .progress = round_goes_on},
                                  &ctx));
     GIVEN(surfsim_context_device(ctx, &device));
     plan->subject->run();

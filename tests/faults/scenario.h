@@ -43,9 +43,8 @@ void sweep_scenario(void **state);
 #define GIVEN(call) round_require(call, #call)
 /* From here on each report of progress is a point too, at which the call is cancelled. */
 void cancel_too(void);
-/* The callbacks of `ctx`, for a context of the scenario's own. */
+/* The progress callback of `ctx`, for a context of the scenario's own. */
 surfsim_progress_fn round_goes_on;
-surfsim_warning_fn round_hear_warning;
 /* For showing that a scenario gets to what it is meant to test. */
 #define EXPECT(condition) round_expect(condition, #condition)
 /* Has `destroy(object)` called at the end of the round, the latest object first. */

@@ -82,8 +82,7 @@ static bool goes_on(void *user, double fraction)
 /* A second try goes on from what the first one left in the folder. */
 static surfsim_status load(const char *path, const char *override, surfsim_recipe **out)
 {
-    const surfsim_context_params context = {sizeof context, NULL, goes_on, round_hear_warning,
-                                            NULL};
+    const surfsim_context_params context = {sizeof context, NULL, goes_on, NULL, NULL};
     surfsim_recipe_params params;
     surfsim_recipe_params_init(&params, sizeof params);
     params.context = &context;
