@@ -168,7 +168,7 @@ static void tectonic_recipe(void)
 
 static void dynearthsol_project(void)
 {
-    run_recipe("plate.cfg");
+    stop_and_resume("plate.cfg", "writing");
 }
 
 static void sweep_of_flows(void)

@@ -114,7 +114,7 @@ surfsim_status ssio_job_write(ssio_job *job, const char *name, ssio_result_fn *w
     *last_slash = '/';
     if (status == SURFSIM_OK)
         status = write(job->ctx, path, content);
-    if (status == SURFSIM_OK)
+    if (status == SURFSIM_OK && strcmp(name, SSIO_SUMMARY_NAME) != 0)
         ssio_json_text_once(&job->files, name);
     free(path);
     return status;

@@ -3,6 +3,7 @@
 #include "io/report.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <surfsim/tectonics.h>
 
 /* What is interpolated over a triangle. */
@@ -13,6 +14,10 @@ enum {
     STRAIN,
     TEMPERATURE,
     VALUE_COUNT
+};
+
+enum {
+    ITEMS_BETWEEN_REPORTS = 1 << 18
 };
 
 typedef struct vertex {
@@ -53,6 +58,18 @@ static surfsim_status clear(surfsim_context *ctx, ssio_sheet *sheet)
     for (size_t i = 0; i < count; i++)
         sheet->samples[i].nearness_m = -INFINITY;
     return SURFSIM_OK;
+}
+
+/* A cancel leaves the caller nothing to free. */
+static surfsim_status report(surfsim_context *ctx, size_t done, ssio_sheet *sheet)
+{
+    const surfsim_status status =
+        done % ITEMS_BETWEEN_REPORTS ? SURFSIM_OK : surfsim_context_progress(ctx, 1);
+    if (status != SURFSIM_OK) {
+        free(sheet->samples);
+        sheet->samples = NULL;
+    }
+    return status;
 }
 
 /* The pixels whose centres lie between the least and the most of three places. */
@@ -119,6 +136,7 @@ static surfsim_status paint_sides(surfsim_context *ctx, const ssio_solid *solid,
     static const int outward_faces[4][3] = {{1, 2, 3}, {0, 3, 2}, {0, 1, 3}, {0, 2, 1}};
     SSIO_TRY(clear(ctx, sheet));
     for (size_t face = 0; face < 4 * solid->element_count; face++) {
+        SSIO_TRY(report(ctx, face, sheet));
         uint32_t nodes[3], shared = sides;
         bool is_outer = true;
         for (int k = 0; k < 3; k++) {
@@ -162,6 +180,7 @@ surfsim_status ssio_paint_cut(surfsim_context *ctx, const ssio_solid *solid, dou
 {
     SSIO_TRY(clear(ctx, sheet));
     for (size_t element = 0; element < solid->element_count; element++) {
+        SSIO_TRY(report(ctx, element, sheet));
         vertex corner[4], strip[4];
         for (size_t k = 0; k < 4; k++)
             corner[k] = view_node(solid, &sheet->eye, solid->corners[4 * element + k]);

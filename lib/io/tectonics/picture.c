@@ -190,7 +190,7 @@ static surfsim_status draw_panel(surfsim_context *ctx, ssio_canvas *canvas, cons
     ssio_draw_panel(canvas, box, &sheet, shown->kind, &page->scales);
     free(sheet.samples);
     draw_furniture(canvas, page, shown);
-    return SURFSIM_OK;
+    return surfsim_context_progress(ctx, 1);
 }
 
 surfsim_status ssio_write_tectonic_picture(surfsim_context *ctx, const char *path,

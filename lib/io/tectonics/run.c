@@ -116,8 +116,10 @@ static surfsim_status keep_last_good_frame(ssio_tectonics_run *run)
     ssio_format(cause, sizeof cause, "%s", surfsim_context_message(job->ctx));
     ssio_checkpoint_discard(job);
     const bool is_new = run->frames[run->frame_count - 1].steps != run->info.time_steps;
+    job->holds_cancellation = true;
     if (is_new && ssio_add_frame(run) != SURFSIM_OK)
         ssio_warn(job->ctx, "%s", surfsim_context_message(job->ctx));
+    job->holds_cancellation = false;
     return ssio_fail(job->ctx, SURFSIM_ERR_DIVERGED,
                      "%s; the last good state, of step %llu, is %s/" SSIO_FRAME_NAME, cause,
                      (unsigned long long)run->frames[run->frame_count - 1].steps, job->folder,

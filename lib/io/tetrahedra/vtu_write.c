@@ -8,7 +8,8 @@
 
 enum {
     BLOCK_BYTES = 1 << 18,
-    HEADER_WORDS = 3 /* before the packed size of each block */
+    ENCODED_BYTES = 3 << 20, /* at a time; base64 takes them in threes */
+    HEADER_WORDS = 3         /* before the packed size of each block */
 };
 
 /* Makes the bytes of `count` numbers from number `first` on. */
@@ -62,6 +63,12 @@ static void put_base64(FILE *file, const unsigned char *bytes, size_t count)
     }
 }
 
+/* A frame is the end of the stage that led to it. */
+static surfsim_status report(const ssio_vtu_writer *out)
+{
+    return surfsim_context_progress(out->ctx, 1);
+}
+
 typedef struct packing {
     uint32_t *header;
     unsigned char *block, *packed;
@@ -91,10 +98,16 @@ static surfsim_status pack_and_put(const ssio_vtu_writer *out, encoding as, cons
             return ssio_fail(out->ctx, SURFSIM_ERR_MEMORY, "out of memory compressing a frame");
         work->header[HEADER_WORDS + i] = (uint32_t)size;
         packed_bytes += size;
+        SSIO_TRY(report(out));
     }
     put_base64(out->file, (const unsigned char *)work->header,
                (HEADER_WORDS + blocks) * sizeof *work->header);
-    put_base64(out->file, work->packed, packed_bytes);
+    for (size_t done = 0; done < packed_bytes; done += ENCODED_BYTES) {
+        const size_t left = packed_bytes - done;
+        put_base64(out->file, work->packed + done, left < ENCODED_BYTES ? left : ENCODED_BYTES);
+        if (left > ENCODED_BYTES)
+            SSIO_TRY(report(out));
+    }
     return SURFSIM_OK;
 }
 
