@@ -211,6 +211,8 @@ surfsim_status ssio_write_tectonic_results(const ssio_tectonics_run *run)
     surfsim_tectonics_totals totals = {.size = sizeof totals};
     SSIO_TRY(surfsim_tectonics_measure(run->tectonics, &totals));
     summarise(run, &totals);
+    if (run->job->results.out_of_memory)
+        return ssio_fail(run->job->ctx, SURFSIM_ERR_MEMORY, "out of memory for the summary");
     if (run->job->wants_figures_only)
         return SURFSIM_OK;
     SSIO_TRY(ssio_write_final_frame(run));
