@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import signal
 import unittest
 
@@ -23,10 +24,14 @@ class Kills(ToolCase):
         """Sends the signals that are left, until the run ends. Gives the steps that it went on
         from. A signal is used up only if the next run goes on from further than before."""
         steps, status, stop = [0], None, None
+        places = []
         while status != 0:
-            sent, stop = stop, stops.pop(0) if stops else None
+            # A run that has only its results to write would be killed at that for ever.
+            is_at_end = len(places) > 1 and places[-1] == places[-2]
+            sent, stop = stop, stops.pop(0) if stops and not is_at_end else None
             after_s = self.random.uniform(0, longest_s)
             status, messages = run(name, out, *options, stop=stop, after_s=after_s)
+            places += re.findall("resuming at .*", messages)[:1]
             if resumed_step(messages) > steps[-1]:
                 steps.append(resumed_step(messages))
             elif sent:
