@@ -81,7 +81,7 @@ def pages():
 
 
 def is_placeholder(word):
-    return "$" in word or bool(re.search(r"(^|=)[A-Z]{3,}(\.\w+)?\W*$", word))
+    return "$" in word or bool(re.search(r"(^|[=/])[A-Z]{3,}(\.\w+)?\W*$", word))
 
 
 def failure(command, **options):
