@@ -87,5 +87,5 @@ static void mask(void)
 int main(int argc, char **argv)
 {
     const cancel_case cases[] = {{"surfaces", surfaces}, {"volume", volume}, {"mask", mask}};
-    return run_cancel_cases(cases, SSIO_COUNT(cases), argc, argv);
+    return run_cancel_cases(cases, SS_COUNT(cases), argc, argv);
 }

@@ -55,15 +55,15 @@ surfsim_status ssio_bitmap_add_rectangles(ssio_pace *pace, const ssio_bitmap *ma
         for (run r = {0}; find_new_run(map, top, &r);) {
             size_t bottom = top + 1;
             for (; bottom < map->height && has_run(map, r, bottom); bottom++)
-                SSIO_TRY(ssio_pace_spend(pace, 1 + (r.end - r.begin) / BITS));
+                SS_TRY(ssio_pace_spend(pace, 1 + (r.end - r.begin) / BITS));
             const double x0 = origin_um[0] + (double)r.begin * pixel_um;
             const double x1 = origin_um[0] + (double)r.end * pixel_um;
             const double y0 = origin_um[1] + (double)(map->height - bottom) * pixel_um;
             const double y1 = origin_um[1] + (double)(map->height - top) * pixel_um;
             const double corners[] = {x0, y0, x1, y0, x1, y1, x0, y1};
-            SSIO_TRY(ssio_shapes_add(pace->ctx, out, corners, 4));
+            SS_TRY(ssio_shapes_add(pace->ctx, out, corners, 4));
         }
-        SSIO_TRY(ssio_pace_steps(pace, map->width));
+        SS_TRY(ssio_pace_steps(pace, map->width));
     }
     return SURFSIM_OK;
 }

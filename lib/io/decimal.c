@@ -23,7 +23,7 @@ static const char *scan_void(const char *text, double *value)
                                         "null",     "infinity",  "inf",  "1.#qnan", "1.#snan",
                                         "1.#ind",   "1.#inf",    "#n/a", "#div/0!", "#value!",
                                         "#num!",    "#ref!"};
-    for (size_t i = 0; i < SSIO_COUNT(voids); i++) {
+    for (size_t i = 0; i < SS_COUNT(voids); i++) {
         size_t at = 0;
         while (voids[i][at] && text[at] && (text[at] | ' ') == voids[i][at])
             at++;
@@ -57,7 +57,7 @@ static bool scale(uint64_t digits, long exponent, double *value)
     static const double tens[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                   1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                   1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-    const size_t size = (size_t)labs(exponent), most = SSIO_COUNT(tens) - 1;
+    const size_t size = (size_t)labs(exponent), most = SS_COUNT(tens) - 1;
     if (digits < UINT64_C(1) << DBL_MANT_DIG && size <= most) {
         *value = exponent < 0 ? (double)digits / tens[size] : (double)digits * tens[size];
         return true;

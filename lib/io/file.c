@@ -84,7 +84,7 @@ static surfsim_status sync_name(surfsim_context *ctx, const char *path)
 static surfsim_status fill_and_rename(surfsim_context *ctx, int file, const char *temporary,
                                       const writing *wanted)
 {
-    SSIO_TRY(write_and_close(ctx, fcntl(file, F_DUPFD_CLOEXEC, 0), wanted));
+    SS_TRY(write_and_close(ctx, fcntl(file, F_DUPFD_CLOEXEC, 0), wanted));
     if ((wanted->is_durable && !ssio_sync(file)) || rename(temporary, wanted->path) != 0)
         return ssio_fail_with_errno(ctx, SURFSIM_ERR_IO, "write", wanted->path);
     return wanted->is_durable ? sync_name(ctx, wanted->path) : SURFSIM_OK;
@@ -99,7 +99,7 @@ static surfsim_status write_file(surfsim_context *ctx, const writing *wanted)
         return write_and_close(ctx, open(path, O_WRONLY | O_CLOEXEC), wanted);
     const size_t capacity = strlen(path) + TEMPORARY_SUFFIX_BYTES;
     char *temporary;
-    SSIO_TRY(SSIO_ALLOC(ctx, temporary, capacity));
+    SS_TRY(SSIO_ALLOC(ctx, temporary, capacity));
     const int file = open_temporary(path, temporary, capacity);
     const surfsim_status status = file < 0
                                       ? ssio_fail_with_errno(ctx, SURFSIM_ERR_IO, "write", path)

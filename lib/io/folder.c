@@ -25,7 +25,7 @@ typedef bool visit_fn(int folder, const char *name, const struct stat *facts, co
 static bool is_folder_of_results(const char *name)
 {
     static const char *const names[] = {"frames", "passes", "series", "snapshots", "turntable"};
-    for (size_t i = 0; i < SSIO_COUNT(names); i++)
+    for (size_t i = 0; i < SS_COUNT(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;
     return false;

@@ -55,7 +55,7 @@ surfsim_status ssio_input_open(surfsim_context *ctx, const char *path, ssio_inpu
     for (int waits = 0; waits < WAITS_FOR_A_WRITER; waits++) {
         if (wait_briefly(input))
             return SURFSIM_OK;
-        SSIO_TRY(ssio_read_progress(ctx, 0, 1));
+        SS_TRY(ssio_read_progress(ctx, 0, 1));
     }
     input->may_lack_writer = true;
     return SURFSIM_OK;
@@ -83,7 +83,7 @@ surfsim_status ssio_input_read(ssio_input *input, void *data, size_t room, size_
             *count += (size_t)bytes;
             continue;
         }
-        SSIO_TRY(ssio_read_progress(input->ctx, 0, 1));
+        SS_TRY(ssio_read_progress(input->ctx, 0, 1));
         wait_briefly(input);
     }
     return SURFSIM_OK;
@@ -99,18 +99,18 @@ static surfsim_status read_to_end(ssio_input *input, size_t limit_bytes, bool mo
             capacity = capacity   ? 2 * capacity
                        : is_plain ? (size_t)input->bytes + 1
                                   : FIRST_READ_BYTES;
-            SSIO_TRY(SS_RESIZE(input->ctx, *data, capacity));
+            SS_TRY(SS_RESIZE(input->ctx, *data, capacity));
         }
         const size_t room = capacity - *size < PIECE_BYTES ? capacity - *size : PIECE_BYTES;
         size_t count;
-        SSIO_TRY(ssio_input_read(input, *data + *size, room, &count));
+        SS_TRY(ssio_input_read(input, *data + *size, room, &count));
         *size += count;
         if (count < room && *size <= limit_bytes) {
             (*data)[*size] = 0;
             return SURFSIM_OK;
         }
-        SSIO_TRY(ssio_read_progress(input->ctx, (double)*size,
-                                    moves_progress ? input->bytes : INFINITY));
+        SS_TRY(ssio_read_progress(input->ctx, (double)*size,
+                                  moves_progress ? input->bytes : INFINITY));
     }
     return ssio_fail(input->ctx, SURFSIM_ERR_ARGUMENT, "%s is larger than the limit of %.4g MiB",
                      input->path, (double)limit_bytes / (1 << 20));

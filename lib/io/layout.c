@@ -1,8 +1,8 @@
 #include "io/layout.h"
 
+#include "core/ascii.h"
 #include "core/params.h"
 #include "io/report.h"
-#include "io/words.h"
 
 #include <stdlib.h>
 
@@ -16,9 +16,9 @@ void surfsim_layout_params_init(surfsim_layout_params *params, size_t size)
 
 ssio_mask_format ssio_mask_format_of(const char *path)
 {
-    if (ssio_has_suffix(path, ".png"))
+    if (ss_ends_alike(path, ".png"))
         return SSIO_PNG_FILE;
-    return ssio_has_suffix(path, ".dxf") ? SSIO_DXF_FILE : SSIO_GDS_FILE;
+    return ss_ends_alike(path, ".dxf") ? SSIO_DXF_FILE : SSIO_GDS_FILE;
 }
 
 static surfsim_status read_shapes(surfsim_context *ctx, const char *path,
@@ -45,9 +45,9 @@ surfsim_status surfsim_layout_read(surfsim_context *ctx, const char *path,
     if (!ctx || !path || !out)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_layout_read was given NULL");
     surfsim_layout_params full = defaults;
-    SSIO_TRY(ss_params_read(ctx, &full, sizeof full, params));
+    SS_TRY(ss_params_read(ctx, &full, sizeof full, params));
     surfsim_layout *layout;
-    SSIO_TRY(SSIO_ALLOC(ctx, layout, 1));
+    SS_TRY(SSIO_ALLOC(ctx, layout, 1));
     const surfsim_status status = read_shapes(ctx, path, &full, &layout->shapes);
     if (status == SURFSIM_OK)
         *out = layout;

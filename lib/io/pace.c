@@ -53,8 +53,8 @@ static surfsim_status sort(const sorter *s, char *items, size_t count)
         return ssio_pace_spend(s->pace, SSIO_ITEM_STEPS * count);
     }
     char *right = items + count / 2 * s->item_bytes;
-    SSIO_TRY(sort(s, items, count / 2));
-    SSIO_TRY(sort(s, right, count - count / 2));
+    SS_TRY(sort(s, items, count / 2));
+    SS_TRY(sort(s, right, count - count / 2));
     return merge(s, items, right, items + count * s->item_bytes);
 }
 
@@ -65,7 +65,7 @@ surfsim_status ssio_pace_sort(ssio_pace *pace, void *items, size_t count, size_t
         return SURFSIM_OK;
     sorter s = {pace, item_bytes, compare, NULL};
     if (count > MOST_SORTED_AT_ONCE)
-        SSIO_TRY(SSIO_ALLOC(pace->ctx, s.spare, count / 2 * item_bytes));
+        SS_TRY(SSIO_ALLOC(pace->ctx, s.spare, count / 2 * item_bytes));
     const surfsim_status status = sort(&s, items, count);
     free(s.spare);
     return status;

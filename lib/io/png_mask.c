@@ -143,8 +143,8 @@ static surfsim_status read_pass(png_structp png, picture *p, bool interlaced, in
                 p->dark_count++;
             }
         if (step_x == 1)
-            SSIO_TRY(count_rectangles(p, y + 1));
-        SSIO_TRY(ssio_pace_steps(&p->pace, 1 + width / step_x));
+            SS_TRY(count_rectangles(p, y + 1));
+        SS_TRY(ssio_pace_steps(&p->pace, 1 + width / step_x));
     }
     p->row_limit = 0;
     return SURFSIM_OK;
@@ -167,13 +167,13 @@ static surfsim_status read_pixels(png_structp png, png_infop info, picture *p)
                          p->path, width, height, MOST_PIXELS, PNG_USER_WIDTH_MAX);
     choose_row_format(png, info, p);
     p->map = (ssio_bitmap){.width = width, .height = height};
-    SSIO_TRY(SSIO_ALLOC(p->ctx, p->row, 4 * (size_t)width));
-    SSIO_TRY(SSIO_ALLOC(p->ctx, p->map.dark, pixels / SSIO_BITMAP_WORD_BITS + 1));
+    SS_TRY(SSIO_ALLOC(p->ctx, p->row, 4 * (size_t)width));
+    SS_TRY(SSIO_ALLOC(p->ctx, p->map.dark, pixels / SSIO_BITMAP_WORD_BITS + 1));
     ssio_pace_stage(&p->pace, 0.8, pixels);
     const bool interlaced = png_get_interlace_type(png, info) != PNG_INTERLACE_NONE;
     for (int pass = 0; pass < (interlaced ? PNG_INTERLACE_ADAM7_PASSES : 1); pass++)
-        SSIO_TRY(read_pass(png, p, interlaced, pass));
-    SSIO_TRY(count_rectangles(p, height));
+        SS_TRY(read_pass(png, p, interlaced, pass));
+    SS_TRY(count_rectangles(p, height));
     png_read_end(png, NULL);
     return SURFSIM_OK;
 }
@@ -187,7 +187,7 @@ static surfsim_status read_pixels_guarded(png_structp png, png_infop info, pictu
 
 static surfsim_status decode(picture *p)
 {
-    SSIO_TRY(ssio_read_file(p->ctx, p->path, MOST_FILE_BYTES, &p->data, &p->size));
+    SS_TRY(ssio_read_file(p->ctx, p->path, MOST_FILE_BYTES, &p->data, &p->size));
     if (p->size < 8 || png_sig_cmp(p->data, 0, 8) != 0)
         return ssio_fail(p->ctx, SURFSIM_ERR_ARGUMENT, "%s, byte 0: not a PNG file", p->path);
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, p, on_error, on_warning);
@@ -209,7 +209,7 @@ static surfsim_status read_mask(picture *p, ssio_shapes *out)
         return ssio_fail(p->ctx, SURFSIM_ERR_ARGUMENT,
                          "%s: the origin is (%g, %g); it must be finite", p->path, p->origin_um[0],
                          p->origin_um[1]);
-    SSIO_TRY(decode(p));
+    SS_TRY(decode(p));
     if (p->dark_count == 0)
         return ssio_fail(p->ctx, SURFSIM_ERR_ARGUMENT,
                          "%s has no dark pixels; draw the shapes in black on white", p->path);
@@ -218,7 +218,7 @@ static surfsim_status read_mask(picture *p, ssio_shapes *out)
         ssio_warn(p->ctx, "%s has only dark pixels, so it is one shape; draw in black on white",
                   p->path);
     ssio_pace_stage(&p->pace, 1, pixels);
-    SSIO_TRY(ssio_bitmap_add_rectangles(&p->pace, &p->map, p->pixel_um, p->origin_um, out));
+    SS_TRY(ssio_bitmap_add_rectangles(&p->pace, &p->map, p->pixel_um, p->origin_um, out));
     for (int axis = 0; axis < 2; axis++) {
         out->extent_um[axis] = p->origin_um[axis];
         out->extent_um[axis + 2] =

@@ -6,9 +6,6 @@
 
 #include <stdarg.h>
 
-#define SSIO_TRY SS_TRY
-#define SSIO_COUNT SS_COUNT
-
 enum {
     SSIO_MESSAGE_BYTES = 2048
 };

@@ -7,9 +7,9 @@
 surfsim_status ssio_shapes_add(surfsim_context *ctx, ssio_shapes *shapes, const double *xy_um,
                                size_t vertex_count)
 {
-    SSIO_TRY(SS_RESERVE(ctx, shapes->vertex_counts, shapes->capacity, shapes->count + 1));
-    SSIO_TRY(ss_reserve(ctx, &shapes->xy_um, &shapes->vertex_capacity,
-                        shapes->vertex_count + vertex_count, sizeof(double[2])));
+    SS_TRY(SS_RESERVE(ctx, shapes->vertex_counts, shapes->capacity, shapes->count + 1));
+    SS_TRY(ss_reserve(ctx, &shapes->xy_um, &shapes->vertex_capacity,
+                      shapes->vertex_count + vertex_count, sizeof(double[2])));
     for (size_t v = 0; v < vertex_count; v++, shapes->vertex_count++)
         for (size_t axis = 0; axis < 2; axis++) {
             const double value_um = xy_um[2 * v + axis];

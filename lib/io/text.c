@@ -64,7 +64,7 @@ static surfsim_status normalise(surfsim_context *ctx, char *text, size_t size)
         else if (source[0] != '\r' && !is_dos_end_mark)
             *text++ = *source;
         if (done % PIECE_BYTES == 0)
-            SSIO_TRY(ssio_read_progress(ctx, (double)(source - start), (double)size));
+            SS_TRY(ssio_read_progress(ctx, (double)(source - start), (double)size));
     }
     *text = '\0';
     return SURFSIM_OK;
@@ -76,7 +76,7 @@ surfsim_status ssio_read_text(surfsim_context *ctx, const char *path, size_t lim
     unsigned char *data;
     size_t size;
     *text = NULL;
-    SSIO_TRY(ssio_input_read_whole(ctx, path, limit_bytes, &data, &size));
+    SS_TRY(ssio_input_read_whole(ctx, path, limit_bytes, &data, &size));
     char *decoded = ssio_alloc(ctx, size + 1, UTF8_GROWTH);
     surfsim_status status =
         decoded ? decode(ctx, guess_encoding(data, size), data, size, decoded) : SURFSIM_ERR_MEMORY;

@@ -1,5 +1,6 @@
 #include "io/words.h"
 
+#include "core/ascii.h"
 #include "io/report.h"
 
 #include <string.h>

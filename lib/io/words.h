@@ -2,8 +2,6 @@
 #ifndef SSIO_WORDS_H
 #define SSIO_WORDS_H
 
-#include "core/ascii.h"
-
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -21,10 +19,6 @@ void ssio_suggestion_text(const ssio_suggestion *suggestion, char *text, size_t 
 
 /* Appends a name in quotes to a list with commas. One that does not fit whole is left out. */
 void ssio_list_quoted(char *list, size_t capacity, const char *name);
-
-#define ssio_same_word ss_alike
-#define ssio_has_prefix ss_starts_alike
-#define ssio_has_suffix ss_ends_alike
 
 /* `list` has a blank before and after each of its words. Case is ignored. */
 bool ssio_is_listed(const char *list, const char *word);

@@ -41,7 +41,7 @@ static void assert_holds(const char *path, const char *bytes, size_t size)
 static void each_simulator_comes_back_with_its_notes(void **unused)
 {
     (void)unused;
-    for (size_t kind = 0; kind < SSIO_COUNT(KINDS); kind++) {
+    for (size_t kind = 0; kind < SS_COUNT(KINDS); kind++) {
         surfsim_checkpoint first = read_state(KINDS[kind]);
         assert_true(kind < 2 ? !!first.wafer : kind == 2 ? !!first.lava : !!first.tectonics);
         first.notes = "step 7";
@@ -87,7 +87,7 @@ static void every_cut_and_every_altered_byte_is_refused(void **unused)
 {
     (void)unused;
     uint64_t seed = 1;
-    for (size_t kind = 0; kind < SSIO_COUNT(KINDS); kind++) {
+    for (size_t kind = 0; kind < SS_COUNT(KINDS); kind++) {
         const size_t stride = getenv("THOROUGH") || kind == 2 ? 1 : 97;
         size_t size;
         char *bytes = read_whole(KINDS[kind], &size);
@@ -164,7 +164,7 @@ static void only_the_temporaries_of_dead_writers_are_cleared(void **unused)
     (void)unused;
     const char *const kept[] = {"own.bin.7-1.part", "own.bin.part", "own.bin.x-0.part",
                                 "other.bin.7-0.part"};
-    for (size_t i = 0; i < SSIO_COUNT(kept); i++)
+    for (size_t i = 0; i < SS_COUNT(kept); i++)
         scratch_text(kept[i], "x");
     scratch_text("own.bin.7-0.part", "x");
     const int living = open(kept[0], O_WRONLY);
@@ -172,7 +172,7 @@ static void only_the_temporaries_of_dead_writers_are_cleared(void **unused)
     const surfsim_checkpoint state = read_state(LAVA);
     assert_ok(surfsim_checkpoint_write(ctx, "own.bin", &state));
     assert_int_equal(scratch_count("own.bin.7-0.part"), 0);
-    assert_int_equal(scratch_count(".part"), SSIO_COUNT(kept));
+    assert_int_equal(scratch_count(".part"), SS_COUNT(kept));
     close(living);
     destroy(&state);
 }

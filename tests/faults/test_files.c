@@ -43,7 +43,7 @@ static void dxf_masks(void)
                                  SEEDS "dxf/hatch.dxf",   SEEDS "dxf/holes.dxf",
                                  SEEDS "dxf/klayout.dxf", SEEDS "dxf/lines.dxf",
                                  SEEDS "dxf/splines.dxf", SEEDS "dxf/strokes.dxf"};
-    for (size_t n = 0; n < SSIO_COUNT(names); n++)
+    for (size_t n = 0; n < SS_COUNT(names); n++)
         read_mask(names[n], -1, NULL);
     read_mask(SEEDS "dxf/blocks.dxf", -1, "top");
 }
@@ -67,7 +67,7 @@ static void meshes_are_read(void)
                                  SEEDS "stl/binary.stl",    SEEDS "stl/text.stl",
                                  SEEDS "obj/faces.obj",     SEEDS "obj/cloud.obj",
                                  SEEDS "points/header.xyz", SEEDS "points/utf16.xyz"};
-    for (size_t n = 0; n < SSIO_COUNT(names); n++)
+    for (size_t n = 0; n < SS_COUNT(names); n++)
         read_mesh(in_source(names[n]));
 }
 
@@ -100,7 +100,7 @@ static void tetrahedra_are_read(void)
     const char *const names[] = {FRAMES "ascii.vtu",       FRAMES "inline_zlib.vtu",
                                  FRAMES "raw_lz4.vtu",     FRAMES "raw_lzma.vtu",
                                  SEEDS "gmsh/text_22.msh", SEEDS "gmsh/binary_41.msh"};
-    for (size_t n = 0; n < SSIO_COUNT(names); n++)
+    for (size_t n = 0; n < SS_COUNT(names); n++)
         CALL(read_tetrahedra(in_source(names[n])));
     CALL(read_tetrahedra("one.node"));
 }

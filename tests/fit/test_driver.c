@@ -16,13 +16,13 @@ static const double true_length_um = 2.5, true_power = 0.7;
 static surfsim_status read_curve(ssio_job *job, const ssio_node *root, void **plan)
 {
     double *numbers;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, numbers, 2));
+    SS_TRY(SSIO_ALLOC(job->ctx, numbers, 2));
     *plan = numbers;
     const ssio_node *length = ssio_node_find(root, "length"), *given;
     const ssio_node *power = ssio_node_find(root, "power"), *end = ssio_node_find(length, "to");
-    SSIO_TRY(ssio_read_one_of(job->ctx, root, (const char *const[]){"file", "none", NULL}, &given));
-    SSIO_TRY(ssio_read_field(job->ctx, end ? end : length,
-                             &(ssio_field){"length", numbers, .quantity = SSIO_LENGTH_UM}));
+    SS_TRY(ssio_read_one_of(job->ctx, root, (const char *const[]){"file", "none", NULL}, &given));
+    SS_TRY(ssio_read_field(job->ctx, end ? end : length,
+                           &(ssio_field){"length", numbers, .quantity = SSIO_LENGTH_UM}));
     return power ? ssio_read_field(job->ctx, power, &(ssio_field){"power", .number = numbers + 1})
                  : SURFSIM_OK;
 }
@@ -75,7 +75,7 @@ static surfsim_status compare(ssio_job *job, const void *plan, void *data, const
 {
     (void)out;
     double again[ROWS];
-    SSIO_TRY(find_residuals(job, plan, data, false, again));
+    SS_TRY(find_residuals(job, plan, data, false, again));
     assert_memory_equal(again, residuals, sizeof again);
     return SURFSIM_OK;
 }
@@ -195,7 +195,7 @@ static void the_written_recipe_keeps_text_and_finds_its_files(void **state)
                                           {".", "in/m #1.gds"},
                                           {"in/a/b", "../../m #1.gds"},
                                           {"inner/", "../in/m #1.gds"}};
-    for (size_t i = 0; i < SSIO_COUNT(ways); i++) {
+    for (size_t i = 0; i < SS_COUNT(ways); i++) {
         assert_ok(fit(recipe, NULL, NULL, ways[i][0]));
         assert_string_equal(text_at("file"), ways[i][1]);
     }
@@ -222,7 +222,7 @@ static void bad_requests_are_named(void **state)
         {"power=3..4", NULL, "between 0 and 2"},
         {"length.to", "length", "already varied as length.to"},
     };
-    for (size_t i = 0; i < SSIO_COUNT(cases); i++)
+    for (size_t i = 0; i < SS_COUNT(cases); i++)
         assert_fails(fit("{length: {from: 1, to: 2}, zero: 0, file: a}", NULL,
                          (const char *[]){cases[i][0], cases[i][1], NULL}, "in"),
                      SURFSIM_ERR_ARGUMENT, cases[i][2]);

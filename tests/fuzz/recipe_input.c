@@ -52,7 +52,7 @@ char *fuzz_cut(char *text, const char *mark)
 static void write_companions(void)
 {
     static bool are_written;
-    for (size_t i = 0; !are_written && i < SSIO_COUNT(companions); i++)
+    for (size_t i = 0; !are_written && i < SS_COUNT(companions); i++)
         fuzz_file(companions[i][0], companions[i][1], strlen(companions[i][1]));
     are_written = true;
 }
@@ -78,8 +78,7 @@ static surfsim_status read_unknowns(ssio_job *job, ssio_model model, const ssio_
 {
     const char *requests[SSIO_MAX_UNKNOWNS + 1];
     surfsim_fit_params params = {.size = sizeof params, .vary = requests};
-    for (; lines && *lines && params.vary_count < SSIO_COUNT(requests);
-         lines = fuzz_cut(lines, "\n"))
+    for (; lines && *lines && params.vary_count < SS_COUNT(requests); lines = fuzz_cut(lines, "\n"))
         requests[params.vary_count++] = lines;
     char *depths = ssio_path_beside(job->ctx, job->path, "depths.csv");
     ssio_fit_model fit = model.fit ? *model.fit : (ssio_fit_model){0};
@@ -96,7 +95,7 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root, char *vari
     static const ssio_model *const models[] = {&ssio_wafer_model, &ssio_lava_model,
                                                &ssio_hazard_model, &ssio_tectonics_model};
     const ssio_node *name = ssio_node_find(root, "model");
-    for (size_t i = 0; name && name->text && i < SSIO_COUNT(models); i++) {
+    for (size_t i = 0; name && name->text && i < SS_COUNT(models); i++) {
         if (strcmp(name->text, models[i]->name) != 0 || !stays_in_folder(root))
             continue;
         void *plan = NULL;

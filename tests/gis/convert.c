@@ -3,16 +3,16 @@
  * convert TERRAIN OUT.tif                  the terrain as it was read
  * convert TERRAIN OUT.geojson              the outline of its cells above 0
  * convert TERRAIN OUT.tif SHAPES.geojson   the cells in the polygons; it prints all the points */
+#include "core/ascii.h"
 #include "io/gis/geojson.h"
 #include "io/report.h"
-#include "io/words.h"
 
 #include <stdio.h>
 
 static surfsim_status fill_shapes(surfsim_context *ctx, const char *path, ssio_raster *raster)
 {
     ssio_features features;
-    SSIO_TRY(ssio_geojson_read(ctx, path, raster, &features));
+    SS_TRY(ssio_geojson_read(ctx, path, raster, &features));
     for (size_t i = 0; i < features.count; i++)
         for (size_t k = 0; k < 2 * features.items[i].point_count; k++)
             printf("%.17g\n", features.items[i].xy_m[k]);
@@ -26,11 +26,11 @@ static surfsim_status fill_shapes(surfsim_context *ctx, const char *path, ssio_r
 
 static surfsim_status convert(surfsim_context *ctx, char **paths, ssio_raster *raster)
 {
-    SSIO_TRY(ssio_raster_read(ctx, paths[0], SSIO_RASTER_TERRAIN, raster));
+    SS_TRY(ssio_raster_read(ctx, paths[0], SSIO_RASTER_TERRAIN, raster));
     if (paths[2])
-        SSIO_TRY(fill_shapes(ctx, paths[2], raster));
+        SS_TRY(fill_shapes(ctx, paths[2], raster));
     const ssio_layer layer = {raster->values, SURFSIM_FLOAT64};
-    return ssio_has_suffix(paths[1], ".tif")
+    return ss_ends_alike(paths[1], ".tif")
                ? ssio_raster_write(ctx, paths[1], raster, layer)
                : ssio_geojson_write_outline(ctx, paths[1], raster, layer);
 }

@@ -54,7 +54,7 @@ static void every_spelling_gives_one_grid(void **state)
     };
     for (int pass = 0; pass < 2; pass++) {
         assert_non_null(setlocale(LC_ALL, pass == 0 ? "de_DE.UTF-8" : "C"));
-        for (size_t i = 0; i < SSIO_COUNT(texts); i++)
+        for (size_t i = 0; i < SS_COUNT(texts); i++)
             assert_is_the_grid(scratch_text("grid.txt", texts[i]));
     }
     char wide[256] = "\xFF\xFE";
@@ -104,7 +104,7 @@ static void mistakes_are_named(void **state)
         {"ncols 1e9\nnrows 1e9\n" PLACE CELLS, "too small to hold"},
         {SIZE PLACE "nan nan nan nan nan nan", "every cell is NODATA"},
     };
-    for (size_t i = 0; i < SSIO_COUNT(cases); i++)
+    for (size_t i = 0; i < SS_COUNT(cases); i++)
         assert_fails(read_as(scratch_text("bad.asc", cases[i][0]), SSIO_RASTER_TERRAIN),
                      SURFSIM_ERR_ARGUMENT, cases[i][1]);
     assert_fails(read_as("absent.asc", SSIO_RASTER_TERRAIN), SURFSIM_ERR_ARGUMENT, "No such file");
@@ -171,7 +171,7 @@ static void grids_must_match(void **state)
                                       {NULL, 30, 20, {1010, 2000}, 10},
                                       {NULL, 30, 20, {1000, 1990}, 10},
                                       {NULL, 30, 20, {1000, 2000}, 10.1}};
-    for (size_t i = 0; i < SSIO_COUNT(others); i++)
+    for (size_t i = 0; i < SS_COUNT(others); i++)
         assert_fails(
             ssio_raster_check_grid(ctx, "a b.tif", &(ssio_raster){.grid = others[i]}, &terrain),
             SURFSIM_ERR_ARGUMENT, "gdalwarp -te 1000 2000 1300 2200 -ts 30 20 'a b.tif'");

@@ -77,7 +77,7 @@ static void the_numbers_and_the_name_decide_the_system(void **state)
                  {POINT(CRS("EPSG:32633"), "15, 37.7"), &etna, 15},
                  {POINT(DEGREES, "15, 37.7"), &local, 15},
                  {POINT(CRS("EPSG:32633"), "500123, 4176000"), &local, 500123}};
-    for (size_t i = 0; i < SSIO_COUNT(cases); i++) {
+    for (size_t i = 0; i < SS_COUNT(cases); i++) {
         ssio_features features;
         assert_ok(parse(cases[i].text, cases[i].terrain, &features));
         assert_near(features.items[0].xy_m[0], cases[i].x_m, 1e-6);
@@ -101,7 +101,7 @@ static void mistakes_are_named(void **state)
          "ogr2ogr -t_srs EPSG:32633 projected.geojson shapes.geojson"},
     };
     ssio_features features;
-    for (size_t i = 0; i < SSIO_COUNT(cases); i++) {
+    for (size_t i = 0; i < SS_COUNT(cases); i++) {
         assert_fails(parse(cases[i][0], &etna, &features), SURFSIM_ERR_ARGUMENT, cases[i][1]);
         assert_null(features.items);
     }

@@ -49,7 +49,7 @@ static void classes_are_round_and_reach_the_greatest_value(void **state)
                  {SSIO_MAP_PROBABILITY, 10, 0.25, 1 + 1e-12, 0.1, 1},
                  {SSIO_MAP_PROBABILITY, 7, 0.004, 0.3, 0.005, 0.5},
                  {SSIO_MAP_PROBABILITY, 6, 1e-200, 1, 1e-5, 1}};
-    for (size_t i = 0; i < SSIO_COUNT(cases); i++) {
+    for (size_t i = 0; i < SS_COUNT(cases); i++) {
         const ssio_classes classes = classes_of(cases[i].scale, cases[i].least, cases[i].most);
         assert_int_equal(classes.count, cases[i].count);
         assert_near(classes.tops[0], cases[i].first_top, 1e-12);

@@ -58,7 +58,7 @@ static void only_finite_decimal_numbers_parse(void **state)
     assert_near(value, -150, 0);
     assert_string_equal(end, "min");
     const char *const bad[] = {"", " 1", "1 ", "nan", "-inf", "0x10", "1e999", ".", "1,5"};
-    for (size_t i = 0; i < SSIO_COUNT(bad); i++)
+    for (size_t i = 0; i < SS_COUNT(bad); i++)
         assert_false(ssio_parse_number(bad[i], NULL, &value));
 }
 

@@ -138,7 +138,7 @@ static void units_convert(void **state)
     assert_near(quantity("48 um/h", SSIO_RATE_UM_PER_MIN), 0.8, 1e-15);
     assert_near(quantity("10 nm/s", SSIO_RATE_UM_PER_MIN), 0.6, 1e-15);
     const char *const bad_times[] = {"30", "30 m", "1 h 30 min", "1:30", ".nan", "1e308 h", "s"};
-    for (size_t i = 0; i < SSIO_COUNT(bad_times); i++)
+    for (size_t i = 0; i < SS_COUNT(bad_times); i++)
         assert_true(isnan(quantity(bad_times[i], SSIO_TIME_S)));
     assert_true(isnan(quantity("5 s", SSIO_LENGTH_UM)));
     assert_true(isnan(quantity("5 um/", SSIO_RATE_UM_PER_MIN)));
@@ -148,7 +148,7 @@ static const char *nearest(const char *given)
 {
     const char *const words[] = {"time", "temperature", "thickness", "side", "wet_etch"};
     ssio_suggestion suggestion = {.given = given};
-    for (size_t i = 0; i < SSIO_COUNT(words); i++)
+    for (size_t i = 0; i < SS_COUNT(words); i++)
         ssio_suggestion_offer(&suggestion, words[i]);
     return suggestion.nearest ? suggestion.nearest : "none";
 }

@@ -23,7 +23,7 @@ static void every_spelling_gives_one_table(void **state)
         "date,rate\n7/12/2006 12:30 AM,1.5\n7/13/2006 12:30 pm,2\n",
         "date;rate\n04.07.2006;1,5\n05.07.2006 12:00;2\n",
         "date,rate\n30-Sep-2006,1.5\n1 October 2006 12:00,2\n"};
-    for (size_t i = 0; i < SSIO_COUNT(texts); i++) {
+    for (size_t i = 0; i < SS_COUNT(texts); i++) {
         ssio_lava_rates rates;
         assert_ok(parse(texts[i], &rates));
         assert_int_equal(rates.count, 2);
@@ -49,7 +49,7 @@ static void mistakes_are_named(void **state)
         {"date,rate\n04/07/2006,1\n05/07/2006,2\n", ":2: the dates do not show whether 04/07/2006"},
         {"date,rate\n2006-02-28,1\n2006-02-29,2\n", ":3: the time is \"2006-02-29\""},
         {"date,rate\n2006-07-14 13:00 PM,1\n2006-07-15,2\n", ":2: the time is"}};
-    for (size_t i = 0; i < SSIO_COUNT(cases); i++) {
+    for (size_t i = 0; i < SS_COUNT(cases); i++) {
         ssio_lava_rates rates;
         assert_int_equal(parse(cases[i][0], &rates), SURFSIM_ERR_ARGUMENT);
         assert_contains(surfsim_context_message(ctx), cases[i][1]);

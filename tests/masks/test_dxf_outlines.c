@@ -233,7 +233,7 @@ static void gaps_from_rounding_are_closed_and_others_named(void **state)
 {
     (void)state;
     const double sizes_um[] = {10, 1000, 1e5}, widest_um[] = {0.01, 0.1, 1};
-    for (size_t n = 0; n < SSIO_COUNT(sizes_um); n++) {
+    for (size_t n = 0; n < SS_COUNT(sizes_um); n++) {
         put_triangle(sizes_um[n], 0.9 * widest_um[n]);
         assert_ok(dxf_finish());
         assert_row("###");

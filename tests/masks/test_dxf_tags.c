@@ -34,7 +34,7 @@ static void line_ends_padding_and_comments_change_nothing(void **state)
          "+2.5E+00\t\r\n1001\r\nAPP\r\n1040\r\n"
          "9\r\n  0\r\nENDSEC\r\n\r\n\x1A"),
     };
-    for (size_t n = 0; n < SSIO_COUNT(files); n++)
+    for (size_t n = 0; n < SS_COUNT(files); n++)
         assert_reads_disc(files[n], strlen(files[n]));
     unsigned char utf16[256] = {0xFF, 0xFE};
     for (size_t n = 0; files[0][n]; n++)
@@ -49,7 +49,7 @@ static void the_header_gives_the_unit_unless_the_caller_does(void **state)
         int code;
         double um;
     } units[] = {{1, 25400}, {4, 1e3}, {5, 1e4}, {9, 25.4}, {12, 1e-3}, {13, 1}, {0, 1}};
-    for (size_t n = 0; n < SSIO_COUNT(units); n++)
+    for (size_t n = 0; n < SS_COUNT(units); n++)
         for (int given_um = 0; given_um <= 7; given_um += 7) {
             dxf_put("0 SECTION 2 HEADER 9 $INSUNITS 70 %d 0 ENDSEC " DXF_ENTITIES(DISC),
                     units[n].code);
@@ -68,7 +68,7 @@ static void names_in_code_pages_and_escapes_are_matched(void **state)
                                     {"ansi_932", "\x95\x5C", "表"},
                                     {"dos850", "\x8Etzen", "Ätzen"},
                                     {"unknown", "\\U+8868\\U+00b5\\U+0041", "表µA"}};
-    for (size_t n = 0; n < SSIO_COUNT(cases); n++) {
+    for (size_t n = 0; n < SS_COUNT(cases); n++) {
         dxf_put("0 SECTION 2 HEADER 9 $DWGCODEPAGE 3 %s 0 ENDSEC " DXF_ENTITIES(
                     DISC "8 %s 0 CIRCLE 40 2"),
                 cases[n][0], cases[n][1]);
@@ -141,7 +141,7 @@ static void bad_files_are_refused_with_the_cause(void **state)
              DXF_ENTITIES("0 INSERT 2 A"),
          "block \"A\", which contains itself"},
     };
-    for (size_t n = 0; n < SSIO_COUNT(cases); n++) {
+    for (size_t n = 0; n < SS_COUNT(cases); n++) {
         dxf_put("%s", cases[n][0]);
         assert_fails(dxf_read((ssio_dxf_choice){0}), SURFSIM_ERR_ARGUMENT, cases[n][1]);
     }

@@ -49,7 +49,7 @@ static void klayout_files_give_its_layout_in_every_polygon_mode(void **state)
     const char *const files[] = {"klayout_polyline.dxf", "klayout_lwpolyline.dxf",
                                  "klayout_solid.dxf", "klayout_hatch.dxf", "klayout_line.dxf"};
     const double its_grid_um = 0.002;
-    for (size_t n = 0; n < SSIO_COUNT(files); n++)
+    for (size_t n = 0; n < SS_COUNT(files); n++)
         for (int layer = 1; layer <= 6; layer++)
             compare_layer(files[n], "klayout.txt", layer, "D0",
                           layer == 2 ? CURVES_UM : its_grid_um);
@@ -60,7 +60,7 @@ static void a_layer_is_named_in_utf8_whatever_the_code_page(void **state)
 {
     (void)state;
     const char *const files[] = {"ezdxf_r12.dxf", "ezdxf_r12_binary.dxf"};
-    for (size_t n = 0; n < SSIO_COUNT(files); n++) {
+    for (size_t n = 0; n < SS_COUNT(files); n++) {
         surfsim_layout_params params;
         surfsim_layout_params_init(&params, sizeof params);
         surfsim_layout *layout;
@@ -81,7 +81,7 @@ static void a_file_cut_before_its_entities_end_is_refused(void **state)
 {
     (void)state;
     const char *const files[] = {"ezdxf_r12.dxf", "ezdxf_r12_binary.dxf"};
-    for (size_t n = 0; n < SSIO_COUNT(files); n++) {
+    for (size_t n = 0; n < SS_COUNT(files); n++) {
         unsigned char *data;
         size_t size;
         assert_ok(ssio_read_file(ctx, fixture_path(files[n]), 1 << 20, &data, &size));

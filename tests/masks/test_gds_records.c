@@ -147,7 +147,7 @@ static void any_database_unit_gives_micrometres(void **state)
 {
     (void)state;
     const double units_m[] = {1e-12, 2.5e-10, 1e-9, 1e-6, 2.54e-5, 1e-3};
-    for (size_t n = 0; n < SSIO_COUNT(units_m); n++) {
+    for (size_t n = 0; n < SS_COUNT(units_m); n++) {
         begin_file(units_m[n]);
         put_box(1);
         assert_extent(0, 0, 2e6 * units_m[n], 1e6 * units_m[n]);
@@ -169,7 +169,7 @@ static void absolute_flags_override_the_parent(void **state)
         {GDS_ABSOLUTE_ANGLE, {10, 30, 16, 42}},
         {GDS_ABSOLUTE_ANGLE | GDS_ABSOLUTE_MAGNIFICATION | GDS_MIRRORED, {8, 30, 10, 34}},
     };
-    for (size_t n = 0; n < SSIO_COUNT(cases); n++) {
+    for (size_t n = 0; n < SS_COUNT(cases); n++) {
         begin_file(1e-6);
         put_reference("PARENT", GDS_MIRRORED, 3, 90);
         next_cell("PARENT");
@@ -338,7 +338,7 @@ static void other_formats_are_recognised(void **state)
                               {"%SEMI-OASIS\r\n", "it is OASIS"},
                               {"version https://git-lfs", "git lfs pull"},
                               {"HEADER 600", "byte 0: not a GDSII file"}};
-    for (size_t n = 0; n < SSIO_COUNT(cases); n++) {
+    for (size_t n = 0; n < SS_COUNT(cases); n++) {
         write_scratch(cases[n][0], strlen(cases[n][0]));
         assert_fails(ssio_read_gds(ctx, scratch_path, &(ssio_gds_choice){1, 0, NULL}, &shapes_read),
                      SURFSIM_ERR_ARGUMENT, cases[n][1]);

@@ -73,7 +73,7 @@ static void make_binary_ply(bool is_big_endian, const char *line_end)
                                  "end_header"};
     made.size = 0;
     made.is_big_endian = is_big_endian;
-    for (size_t i = 0; i < SSIO_COUNT(lines); i++) {
+    for (size_t i = 0; i < SS_COUNT(lines); i++) {
         put_text(lines[i]);
         put_text(line_end);
     }
@@ -127,7 +127,7 @@ static void binary_ply_in_either_order_may_start_with_a_line_feed(void **state)
 {
     (void)state;
     static const char *const line_ends[] = {"\n", "\r\n", "\r", " \n"};
-    for (size_t form = 0; form < 2 * SSIO_COUNT(line_ends); form++) {
+    for (size_t form = 0; form < 2 * SS_COUNT(line_ends); form++) {
         make_binary_ply(form % 2, line_ends[form / 2]);
         assert_ok(read_bytes("a.ply", made.data, made.size));
         assert_tetrahedron();
@@ -173,7 +173,7 @@ static const char *const text_files[][2] = {
 static void text_files_give_the_same_solid(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < SSIO_COUNT(text_files); i++) {
+    for (size_t i = 0; i < SS_COUNT(text_files); i++) {
         assert_ok(read_text(text_files[i][0], text_files[i][1]));
         assert_tetrahedron();
         assert_null(got.normals);
@@ -262,7 +262,7 @@ static void bad_files_name_the_line_and_the_cause(void **state)
         {"a.obj", "v 0 0 0\nf -1 -2 1\n", "a.obj:2: the corner -2 counts back"},
         {"a.obj", "v 0 0 0\nsurf 0 1 0 1 1\n", "NURBS"},
     };
-    for (size_t i = 0; i < SSIO_COUNT(cases); i++)
+    for (size_t i = 0; i < SS_COUNT(cases); i++)
         assert_fails(read_text(cases[i][0], cases[i][1]), SURFSIM_ERR_ARGUMENT, cases[i][2]);
     make_binary_stl(UINT32_MAX);
     assert_fails(read_bytes("a.stl", made.data, made.size), SURFSIM_ERR_ARGUMENT,
@@ -286,7 +286,7 @@ static void damaged_files_are_read_or_refused_as_bad_input(void **state)
     static const char likely[] = "0199 \n\r\t-.,;/\\#\"e\xFF";
     uint64_t seed = 3;
     for (size_t trial = 0; trial < 3500; trial++) {
-        const size_t kind = trial % (SSIO_COUNT(text_files) + 3);
+        const size_t kind = trial % (SS_COUNT(text_files) + 3);
         made.size = 0;
         if (kind < 2)
             kind ? make_binary_stl(4) : make_binary_ply(trial % 2, "\n");
@@ -329,7 +329,7 @@ static void written_files_come_back(void **state)
     free(data);
 
     static const char *const bad_names[] = {"two words", "", "Red", "ny", NULL};
-    for (size_t i = 0; i < SSIO_COUNT(bad_names); i++) {
+    for (size_t i = 0; i < SS_COUNT(bad_names); i++) {
         params.values = (surfsim_vertex_values[]){values[0], values[1], {bad_names[i], normals[2]}};
         assert_fails(surfsim_mesh_write(ctx, mesh, "a.ply", &params), SURFSIM_ERR_ARGUMENT,
                      "values[2]");

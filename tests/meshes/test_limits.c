@@ -66,7 +66,7 @@ static void claims_are_refused(void **state)
          PIECE(4, 1) CORNERS "<Cells><DataArray Name='offsets'>2000000</DataArray>"
                              "<DataArray Name='types'>7</DataArray></Cells>" VTU_END,
          "claims 2000000 corners"}};
-    for (size_t c = 0; c < SSIO_COUNT(cases); c++)
+    for (size_t c = 0; c < SS_COUNT(cases); c++)
         assert_refused_early(cases[c].read, scratch_text(cases[c].name, cases[c].text),
                              cases[c].words, 0);
     unsigned char stl[200] = {[80] = 0xFF, 0xFF, 0xFF, 0xFF, [199] = 1};

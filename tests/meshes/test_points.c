@@ -50,7 +50,7 @@ static void every_dialect_gives_the_same_points(void **state)
         "1.5 -2 3.25 0.6 0.8 0\n4 5.5 -6 0.2 0.3 0.1\n",
         "x y z r g b\n1.5 -2 3.25 0.6 0.8 0\n4 5.5 -6 0 1 0\n",
     };
-    for (size_t i = 0; i < SSIO_COUNT(texts); i++) {
+    for (size_t i = 0; i < SS_COUNT(texts); i++) {
         read_the_points(texts[i]);
         assert_null(got.normals);
     }
@@ -69,7 +69,7 @@ static void normals_are_found_by_name_or_by_length(void **state)
          "0.6,0,-0.8,1.5,-2,3.25\n0,1,0,4,5.5,-6\n"),
         "# columns: normal_x normal_y normal_z x y z\n0.6 0 -0.8 1.5 -2 3.25\n0 1 0 4 5.5 -6\n",
     };
-    for (size_t i = 0; i < SSIO_COUNT(texts); i++) {
+    for (size_t i = 0; i < SS_COUNT(texts); i++) {
         read_the_points(texts[i]);
         assert_triples(got.normals, NORMALS);
     }
@@ -156,7 +156,7 @@ static void bad_tables_name_the_line_and_the_cause(void **state)
         {"OFF\n3 1 0\n0 0 0\n1 0 0\n0 1 0\n", "OFF"},
         {"LASF", "LAS"},
     };
-    for (size_t i = 0; i < SSIO_COUNT(cases); i++)
+    for (size_t i = 0; i < SS_COUNT(cases); i++)
         assert_fails(read_text("a.xyz", cases[i][0]), SURFSIM_ERR_ARGUMENT, cases[i][1]);
     assert_fails(read_bytes("a.xyz", "1 2 3\n\0\1", 8), SURFSIM_ERR_ARGUMENT, "neither text");
     assert_fails(read_path("absent.xyz"), SURFSIM_ERR_ARGUMENT, "absent.xyz");

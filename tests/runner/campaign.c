@@ -25,7 +25,7 @@ static surfsim_status do_job(ssio_worker *worker, campaign *work, uint64_t index
     }
     ssio_warn(own, "every job gives this warning");
     unsigned char *record;
-    SSIO_TRY(SSIO_ALLOC(own, record, work->record_bytes));
+    SS_TRY(SSIO_ALLOC(own, record, work->record_bytes));
     memset(record, (int)(index % 251), work->record_bytes);
     const surfsim_status status = ssio_worker_finish(worker, index, record, work->record_bytes);
     free(record);
@@ -36,7 +36,7 @@ static surfsim_status do_job(ssio_worker *worker, campaign *work, uint64_t index
 static surfsim_status do_jobs(ssio_worker *worker, const void *user)
 {
     for (uint64_t index; ssio_worker_next(worker, &index);)
-        SSIO_TRY(do_job(worker, (campaign *)user, index));
+        SS_TRY(do_job(worker, (campaign *)user, index));
     return SURFSIM_OK;
 }
 
@@ -73,12 +73,12 @@ static surfsim_status run_rounds(ssio_job *job, campaign *work, ssio_runner **ru
                             sizeof work->totals,
                             work->workers,
                             NULL};
-    SSIO_TRY(fail_if(job, work, FAILS_AT_ONCE));
-    SSIO_TRY(ssio_runner_open(job, &jobs, runner));
+    SS_TRY(fail_if(job, work, FAILS_AT_ONCE));
+    SS_TRY(ssio_runner_open(job, &jobs, runner));
     for (size_t round = 0; round < rounds_of(work); round++) {
         if (round > 0)
-            SSIO_TRY(fail_if(job, work, FAILS_BETWEEN_ROUNDS));
-        SSIO_TRY(ssio_runner_run(*runner, work->jobs_per_round));
+            SS_TRY(fail_if(job, work, FAILS_BETWEEN_ROUNDS));
+        SS_TRY(ssio_runner_run(*runner, work->jobs_per_round));
     }
     return fail_if(job, work, FAILS_AT_THE_END);
 }

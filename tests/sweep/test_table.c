@@ -59,7 +59,7 @@ static void bad_lists_are_refused(void **state)
         {"j=1..400:1", "k=1..400:1", "160000 cases"},
         {"k=1", "k =2", "already varied"},
     };
-    for (size_t i = 0; i < SSIO_COUNT(faults); i++) {
+    for (size_t i = 0; i < SS_COUNT(faults); i++) {
         ssio_axes axes = {.count = 0};
         assert_fails(ssio_axes_read(ctx, faults[i], faults[i][1] ? 2 : 1, &axes),
                      SURFSIM_ERR_ARGUMENT, faults[i][2]);

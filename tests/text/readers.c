@@ -23,7 +23,7 @@ static void show_numbers(FILE *out, const double *numbers, size_t count)
 }
 
 #define SHOW(out, ...)                                                                             \
-    show_numbers(out, (const double[]){__VA_ARGS__}, SSIO_COUNT(((const double[]){__VA_ARGS__})))
+    show_numbers(out, (const double[]){__VA_ARGS__}, SS_COUNT(((const double[]){__VA_ARGS__})))
 
 static void show_grid(FILE *out, const ssio_raster *raster)
 {
@@ -134,7 +134,7 @@ surfsim_status show_recipe(surfsim_context *ctx, const char *path, FILE *out)
 surfsim_status show_etchant(surfsim_context *ctx, const char *path, FILE *out)
 {
     surfsim_etchant *etchant;
-    SSIO_TRY(surfsim_etchant_read(ctx, path, NULL, &etchant));
+    SS_TRY(surfsim_etchant_read(ctx, path, NULL, &etchant));
     show_bath(out, etchant);
     surfsim_etchant_destroy(etchant);
     return SURFSIM_OK;
@@ -143,7 +143,7 @@ surfsim_status show_etchant(surfsim_context *ctx, const char *path, FILE *out)
 surfsim_status show_plane_rates(surfsim_context *ctx, const char *path, FILE *out)
 {
     surfsim_etchant *etchant;
-    SSIO_TRY(surfsim_etchant_calibrate(ctx, path, &etchant));
+    SS_TRY(surfsim_etchant_calibrate(ctx, path, &etchant));
     show_bath(out, etchant);
     surfsim_etchant_destroy(etchant);
     return SURFSIM_OK;
@@ -162,7 +162,7 @@ surfsim_status show_effusion_rates(surfsim_context *ctx, const char *path, FILE 
 surfsim_status show_depths(surfsim_context *ctx, const char *path, FILE *out)
 {
     ssio_depth_table table;
-    SSIO_TRY(ssio_read_depth_table(ctx, path, &table));
+    SS_TRY(ssio_read_depth_table(ctx, path, &table));
     for (const ssio_depth_row *row = table.rows; row < table.rows + table.count; row++)
         SHOW(out, row->width_um, row->depth_um, row->resolution_um, row->is_hole, row->is_fitted);
     return SURFSIM_OK;
@@ -171,7 +171,7 @@ surfsim_status show_depths(surfsim_context *ctx, const char *path, FILE *out)
 surfsim_status show_raster(surfsim_context *ctx, const char *path, FILE *out)
 {
     ssio_raster raster;
-    SSIO_TRY(ssio_raster_read(ctx, path, SSIO_RASTER_TERRAIN, &raster));
+    SS_TRY(ssio_raster_read(ctx, path, SSIO_RASTER_TERRAIN, &raster));
     show_grid(out, &raster);
     ssio_raster_release(&raster);
     return SURFSIM_OK;
@@ -180,7 +180,7 @@ surfsim_status show_raster(surfsim_context *ctx, const char *path, FILE *out)
 surfsim_status show_points(surfsim_context *ctx, const char *path, FILE *out)
 {
     surfsim_mesh_file *file;
-    SSIO_TRY(surfsim_mesh_file_read(ctx, path, &file));
+    SS_TRY(surfsim_mesh_file_read(ctx, path, &file));
     size_t count;
     const double *xyz = surfsim_mesh_vertices(surfsim_mesh_file_mesh(file), &count);
     show_numbers(out, xyz, 3 * count);
@@ -191,7 +191,7 @@ surfsim_status show_points(surfsim_context *ctx, const char *path, FILE *out)
 surfsim_status show_prj(surfsim_context *ctx, const char *path, FILE *out)
 {
     ssio_crs crs = {0};
-    SSIO_TRY(ssio_crs_read_prj(ctx, path, &crs));
+    SS_TRY(ssio_crs_read_prj(ctx, path, &crs));
     SHOW(out, crs.epsg, crs.in_degrees, crs.unit_m, crs.height_unit_m);
     return SURFSIM_OK;
 }
@@ -201,7 +201,7 @@ surfsim_status show_geojson(surfsim_context *ctx, const char *path, FILE *out)
     const ssio_raster terrain = {.grid = {NULL, 100, 100, {499000, 4175000}, 20},
                                  .crs.epsg = 32633};
     ssio_features features;
-    SSIO_TRY(ssio_geojson_read(ctx, path, &terrain, &features));
+    SS_TRY(ssio_geojson_read(ctx, path, &terrain, &features));
     for (const ssio_feature *f = features.items; f < features.items + features.count; f++) {
         const char *height = ssio_feature_property(f, "height");
         fprintf(out, "%d %s\n", f->kind, height ? height : "");

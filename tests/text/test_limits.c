@@ -129,7 +129,7 @@ static void too_much_is_refused(void **state)
         {show_effusion_rates, "a.csv", "", "a,b,c,d\n", 10000, "hours,rate", "names the columns"}};
     scratch_text("hill.asc", GRID("3", "3") "1 1 1 1 1 1 1 1 1");
     write_long(&(long_file){.name = "a.json", POINTS, "[15, 15],", 3000, "[15, 15]]}"});
-    for (size_t i = 0; i < SSIO_COUNT(files); i++) {
+    for (size_t i = 0; i < SS_COUNT(files); i++) {
         write_long(&files[i]);
         assert_refused(files[i].show, files[i].name, files[i].cause);
     }
@@ -151,7 +151,7 @@ static const struct {
 static void folders_and_huge_files_are_refused(void **state)
 {
     (void)state;
-    for (size_t i = 0; i < SSIO_COUNT(readers); i++) {
+    for (size_t i = 0; i < SS_COUNT(readers); i++) {
         const char *name = readers[i].name, *limit = readers[i].limit;
         assert_int_equal(mkdir(name, 0700), 0);
         assert_refused(readers[i].show, name, "Is a directory");
@@ -240,7 +240,7 @@ static void a_sweep_of_too_many_cases_is_refused(void **state)
     (void)state;
     const char *const lists[][3] = {{"a=1..1e12:1", "b=1", "c=1"},
                                     {"a=1..1e4:1", "b=1..1e4:1", "c=1..1e4:1"}};
-    for (size_t i = 0; i < SSIO_COUNT(lists); i++) {
+    for (size_t i = 0; i < SS_COUNT(lists); i++) {
         ssio_axes axes = {0};
         assert_fails(ssio_axes_read(ctx, lists[i], 3, &axes), SURFSIM_ERR_ARGUMENT,
                      "at most 100000");
@@ -260,7 +260,7 @@ static void long_reads_can_be_cancelled(void **state)
         {.show = show_plane_rates, "a.csv", "plane,rate\n", "100,1\n", 200000, ""},
         {.show = show_geojson, "a.json", POINTS, "[%d, 1],", 200000, "[1, 1]]}"},
         {.show = show_raster, "a.asc", GRID("10", "100000"), "1 2 3 4 5 6 7 8 9 0\n", 100000, ""}};
-    for (size_t i = 0; i < SSIO_COUNT(files); i++) {
+    for (size_t i = 0; i < SS_COUNT(files); i++) {
         write_long(&files[i]);
         for (int reports = 1; reports <= 3; reports += 2)
             assert_int_equal(read_quietly(files[i].show, files[i].name, reports),
@@ -285,7 +285,7 @@ static void models_of_too_many_elements_are_refused(void **state)
          "{model: wafer, wafer: {window: [0, 0, 1e4, 1e4], thickness: 1e4, resolution: 0.5}, "
          "steps: [{wet_etch: {etchant: KOH, depth: 5}}]}",
          "GiB"}};
-    for (size_t i = 0; i < SSIO_COUNT(cases); i++) {
+    for (size_t i = 0; i < SS_COUNT(cases); i++) {
         surfsim_recipe *recipe;
         assert_ok(surfsim_recipe_load(scratch_text(cases[i][0], cases[i][1]), NULL, &recipe));
         assert_int_equal(surfsim_recipe_run(recipe, "out"), SURFSIM_ERR_TOO_LARGE);

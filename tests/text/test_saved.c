@@ -147,7 +147,7 @@ static outcome read_sample(const sample *file)
 static void save_all_clean(void)
 {
     assert_ok(ssio_make_folder(ctx, FOLDER));
-    for (size_t i = 0; i < SSIO_COUNT(samples); i++)
+    for (size_t i = 0; i < SS_COUNT(samples); i++)
         save(&samples[i], &(habit){0});
 }
 
@@ -168,12 +168,12 @@ static void try_every_habit(const char *locale)
 {
     save_all_clean();
     int failures = 0;
-    for (const sample *file = samples; file < samples + SSIO_COUNT(samples); file++) {
+    for (const sample *file = samples; file < samples + SS_COUNT(samples); file++) {
         const outcome clean = read_sample(file);
         if (clean.status != SURFSIM_OK)
             fail_msg("%s", clean.text);
         assert_non_null(setlocale(LC_ALL, locale));
-        for (const habit *way = habits; way < habits + SSIO_COUNT(habits); way++)
+        for (const habit *way = habits; way < habits + SS_COUNT(habits); way++)
             if ((way->accepted | way->refused) & file->format)
                 failures += !is_as_expected(file, way, &clean);
         setlocale(LC_ALL, "C");
@@ -233,7 +233,7 @@ static void these_pairs_mean_the_same(void **state)
           "model: wafer\nwafer: {window: [0, 0, 9, 9]}\nsteps:\n\u2013 wet_etch: {etchant: KOH, "
           "depth: 2}"}}};
     save_all_clean();
-    for (size_t i = 0; i < SSIO_COUNT(pairs); i++) {
+    for (size_t i = 0; i < SS_COUNT(pairs); i++) {
         const outcome clean = read_with(pairs[i].show, scratch_text("one", pairs[i].texts[0]));
         const outcome other = read_with(pairs[i].show, scratch_text("one", pairs[i].texts[1]));
         assert_string_equal(clean.text, other.text);
@@ -271,7 +271,7 @@ static void what_could_mean_two_things_is_refused(void **state)
         {show_recipe, FLOW(GROUND, "[1 mm3/s]"), "\"1 mm3/s\"; it must be"},
         {show_recipe, "model: wafer\nModel: lava", "one:2: \"Model\" was already given"}};
     save_all_clean();
-    for (size_t i = 0; i < SSIO_COUNT(cases); i++) {
+    for (size_t i = 0; i < SS_COUNT(cases); i++) {
         const outcome got = read_with(cases[i].show, scratch_text("one", cases[i].text));
         assert_contains(got.text, cases[i].cause);
         assert_int_equal(got.status, SURFSIM_ERR_ARGUMENT);

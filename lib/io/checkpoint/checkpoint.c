@@ -122,7 +122,7 @@ static surfsim_status read_earlier(ssio_checkpoint *checkpoint, surfsim_checkpoi
     ssio_job *job = checkpoint->job;
     ssio_container *file = &checkpoint->earlier;
     run_facts facts = {0};
-    SSIO_TRY(ssio_container_open(job->ctx, checkpoint->path, file));
+    SS_TRY(ssio_container_open(job->ctx, checkpoint->path, file));
     store_facts(file, &facts);
     const surfsim_status status =
         file->status == SURFSIM_OK ? judge(checkpoint, &facts) : file->status;
@@ -131,7 +131,7 @@ static surfsim_status read_earlier(ssio_checkpoint *checkpoint, surfsim_checkpoi
                     facts.version);
     free(facts.model);
     free(facts.version);
-    SSIO_TRY(status);
+    SS_TRY(status);
     if (job->resume &&
         ssio_container_require(file, ssio_container_has(file, checkpoint->kind->simulator_tag),
                                "its simulator"))
@@ -153,7 +153,7 @@ surfsim_status ssio_checkpoint_open(ssio_job *job, const ssio_checkpoint_kind *k
 {
     if (job->wants_figures_only || job->is_sweep_case)
         return SURFSIM_OK;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, job->checkpoint, 1));
+    SS_TRY(SSIO_ALLOC(job->ctx, job->checkpoint, 1));
     ssio_checkpoint *checkpoint = job->checkpoint;
     *checkpoint = (ssio_checkpoint){job, kind, run, ssio_job_path(job, SSIO_CHECKPOINT_NAME),
                                     .synced = time(NULL)};
@@ -162,10 +162,10 @@ surfsim_status ssio_checkpoint_open(ssio_job *job, const ssio_checkpoint_kind *k
     /* Now and not at the first checkpoint, by when the user may have edited a file. */
     for (const ssio_node *node = job->root->first; node; node = node->next)
         if (!kind->may_change || !kind->may_change(node->key))
-            SSIO_TRY(ssio_inputs_add(job->ctx, &checkpoint->inputs, job->path, node));
+            SS_TRY(ssio_inputs_add(job->ctx, &checkpoint->inputs, job->path, node));
     if (access(checkpoint->path, F_OK) != 0 && (errno == ENOENT || errno == ENOTDIR))
         return SURFSIM_OK;
-    SSIO_TRY(ssio_job_prepare_folder(job));
+    SS_TRY(ssio_job_prepare_folder(job));
     return add_way_out(checkpoint, read_earlier(checkpoint, state));
 }
 
@@ -179,7 +179,7 @@ static surfsim_status put_back(ssio_checkpoint *checkpoint)
 {
     ssio_job *job = checkpoint->job;
     store_progress(&checkpoint->earlier, checkpoint);
-    SSIO_TRY(add_way_out(checkpoint, checkpoint->earlier.status));
+    SS_TRY(add_way_out(checkpoint, checkpoint->earlier.status));
     checkpoint->has_file = true;
     job->resume_count++;
     if (checkpoint->other_version[0])
@@ -187,20 +187,20 @@ static surfsim_status put_back(ssio_checkpoint *checkpoint)
                   "the run was stopped in version %s and goes on in %s, so it may differ from an "
                   "unbroken run of either",
                   checkpoint->other_version, surfsim_version());
-    SSIO_TRY(checkpoint->kind->locate(checkpoint->run, checkpoint->saved_place, PLACE_BYTES));
+    SS_TRY(checkpoint->kind->locate(checkpoint->run, checkpoint->saved_place, PLACE_BYTES));
     return ssio_job_stage(job, "resuming at %s", checkpoint->saved_place);
 }
 
 surfsim_status ssio_checkpoint_begin(ssio_job *job, surfsim_checkpoint state, ssio_passes *passes)
 {
     ssio_checkpoint *checkpoint = job->checkpoint;
-    SSIO_TRY(ssio_job_prepare_folder(job));
+    SS_TRY(ssio_job_prepare_folder(job));
     if (!checkpoint)
         return SURFSIM_OK;
     checkpoint->state = state;
     checkpoint->passes = passes;
     if (checkpoint->earlier.file && job->resume)
-        SSIO_TRY(put_back(checkpoint));
+        SS_TRY(put_back(checkpoint));
     else if (checkpoint->earlier.file)
         ssio_checkpoint_discard(job);
     else if (access(checkpoint->path, F_OK) == 0)
@@ -218,11 +218,11 @@ static surfsim_status write_checkpoint(ssio_checkpoint *checkpoint)
     ssio_job *job = checkpoint->job;
     const time_t now = time(NULL);
     char place[PLACE_BYTES];
-    SSIO_TRY(checkpoint->kind->locate(checkpoint->run, place, sizeof place));
+    SS_TRY(checkpoint->kind->locate(checkpoint->run, place, sizeof place));
     ssio_job_remove_summary(job);
-    SSIO_TRY(ssio_passes_write_so_far(checkpoint->passes));
-    SSIO_TRY(ssio_folder_sync(job->ctx, job->folder, checkpoint->synced));
-    SSIO_TRY(ssio_container_write(job->ctx, checkpoint->path, fill, &checkpoint));
+    SS_TRY(ssio_passes_write_so_far(checkpoint->passes));
+    SS_TRY(ssio_folder_sync(job->ctx, job->folder, checkpoint->synced));
+    SS_TRY(ssio_container_write(job->ctx, checkpoint->path, fill, &checkpoint));
     checkpoint->synced = now;
     checkpoint->has_file = true;
     memcpy(checkpoint->saved_place, place, sizeof place);
@@ -266,11 +266,11 @@ surfsim_status ssio_checkpoint_poll(ssio_job *job, surfsim_status status)
     const bool was_timed = status == SURFSIM_CANCELLED && job->stop_at_s > 0 && !job->is_cancelled;
     job->stop_at_s = 0;
     if (status != SURFSIM_PAUSED && !was_timed)
-        SSIO_TRY(status);
+        SS_TRY(status);
     if (!saves(job) || ss_clock_s() < checkpoint->due_s)
         return SURFSIM_OK;
     char place[PLACE_BYTES];
-    SSIO_TRY(checkpoint->kind->locate(checkpoint->run, place, sizeof place));
+    SS_TRY(checkpoint->kind->locate(checkpoint->run, place, sizeof place));
     if (strcmp(place, checkpoint->saved_place) != 0)
         return save(checkpoint);
     /* Work that starts over when it is stopped, such as a remesh, may outlast the interval. */
@@ -302,7 +302,7 @@ static surfsim_status stop_for_now(ssio_checkpoint *checkpoint)
     if (saves(job) && !(checkpoint->is_at_end && checkpoint->has_file)) {
         if (job->stage)
             job->stage(job->host.user, "saving a checkpoint");
-        SSIO_TRY(save(checkpoint));
+        SS_TRY(save(checkpoint));
     }
     if (!checkpoint->has_file)
         return ssio_fail(job->ctx, SURFSIM_CANCELLED, "cancelled");

@@ -7,7 +7,7 @@
  *         ssio_checkpoint_arm(job);
  *         status = a call that goes on to the same bits after a cancellation;
  *         ...                                            note in `run` what it has reached
- *         SSIO_TRY(ssio_checkpoint_poll(job, status));
+ *         SS_TRY(ssio_checkpoint_poll(job, status));
  *     }
  *     ssio_checkpoint_end(job);
  *     ...                                                write the results

@@ -146,7 +146,7 @@ static surfsim_status check_file(ssio_container *file, uint64_t size)
     const size_t present = size < sizeof signature ? (size_t)size : sizeof signature;
     file->left = size;
     ssio_container_bytes(file, signature, present);
-    SSIO_TRY(file->status);
+    SS_TRY(file->status);
     if (memcmp(signature, SIGNATURE, present) != 0)
         return ssio_fail(file->ctx, SURFSIM_ERR_ARGUMENT, "%s is no checkpoint, or is damaged",
                          file->path);

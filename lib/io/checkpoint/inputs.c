@@ -45,7 +45,7 @@ static surfsim_status digest_file(surfsim_context *ctx, const char *path, ssio_i
 static surfsim_status add_value(surfsim_context *ctx, ssio_inputs *inputs, const char *recipe_path,
                                 const char *key, const char *text)
 {
-    SSIO_TRY(SS_RESERVE(ctx, inputs->items, inputs->capacity, inputs->count + 1));
+    SS_TRY(SS_RESERVE(ctx, inputs->items, inputs->capacity, inputs->count + 1));
     ssio_input *input = &inputs->items[inputs->count++];
     *input = (ssio_input){.key = ssio_copy_text(ctx, key, strlen(key)),
                           .text = ssio_copy_text(ctx, text, strlen(text))};
@@ -75,7 +75,7 @@ static surfsim_status add_node(surfsim_context *ctx, ssio_inputs *inputs, const 
             ssio_format(longer, sizeof longer, "%s.%s", key, child->key);
         else
             ssio_format(longer, sizeof longer, "%s.%zu", key, number);
-        SSIO_TRY(add_node(ctx, inputs, recipe_path, longer, child));
+        SS_TRY(add_node(ctx, inputs, recipe_path, longer, child));
     }
     return SURFSIM_OK;
 }

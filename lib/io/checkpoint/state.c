@@ -54,7 +54,7 @@ static surfsim_status load(ssio_container *file, surfsim_checkpoint *state)
     ssio_container_section(file, is_wafer  ? SSIO_WAFER_TAG
                                  : is_lava ? SSIO_LAVA_TAG
                                            : SSIO_TECTONICS_TAG);
-    SSIO_TRY(file->status);
+    SS_TRY(file->status);
     const surfsim_status status =
         is_wafer  ? surfsim_wafer_load(ctx, get_bytes, file, &state->wafer)
         : is_lava ? surfsim_lava_load(ctx, get_bytes, file, &state->lava)
@@ -106,12 +106,12 @@ surfsim_status surfsim_checkpoint_write(surfsim_context *ctx, const char *path,
                                         const surfsim_checkpoint *checkpoint)
 {
     surfsim_checkpoint state;
-    SSIO_TRY(read_arguments(ctx, path, checkpoint, &state));
+    SS_TRY(read_arguments(ctx, path, checkpoint, &state));
     const int count = !!state.wafer + !!state.lava + !!state.tectonics;
     if (count != 1)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
                          "the checkpoint has %d simulators; it needs exactly one", count);
-    SSIO_TRY(ssio_remove_temporaries_of(ctx, path));
+    SS_TRY(ssio_remove_temporaries_of(ctx, path));
     return ssio_container_write(ctx, path, fill, &state);
 }
 
@@ -133,10 +133,10 @@ static surfsim_status find_notes(ssio_container *file, size_t room, size_t *byte
 static surfsim_status read_sections(ssio_container *file, surfsim_checkpoint *state)
 {
     ssio_store_simulator(file, state);
-    SSIO_TRY(file->status);
+    SS_TRY(file->status);
     if (!state->notes)
         return SURFSIM_OK;
-    SSIO_TRY(find_notes(file, state->note_bytes, &state->note_bytes));
+    SS_TRY(find_notes(file, state->note_bytes, &state->note_bytes));
     ssio_container_bytes(file, state->notes, state->note_bytes);
     return file->status;
 }
@@ -145,7 +145,7 @@ surfsim_status surfsim_checkpoint_read(surfsim_context *ctx, const char *path,
                                        surfsim_checkpoint *checkpoint)
 {
     surfsim_checkpoint given;
-    SSIO_TRY(read_arguments(ctx, path, checkpoint, &given));
+    SS_TRY(read_arguments(ctx, path, checkpoint, &given));
     surfsim_checkpoint state = {checkpoint->size, .notes = given.notes,
                                 .note_bytes = given.note_bytes};
     *checkpoint = state;

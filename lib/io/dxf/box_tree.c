@@ -14,8 +14,8 @@ enum {
 surfsim_status ssio_dxf_tree_create(surfsim_context *ctx, size_t count, dxf_box_tree *tree)
 {
     *tree = (dxf_box_tree){.count = count};
-    SSIO_TRY(SSIO_ALLOC(ctx, tree->items, count));
-    SSIO_TRY(SSIO_ALLOC(ctx, tree->found, count));
+    SS_TRY(SSIO_ALLOC(ctx, tree->items, count));
+    SS_TRY(SSIO_ALLOC(ctx, tree->found, count));
     return SSIO_ALLOC(ctx, tree->nodes, 4 * count / LEAF_ITEMS + 2);
 }
 
@@ -54,9 +54,9 @@ surfsim_status ssio_dxf_tree_build(ssio_pace *pace, dxf_box_tree *tree)
     for (size_t n = 0; n < tree->count; n++) {
         tree->items[n].id = (uint32_t)n;
         tree->items[n].key = z_curve_key(tree->items[n].box, all);
-        SSIO_TRY(ssio_pace_steps(pace, 1));
+        SS_TRY(ssio_pace_steps(pace, 1));
     }
-    SSIO_TRY(ssio_pace_sort(pace, tree->items, tree->count, sizeof *tree->items, compare_items));
+    SS_TRY(ssio_pace_sort(pace, tree->items, tree->count, sizeof *tree->items, compare_items));
     bound(tree, 1, 0, tree->count);
     return SURFSIM_OK;
 }
@@ -93,7 +93,7 @@ void ssio_dxf_tree_release(dxf_box_tree *tree)
 
 surfsim_status ssio_dxf_check_effort(dxf_drawing *d)
 {
-    SSIO_TRY(ssio_pace_steps(d->pace, d->search_steps - d->paced_search_steps));
+    SS_TRY(ssio_pace_steps(d->pace, d->search_steps - d->paced_search_steps));
     d->paced_search_steps = d->search_steps;
     return d->search_steps <= MOST_SEARCH_STEPS ? SURFSIM_OK : ssio_dxf_fail_tangled(d);
 }

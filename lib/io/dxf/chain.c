@@ -57,15 +57,15 @@ static void join(chain *c, size_t a, size_t b)
 static surfsim_status trace(chain *c, size_t start, bool *has_area)
 {
     surfsim_context *ctx = c->drawing->ctx;
-    SSIO_TRY(ssio_dxf_begin_path(ctx, c->out, c->lines->paths[start / 2]));
+    SS_TRY(ssio_dxf_begin_path(ctx, c->out, c->lines->paths[start / 2]));
     size_t end = start;
     do {
         const size_t next = c->partners[end ^ 1];
         const size_t count = c->lines->paths[end / 2].count - meet(c, end ^ 1, next);
         for (size_t n = 0; n < count; n++)
-            SSIO_TRY(ssio_dxf_add_point(ctx, c->out, point_from(c, end, n)));
+            SS_TRY(ssio_dxf_add_point(ctx, c->out, point_from(c, end, n)));
         c->is_done[end / 2] = true;
-        SSIO_TRY(ssio_pace_steps(c->drawing->pace, 1 + count));
+        SS_TRY(ssio_pace_steps(c->drawing->pace, 1 + count));
         end = next;
     } while (end != start);
     *has_area = ssio_dxf_has_area(dxf_ring_of(c->out, c->out->count - 1));
@@ -99,11 +99,11 @@ static surfsim_status trace_runs(chain *c)
             end = next ^ 1;
         }
         last = end / 2;
-        SSIO_TRY(ssio_pace_items(c->drawing->pace, 1 + last - first));
+        SS_TRY(ssio_pace_items(c->drawing->pace, 1 + last - first));
         bool has_area = false;
         join(c, end, start);
         if (meet(c, end, start))
-            SSIO_TRY(trace(c, start, &has_area));
+            SS_TRY(trace(c, start, &has_area));
         for (size_t n = 2 * first; !has_area && n < 2 * last + 2; n++) {
             c->partners[n] = UNJOINED;
             c->is_done[n / 2] = false;
@@ -123,7 +123,7 @@ static int compare_keys(const entry *a, const entry *b, size_t count)
 static int compare_entries(const void *first, const void *second)
 {
     const entry *a = first, *b = second;
-    const int order = compare_keys(a, b, SSIO_COUNT(a->keys));
+    const int order = compare_keys(a, b, SS_COUNT(a->keys));
     return order ? order : SS_ORDER(a->id, b->id);
 }
 
@@ -150,16 +150,16 @@ static surfsim_status drop_repeats(chain *c)
     const size_t count = c->lines->count;
     for (size_t n = 0; n < count; n++) {
         c->entries[n] = signature(c, n);
-        SSIO_TRY(ssio_pace_steps(c->drawing->pace, 1));
+        SS_TRY(ssio_pace_steps(c->drawing->pace, 1));
     }
-    SSIO_TRY(sort_entries(c, count));
+    SS_TRY(sort_entries(c, count));
     for (size_t first = 0, end = 0; first < count; first = end) {
         bool is_traced = false;
         for (; end < count && !compare_keys(&c->entries[first], &c->entries[end], 6); end++)
             is_traced = is_traced || c->is_done[c->entries[end].id];
         for (size_t n = first + !is_traced; n < end; n++)
             c->is_done[c->entries[n].id] = true;
-        SSIO_TRY(ssio_pace_steps(c->drawing->pace, end - first));
+        SS_TRY(ssio_pace_steps(c->drawing->pace, end - first));
     }
     return SURFSIM_OK;
 }
@@ -174,9 +174,9 @@ static surfsim_status join_meeting_ends(chain *c)
         const dxf_point at = point_from(c, end, 0), spot = spot_of(at);
         const dxf_point heading = dxf_minus(point_from(c, end, 1), at);
         c->entries[count++] = (entry){{spot.x, spot.y, atan2(heading.y, heading.x)}, (uint32_t)end};
-        SSIO_TRY(ssio_pace_steps(c->drawing->pace, 1));
+        SS_TRY(ssio_pace_steps(c->drawing->pace, 1));
     }
-    SSIO_TRY(sort_entries(c, count));
+    SS_TRY(sort_entries(c, count));
     for (size_t n = 0; n < count; n++) {
         const entry *e = &c->entries[n];
         if (n + 1 < count && !compare_keys(e, e + 1, 2))
@@ -207,12 +207,12 @@ static size_t nearest_loose_end(chain *c, size_t end, double reach_um)
 /* Narrow gaps are closed first, so that the two ends of a very short line keep their own. */
 static surfsim_status close_gaps(chain *c)
 {
-    SSIO_TRY(ssio_dxf_tree_create(c->drawing->ctx, c->loose_count, &c->loose_tree));
+    SS_TRY(ssio_dxf_tree_create(c->drawing->ctx, c->loose_count, &c->loose_tree));
     for (size_t n = 0; n < c->loose_count; n++) {
         const dxf_point at = point_from(c, c->loose[n], 0);
         c->loose_tree.items[n].box = (dxf_box){at, at};
     }
-    SSIO_TRY(ssio_dxf_tree_build(c->drawing->pace, &c->loose_tree));
+    SS_TRY(ssio_dxf_tree_build(c->drawing->pace, &c->loose_tree));
     const dxf_box box = ssio_dxf_bounds((dxf_ring){c->lines->points, c->lines->point_count});
     const double size_um = fmax(box.high.x - box.low.x, box.high.y - box.low.y);
     const double widest_um = fmin(fmax(GAP_SHARE * size_um, DXF_TOUCH_UM), WIDEST_GAP_UM);
@@ -224,7 +224,7 @@ static surfsim_status close_gaps(chain *c)
             const size_t other = nearest_loose_end(c, end, ldexp(widest_um, -halvings));
             if (other != UNJOINED)
                 join(c, end, other);
-            SSIO_TRY(ssio_dxf_check_effort(c->drawing));
+            SS_TRY(ssio_dxf_check_effort(c->drawing));
         }
     return SURFSIM_OK;
 }
@@ -257,21 +257,21 @@ static surfsim_status chain_lines(chain *c)
 {
     surfsim_context *ctx = c->drawing->ctx;
     const size_t end_count = 2 * c->lines->count;
-    SSIO_TRY(SSIO_ALLOC(ctx, c->partners, end_count));
-    SSIO_TRY(SSIO_ALLOC(ctx, c->is_done, c->lines->count));
-    SSIO_TRY(SSIO_ALLOC(ctx, c->entries, end_count));
-    SSIO_TRY(SSIO_ALLOC(ctx, c->loose, end_count));
-    SSIO_TRY(trace_runs(c));
-    SSIO_TRY(drop_repeats(c));
-    SSIO_TRY(join_meeting_ends(c));
-    SSIO_TRY(close_gaps(c));
+    SS_TRY(SSIO_ALLOC(ctx, c->partners, end_count));
+    SS_TRY(SSIO_ALLOC(ctx, c->is_done, c->lines->count));
+    SS_TRY(SSIO_ALLOC(ctx, c->entries, end_count));
+    SS_TRY(SSIO_ALLOC(ctx, c->loose, end_count));
+    SS_TRY(trace_runs(c));
+    SS_TRY(drop_repeats(c));
+    SS_TRY(join_meeting_ends(c));
+    SS_TRY(close_gaps(c));
     for (size_t end = 0; end < end_count; end++)
         if (!c->is_done[end / 2] && c->partners[end] == UNJOINED)
             return fail_open(c, end);
     for (size_t line = 0; line < c->lines->count; line++) {
         bool has_area = true;
         if (!c->is_done[line])
-            SSIO_TRY(trace(c, 2 * line, &has_area));
+            SS_TRY(trace(c, 2 * line, &has_area));
         if (!has_area)
             dxf_note(&c->drawing->without_area, c->lines->paths[line].place);
     }

@@ -38,11 +38,11 @@ static surfsim_status count_block(dxf_pen *pen, dxf_block *block, dxf_frame fram
                               dxf_dot(frame.x_axis, frame.y_axis)};
     struct dxf_count *known = &block->counts[is_chosen];
     bool is_known = known->vertices > 0;
-    for (size_t n = 0; n < SSIO_COUNT(stretch); n++)
+    for (size_t n = 0; n < SS_COUNT(stretch); n++)
         is_known &= fabs(stretch[n] - known->stretch[n]) <= 1e-9 * (stretch[0] + stretch[1]);
     if (!is_known) {
         const size_t before = pen->vertex_count;
-        SSIO_TRY(draw_block(pen, block, frame, is_chosen));
+        SS_TRY(draw_block(pen, block, frame, is_chosen));
         *known =
             (struct dxf_count){{stretch[0], stretch[1], stretch[2]}, pen->vertex_count - before};
         copies--;
@@ -56,8 +56,8 @@ static surfsim_status draw_insert(dxf_pen *pen, bool is_chosen)
 {
     const dxf_entity *insert = pen->entity;
     const dxf_tags tags = insert->tags;
-    SSIO_TRY(check_numbers(pen->drawing, insert->block->tags));
-    SSIO_TRY(ssio_dxf_enter_plane(pen));
+    SS_TRY(check_numbers(pen->drawing, insert->block->tags));
+    SS_TRY(ssio_dxf_enter_plane(pen));
     const dxf_point along = unit_vector(ssio_dxf_number(tags, ROTATION, 0));
     const dxf_frame array = {dxf_point_in(&pen->frame, dxf_point_of(tags, DXF_POINT)),
                              dxf_direction_in(&pen->frame, along),
@@ -76,7 +76,7 @@ static surfsim_status draw_insert(dxf_pen *pen, bool is_chosen)
         for (int column = 0; column < size[0]; column++) {
             const dxf_point offset = {column * pitch.x, row * pitch.y};
             frame.origin = dxf_minus(dxf_point_in(&array, offset), base);
-            SSIO_TRY(draw_block(pen, insert->block, frame, is_chosen));
+            SS_TRY(draw_block(pen, insert->block, frame, is_chosen));
         }
     return SURFSIM_OK;
 }
@@ -87,13 +87,13 @@ static surfsim_status draw_block(dxf_pen *pen, const dxf_block *block, dxf_frame
     for (size_t n = 0; n < block->count; n++) {
         const dxf_entity *e = &pen->drawing->entities[block->first + n];
         const bool is_chosen = dxf_is_chosen(e, zero_is_chosen);
-        SSIO_TRY(ssio_pace_steps(pen->drawing->pace, (uint64_t)(e->tail_end - e->tags.first)));
+        SS_TRY(ssio_pace_steps(pen->drawing->pace, (uint64_t)(e->tail_end - e->tags.first)));
         if (e->block ? e->block->flat_size[is_chosen] == 0 : !is_chosen)
             continue;
         pen->entity = e;
         pen->frame = frame;
-        SSIO_TRY(check_numbers(pen->drawing, (dxf_tags){e->tags.first, e->tail_end}));
-        SSIO_TRY(e->block ? draw_insert(pen, is_chosen) : ssio_dxf_draw_entity(pen));
+        SS_TRY(check_numbers(pen->drawing, (dxf_tags){e->tags.first, e->tail_end}));
+        SS_TRY(e->block ? draw_insert(pen, is_chosen) : ssio_dxf_draw_entity(pen));
     }
     return SURFSIM_OK;
 }
@@ -104,7 +104,7 @@ surfsim_status ssio_dxf_draw_all(dxf_pen *pen, const dxf_block *top, dxf_frame f
     dxf_drawing *d = pen->drawing;
     dxf_pen counter = {.drawing = d, .unit_um = pen->unit_um, .only_counts = true};
     ssio_pace_stage(d->pace, 0.55, 4 * d->tag_count);
-    SSIO_TRY(draw_block(&counter, top, frame, zero_is_chosen));
+    SS_TRY(draw_block(&counter, top, frame, zero_is_chosen));
     d->annotations = (dxf_tally){0};
     ssio_pace_stage(d->pace, 0.7, d->tag_count + SSIO_ITEM_STEPS * counter.vertex_count);
     return draw_block(pen, top, frame, zero_is_chosen);

@@ -65,8 +65,8 @@ static surfsim_status draw_loop(dxf_pen *pen, dxf_tags loop)
     dxf_paths *edges = &pen->scratch_edges;
     ssio_dxf_clear_paths(edges);
     for (dxf_tags edge; ssio_dxf_next_run(&loop, EDGE_TYPE, &edge);) {
-        SSIO_TRY(ssio_dxf_begin(pen, edges));
-        SSIO_TRY(draw_edge(pen, edge));
+        SS_TRY(ssio_dxf_begin(pen, edges));
+        SS_TRY(draw_edge(pen, edge));
         ssio_dxf_end(pen, false);
     }
     return ssio_dxf_chain(pen->drawing, edges, pen->unit_um, &pen->scratch);
@@ -75,13 +75,13 @@ static surfsim_status draw_loop(dxf_pen *pen, dxf_tags loop)
 surfsim_status ssio_dxf_draw_hatch(dxf_pen *pen)
 {
     const dxf_tags tags = pen->entity->tags;
-    SSIO_TRY(ssio_dxf_enter_plane(pen));
+    SS_TRY(ssio_dxf_enter_plane(pen));
     /* The pattern and the seed points, which follow the loops, use some of the same codes. */
     dxf_tags loops = {ssio_dxf_find(tags, LOOP_COUNT), tags.end};
     loops.end = ssio_dxf_find(loops, ISLAND_STYLE);
     loops.end = ssio_dxf_find(loops, SEED_COUNT);
     for (dxf_tags loop; ssio_dxf_next_run(&loops, LOOP_FLAGS, &loop);)
-        SSIO_TRY(draw_loop(pen, loop));
+        SS_TRY(draw_loop(pen, loop));
     if (pen->only_counts)
         return SURFSIM_OK;
     if (pen->scratch.count == 0)
@@ -89,8 +89,7 @@ surfsim_status ssio_dxf_draw_hatch(dxf_pen *pen)
     /* Style 1 fills only the outermost area, and style 2 ignores islands. */
     const int style = ssio_dxf_integer(tags, ISLAND_STYLE, 0);
     const size_t deepest = style == 1 ? 1 : style == 2 ? 0 : SIZE_MAX;
-    SSIO_TRY(
-        ssio_dxf_fill(pen->drawing, &pen->scratch, 0, pen->scratch.count, deepest, pen->filled));
+    SS_TRY(ssio_dxf_fill(pen->drawing, &pen->scratch, 0, pen->scratch.count, deepest, pen->filled));
     ssio_dxf_clear_paths(&pen->scratch);
     return SURFSIM_OK;
 }

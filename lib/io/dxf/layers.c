@@ -1,4 +1,5 @@
 /* Cuts a drawing down to one layer, and bounds its flat size without flattening it. */
+#include "core/ascii.h"
 #include "io/dxf/dxf.h"
 #include "io/words.h"
 
@@ -26,8 +27,8 @@ bool ssio_dxf_is_annotation(const dxf_entity *entity)
         "TEXT",   "MTEXT",   "ATTRIB",      "ATTDEF",    "DIMENSION",  "ARC_DIMENSION",
         "LEADER", "MLEADER", "MULTILEADER", "TOLERANCE", "ACAD_TABLE", "LARGE_RADIAL_DIMENSION",
         "POINT",  "RAY",     "XLINE",       "VIEWPORT"};
-    for (size_t n = 0; n < SSIO_COUNT(types); n++)
-        if (ssio_same_word(entity->tags.first->text, types[n]))
+    for (size_t n = 0; n < SS_COUNT(types); n++)
+        if (ss_alike(entity->tags.first->text, types[n]))
             return true;
     return false;
 }
@@ -51,7 +52,7 @@ static void note_layer(layer_list *list, const char *name, bool is_wanted)
 {
     list->has_wanted = list->has_wanted || is_wanted;
     for (size_t n = 0; n < list->count; n++)
-        if (ssio_same_word(list->names[n], name))
+        if (ss_alike(list->names[n], name))
             return;
     if (list->count <= MOST_LISTED)
         list->names[list->count++] = name;
@@ -59,7 +60,7 @@ static void note_layer(layer_list *list, const char *name, bool is_wanted)
 
 static bool is_named(const dxf_drawing *d, const char *raw, const char *wanted)
 {
-    return ssio_same_word(ssio_dxf_name(d, raw).text, wanted);
+    return ss_alike(ssio_dxf_name(d, raw).text, wanted);
 }
 
 static surfsim_status survey(layer_list *list, dxf_block *block, int depth);
@@ -71,8 +72,8 @@ static surfsim_status link_insert(layer_list *list, dxf_entity *insert, int dept
     dxf_block *block = insert->block = ssio_dxf_find_block(d, name);
     if (!block)
         fault = "which the file does not define";
-    else if ((block > d->blocks && ssio_same_word(block[-1].name, name)) ||
-             (block + 1 < d->blocks + d->block_count && ssio_same_word(block[1].name, name)))
+    else if ((block > d->blocks && ss_alike(block[-1].name, name)) ||
+             (block + 1 < d->blocks + d->block_count && ss_alike(block[1].name, name)))
         fault = "which the file defines twice";
     else if (ssio_dxf_integer(block->tags, DXF_FLAGS, 0) & IS_EXTERNAL)
         fault = "which is in another file; bind it to this drawing";
@@ -93,11 +94,11 @@ static surfsim_status survey(layer_list *list, dxf_block *block, int depth)
     block->on_stack = true;
     for (size_t n = 0; n < block->count; n++) {
         dxf_entity *e = &list->drawing->entities[block->first + n];
-        SSIO_TRY(ssio_pace_items(list->drawing->pace, 1));
+        SS_TRY(ssio_pace_items(list->drawing->pace, 1));
         const char *layer = layer_of(e);
         bool has_shapes = !ssio_dxf_is_annotation(e);
-        if (ssio_same_word(e->tags.first->text, "INSERT")) {
-            SSIO_TRY(link_insert(list, e, depth));
+        if (ss_alike(e->tags.first->text, "INSERT")) {
+            SS_TRY(link_insert(list, e, depth));
             has_shapes = e->block->has_shapes_on_zero;
             levels_below = e->block->levels > levels_below ? e->block->levels : levels_below;
         }
@@ -139,7 +140,7 @@ static double flat_size_of(const dxf_entity *e, bool zero_is_chosen)
     const bool is_chosen = dxf_is_chosen(e, zero_is_chosen);
     const double own_size = ceil((double)(e->tail_end - e->tags.first) / TAGS_PER_VERTEX);
     if (!e->block) {
-        const bool is_circle = ssio_same_word(e->tags.first->text, "CIRCLE");
+        const bool is_circle = ss_alike(e->tags.first->text, "CIRCLE");
         return is_chosen ? fmax(own_size, is_circle ? DXF_LEAST_CHORDS : 1) : 0;
     }
     int size[2];
@@ -156,11 +157,11 @@ static surfsim_status prune(const layer_list *list, dxf_block *block)
     double passed_over = 0; /* the cost of the entities kept only for the other case */
     for (size_t n = 0; n < block->count; n++) {
         dxf_entity *entities = list->drawing->entities + block->first, *e = &entities[n];
-        SSIO_TRY(ssio_pace_items(list->drawing->pace, 1));
+        SS_TRY(ssio_pace_items(list->drawing->pace, 1));
         if (e->block && !e->block->is_sized)
-            SSIO_TRY(prune(list, e->block));
+            SS_TRY(prune(list, e->block));
         if (!list->wanted)
-            e->is_on_chosen = ssio_same_word(layer_of(e), list->names[0]);
+            e->is_on_chosen = ss_alike(layer_of(e), list->names[0]);
         const double size[2] = {flat_size_of(e, false), flat_size_of(e, true)};
         if (size[1] == 0)
             continue;
@@ -180,13 +181,13 @@ surfsim_status ssio_dxf_keep_layer(dxf_drawing *d, dxf_block *top, const char *l
                                    bool *zero_is_chosen)
 {
     layer_list list = {.drawing = d, .wanted = layer};
-    SSIO_TRY(survey(&list, top, 0));
+    SS_TRY(survey(&list, top, 0));
     *zero_is_chosen = layer ? strcmp(layer, "0") == 0 : top->has_shapes_on_zero;
     if (top->has_shapes_on_zero)
         note_layer(&list, "0", *zero_is_chosen);
     if (layer ? !list.has_wanted : list.count != 1)
         return fail_listing(&list);
-    SSIO_TRY(prune(&list, top));
+    SS_TRY(prune(&list, top));
     if (top->flat_size[*zero_is_chosen] > DXF_MOST_VERTICES)
         return ssio_fail(d->ctx, SURFSIM_ERR_TOO_LARGE,
                          "%s: flattening this layer takes %.3g vertices and placements, and the "

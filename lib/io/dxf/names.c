@@ -28,9 +28,9 @@ surfsim_status ssio_dxf_open_converters(dxf_drawing *d)
     char encoding[32];
     ssio_format(encoding, sizeof encoding, "CP%ld",
                 strtol(page + strcspn(page, "0123456789"), NULL, 10));
-    SSIO_TRY(open_converter(d, "UTF-8"));
+    SS_TRY(open_converter(d, "UTF-8"));
     const int before = d->converter_count;
-    SSIO_TRY(open_converter(d, encoding));
+    SS_TRY(open_converter(d, encoding));
     return d->converter_count > before ? SURFSIM_OK : open_converter(d, "CP1252");
 }
 

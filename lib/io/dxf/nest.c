@@ -39,17 +39,17 @@ static surfsim_status list_outlines(nest *s, const dxf_paths *set, size_t first)
 {
     surfsim_context *ctx = s->drawing->ctx;
     ssio_pace *pace = s->drawing->pace;
-    SSIO_TRY(SSIO_ALLOC(ctx, s->outlines, s->count));
-    SSIO_TRY(SSIO_ALLOC(ctx, s->turns, s->count));
-    SSIO_TRY(SSIO_ALLOC(ctx, s->members, s->count));
-    SSIO_TRY(ssio_dxf_tree_create(ctx, s->count, &s->tree));
+    SS_TRY(SSIO_ALLOC(ctx, s->outlines, s->count));
+    SS_TRY(SSIO_ALLOC(ctx, s->turns, s->count));
+    SS_TRY(SSIO_ALLOC(ctx, s->members, s->count));
+    SS_TRY(ssio_dxf_tree_create(ctx, s->count, &s->tree));
     for (size_t n = 0; n < s->count; n++) {
         const dxf_ring ring = dxf_ring_of(set, first + n);
         s->outlines[n] = (outline){.region = {.ring = ring, .box = ssio_dxf_bounds(ring)},
                                    .area_um2 = ssio_dxf_area_um2(ring)};
-        SSIO_TRY(ssio_pace_steps(pace, ring.count));
+        SS_TRY(ssio_pace_steps(pace, ring.count));
     }
-    SSIO_TRY(ssio_pace_sort(pace, s->outlines, s->count, sizeof *s->outlines, larger_first));
+    SS_TRY(ssio_pace_sort(pace, s->outlines, s->count, sizeof *s->outlines, larger_first));
     for (size_t n = 0; n < s->count; n++) {
         s->outlines[n].cluster = n;
         s->tree.items[n].box = s->outlines[n].region.box;
@@ -83,7 +83,7 @@ static surfsim_status find_parent(nest *s, size_t index, size_t deepest)
     for (size_t n = 0; n < count; n++) {
         outline *other = &s->outlines[found[n]];
         int sides;
-        SSIO_TRY(ssio_dxf_relate(s->drawing, &o->region, &other->region, &sides));
+        SS_TRY(ssio_dxf_relate(s->drawing, &o->region, &other->region, &sides));
         if (sides == DXF_PARTLY_INSIDE || (sides == 0 && nearly_holds(o, other))) {
             o->parent = found[n];
             o->depth = other->depth + 1;
@@ -120,8 +120,8 @@ static surfsim_status join_overlapping(nest *s, size_t index)
             (at > index && needs_cluster(other)) || cluster_of(s, at) == cluster_of(s, index))
             continue;
         int sides;
-        SSIO_TRY(at < index ? ssio_dxf_relate(s->drawing, &o->region, &other->region, &sides)
-                            : ssio_dxf_relate(s->drawing, &other->region, &o->region, &sides));
+        SS_TRY(at < index ? ssio_dxf_relate(s->drawing, &o->region, &other->region, &sides)
+                          : ssio_dxf_relate(s->drawing, &other->region, &o->region, &sides));
         if (sides & DXF_PARTLY_INSIDE)
             s->outlines[cluster_of(s, index)].cluster = cluster_of(s, at);
     }
@@ -137,9 +137,9 @@ static surfsim_status append_ring(nest *s, dxf_ring ring, bool is_reversed)
         start = p[n].x + p[n].y < p[start].x + p[start].y ? n : start;
     for (size_t n = 0; n <= ring.count; n++) {
         const size_t at = (start + (is_reversed ? ring.count - n : n)) % ring.count;
-        SSIO_TRY(ssio_dxf_add_point(s->drawing->ctx, &s->polygon, p[at]));
+        SS_TRY(ssio_dxf_add_point(s->drawing->ctx, &s->polygon, p[at]));
     }
-    SSIO_TRY(ssio_pace_steps(s->drawing->pace, ring.count));
+    SS_TRY(ssio_pace_steps(s->drawing->pace, ring.count));
     return ssio_dxf_add_point(s->drawing->ctx, &s->way_back, p[start]);
 }
 
@@ -166,9 +166,9 @@ static surfsim_status append_cluster(nest *s, const turn *turns, size_t count)
     for (size_t n = 0; n < count; n++)
         s->members[n] = s->outlines[turns[n].outline].region.ring;
     ssio_dxf_clear_paths(&s->trapezoids);
-    SSIO_TRY(ssio_dxf_unite(s->drawing, s->members, count, &s->trapezoids));
+    SS_TRY(ssio_dxf_unite(s->drawing, s->members, count, &s->trapezoids));
     for (size_t n = 0; n < s->trapezoids.count; n++)
-        SSIO_TRY(append_ring(s, dxf_ring_of(&s->trapezoids, n), is_hole));
+        SS_TRY(append_ring(s, dxf_ring_of(&s->trapezoids, n), is_hole));
     return SURFSIM_OK;
 }
 
@@ -179,15 +179,15 @@ static surfsim_status add_polygon(nest *s, const turn *turns, size_t count, ssio
         return ssio_dxf_add_shape(s->drawing, s->outlines[turns[0].outline].region.ring, out);
     ssio_dxf_clear_paths(&s->polygon);
     ssio_dxf_clear_paths(&s->way_back);
-    SSIO_TRY(ssio_dxf_begin_path(ctx, &s->polygon, (dxf_path){0}));
-    SSIO_TRY(ssio_dxf_begin_path(ctx, &s->way_back, (dxf_path){0}));
+    SS_TRY(ssio_dxf_begin_path(ctx, &s->polygon, (dxf_path){0}));
+    SS_TRY(ssio_dxf_begin_path(ctx, &s->way_back, (dxf_path){0}));
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && turns[end].cluster == turns[first].cluster)
             end++;
-        SSIO_TRY(append_cluster(s, turns + first, end - first));
+        SS_TRY(append_cluster(s, turns + first, end - first));
     }
     for (size_t n = s->way_back.point_count; n > 1; n--)
-        SSIO_TRY(ssio_dxf_add_point(ctx, &s->polygon, s->way_back.points[n - 1]));
+        SS_TRY(ssio_dxf_add_point(ctx, &s->polygon, s->way_back.points[n - 1]));
     const dxf_ring ring = dxf_ring_of(&s->polygon, 0);
     return ring.count < 3 ? SURFSIM_OK : ssio_dxf_add_shape(s->drawing, ring, out);
 }
@@ -213,11 +213,11 @@ static surfsim_status add_polygons(nest *s, ssio_shapes *out)
             s->turns[count++] =
                 (turn){cluster_of(s, o->depth % 2 ? o->parent : n), positions[cluster_of(s, n)], n};
     }
-    SSIO_TRY(ssio_pace_sort(s->drawing->pace, s->turns, count, sizeof *s->turns, compare_turns));
+    SS_TRY(ssio_pace_sort(s->drawing->pace, s->turns, count, sizeof *s->turns, compare_turns));
     for (size_t first = 0, end = 0; first < count; first = end) {
         while (end < count && s->turns[end].polygon == s->turns[first].polygon)
             end++;
-        SSIO_TRY(add_polygon(s, s->turns + first, end - first, out));
+        SS_TRY(add_polygon(s, s->turns + first, end - first, out));
     }
     return SURFSIM_OK;
 }
@@ -225,10 +225,10 @@ static surfsim_status add_polygons(nest *s, ssio_shapes *out)
 static surfsim_status nest_outlines(nest *s, size_t deepest, ssio_shapes *out)
 {
     for (size_t n = 0; n < s->count; n++)
-        SSIO_TRY(find_parent(s, n, deepest));
+        SS_TRY(find_parent(s, n, deepest));
     for (size_t n = 0; n < s->count; n++)
         if (needs_cluster(&s->outlines[n]))
-            SSIO_TRY(join_overlapping(s, n));
+            SS_TRY(join_overlapping(s, n));
     return add_polygons(s, out);
 }
 
@@ -237,7 +237,7 @@ surfsim_status ssio_dxf_fill(dxf_drawing *drawing, const dxf_paths *outlines, si
 {
     if (count <= 1 || deepest == 0) {
         for (size_t n = first; n < first + count; n++)
-            SSIO_TRY(ssio_dxf_add_shape(drawing, dxf_ring_of(outlines, n), out));
+            SS_TRY(ssio_dxf_add_shape(drawing, dxf_ring_of(outlines, n), out));
         return SURFSIM_OK;
     }
     nest s = {.drawing = drawing, .count = count};

@@ -14,8 +14,8 @@ static bool is_same_point(dxf_point a, dxf_point b)
 
 surfsim_status ssio_dxf_begin_path(surfsim_context *ctx, dxf_paths *set, dxf_path like)
 {
-    SSIO_TRY(SS_RESERVE(ctx, set->paths, set->capacity, set->count + 1));
-    SSIO_TRY(SS_RESERVE(ctx, set->points, set->point_capacity, set->point_count + 1));
+    SS_TRY(SS_RESERVE(ctx, set->paths, set->capacity, set->count + 1));
+    SS_TRY(SS_RESERVE(ctx, set->points, set->point_capacity, set->point_count + 1));
     set->paths[set->count++] = (dxf_path){set->point_count, 0, like.place, like.is_mirrored};
     return SURFSIM_OK;
 }
@@ -25,7 +25,7 @@ surfsim_status ssio_dxf_add_point(surfsim_context *ctx, dxf_paths *set, dxf_poin
     dxf_path *path = &set->paths[set->count - 1];
     if (path->count > 0 && is_same_point(point, set->points[set->point_count - 1]))
         return SURFSIM_OK;
-    SSIO_TRY(SS_RESERVE(ctx, set->points, set->point_capacity, set->point_count + 1));
+    SS_TRY(SS_RESERVE(ctx, set->points, set->point_capacity, set->point_count + 1));
     set->points[set->point_count++] = point;
     path->count++;
     return SURFSIM_OK;
@@ -95,6 +95,6 @@ surfsim_status ssio_dxf_add_shape(const dxf_drawing *d, dxf_ring ring, ssio_shap
         return ssio_fail(d->ctx, SURFSIM_ERR_TOO_LARGE,
                          "%s: with its holes cut, this layer has more than %d vertices", d->path,
                          SSIO_MOST_MASK_VERTICES);
-    SSIO_TRY(ssio_pace_steps(d->pace, ring.count));
+    SS_TRY(ssio_pace_steps(d->pace, ring.count));
     return ssio_shapes_add(d->ctx, out, (const double *)ring.points, ring.count);
 }

@@ -26,7 +26,7 @@ surfsim_status ssio_dxf_facing(const dxf_pen *pen, double *facing)
 surfsim_status ssio_dxf_enter_plane(dxf_pen *pen)
 {
     double facing;
-    SSIO_TRY(ssio_dxf_facing(pen, &facing));
+    SS_TRY(ssio_dxf_facing(pen, &facing));
     pen->frame.x_axis = dxf_times(pen->frame.x_axis, facing);
     return SURFSIM_OK;
 }
@@ -59,14 +59,14 @@ surfsim_status ssio_dxf_line_to(dxf_pen *pen, dxf_point point)
                             "reaches (%g, %g) µm, beyond the limit of ±%g. The drawing's unit is "
                             "taken as %g µm; if that is wrong, give \"unit\"",
                             at.x, at.y, FARTHEST_UM, pen->unit_um);
-    SSIO_TRY(ssio_dxf_count(pen, 1));
-    SSIO_TRY(ssio_pace_items(pen->drawing->pace, 1));
+    SS_TRY(ssio_dxf_count(pen, 1));
+    SS_TRY(ssio_pace_items(pen->drawing->pace, 1));
     return pen->only_counts ? SURFSIM_OK : ssio_dxf_add_point(pen->drawing->ctx, pen->target, at);
 }
 
 surfsim_status ssio_dxf_line(dxf_pen *pen, dxf_tags tags)
 {
-    SSIO_TRY(ssio_dxf_line_to(pen, dxf_point_of(tags, DXF_POINT)));
+    SS_TRY(ssio_dxf_line_to(pen, dxf_point_of(tags, DXF_POINT)));
     return ssio_dxf_line_to(pen, dxf_point_of(tags, DXF_SECOND_POINT));
 }
 
@@ -97,7 +97,7 @@ surfsim_status ssio_dxf_arc(dxf_pen *pen, dxf_point centre, dxf_point major, dxf
     for (size_t n = 0; n <= count; n++) {
         const bool is_back = n == count && fabs(sweep) == DXF_TURN;
         const double t = start + (is_back ? 0 : sweep * (double)n / (double)count);
-        SSIO_TRY(ssio_dxf_line_to(pen, dxf_step(dxf_step(centre, major, cos(t)), minor, sin(t))));
+        SS_TRY(ssio_dxf_line_to(pen, dxf_step(dxf_step(centre, major, cos(t)), minor, sin(t))));
     }
     return SURFSIM_OK;
 }

@@ -35,7 +35,7 @@ static surfsim_status read_vertices(const dxf_drawing *d, dxf_tags rest, int32_t
                                     polyline *line)
 {
     for (dxf_tags tags; ssio_dxf_next_run(&rest, code, &tags);) {
-        SSIO_TRY(ssio_pace_steps(d->pace, 1));
+        SS_TRY(ssio_pace_steps(d->pace, 1));
         if (code == DXF_TYPE && ssio_dxf_integer(tags, DXF_FLAGS, 0) & IS_CONTROL_POINT)
             continue;
         vertex v = {dxf_point_of(tags, DXF_POINT), ssio_dxf_number(tags, DXF_BULGE, 0), {0, 0}};
@@ -45,7 +45,7 @@ static surfsim_status read_vertices(const dxf_drawing *d, dxf_tags rest, int32_t
         line->has_width = line->has_width || v.half_widths[0] > 0 || v.half_widths[1] > 0;
         if (line->count > 0 && dxf_distance(v.at, line->vertices[line->count - 1].at) == 0)
             line->count--;
-        SSIO_TRY(SS_RESERVE(d->ctx, line->vertices, line->capacity, line->count + 1));
+        SS_TRY(SS_RESERVE(d->ctx, line->vertices, line->capacity, line->count + 1));
         line->vertices[line->count++] = v;
     }
     if (line->is_closed && line->count > 1 &&
@@ -66,16 +66,16 @@ static const vertex *after(const polyline *line, size_t n)
 
 static surfsim_status draw_centre_line(dxf_pen *pen, const polyline *line, dxf_paths *target)
 {
-    SSIO_TRY(ssio_dxf_begin(pen, target));
+    SS_TRY(ssio_dxf_begin(pen, target));
     if (line->count > 0)
-        SSIO_TRY(ssio_dxf_line_to(pen, line->vertices[0].at));
+        SS_TRY(ssio_dxf_line_to(pen, line->vertices[0].at));
     for (size_t n = 0; n < segment_count(line); n++) {
         const vertex *v = &line->vertices[n];
         const dxf_point to = after(line, n)->at;
         const size_t chords = ssio_dxf_segment_chords(pen, v->at, to, v->bulge, 0);
-        SSIO_TRY(ssio_dxf_count(pen, pen->only_counts ? (double)chords : 0));
+        SS_TRY(ssio_dxf_count(pen, pen->only_counts ? (double)chords : 0));
         for (size_t k = 1; k <= chords && !pen->only_counts; k++)
-            SSIO_TRY(ssio_dxf_line_to(
+            SS_TRY(ssio_dxf_line_to(
                 pen, ssio_dxf_on_segment(v->at, to, v->bulge, (double)k / (double)chords)));
     }
     ssio_dxf_end(pen, line->is_closed);
@@ -98,13 +98,13 @@ static surfsim_status draw_band(dxf_pen *pen, const polyline *line, size_t n)
     const size_t chords = ssio_dxf_segment_chords(pen, v->at, to, v->bulge, fmax(half[0], half[1]));
     if (pen->only_counts)
         return ssio_dxf_count(pen, 2 * (double)chords + 2);
-    SSIO_TRY(ssio_dxf_begin(pen, &pen->scratch));
+    SS_TRY(ssio_dxf_begin(pen, &pen->scratch));
     for (size_t k = 0; k < 2 * chords + 2; k++) {
         const bool is_left = k > chords;
         const double share = (double)(is_left ? 2 * chords + 1 - k : k) / (double)chords;
         const double offset = (is_left ? 1 : -1) * (half[0] + share * (half[1] - half[0]));
-        SSIO_TRY(ssio_dxf_line_to(pen, dxf_step(ssio_dxf_on_segment(v->at, to, v->bulge, share),
-                                                dxf_left(heading(line, n, share)), offset)));
+        SS_TRY(ssio_dxf_line_to(pen, dxf_step(ssio_dxf_on_segment(v->at, to, v->bulge, share),
+                                              dxf_left(heading(line, n, share)), offset)));
     }
     return ssio_dxf_end_filled(pen);
 }
@@ -125,10 +125,10 @@ static surfsim_status draw_corner(dxf_pen *pen, const polyline *line, size_t n)
     const dxf_point wedge[] = {corner->at, a, dxf_step(a, in, reach), dxf_step(b, out, -reach), b};
     /* A wedge too thin to count is no loss to warn of. */
     const dxf_tally without_area = pen->drawing->without_area;
-    SSIO_TRY(ssio_dxf_begin(pen, &pen->scratch));
-    for (size_t k = 0; k < SSIO_COUNT(wedge); k++)
-        SSIO_TRY(ssio_dxf_line_to(pen, wedge[k]));
-    SSIO_TRY(ssio_dxf_end_filled(pen));
+    SS_TRY(ssio_dxf_begin(pen, &pen->scratch));
+    for (size_t k = 0; k < SS_COUNT(wedge); k++)
+        SS_TRY(ssio_dxf_line_to(pen, wedge[k]));
+    SS_TRY(ssio_dxf_end_filled(pen));
     pen->drawing->without_area = without_area;
     return SURFSIM_OK;
 }
@@ -136,9 +136,9 @@ static surfsim_status draw_corner(dxf_pen *pen, const polyline *line, size_t n)
 static surfsim_status draw_stroke(dxf_pen *pen, const polyline *line)
 {
     for (size_t n = 0; n < segment_count(line); n++) {
-        SSIO_TRY(draw_band(pen, line, n));
+        SS_TRY(draw_band(pen, line, n));
         if (line->is_closed || n + 2 < line->count)
-            SSIO_TRY(draw_corner(pen, line, n));
+            SS_TRY(draw_corner(pen, line, n));
     }
     return SURFSIM_OK;
 }
@@ -161,7 +161,7 @@ surfsim_status ssio_dxf_draw_lwpolyline(dxf_pen *pen)
     const double width = ssio_dxf_number(tags, CONSTANT_WIDTH, 0);
     const polyline line = {.default_widths = {width, width},
                            .is_closed = ssio_dxf_integer(tags, DXF_FLAGS, 0) & IS_CLOSED};
-    SSIO_TRY(ssio_dxf_enter_plane(pen));
+    SS_TRY(ssio_dxf_enter_plane(pen));
     return draw(pen, tags, DXF_POINT, line, &pen->outlines);
 }
 
@@ -175,7 +175,7 @@ surfsim_status ssio_dxf_draw_polyline(dxf_pen *pen)
     if (flags & IS_MESH)
         return dxf_pen_fail(pen, "%s", "is a 3D mesh; export its outline as a flat drawing");
     if (!(flags & IS_3D))
-        SSIO_TRY(ssio_dxf_enter_plane(pen));
+        SS_TRY(ssio_dxf_enter_plane(pen));
     return draw(pen, (dxf_tags){tags.end, pen->entity->tail_end}, DXF_TYPE, line, &pen->outlines);
 }
 

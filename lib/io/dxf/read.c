@@ -35,7 +35,7 @@ static surfsim_status read_unit(const dxf_drawing *d, named_unit *unit)
     if (!d->units)
         return SURFSIM_OK;
     const double code = d->units->number;
-    const size_t count = SSIO_COUNT(header_units);
+    const size_t count = SS_COUNT(header_units);
     if (!(code >= 0 && code < (double)count && code == floor(code)))
         return dxf_fail(d, d->units->place,
                         "$INSUNITS is %g, which is no unit for a mask; give \"unit\", such as "
@@ -56,7 +56,7 @@ static surfsim_status fill_outlines(dxf_pen *pen, int32_t nested)
     dxf_drawing *d = pen->drawing;
     dxf_paths *outlines = &pen->outlines;
     const size_t drawn_closed = outlines->count;
-    SSIO_TRY(ssio_dxf_chain(d, &pen->lines, pen->unit_um, outlines));
+    SS_TRY(ssio_dxf_chain(d, &pen->lines, pen->unit_um, outlines));
     if (nested != SURFSIM_NESTED_AUTO || !d->is_from_klayout)
         return ssio_dxf_fill(d, outlines, 0, outlines->count,
                              nested == SURFSIM_NESTED_FILLED ? 0 : SIZE_MAX, pen->filled);
@@ -64,7 +64,7 @@ static surfsim_status fill_outlines(dxf_pen *pen, int32_t nested)
         end = first + 1;
         while (first >= drawn_closed && end < outlines->count && is_klayout_hole(outlines, end))
             end++;
-        SSIO_TRY(ssio_dxf_fill(d, outlines, first, end - first, SIZE_MAX, pen->filled));
+        SS_TRY(ssio_dxf_fill(d, outlines, first, end - first, SIZE_MAX, pen->filled));
     }
     return SURFSIM_OK;
 }
@@ -97,27 +97,27 @@ static surfsim_status check_unit(const dxf_drawing *d, named_unit unit, const ss
 static surfsim_status read_drawing(dxf_pen *pen, const ssio_dxf_choice *choice)
 {
     dxf_drawing *d = pen->drawing;
-    SSIO_TRY(ssio_dxf_read_tags(d));
+    SS_TRY(ssio_dxf_read_tags(d));
     ssio_pace_stage(d->pace, 0.5, 4 * d->tag_count);
-    SSIO_TRY(ssio_dxf_read_sections(d));
-    SSIO_TRY(ssio_dxf_open_converters(d));
+    SS_TRY(ssio_dxf_read_sections(d));
+    SS_TRY(ssio_dxf_open_converters(d));
     dxf_block *top;
     bool zero_is_chosen;
-    SSIO_TRY(ssio_dxf_choose_block(d, choice->block, &top));
-    SSIO_TRY(ssio_dxf_keep_layer(d, top, choice->layer, &zero_is_chosen));
+    SS_TRY(ssio_dxf_choose_block(d, choice->block, &top));
+    SS_TRY(ssio_dxf_keep_layer(d, top, choice->layer, &zero_is_chosen));
     named_unit unit = {NULL, choice->unit_um};
     if (unit.um == 0)
-        SSIO_TRY(read_unit(d, &unit));
+        SS_TRY(read_unit(d, &unit));
     pen->unit_um = unit.um > 0 ? unit.um : 1;
     const dxf_frame frame = {{0, 0}, {pen->unit_um, 0}, {0, pen->unit_um}};
-    SSIO_TRY(ssio_dxf_draw_all(pen, top, frame, zero_is_chosen));
+    SS_TRY(ssio_dxf_draw_all(pen, top, frame, zero_is_chosen));
     ssio_pace_stage(d->pace, 1, 4 * SSIO_ITEM_STEPS * pen->vertex_count);
-    SSIO_TRY(fill_outlines(pen, choice->nested));
+    SS_TRY(fill_outlines(pen, choice->nested));
     if (pen->filled->count == 0)
         return dxf_fail(d, d->without_area.first_place, "%s",
                         "neither this nor anything else on the layer covers any area, as seen "
                         "along z");
-    SSIO_TRY(check_unit(d, unit, pen->filled));
+    SS_TRY(check_unit(d, unit, pen->filled));
     warn_left_out(d, d->annotations, "text, dimensions, points and guide lines");
     warn_left_out(d, d->without_area, "shapes that cover no area");
     return SURFSIM_OK;

@@ -10,7 +10,7 @@ enum {
 static surfsim_status index_edges(const dxf_drawing *d, dxf_region *region)
 {
     const dxf_ring ring = region->ring;
-    SSIO_TRY(ssio_dxf_tree_create(d->ctx, ring.count, &region->edges));
+    SS_TRY(ssio_dxf_tree_create(d->ctx, ring.count, &region->edges));
     for (size_t n = 0; n < ring.count; n++)
         region->edges.items[n].box =
             dxf_box_round(ring.points[n], dxf_after(ring, n), DXF_TOUCH_UM);
@@ -40,7 +40,7 @@ static surfsim_status add_sides_of_edge(dxf_drawing *d, dxf_point from, dxf_poin
 {
     double *cuts;
     size_t count = 1;
-    SSIO_TRY(SSIO_ALLOC(d->ctx, cuts, region->edges.found_count + 2));
+    SS_TRY(SSIO_ALLOC(d->ctx, cuts, region->edges.found_count + 2));
     const dxf_point edge = dxf_minus(to, from);
     for (size_t n = 0; n < region->edges.found_count; n++) {
         const size_t other = region->edges.found[n];
@@ -68,7 +68,7 @@ static surfsim_status add_sides_of_edge(dxf_drawing *d, dxf_point from, dxf_poin
 surfsim_status ssio_dxf_relate(dxf_drawing *d, const dxf_region *a, dxf_region *b, int *sides)
 {
     if (!b->edges.items)
-        SSIO_TRY(index_edges(d, b));
+        SS_TRY(index_edges(d, b));
     *sides = side_of(d, a->ring.points[0], b);
     ssio_dxf_tree_search(d, &b->edges, a->box);
     const bool may_meet = b->edges.found_count > 0;
@@ -79,9 +79,9 @@ surfsim_status ssio_dxf_relate(dxf_drawing *d, const dxf_region *a, dxf_region *
         ssio_dxf_tree_search(d, &b->edges, dxf_box_round(from, to, 0));
         const bool is_near = b->edges.found_count > 0;
         if (is_near || was_near)
-            SSIO_TRY(add_sides_of_edge(d, from, to, b, sides));
+            SS_TRY(add_sides_of_edge(d, from, to, b, sides));
         was_near = is_near;
-        SSIO_TRY(ssio_dxf_check_effort(d));
+        SS_TRY(ssio_dxf_check_effort(d));
     }
     return ssio_dxf_check_effort(d);
 }

@@ -1,4 +1,5 @@
 /* Groups a DXF file's tags into its header, blocks and entities. */
+#include "core/ascii.h"
 #include "core/memory.h"
 #include "io/dxf/dxf.h"
 #include "io/words.h"
@@ -13,7 +14,7 @@ enum {
 
 static bool is_a(const dxf_tag *type, const char *name)
 {
-    return ssio_same_word(type->text, name);
+    return ss_alike(type->text, name);
 }
 
 static void read_header(dxf_drawing *d, dxf_tags rest)
@@ -40,10 +41,10 @@ static surfsim_status add_entity(dxf_drawing *d, dxf_block *owner, dxf_tags tags
     while (is_a(tags.first, "POLYLINE") && rest->first < rest->end && is_a(rest->first, "VERTEX"))
         ssio_dxf_next_run(rest, DXF_TYPE, &vertex);
     const bool is_on_paper = owner == &d->model && ssio_dxf_integer(tags, IN_PAPER_SPACE, 0);
-    SSIO_TRY(ssio_pace_items(d->pace, 1));
+    SS_TRY(ssio_pace_items(d->pace, 1));
     if (is_a(tags.first, "SEQEND") || is_on_paper || ssio_dxf_integer(tags, INVISIBLE, 0))
         return SURFSIM_OK;
-    SSIO_TRY(SS_RESERVE(d->ctx, d->entities, d->entity_capacity, d->entity_count + 1));
+    SS_TRY(SS_RESERVE(d->ctx, d->entities, d->entity_capacity, d->entity_count + 1));
     d->entities[d->entity_count++] = (dxf_entity){.tags = tags, .tail_end = rest->first};
     owner->count++;
     return SURFSIM_OK;
@@ -54,14 +55,14 @@ static surfsim_status read_blocks(dxf_drawing *d, dxf_tags rest)
     dxf_block *open = NULL;
     for (dxf_tags tags; ssio_dxf_next_run(&rest, DXF_TYPE, &tags);) {
         if (is_a(tags.first, "BLOCK")) {
-            SSIO_TRY(SS_RESERVE(d->ctx, d->blocks, d->block_capacity, d->block_count + 1));
+            SS_TRY(SS_RESERVE(d->ctx, d->blocks, d->block_capacity, d->block_count + 1));
             open = &d->blocks[d->block_count++];
             *open = (dxf_block){
                 .name = ssio_dxf_text(tags, DXF_NAME, ""), .tags = tags, .first = d->entity_count};
         } else if (is_a(tags.first, "ENDBLK")) {
             open = NULL;
         } else if (open) {
-            SSIO_TRY(add_entity(d, open, tags, &rest));
+            SS_TRY(add_entity(d, open, tags, &rest));
         } else {
             return dxf_fail(d, tags.first->place, "%s", "this entity lies between two blocks");
         }
@@ -75,7 +76,7 @@ static surfsim_status read_entities(dxf_drawing *d, dxf_tags section, dxf_tags r
         return dxf_fail(d, section.first->place, "%s", "this is a second ENTITIES section");
     d->model = (dxf_block){.tags = section, .first = d->entity_count};
     for (dxf_tags tags; ssio_dxf_next_run(&rest, DXF_TYPE, &tags);)
-        SSIO_TRY(add_entity(d, &d->model, tags, &rest));
+        SS_TRY(add_entity(d, &d->model, tags, &rest));
     return SURFSIM_OK;
 }
 
@@ -85,17 +86,17 @@ static surfsim_status read_section(dxf_drawing *d, dxf_tags section, dxf_tags *r
     const char *name = ssio_dxf_text(section, DXF_NAME, "");
     dxf_tags body = {rest->first, NULL}, tags;
     do {
-        SSIO_TRY(ssio_pace_items(d->pace, 1));
+        SS_TRY(ssio_pace_items(d->pace, 1));
         if (!ssio_dxf_next_run(rest, DXF_TYPE, &tags) || is_a(tags.first, "SECTION"))
             return dxf_fail(d, section.first->place, "%s",
                             "this section has no ENDSEC; the file is cut off or damaged");
     } while (!is_a(tags.first, "ENDSEC"));
     body.end = tags.first;
-    if (ssio_same_word(name, "HEADER"))
+    if (ss_alike(name, "HEADER"))
         read_header(d, section);
-    if (ssio_same_word(name, "BLOCKS"))
+    if (ss_alike(name, "BLOCKS"))
         return read_blocks(d, body);
-    return ssio_same_word(name, "ENTITIES") ? read_entities(d, section, body) : SURFSIM_OK;
+    return ss_alike(name, "ENTITIES") ? read_entities(d, section, body) : SURFSIM_OK;
 }
 
 static int compare_blocks(const void *a, const void *b)
@@ -108,7 +109,7 @@ surfsim_status ssio_dxf_read_sections(dxf_drawing *d)
     dxf_tags rest = {d->tags, d->tags ? d->tags + d->tag_count : NULL};
     for (dxf_tags tags; ssio_dxf_next_run(&rest, DXF_TYPE, &tags);) {
         if (is_a(tags.first, "SECTION"))
-            SSIO_TRY(read_section(d, tags, &rest));
+            SS_TRY(read_section(d, tags, &rest));
         else if (!is_a(tags.first, "EOF") && rest.first < rest.end)
             return dxf_fail(d, tags.first->place, "%s", "this entity lies outside any SECTION");
     }
@@ -134,7 +135,7 @@ surfsim_status ssio_dxf_choose_block(dxf_drawing *d, const char *name, dxf_block
     for (size_t n = 0; n < d->block_count; n++) {
         const dxf_name its = ssio_dxf_name(d, d->blocks[n].name);
         *out = &d->blocks[n];
-        if (ssio_same_word(its.text, name))
+        if (ss_alike(its.text, name))
             return SURFSIM_OK;
         if (d->blocks[n].count > 0 && its.text[0] != '*')
             ssio_list_quoted(present, sizeof present, its.text);

@@ -54,7 +54,7 @@ static dxf_point evaluate(const span *s, double t)
 
 static surfsim_status draw_part(dxf_pen *pen, const span *s, double from, double to, int halvings)
 {
-    SSIO_TRY(ssio_pace_steps(pen->drawing->pace, (uint64_t)s->degree));
+    SS_TRY(ssio_pace_steps(pen->drawing->pace, (uint64_t)s->degree));
     const dxf_point end = evaluate(s, to);
     const dxf_point a = dxf_point_in(&pen->frame, evaluate(s, from));
     const dxf_point b = dxf_point_in(&pen->frame, end);
@@ -72,7 +72,7 @@ static surfsim_status draw_part(dxf_pen *pen, const span *s, double from, double
     /* Each halving leaves a quarter of the excess. */
     if (pen->only_counts && halvings == COUNTED_HALVINGS)
         return ssio_dxf_count(pen, exp2(fmin(ceil(log2(excess) / 2), MOST_HALVINGS - halvings)));
-    SSIO_TRY(draw_part(pen, s, from, (from + to) / 2, halvings + 1));
+    SS_TRY(draw_part(pen, s, from, (from + to) / 2, halvings + 1));
     return draw_part(pen, s, (from + to) / 2, to, halvings + 1);
 }
 
@@ -80,7 +80,7 @@ static surfsim_status draw_span(dxf_pen *pen, span s, bool is_first)
 {
     const double from = s.knots[s.degree - 1], to = s.knots[s.degree];
     if (is_first)
-        SSIO_TRY(ssio_dxf_line_to(pen, evaluate(&s, from)));
+        SS_TRY(ssio_dxf_line_to(pen, evaluate(&s, from)));
     return draw_part(pen, &s, from, to, s.degree == 1 ? MOST_HALVINGS : 0);
 }
 
@@ -122,7 +122,7 @@ static surfsim_status draw_by_control_points(dxf_pen *pen, spline *s, dxf_tags t
         const span piece = {s->points + n, s->knots + n + 1, degree};
         if (piece.knots[degree - 1] == piece.knots[degree])
             continue;
-        SSIO_TRY(draw_span(pen, piece, is_first));
+        SS_TRY(draw_span(pen, piece, is_first));
         is_first = false;
     }
     return SURFSIM_OK;
@@ -157,7 +157,7 @@ static surfsim_status draw_by_fit_points(dxf_pen *pen, spline *s, dxf_tags tags,
     const dxf_point ends[] = {dxf_point_of(tags, START_TANGENT), dxf_point_of(tags, END_TANGENT)};
     for (int sweep = 0; sweep < FIT_SWEEPS; sweep++)
         for (size_t n = 0; n < s->count; n++) {
-            SSIO_TRY(ssio_pace_steps(pen->drawing->pace, 1));
+            SS_TRY(ssio_pace_steps(pen->drawing->pace, 1));
             const bool is_end = !is_closed && (n == 0 || n == s->count - 1);
             const double given = is_end ? dxf_length(ends[n > 0]) : 0;
             s->tangents[n] =
@@ -171,7 +171,7 @@ static surfsim_status draw_by_fit_points(dxf_pen *pen, spline *s, dxf_tags tags,
                                    {dxf_step(from, s->tangents[n], third), 1},
                                    {dxf_step(to, s->tangents[next], -third), 1},
                                    {to, 1}};
-        SSIO_TRY(draw_span(pen, (span){bezier, (const double[]){0, 0, 0, 1, 1, 1}, 3}, n == 0));
+        SS_TRY(draw_span(pen, (span){bezier, (const double[]){0, 0, 0, 1, 1, 1}, 3}, n == 0));
     }
     return SURFSIM_OK;
 }

@@ -1,8 +1,8 @@
 /* A DXF file is a list of tags: a group code, and a value whose type follows from the code. */
+#include "core/ascii.h"
 #include "core/memory.h"
 #include "io/dxf/dxf.h"
 #include "io/file.h"
-#include "io/words.h"
 
 #include <limits.h>
 #include <math.h>
@@ -43,7 +43,7 @@ static value_type type_of(int32_t code)
         {459, INT32},  {469, REAL},        {1003, TEXT}, {1004, BYTES}, {1009, TEXT}, {1059, REAL},
         {1070, INT16}, {LAST_CODE, INT32},
     };
-    for (size_t i = 0; i < SSIO_COUNT(ranges); i++)
+    for (size_t i = 0; i < SS_COUNT(ranges); i++)
         if (code <= ranges[i].last)
             return ranges[i].type;
     return TEXT;
@@ -59,7 +59,7 @@ static surfsim_status add_tag(dxf_drawing *d, dxf_tag tag)
 {
     if (tag.code >= COMMENT)
         return SURFSIM_OK;
-    SSIO_TRY(SS_RESERVE(d->ctx, d->tags, d->tag_capacity, d->tag_count + 1));
+    SS_TRY(SS_RESERVE(d->ctx, d->tags, d->tag_capacity, d->tag_count + 1));
     d->tags[d->tag_count++] = tag;
     return SURFSIM_OK;
 }
@@ -67,7 +67,7 @@ static surfsim_status add_tag(dxf_drawing *d, dxf_tag tag)
 static bool is_finished(const dxf_drawing *d)
 {
     const dxf_tag *last = d->tag_count ? &d->tags[d->tag_count - 1] : NULL;
-    return last && last->code == DXF_TYPE && ssio_same_word(last->text, "EOF");
+    return last && last->code == DXF_TYPE && ss_alike(last->text, "EOF");
 }
 
 /* Terminates the line at `*rest`, without the blanks round it, and moves on. */
@@ -97,7 +97,7 @@ static surfsim_status read_lines(dxf_drawing *d, char *rest)
     while (strncmp(rest, "\xEF\xBB\xBF", 3) == 0)
         rest += 3;
     for (uint32_t line = 1; *rest && !is_finished(d); line++) {
-        SSIO_TRY(ssio_pace_reach(d->pace, (size_t)(rest - (char *)d->data)));
+        SS_TRY(ssio_pace_reach(d->pace, (size_t)(rest - (char *)d->data)));
         char *word = take_line(&rest), *end;
         if (!word[0])
             continue;
@@ -110,7 +110,7 @@ static surfsim_status read_lines(dxf_drawing *d, char *rest)
         dxf_tag tag = {.text = value, .place = ++line, .code = (int32_t)code};
         if (ssio_dxf_is_number(tag.code))
             tag.number = parse_number(value);
-        SSIO_TRY(add_tag(d, tag));
+        SS_TRY(add_tag(d, tag));
     }
     return SURFSIM_OK;
 }
@@ -143,7 +143,7 @@ static surfsim_status read_binary(dxf_drawing *d, size_t size)
     /* The first code is 0. Up to R12 it takes one byte, and text follows. */
     const bool has_short_codes = at + 1 < size && data[at + 1] != 0;
     while (at + 3 < size && !is_finished(d)) {
-        SSIO_TRY(ssio_pace_reach(d->pace, at));
+        SS_TRY(ssio_pace_reach(d->pace, at));
         dxf_tag tag = {.text = "", .place = (uint32_t)at};
         const bool is_marked = has_short_codes && data[at] == LONG_CODE_MARK;
         const size_t code_bytes = has_short_codes && !is_marked ? 1 : 2;
@@ -163,7 +163,7 @@ static surfsim_status read_binary(dxf_drawing *d, size_t size)
         else if (type != BYTES)
             tag.number = binary_number(data + at, type);
         at += length;
-        SSIO_TRY(add_tag(d, tag));
+        SS_TRY(add_tag(d, tag));
     }
     return SURFSIM_OK;
 }
@@ -171,7 +171,7 @@ static surfsim_status read_binary(dxf_drawing *d, size_t size)
 surfsim_status ssio_dxf_read_tags(dxf_drawing *d)
 {
     size_t size;
-    SSIO_TRY(ssio_read_file(d->ctx, d->path, MOST_FILE_BYTES, &d->data, &size));
+    SS_TRY(ssio_read_file(d->ctx, d->path, MOST_FILE_BYTES, &d->data, &size));
     ssio_pace_stage(d->pace, 0.4, size);
     d->is_binary = size >= sizeof binary_mark && !memcmp(d->data, binary_mark, sizeof binary_mark);
     if (d->is_binary)
@@ -182,7 +182,7 @@ surfsim_status ssio_dxf_read_tags(dxf_drawing *d)
      * tells its code page. */
     if (size >= 4 && memchr(d->data, 0, 4)) {
         char *text;
-        SSIO_TRY(ssio_read_text(d->ctx, d->path, MOST_FILE_BYTES, &text));
+        SS_TRY(ssio_read_text(d->ctx, d->path, MOST_FILE_BYTES, &text));
         free(d->data);
         d->data = (unsigned char *)text;
     }

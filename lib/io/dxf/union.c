@@ -42,9 +42,9 @@ static surfsim_status list_edges(sweep *s, const dxf_ring *rings, size_t ring_co
     size_t most = 0;
     for (size_t r = 0; r < ring_count; r++)
         most += rings[r].count;
-    SSIO_TRY(SSIO_ALLOC(s->drawing->ctx, s->edges, most));
-    SSIO_TRY(SSIO_ALLOC(s->drawing->ctx, s->active, most));
-    SSIO_TRY(SSIO_ALLOC(s->drawing->ctx, s->windings, ring_count));
+    SS_TRY(SSIO_ALLOC(s->drawing->ctx, s->edges, most));
+    SS_TRY(SSIO_ALLOC(s->drawing->ctx, s->active, most));
+    SS_TRY(SSIO_ALLOC(s->drawing->ctx, s->windings, ring_count));
     for (size_t r = 0; r < ring_count; r++)
         for (size_t n = 0; n < rings[r].count; n++) {
             const dxf_point a = rings[r].points[n], b = dxf_after(rings[r], n);
@@ -68,7 +68,7 @@ static surfsim_status sort_active(sweep *s, double y)
         s->active[place] = moving;
         s->drawing->search_steps += 2 + n - place;
         if (place < n)
-            SSIO_TRY(ssio_dxf_check_effort(s->drawing));
+            SS_TRY(ssio_dxf_check_effort(s->drawing));
     }
     return SURFSIM_OK;
 }
@@ -100,9 +100,9 @@ static surfsim_status finish_trapezoid(sweep *s, const edge *left)
                                  {x_at(left, y1), y1}};
     if (s->out->point_count > DXF_MOST_VERTICES)
         return ssio_dxf_fail_tangled(s->drawing);
-    SSIO_TRY(ssio_dxf_begin_path(s->drawing->ctx, s->out, (dxf_path){0}));
-    for (size_t n = 0; n < SSIO_COUNT(corners); n++)
-        SSIO_TRY(ssio_dxf_add_point(s->drawing->ctx, s->out, corners[n]));
+    SS_TRY(ssio_dxf_begin_path(s->drawing->ctx, s->out, (dxf_path){0}));
+    for (size_t n = 0; n < SS_COUNT(corners); n++)
+        SS_TRY(ssio_dxf_add_point(s->drawing->ctx, s->out, corners[n]));
     return SURFSIM_OK;
 }
 
@@ -119,7 +119,7 @@ static surfsim_status cover_strip(sweep *s, double bottom, double top)
         if (rings_here > 0)
             continue;
         if (left->right != e || left->to_y != bottom) {
-            SSIO_TRY(finish_trapezoid(s, left));
+            SS_TRY(finish_trapezoid(s, left));
             left->right = e;
             left->from_y = bottom;
         }
@@ -152,19 +152,19 @@ static surfsim_status run_sweep(sweep *s)
     size_t next = 0;
     double bottom = -INFINITY, top = advance(s, &next, bottom);
     while (top < INFINITY) {
-        SSIO_TRY(ssio_dxf_check_effort(s->drawing));
-        SSIO_TRY(sort_active(s, (bottom + top) / 2));
+        SS_TRY(ssio_dxf_check_effort(s->drawing));
+        SS_TRY(sort_active(s, (bottom + top) / 2));
         const double crossing = first_crossing(s, bottom, top);
         if (crossing < top) {
             top = crossing;
             continue;
         }
-        SSIO_TRY(cover_strip(s, bottom, top));
+        SS_TRY(cover_strip(s, bottom, top));
         bottom = top;
         top = advance(s, &next, bottom);
     }
     for (size_t n = 0; n < s->count; n++)
-        SSIO_TRY(finish_trapezoid(s, &s->edges[n]));
+        SS_TRY(finish_trapezoid(s, &s->edges[n]));
     return SURFSIM_OK;
 }
 

@@ -17,10 +17,10 @@ static void strip_plane(const char *cell, char bare[SSIO_CSV_CELL_BYTES])
     size_t length = 0;
     while (*cell && length < SSIO_CSV_CELL_BYTES - 1) {
         size_t i = 0;
-        while (i < SSIO_COUNT(decorations) &&
+        while (i < SS_COUNT(decorations) &&
                strncmp(cell, decorations[i], strlen(decorations[i])) != 0)
             i++;
-        if (i < SSIO_COUNT(decorations))
+        if (i < SS_COUNT(decorations))
             cell += strlen(decorations[i]);
         else if (*cell == ' ' && length == 0)
             cell++;

@@ -68,10 +68,10 @@ surfsim_status ssio_find_rate_columns(surfsim_context *ctx, const char *path, co
     static const ssio_table_kind kind = {"\"plane\" and \"rate\"", is_header, holds_plane};
     ssio_csv_row header;
     ssio_csv body;
-    SSIO_TRY(ssio_find_header(ctx, path, text, &kind, &header, &body));
+    SS_TRY(ssio_find_header(ctx, path, text, &kind, &header, &body));
     *out = columns_of(&header);
     out->body = body;
-    SSIO_TRY(ssio_check_column(ctx, path, &header, find_rate(&header), "rate"));
+    SS_TRY(ssio_check_column(ctx, path, &header, find_rate(&header), "rate"));
     if (isnan(out->unit_um_per_min))
         return ssio_fail(
             ctx, SURFSIM_ERR_ARGUMENT,

@@ -156,18 +156,18 @@ static surfsim_status read_row(reader *r)
             "the row has %d cells where %d are expected; put a number with a decimal comma "
             "in quotes, or use a decimal point",
             r->row.count, r->columns.count);
-    SSIO_TRY(read_rate(r, &plane.rate_um_per_min));
+    SS_TRY(read_rate(r, &plane.rate_um_per_min));
     return add_plane(r, plane);
 }
 
 static surfsim_status read_table(reader *r, const char *text)
 {
-    SSIO_TRY(ssio_find_rate_columns(r->ctx, r->path, text, &r->columns));
-    SSIO_TRY(ssio_find_marks(r->ctx, r->columns.body, &r->columns.rate, 1, &r->marks));
+    SS_TRY(ssio_find_rate_columns(r->ctx, r->path, text, &r->columns));
+    SS_TRY(ssio_find_marks(r->ctx, r->columns.body, &r->columns.rate, 1, &r->marks));
     for (ssio_csv csv = r->columns.body; ssio_csv_next(&csv, &r->row);) {
-        SSIO_TRY(ssio_csv_progress(r->ctx, &csv));
+        SS_TRY(ssio_csv_progress(r->ctx, &csv));
         if (!ssio_is_comment(&r->row))
-            SSIO_TRY(read_row(r));
+            SS_TRY(read_row(r));
     }
     return SURFSIM_OK;
 }
@@ -204,7 +204,7 @@ surfsim_status surfsim_etchant_calibrate(surfsim_context *ctx, const char *csv_p
                          "surfsim_etchant_calibrate: an argument is NULL");
     *out = NULL;
     reader *r;
-    SSIO_TRY(SSIO_ALLOC(ctx, r, 1));
+    SS_TRY(SSIO_ALLOC(ctx, r, 1));
     r->ctx = ctx;
     r->path = csv_path;
     char *text = NULL;

@@ -25,7 +25,7 @@ static surfsim_status check_version(surfsim_context *ctx, const ssio_node *root)
             "this is not an etchant file, since it lacks the key "
             "\"etchant_format\"; `surfsim calibrate` makes one from a table of plane rates");
     int32_t version;
-    SSIO_TRY(ssio_read_field(
+    SS_TRY(ssio_read_field(
         ctx, node, &(ssio_field){"etchant_format", .integer = &version, .range = SSIO_POSITIVE}));
     if (version > SSIO_ETCHANT_FORMAT)
         return ssio_node_fail(
@@ -49,13 +49,13 @@ static surfsim_status read_keys(surfsim_context *ctx, stored_etchant *s)
         {"planes", .list = &s->plane_list, .required = true},
         {"sites", .list = &s->site_list},
     };
-    return ssio_read_fields(ctx, s->root, fields, SSIO_COUNT(fields));
+    return ssio_read_fields(ctx, s->root, fields, SS_COUNT(fields));
 }
 
 static surfsim_status read_planes(surfsim_context *ctx, stored_etchant *s)
 {
-    SSIO_TRY(SSIO_ALLOC(ctx, s->planes, s->plane_list->count));
-    SSIO_TRY(SSIO_ALLOC(ctx, s->errors_percent, s->plane_list->count));
+    SS_TRY(SSIO_ALLOC(ctx, s->planes, s->plane_list->count));
+    SS_TRY(SSIO_ALLOC(ctx, s->errors_percent, s->plane_list->count));
     s->params.planes = s->planes;
     for (const ssio_node *item = s->plane_list->first; item; item = item->next) {
         int32_t hkl[3];
@@ -66,7 +66,7 @@ static surfsim_status read_planes(surfsim_context *ctx, stored_etchant *s)
              .required = true},
             {"error_percent", .number = &error_percent},
         };
-        SSIO_TRY(ssio_read_fields(ctx, item, fields, SSIO_COUNT(fields)));
+        SS_TRY(ssio_read_fields(ctx, item, fields, SS_COUNT(fields)));
         s->errors_percent[s->params.plane_count] = error_percent;
         s->planes[s->params.plane_count++] = (surfsim_plane_rate){hkl[0], hkl[1], hkl[2], rate};
     }
@@ -77,7 +77,7 @@ static surfsim_status read_sites(surfsim_context *ctx, stored_etchant *s)
 {
     if (!s->site_list)
         return SURFSIM_OK;
-    SSIO_TRY(SSIO_ALLOC(ctx, s->sites, s->site_list->count));
+    SS_TRY(SSIO_ALLOC(ctx, s->sites, s->site_list->count));
     s->params.sites = s->sites;
     for (const ssio_node *item = s->site_list->first; item; item = item->next) {
         int32_t n[4];
@@ -87,7 +87,7 @@ static surfsim_status read_sites(surfsim_context *ctx, stored_etchant *s)
             {"rate", .number = &rate, .quantity = SSIO_RATE_UM_PER_MIN, .range = SSIO_POSITIVE,
              .required = true},
         };
-        SSIO_TRY(ssio_read_fields(ctx, item, fields, SSIO_COUNT(fields)));
+        SS_TRY(ssio_read_fields(ctx, item, fields, SS_COUNT(fields)));
         s->sites[s->params.site_count++] = (surfsim_site_rate){n[0], n[1], n[2], n[3], rate};
     }
     return SURFSIM_OK;
@@ -122,9 +122,9 @@ static surfsim_status adjust(surfsim_context *ctx, stored_etchant *s,
             adjustments->size, sizeof given);
     if (adjustments)
         memcpy(&given, adjustments, adjustments->size);
-    SSIO_TRY(compare_condition(ctx, s, "concentration", given.concentration_wt_percent,
-                               p->concentration_wt_percent));
-    SSIO_TRY(compare_condition(ctx, s, "temperature", given.temperature_c, p->temperature_c));
+    SS_TRY(compare_condition(ctx, s, "concentration", given.concentration_wt_percent,
+                             p->concentration_wt_percent));
+    SS_TRY(compare_condition(ctx, s, "temperature", given.temperature_c, p->temperature_c));
     p->rate_100_um_per_min = given.rate_100_um_per_min;
     p->corner_undercut = given.corner_undercut;
     if (!isnan(given.oxide_selectivity))
@@ -153,11 +153,11 @@ static void warn_of_edits(surfsim_context *ctx, const stored_etchant *s,
 static surfsim_status make_etchant(surfsim_context *ctx, stored_etchant *s,
                                    const surfsim_etchant_params *adjustments, surfsim_etchant **out)
 {
-    SSIO_TRY(check_version(ctx, s->root));
-    SSIO_TRY(read_keys(ctx, s));
-    SSIO_TRY(read_planes(ctx, s));
-    SSIO_TRY(read_sites(ctx, s));
-    SSIO_TRY(adjust(ctx, s, adjustments));
+    SS_TRY(check_version(ctx, s->root));
+    SS_TRY(read_keys(ctx, s));
+    SS_TRY(read_planes(ctx, s));
+    SS_TRY(read_sites(ctx, s));
+    SS_TRY(adjust(ctx, s, adjustments));
     const surfsim_status status = surfsim_etchant_create(ctx, &s->params, out);
     if (status == SURFSIM_ERR_ARGUMENT)
         ssio_set_message(ctx, "%s: %s", s->root->origin, surfsim_context_message(ctx));
@@ -177,7 +177,7 @@ surfsim_status surfsim_etchant_read(surfsim_context *ctx, const char *path,
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_etchant_read: an argument is NULL");
     *out = NULL;
     ssio_node *root;
-    SSIO_TRY(ssio_tree_read(ctx, path, &root));
+    SS_TRY(ssio_tree_read(ctx, path, &root));
     stored_etchant stored = {.root = root};
     surfsim_etchant_params_init(&stored.params, sizeof stored.params);
     const surfsim_status status = make_etchant(ctx, &stored, adjustments, out);

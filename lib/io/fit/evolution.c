@@ -71,7 +71,7 @@ static learning_rates usual_rates(double n, double parents)
 surfsim_status ssio_evolution_create(surfsim_context *ctx, const ssio_evolution_params *params,
                                      ssio_evolution **out)
 {
-    SSIO_TRY(SSIO_ALLOC(ctx, *out, 1));
+    SS_TRY(SSIO_ALLOC(ctx, *out, 1));
     ssio_evolution *search = *out;
     search->count = params->unknown_count;
     search->population = params->population;

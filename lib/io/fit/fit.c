@@ -36,8 +36,8 @@ static surfsim_status add_unknown(ssio_fitting *fit, const void *plan, const cha
     const size_t j = fit->problem.unknown_count++;
     ssio_unknown *unknown = &fit->unknowns[j];
     ssio_unknown_name(unknown, request);
-    SSIO_TRY(fit->model->fit->describe(fit->job, plan, fit->data, unknown->key, &unknown->kind));
-    SSIO_TRY(ssio_unknown_bind(ctx, unknown, request, fit->root));
+    SS_TRY(fit->model->fit->describe(fit->job, plan, fit->data, unknown->key, &unknown->kind));
+    SS_TRY(ssio_unknown_bind(ctx, unknown, request, fit->root));
     for (size_t earlier = 0; earlier < j; earlier++)
         if (ssio_unknowns_overlap(unknown, &fit->unknowns[earlier]))
             return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "it is already varied as %s",
@@ -52,10 +52,10 @@ static surfsim_status prepare(ssio_fitting *fit, const ssio_node *root, const vo
 {
     surfsim_context *ctx = fit->job->ctx;
     ssio_key_list requests = {.count = 0};
-    SSIO_TRY(list_requests(fit, &requests));
-    SSIO_TRY(fit->model->fit->read(fit->job, plan, fit->params->measurements, &requests, &fit->data,
-                                   &fit->problem.residual_count));
-    SSIO_TRY(ssio_tree_copy(ctx, root, &fit->root));
+    SS_TRY(list_requests(fit, &requests));
+    SS_TRY(fit->model->fit->read(fit->job, plan, fit->params->measurements, &requests, &fit->data,
+                                 &fit->problem.residual_count));
+    SS_TRY(ssio_tree_copy(ctx, root, &fit->root));
     for (size_t i = 0; i < requests.count; i++) {
         const surfsim_status status = add_unknown(fit, plan, requests.keys[i]);
         if (status != SURFSIM_OK)
@@ -63,7 +63,7 @@ static surfsim_status prepare(ssio_fitting *fit, const ssio_node *root, const vo
                              surfsim_context_message(ctx));
     }
     const size_t count = fit->problem.residual_count;
-    SSIO_TRY(SSIO_ALLOC(ctx, fit->residuals, (4 + requests.count) * count));
+    SS_TRY(SSIO_ALLOC(ctx, fit->residuals, (4 + requests.count) * count));
     fit->offsets = fit->residuals + count;
     fit->scratch = fit->offsets + count;
     fit->slopes = fit->scratch + 2 * count;
@@ -75,7 +75,7 @@ static surfsim_status read_plan_at(ssio_fitting *fit, const double *x, void **pl
 {
     ssio_job *job = fit->job;
     for (size_t j = 0; j < fit->problem.unknown_count; j++)
-        SSIO_TRY(ssio_unknown_set(job->ctx, &fit->unknowns[j], x[j]));
+        SS_TRY(ssio_unknown_set(job->ctx, &fit->unknowns[j], x[j]));
     ssio_held_warnings dropped = {.count = 0};
     job->held = &dropped;
     const surfsim_status status = fit->model->read(job, fit->root, plan);
@@ -129,8 +129,8 @@ static surfsim_status check_in_full(ssio_fitting *fit, const double *x, const do
     const size_t count = fit->problem.residual_count;
     double *found = fit->scratch + count;
     ssio_held_warnings warnings;
-    SSIO_TRY(ssio_job_stage(fit->job, "full run %d", (int)fit->full_runs + 1));
-    SSIO_TRY(simulate(fit, x, false, found, &warnings));
+    SS_TRY(ssio_job_stage(fit->job, "full run %d", (int)fit->full_runs + 1));
+    SS_TRY(simulate(fit, x, false, found, &warnings));
     *is_better = fit->full_runs == 1 ||
                  ssio_sum_of_squares(found, count) < ssio_sum_of_squares(fit->residuals, count);
     if (!*is_better)
@@ -146,8 +146,8 @@ static surfsim_status check_in_full(ssio_fitting *fit, const double *x, const do
 static surfsim_status search_drafts(ssio_fitting *fit, double *x, double *expected)
 {
     surfsim_context *ctx = fit->job->ctx;
-    SSIO_TRY(ssio_job_stage(fit->job, "searching"));
-    SSIO_TRY(ssio_minimise(ctx, &fit->problem, x, expected, &fit->converged));
+    SS_TRY(ssio_job_stage(fit->job, "searching"));
+    SS_TRY(ssio_minimise(ctx, &fit->problem, x, expected, &fit->converged));
     return ssio_central_slopes(ctx, &fit->problem, x, expected, fit->slopes);
 }
 
@@ -158,16 +158,16 @@ static surfsim_status propose(ssio_fitting *fit, double *x, double *expected, do
     const size_t count = fit->problem.residual_count;
     bool is_near;
     memcpy(expected, fit->residuals, count * sizeof *expected);
-    SSIO_TRY(ssio_refine(fit->job->ctx, &fit->problem, fit->slopes, x, expected, &is_near));
+    SS_TRY(ssio_refine(fit->job->ctx, &fit->problem, fit->slopes, x, expected, &is_near));
     *gain = largest_difference(expected, fit->residuals, count) / fit->problem.noise;
     if (*gain < WORTHWHILE_GAIN)
         return SURFSIM_OK;
-    SSIO_TRY(corrected_draft(fit, x, expected));
+    SS_TRY(corrected_draft(fit, x, expected));
     if (!isnan(expected[0]) && (is_near || *gain < UNSETTLED_GAIN))
         return SURFSIM_OK;
     memcpy(x, fit->x, sizeof fit->x);
     memcpy(expected, fit->residuals, count * sizeof *expected);
-    SSIO_TRY(search_drafts(fit, x, expected));
+    SS_TRY(search_drafts(fit, x, expected));
     *gain = largest_difference(expected, fit->residuals, count) / fit->problem.noise;
     return SURFSIM_OK;
 }
@@ -190,7 +190,7 @@ static surfsim_status settle_determined_values(ssio_fitting *fit)
     ssio_least_squares held = fit->problem;
     double x[SSIO_MAX_UNKNOWNS], *expected = fit->scratch;
     bool has_open = false, is_near, is_better;
-    SSIO_TRY(estimate_errors(fit));
+    SS_TRY(estimate_errors(fit));
     for (size_t j = 0; j < held.unknown_count; j++)
         if (!ssio_fit_is_determined(fit, j)) {
             held.low[j] = held.high[j] = fit->x[j];
@@ -200,7 +200,7 @@ static surfsim_status settle_determined_values(ssio_fitting *fit)
         return SURFSIM_OK;
     memcpy(x, fit->x, sizeof x);
     memcpy(expected, fit->residuals, count * sizeof *expected);
-    SSIO_TRY(ssio_refine(fit->job->ctx, &held, fit->slopes, x, expected, &is_near));
+    SS_TRY(ssio_refine(fit->job->ctx, &held, fit->slopes, x, expected, &is_near));
     const double gain = largest_difference(expected, fit->residuals, count) / held.noise;
     return is_near && gain >= WORTHWHILE_GAIN ? check_in_full(fit, x, expected, &is_better)
                                               : SURFSIM_OK;
@@ -210,14 +210,14 @@ static surfsim_status search(ssio_fitting *fit)
 {
     double x[SSIO_MAX_UNKNOWNS], *expected = fit->scratch, gain = INFINITY;
     memcpy(x, fit->problem.guess, sizeof x);
-    SSIO_TRY(corrected_draft(fit, x, expected));
-    SSIO_TRY(search_drafts(fit, x, expected));
+    SS_TRY(corrected_draft(fit, x, expected));
+    SS_TRY(search_drafts(fit, x, expected));
     while (fit->full_runs < MAX_FULL_RUNS && gain >= WORTHWHILE_GAIN) {
         bool is_better;
-        SSIO_TRY(check_in_full(fit, x, expected, &is_better));
+        SS_TRY(check_in_full(fit, x, expected, &is_better));
         if (!is_better)
             return settle_determined_values(fit);
-        SSIO_TRY(propose(fit, x, expected, &gain));
+        SS_TRY(propose(fit, x, expected, &gain));
     }
     fit->converged = fit->converged && gain < UNSETTLED_GAIN;
     return SURFSIM_OK;
@@ -239,16 +239,16 @@ static surfsim_status run(ssio_fitting *fit)
 {
     ssio_job *job = fit->job;
     ssio_comparison comparison = {NULL, 0};
-    SSIO_TRY(ssio_job_prepare_folder(job));
+    SS_TRY(ssio_job_prepare_folder(job));
     ssio_job_start_clock(job);
-    SSIO_TRY(search(fit));
-    SSIO_TRY(estimate_errors(fit));
-    SSIO_TRY(compare(fit, &comparison));
+    SS_TRY(search(fit));
+    SS_TRY(estimate_errors(fit));
+    SS_TRY(compare(fit, &comparison));
     ssio_job_stop_clock(job);
     job->steps = fit->drafts + fit->full_runs;
     ssio_fit_summarise(fit, comparison);
-    SSIO_TRY(ssio_job_write(job, "fitted.yaml", ssio_write_fitted_recipe, fit));
-    SSIO_TRY(ssio_job_write(job, "picture.png", fit->model->fit->draw, fit->data));
+    SS_TRY(ssio_job_write(job, "fitted.yaml", ssio_write_fitted_recipe, fit));
+    SS_TRY(ssio_job_write(job, "picture.png", fit->model->fit->draw, fit->data));
     ssio_fit_tell_caller(fit, comparison);
     return SURFSIM_OK;
 }
@@ -272,7 +272,7 @@ surfsim_status ssio_fit(ssio_job *job, const ssio_model *model, const ssio_node 
         return ssio_fail(job->ctx, SURFSIM_ERR_ARGUMENT, "a %s recipe cannot be fitted",
                          model->name);
     if (!model->fit->search)
-        SSIO_TRY(check_for_least_squares(job, model, params));
+        SS_TRY(check_for_least_squares(job, model, params));
     ssio_fitting fit = {.job = job, .model = model, .params = params};
     fit.problem =
         (ssio_least_squares){.evaluate = corrected_draft, .user = &fit, .noise = model->fit->noise};

@@ -57,7 +57,7 @@ static surfsim_status reroute_files(const ssio_fitting *fit, const ssio_node *pa
     if (has_key(node, "fields") || has_key(node, "set"))
         return SURFSIM_OK;
     for (ssio_node *child = node->first; child; child = child->next)
-        SSIO_TRY(reroute_files(fit, node, child, way));
+        SS_TRY(reroute_files(fit, node, child, way));
     if (!node->key || !node->text ||
         !(has_key(parent, "arrays") || fit->model->fit->names_file(node)))
         return SURFSIM_OK;
@@ -74,7 +74,7 @@ static surfsim_status name_measurements(const ssio_fitting *fit)
 {
     const char *file = fit->params->measurements;
     char *way = NULL;
-    SSIO_TRY(find_way_to_folder_of(fit->job, file, &way));
+    SS_TRY(find_way_to_folder_of(fit->job, file, &way));
     surfsim_status status =
         ssio_node_set_text(fit->job->ctx, fit->measurements_node, ss_file_name(file));
     if (status == SURFSIM_OK)
@@ -93,7 +93,7 @@ surfsim_status ssio_write_fitted_recipe(surfsim_context *ctx, const char *path, 
 {
     const ssio_fitting *fit = fitting;
     char *way = NULL;
-    SSIO_TRY(find_way_to_folder_of(fit->job, fit->job->path, &way));
+    SS_TRY(find_way_to_folder_of(fit->job, fit->job->path, &way));
     surfsim_status status = reroute_files(fit, NULL, fit->root, way);
     free(way);
     if (status == SURFSIM_OK && fit->measurements_node)

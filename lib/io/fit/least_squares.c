@@ -57,7 +57,7 @@ static surfsim_status probe(const ssio_least_squares *problem, const double *x, 
     point[j] = clamp(problem, j, x[j] + step);
     *moved = point[j] - x[j];
     if (*moved != 0)
-        SSIO_TRY(problem->evaluate(problem->user, point, residuals));
+        SS_TRY(problem->evaluate(problem->user, point, residuals));
     if (*moved == 0 || isnan(residuals[0])) {
         *moved = 0;
         memcpy(residuals, at_x, problem->residual_count * sizeof *at_x);
@@ -71,9 +71,9 @@ static surfsim_status find_slopes(const search *s, size_t j, double *slopes)
     const ssio_least_squares *p = s->problem;
     const double step = p->high[j] - s->x[j] > s->x[j] - p->low[j] ? SEARCH_STEP : -SEARCH_STEP;
     double moved, largest = 0, gradient = 0;
-    SSIO_TRY(probe(p, s->x, s->residuals, j, step, slopes, &moved));
+    SS_TRY(probe(p, s->x, s->residuals, j, step, slopes, &moved));
     if (moved == 0)
-        SSIO_TRY(probe(p, s->x, s->residuals, j, -step, slopes, &moved));
+        SS_TRY(probe(p, s->x, s->residuals, j, -step, slopes, &moved));
     for (size_t i = 0; i < p->residual_count; i++) {
         const double change = slopes[i] - s->residuals[i];
         largest = fmax(largest, fabs(change));
@@ -206,7 +206,7 @@ surfsim_status ssio_minimise(surfsim_context *ctx, const ssio_least_squares *pro
     search s = {.problem = problem};
     s.x = x;
     s.residuals = residuals;
-    SSIO_TRY(SSIO_ALLOC(ctx, s.scratch, rows * (3 + 2 * count)));
+    SS_TRY(SSIO_ALLOC(ctx, s.scratch, rows * (3 + 2 * count)));
     s.slopes = s.scratch + rows;
     while (!is_met(&s) && run_lmder(&s, s.slopes + rows * count) == RESTART)
         continue;
@@ -219,7 +219,7 @@ surfsim_status ssio_central_slopes(surfsim_context *ctx, const ssio_least_square
                                    const double *x, const double *residuals, double *slopes)
 {
     double *below;
-    SSIO_TRY(SSIO_ALLOC(ctx, below, problem->residual_count));
+    SS_TRY(SSIO_ALLOC(ctx, below, problem->residual_count));
     surfsim_status status = SURFSIM_OK;
     for (size_t j = 0; j < problem->unknown_count && status == SURFSIM_OK; j++) {
         double *column = slopes + j * problem->residual_count, up = 0, down = 0;
@@ -264,7 +264,7 @@ surfsim_status ssio_refine(surfsim_context *ctx, const ssio_least_squares *probl
         flat.problem.low[j] = clamp(problem, j, x[j] - TRUSTED_MOVE);
         flat.problem.high[j] = clamp(problem, j, x[j] + TRUSTED_MOVE);
     }
-    SSIO_TRY(SSIO_ALLOC(ctx, flat.at_guess, problem->residual_count));
+    SS_TRY(SSIO_ALLOC(ctx, flat.at_guess, problem->residual_count));
     memcpy(flat.at_guess, residuals, problem->residual_count * sizeof *residuals);
     const surfsim_status status = ssio_minimise(ctx, &flat.problem, x, residuals, is_near);
     for (size_t j = 0; j < problem->unknown_count; j++)
@@ -293,7 +293,7 @@ surfsim_status ssio_standard_errors(surfsim_context *ctx, const ssio_least_squar
     const size_t count = problem->unknown_count, measured = problem->residual_count;
     const size_t rows = measured + count;
     double *jacobian;
-    SSIO_TRY(SSIO_ALLOC(ctx, jacobian, rows * count));
+    SS_TRY(SSIO_ALLOC(ctx, jacobian, rows * count));
     for (size_t j = 0; j < count; j++) {
         memcpy(jacobian + j * rows, slopes + j * measured, measured * sizeof *slopes);
         jacobian[j * rows + measured + j] = scatter / WIDEST_ERROR;

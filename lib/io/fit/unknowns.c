@@ -71,12 +71,12 @@ surfsim_status ssio_unknown_bind(surfsim_context *ctx, ssio_unknown *unknown, co
                                  ssio_node *root)
 {
     if (!ssio_tree_find(root, unknown->key))
-        SSIO_TRY(add_to_tree(ctx, unknown, root));
-    SSIO_TRY(read_start(ctx, unknown, ssio_tree_find(root, unknown->key)));
+        SS_TRY(add_to_tree(ctx, unknown, root));
+    SS_TRY(read_start(ctx, unknown, ssio_tree_find(root, unknown->key)));
     ssio_fittable *kind = &unknown->kind;
     const char *equals = strchr(request, '=');
     if (equals)
-        SSIO_TRY(read_bounds(ctx, kind, equals + 1));
+        SS_TRY(read_bounds(ctx, kind, equals + 1));
     unknown->start = fmin(fmax(unknown->start, kind->low), kind->high);
     if (kind->low == 0)
         kind->low = unknown->start / WIDEST_FACTOR;
@@ -118,7 +118,7 @@ surfsim_status ssio_unknown_set(surfsim_context *ctx, const ssio_unknown *unknow
         ssio_format(text, sizeof text, "%.12g%s%s",
                     unknown->shares[i] == 1 ? value : round_to_four_digits(value),
                     unit[0] ? " " : "", unit);
-        SSIO_TRY(ssio_node_set_text(ctx, unknown->nodes[i], text));
+        SS_TRY(ssio_node_set_text(ctx, unknown->nodes[i], text));
     }
     return SURFSIM_OK;
 }

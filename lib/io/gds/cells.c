@@ -64,7 +64,7 @@ static surfsim_status link_references(gds_library *lib, gds_cell *cell)
         e->cell = target ? (size_t)(target - lib->cells) : GDS_NO_CELL;
         if (target && !is_context(cell))
             target->referenced = true;
-        SSIO_TRY(ssio_pace_items(lib->pace, 1));
+        SS_TRY(ssio_pace_items(lib->pace, 1));
     }
     return SURFSIM_OK;
 }
@@ -75,7 +75,7 @@ static surfsim_status count_levels(gds_library *lib, gds_cell *cell, int levels_
     cell->on_stack = true;
     for (size_t n = 0; n < cell->element_count; n++) {
         const gds_element *e = &cell->elements[n];
-        SSIO_TRY(ssio_pace_items(lib->pace, 1));
+        SS_TRY(ssio_pace_items(lib->pace, 1));
         if (e->cell == GDS_NO_CELL)
             continue;
         gds_cell *child = &lib->cells[e->cell];
@@ -90,7 +90,7 @@ static surfsim_status count_levels(gds_library *lib, gds_cell *cell, int levels_
                             GDS_DEEPEST_NESTING, ssio_gds_label(cell->name).text,
                             ssio_gds_label(child->name).text);
         if (child->levels == 0)
-            SSIO_TRY(count_levels(lib, child, levels_above + 1));
+            SS_TRY(count_levels(lib, child, levels_above + 1));
         levels = child->levels < levels ? levels : child->levels + 1;
     }
     cell->on_stack = false;
@@ -103,8 +103,7 @@ surfsim_status ssio_gds_link(gds_library *library)
     gds_cell *cells = library->cells;
     if (library->cell_count == 0)
         return ssio_fail(library->ctx, SURFSIM_ERR_ARGUMENT, "%s has no cells", library->path);
-    SSIO_TRY(
-        ssio_pace_sort(library->pace, cells, library->cell_count, sizeof *cells, compare_cells));
+    SS_TRY(ssio_pace_sort(library->pace, cells, library->cell_count, sizeof *cells, compare_cells));
     for (size_t c = 1; c < library->cell_count; c++) {
         const size_t a = cells[c - 1].offset, b = cells[c].offset;
         if (compare_cells(&cells[c - 1], &cells[c]) == 0)
@@ -113,10 +112,10 @@ surfsim_status ssio_gds_link(gds_library *library)
                             ssio_gds_label(cells[c].name).text, a > b ? b : a);
     }
     for (size_t c = 0; c < library->cell_count; c++)
-        SSIO_TRY(link_references(library, &cells[c]));
+        SS_TRY(link_references(library, &cells[c]));
     for (size_t c = 0; c < library->cell_count; c++)
         if (cells[c].levels == 0)
-            SSIO_TRY(count_levels(library, &cells[c], 0));
+            SS_TRY(count_levels(library, &cells[c], 0));
     return SURFSIM_OK;
 }
 

@@ -94,7 +94,7 @@ static surfsim_status add_reference(flattener *f, const gds_element *e, const pl
                 p.origin[axis] = xy[axis] + (xy[2 + axis] - xy[axis]) * column / e->columns +
                                  (xy[4 + axis] - xy[axis]) * row / e->rows;
             place_point(parent, p.origin, p.origin);
-            SSIO_TRY(add_cell(f, &f->library->cells[e->cell], &p));
+            SS_TRY(add_cell(f, &f->library->cells[e->cell], &p));
         }
     return SURFSIM_OK;
 }
@@ -103,9 +103,9 @@ static surfsim_status add_cell(flattener *f, const gds_cell *cell, const placeme
 {
     for (size_t n = 0; n < cell->element_count; n++) {
         const gds_element *e = &cell->elements[n];
-        SSIO_TRY(ssio_pace_items(f->library->pace,
-                                 gds_is_reference(e) ? 1 + gds_padding(e) : gds_shape_size(e)));
-        SSIO_TRY(gds_is_reference(e) ? add_reference(f, e, p) : add_shape(f, e, p));
+        SS_TRY(ssio_pace_items(f->library->pace,
+                               gds_is_reference(e) ? 1 + gds_padding(e) : gds_shape_size(e)));
+        SS_TRY(gds_is_reference(e) ? add_reference(f, e, p) : add_shape(f, e, p));
     }
     return SURFSIM_OK;
 }
@@ -119,7 +119,7 @@ static surfsim_status make_room(flattener *f)
             if (cell->elements[n].point_count > largest.point_count)
                 largest.point_count = cell->elements[n].point_count;
     }
-    SSIO_TRY(SSIO_ALLOC(f->library->ctx, f->points, 2 * (largest.point_count + 1)));
+    SS_TRY(SSIO_ALLOC(f->library->ctx, f->points, 2 * (largest.point_count + 1)));
     return SSIO_ALLOC(f->library->ctx, f->outline, 2 * gds_most_path_vertices(&largest));
 }
 
@@ -137,7 +137,7 @@ surfsim_status ssio_gds_flatten(const gds_library *library, const gds_cell *top,
         status = add_cell(&f, top, &(placement){.magnification = 1, .cosine = 1});
     free(f.points);
     free(f.outline);
-    SSIO_TRY(status);
+    SS_TRY(status);
     if (out->count == 0)
         return gds_fail(library, SURFSIM_ERR_ARGUMENT, top->offset,
                         "on this layer, cell \"%s\" has only lines, which cover no area",

@@ -41,7 +41,7 @@ static surfsim_status list_layers(gds_library *lib, gds_cell *cell, const ssio_g
     cell->reached = true;
     for (size_t n = 0; n < cell->element_count; n++) {
         const gds_element *e = &cell->elements[n];
-        SSIO_TRY(ssio_pace_items(lib->pace, 1));
+        SS_TRY(ssio_pace_items(lib->pace, 1));
         if (!gds_is_reference(e)) {
             note_layer(list, e);
             list->has_choice = list->has_choice || is_chosen(e, choice);
@@ -50,7 +50,7 @@ static surfsim_status list_layers(gds_library *lib, gds_cell *cell, const ssio_g
                             "cell \"%s\" refers to \"%s\", which the file does not define",
                             ssio_gds_label(cell->name).text, ssio_gds_label(e->name).text);
         } else if (!lib->cells[e->cell].reached) {
-            SSIO_TRY(list_layers(lib, &lib->cells[e->cell], choice, list));
+            SS_TRY(list_layers(lib, &lib->cells[e->cell], choice, list));
         }
     }
     return SURFSIM_OK;
@@ -112,7 +112,7 @@ surfsim_status ssio_gds_keep_layer(gds_library *library, gds_cell *top,
                                    const ssio_gds_choice *choice)
 {
     layer_list list = {.count = 0};
-    SSIO_TRY(list_layers(library, top, choice, &list));
+    SS_TRY(list_layers(library, top, choice, &list));
     if (!list.has_choice || (choice->layer == SSIO_GDS_ANY && list.several_layers))
         return fail_listing(library, top, choice, &list);
     prune(library, top, choice);

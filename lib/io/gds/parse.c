@@ -81,7 +81,7 @@ static surfsim_status advance(const gds_library *lib, record *r)
 {
     do {
         const size_t offset = (size_t)(r->data - lib->data) + r->size, left = lib->size - offset;
-        SSIO_TRY(ssio_pace_reach(lib->pace, offset));
+        SS_TRY(ssio_pace_reach(lib->pace, offset));
         const size_t length = left < HEAD_BYTES ? HEAD_BYTES : uint16_at(lib->data + offset);
         if (length > left)
             return gds_fail(lib, SURFSIM_ERR_ARGUMENT, offset,
@@ -173,7 +173,7 @@ static const char *fault_of(const gds_element *e, bool has_layer)
 
 static surfsim_status add_element(gds_library *lib, const gds_element *element)
 {
-    SSIO_TRY(SS_RESERVE(lib->ctx, lib->elements, lib->element_capacity, lib->element_count + 1));
+    SS_TRY(SS_RESERVE(lib->ctx, lib->elements, lib->element_capacity, lib->element_count + 1));
     lib->elements[lib->element_count++] = *element;
     return SURFSIM_OK;
 }
@@ -183,7 +183,7 @@ static surfsim_status parse_element(gds_library *lib, record *r)
     gds_element e = {.offset = r->offset, .type = r->type, .magnification = 1};
     bool has_layer = false;
     do {
-        SSIO_TRY(advance(lib, r));
+        SS_TRY(advance(lib, r));
         has_layer = has_layer || r->type == GDS_LAYER;
     } while (take_attribute(r, &e));
     if (r->type != GDS_ENDEL)
@@ -206,7 +206,7 @@ static bool starts_element(uint8_t type)
 
 static surfsim_status add_cell(gds_library *lib, const gds_cell *cell)
 {
-    SSIO_TRY(SS_RESERVE(lib->ctx, lib->cells, lib->cell_capacity, lib->cell_count + 1));
+    SS_TRY(SS_RESERVE(lib->ctx, lib->cells, lib->cell_capacity, lib->cell_count + 1));
     lib->cells[lib->cell_count++] = *cell;
     return SURFSIM_OK;
 }
@@ -215,14 +215,14 @@ static surfsim_status parse_cell(gds_library *lib, record *r)
 {
     gds_cell cell = {.offset = r->offset};
     const size_t first = lib->element_count;
-    SSIO_TRY(advance(lib, r));
+    SS_TRY(advance(lib, r));
     if (r->type != GDS_STRNAME)
         return fail_unexpected(lib, r, "STRNAME");
     cell.name = name_in(r);
-    SSIO_TRY(advance(lib, r));
+    SS_TRY(advance(lib, r));
     while (starts_element(r->type)) {
-        SSIO_TRY(parse_element(lib, r));
-        SSIO_TRY(advance(lib, r));
+        SS_TRY(parse_element(lib, r));
+        SS_TRY(advance(lib, r));
     }
     if (r->type != GDS_ENDSTR)
         return fail_unexpected(lib, r, "an element or ENDSTR");
@@ -268,14 +268,14 @@ static surfsim_status check_format(const gds_library *lib)
 surfsim_status ssio_gds_parse(gds_library *library)
 {
     record r = {.data = library->data};
-    SSIO_TRY(check_format(library));
-    SSIO_TRY(advance(library, &r));
-    SSIO_TRY(advance(library, &r));
-    SSIO_TRY(parse_units(library, &r));
-    SSIO_TRY(advance(library, &r));
+    SS_TRY(check_format(library));
+    SS_TRY(advance(library, &r));
+    SS_TRY(advance(library, &r));
+    SS_TRY(parse_units(library, &r));
+    SS_TRY(advance(library, &r));
     while (r.type == GDS_BGNSTR) {
-        SSIO_TRY(parse_cell(library, &r));
-        SSIO_TRY(advance(library, &r));
+        SS_TRY(parse_cell(library, &r));
+        SS_TRY(advance(library, &r));
     }
     /* Whatever follows ENDLIB is padding. */
     if (r.type != GDS_ENDLIB)

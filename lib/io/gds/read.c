@@ -9,14 +9,14 @@ static surfsim_status read_library(gds_library *library, const ssio_gds_choice *
                                    ssio_shapes *out)
 {
     gds_cell *top;
-    SSIO_TRY(ssio_read_file(library->ctx, library->path, MOST_FILE_BYTES, &library->data,
-                            &library->size));
+    SS_TRY(ssio_read_file(library->ctx, library->path, MOST_FILE_BYTES, &library->data,
+                          &library->size));
     ssio_pace_stage(library->pace, 0.4, library->size);
-    SSIO_TRY(ssio_gds_parse(library));
+    SS_TRY(ssio_gds_parse(library));
     ssio_pace_stage(library->pace, 0.5, 3 * SSIO_ITEM_STEPS * library->element_count);
-    SSIO_TRY(ssio_gds_link(library));
-    SSIO_TRY(ssio_gds_choose_cell(library, choice->cell, &top));
-    SSIO_TRY(ssio_gds_keep_layer(library, top, choice));
+    SS_TRY(ssio_gds_link(library));
+    SS_TRY(ssio_gds_choose_cell(library, choice->cell, &top));
+    SS_TRY(ssio_gds_keep_layer(library, top, choice));
     return ssio_gds_flatten(library, top, out);
 }
 

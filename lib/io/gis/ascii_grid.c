@@ -1,4 +1,5 @@
 /* ESRI ASCII grids: keys with their values, and then the cells from the north-west. */
+#include "core/ascii.h"
 #include "io/gis/formats.h"
 #include "io/gis/scanner.h"
 #include "io/report.h"
@@ -88,11 +89,11 @@ static header_key find_key(const char *word)
         const char *name;
         header_key key;
     } other_names[] = {{"xllcentre", XLLCENTER}, {"yllcentre", YLLCENTER}, {"nodata", NODATA}};
-    for (size_t i = 0; i < SSIO_COUNT(other_names); i++)
-        if (ssio_same_word(word, other_names[i].name))
+    for (size_t i = 0; i < SS_COUNT(other_names); i++)
+        if (ss_alike(word, other_names[i].name))
             return other_names[i].key;
     header_key key = NCOLS;
-    while (key < KEY_COUNT && !ssio_same_word(word, key_names[key]))
+    while (key < KEY_COUNT && !ss_alike(word, key_names[key]))
         key++;
     return key;
 }
@@ -103,7 +104,7 @@ static surfsim_status read_key(ssio_scanner *scanner, header_key key, grid_heade
     if (header->has[key])
         return FAIL_AT(scanner, "%s is given twice", key_names[key]);
     header->has[key] = true;
-    SSIO_TRY(ssio_scan_word(scanner));
+    SS_TRY(ssio_scan_word(scanner));
     if (!*scanner->word)
         return FAIL_AT(scanner, "the file is cut off after %s", key_names[key]);
     double value;
@@ -143,7 +144,7 @@ static surfsim_status skip_title(ssio_scanner *scanner, bool *finds_key)
             break;
         lines += scanner->line > line;
         line = scanner->line;
-        SSIO_TRY(ssio_scan_word(scanner));
+        SS_TRY(ssio_scan_word(scanner));
     }
     return SURFSIM_OK;
 }
@@ -152,18 +153,18 @@ static surfsim_status skip_title(ssio_scanner *scanner, bool *finds_key)
 static surfsim_status read_header(const ssio_raster_source *source, ssio_scanner *scanner,
                                   grid_header *header, doubts *seen)
 {
-    SSIO_TRY(ssio_scan_word(scanner));
+    SS_TRY(ssio_scan_word(scanner));
     if (!*scanner->word)
         return ssio_fail(source->ctx, SURFSIM_ERR_ARGUMENT, "%s is empty", source->path);
     bool finds_key = false;
-    SSIO_TRY(skip_title(scanner, &finds_key));
+    SS_TRY(skip_title(scanner, &finds_key));
     if (!finds_key)
         return ssio_fail(source->ctx, SURFSIM_ERR_ARGUMENT,
                          "%s is neither a GeoTIFF nor an ESRI ASCII grid, which starts with ncols. "
                          "Convert it with: gdal_translate %s converted.tif",
                          source->path, source->word);
     for (header_key key; (key = find_key(scanner->word)) < KEY_COUNT;)
-        SSIO_TRY(read_key(scanner, key, header, seen));
+        SS_TRY(read_key(scanner, key, header, seen));
     double value;
     if (*scanner->word > '9' && !ssio_parse_grid_value(scanner->word, &value))
         return refuse_key(scanner);
@@ -188,9 +189,9 @@ static surfsim_status make_frame(const ssio_scanner *scanner, const grid_header 
 {
     double *counts[2] = {&frame->columns, &frame->rows}, *edges[2] = {&frame->west, &frame->south};
     for (int axis = 0; axis < 2; axis++) {
-        SSIO_TRY(choose_key(scanner, header, NCOLS + axis, NCOLS + axis, counts[axis]));
-        SSIO_TRY(choose_key(scanner, header, XLLCORNER + axis, XLLCENTER + axis, edges[axis]));
-        SSIO_TRY(choose_key(scanner, header, CELLSIZE, DX + axis, &frame->cell[axis]));
+        SS_TRY(choose_key(scanner, header, NCOLS + axis, NCOLS + axis, counts[axis]));
+        SS_TRY(choose_key(scanner, header, XLLCORNER + axis, XLLCENTER + axis, edges[axis]));
+        SS_TRY(choose_key(scanner, header, CELLSIZE, DX + axis, &frame->cell[axis]));
         if (header->has[XLLCENTER + axis])
             *edges[axis] -= frame->cell[axis] / 2;
     }
@@ -223,9 +224,9 @@ static surfsim_status read_cells(ssio_scanner *scanner, double no_data, doubts *
                            scanner->word, i / columns + 1, i % columns + 1);
         note_marks(scanner, seen);
         raster->values[i] = is_no_data(value, no_data) ? NAN : value;
-        SSIO_TRY(ssio_scan_word(scanner));
+        SS_TRY(ssio_scan_word(scanner));
     }
-    SSIO_TRY(check_marks(scanner, seen));
+    SS_TRY(check_marks(scanner, seen));
     if (*scanner->word)
         return FAIL_AT(scanner,
                        "\"%.40s\" follows the %zu values that %zu columns and %zu rows need; check "
@@ -240,15 +241,15 @@ static surfsim_status read_grid(const ssio_raster_source *source, ssio_scanner *
     grid_header header = {.values[NODATA] = -9999}; /* ESRI's default */
     ssio_frame frame;
     doubts seen = {.marks.suggests_comma = scanner->has_semicolon};
-    SSIO_TRY(read_header(source, scanner, &header, &seen));
-    SSIO_TRY(make_frame(scanner, &header, &frame));
+    SS_TRY(read_header(source, scanner, &header, &seen));
+    SS_TRY(make_frame(scanner, &header, &frame));
     if (frame.columns * frame.rows > scanner->stream.most_bytes)
         return ssio_fail(source->ctx, SURFSIM_ERR_ARGUMENT,
                          "%s is short or cut off: it is too small to hold the values of %.12g "
                          "columns and %.12g rows",
                          source->path, frame.columns, frame.rows);
-    SSIO_TRY(ssio_crs_read_prj(source->ctx, source->path, &raster->crs));
-    SSIO_TRY(ssio_raster_allocate(source, &frame, raster));
+    SS_TRY(ssio_crs_read_prj(source->ctx, source->path, &raster->crs));
+    SS_TRY(ssio_raster_allocate(source, &frame, raster));
     return read_cells(scanner, header.values[NODATA], &seen, raster);
 }
 

@@ -137,8 +137,8 @@ static void set_keys(ssio_crs *crs, uint16_t model, const uint16_t last_key[KEY_
     const uint16_t keys[][KEY_SHORTS] = {
         {1, 1, 0, 3}, {KEY_MODEL, 0, 1, model}, {KEY_RASTER_TYPE, 0, 1, PIXEL_IS_AREA}};
     memcpy(crs->keys, keys, sizeof keys);
-    memcpy(crs->keys + SSIO_COUNT(keys) * KEY_SHORTS, last_key, sizeof keys[0]);
-    crs->key_shorts = (SSIO_COUNT(keys) + 1) * KEY_SHORTS;
+    memcpy(crs->keys + SS_COUNT(keys) * KEY_SHORTS, last_key, sizeof keys[0]);
+    crs->key_shorts = (SS_COUNT(keys) + 1) * KEY_SHORTS;
     crs->double_count = 0;
 }
 

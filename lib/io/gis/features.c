@@ -1,9 +1,9 @@
 /* Shapes on a terrain: their coordinates, their properties and the cells inside them. */
+#include "core/ascii.h"
 #include "io/gis/formats.h"
 #include "io/gis/placing.h"
 #include "io/input.h"
 #include "io/report.h"
-#include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -31,7 +31,7 @@ void ssio_features_release(ssio_features *features)
 const char *ssio_feature_property(const ssio_feature *feature, const char *name)
 {
     for (size_t i = 0; i < feature->property_count; i++)
-        if (ssio_same_word(feature->properties[i].name, name))
+        if (ss_alike(feature->properties[i].name, name))
             return feature->properties[i].text;
     return NULL;
 }
@@ -46,7 +46,7 @@ static long code_of(const char *system)
 {
     if (!system || strchr(system, '['))
         return 0;
-    if (ssio_has_suffix(system, "CRS84") || ssio_has_suffix(system, "CRS84h"))
+    if (ss_ends_alike(system, "CRS84") || ss_ends_alike(system, "CRS84h"))
         return WGS84;
     const char *colon = strrchr(system, ':');
     const bool is_epsg = strstr(system, "EPSG") || strstr(system, "epsg");
@@ -103,7 +103,7 @@ surfsim_status ssio_features_place(surfsim_context *ctx, const char *path, const
     for (size_t i = 0, done = 0; i < features->count; i++)
         for (size_t k = 0; k < all_points(&features->items[i]); k++) {
             if (++done % 4096 == 0)
-                SSIO_TRY(ssio_read_progress(ctx, (double)i, (double)features->count));
+                SS_TRY(ssio_read_progress(ctx, (double)i, (double)features->count));
             ssio_project_to_utm(terrain->crs.epsg, features->items[i].xy_m + 2 * k);
         }
     return SURFSIM_OK;

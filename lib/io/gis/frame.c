@@ -110,13 +110,13 @@ static void warn_of_web_mercator(const ssio_raster_source *source, const ssio_fr
 surfsim_status ssio_raster_allocate(const ssio_raster_source *source, const ssio_frame *frame,
                                     ssio_raster *raster)
 {
-    SSIO_TRY(check_size(source, frame));
-    SSIO_TRY(check_degrees(source, frame, &raster->crs));
-    SSIO_TRY(check_unit(source, &raster->crs));
-    SSIO_TRY(check_square(source, frame));
+    SS_TRY(check_size(source, frame));
+    SS_TRY(check_degrees(source, frame, &raster->crs));
+    SS_TRY(check_unit(source, &raster->crs));
+    SS_TRY(check_square(source, frame));
     if (raster->crs.epsg == WEB_MERCATOR && source->kind == SSIO_RASTER_TERRAIN)
         warn_of_web_mercator(source, frame);
-    SSIO_TRY(SSIO_ALLOC(source->ctx, raster->values, (size_t)(frame->columns * frame->rows)));
+    SS_TRY(SSIO_ALLOC(source->ctx, raster->values, (size_t)(frame->columns * frame->rows)));
     raster->grid = (surfsim_terrain){.height_m = raster->values,
                                      .columns = (int64_t)frame->columns,
                                      .rows = (int64_t)frame->rows,

@@ -1,11 +1,11 @@
 /* The features of a GeoJSON file (RFC 7946, and the "crs" member that GDAL and QGIS add). */
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/gis/formats.h"
 #include "io/gis/json_file.h"
 #include "io/gis/placing.h"
 #include "io/input.h"
 #include "io/report.h"
-#include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -79,7 +79,7 @@ static surfsim_status read_path(const walk *at, const json_t *path, bool is_ring
     const size_t first = *count;
     for (size_t i = 0; i < json_array_size(path); i++) {
         const json_t *position = json_array_get(path, i);
-        SSIO_TRY(read_position(at, position, xy + 2 * (*count)++));
+        SS_TRY(read_position(at, position, xy + 2 * (*count)++));
         if (json_array_size(position) != json_array_size(json_array_get(path, 0)))
             return refuse(at, COMMA_ADVICE);
     }
@@ -97,12 +97,12 @@ static surfsim_status read_polygon(const walk *at, const json_t *rings, ssio_fea
     size_t room = 0, count = 0;
     for (size_t i = 0; i < json_array_size(rings); i++)
         room += json_array_size(json_array_get(rings, i)) + 1;
-    SSIO_TRY(SSIO_ALLOC(at->ctx, feature->xy_m, 2 * room));
-    SSIO_TRY(SSIO_ALLOC(at->ctx, feature->hole_ends, json_array_size(rings)));
-    SSIO_TRY(read_path(at, json_array_get(rings, 0), true, feature->xy_m, &count));
+    SS_TRY(SSIO_ALLOC(at->ctx, feature->xy_m, 2 * room));
+    SS_TRY(SSIO_ALLOC(at->ctx, feature->hole_ends, json_array_size(rings)));
+    SS_TRY(read_path(at, json_array_get(rings, 0), true, feature->xy_m, &count));
     feature->point_count = count;
     for (size_t i = 1; i < json_array_size(rings); i++) {
-        SSIO_TRY(read_path(at, json_array_get(rings, i), true, feature->xy_m, &count));
+        SS_TRY(read_path(at, json_array_get(rings, i), true, feature->xy_m, &count));
         feature->hole_ends[feature->hole_count++] = count;
     }
     return SURFSIM_OK;
@@ -125,7 +125,7 @@ static surfsim_status add_part(walk *at, ssio_feature_kind kind, const json_t *c
                               .property_count = features->property_count - at->first_property};
     if (kind == SSIO_FEATURE_POLYGON)
         return read_polygon(at, coordinates, feature);
-    SSIO_TRY(SSIO_ALLOC(at->ctx, feature->xy_m, 2 * json_array_size(coordinates)));
+    SS_TRY(SSIO_ALLOC(at->ctx, feature->xy_m, 2 * json_array_size(coordinates)));
     if (kind == SSIO_FEATURE_LINE)
         return read_path(at, coordinates, false, feature->xy_m, &feature->point_count);
     feature->point_count = 1;
@@ -139,14 +139,14 @@ static surfsim_status add_geometry(walk *at, const json_t *geometry)
                                         [SSIO_FEATURE_POLYGON] = "Polygon"};
     const json_t *coordinates = ssio_json_member(geometry, "coordinates");
     const char *type = type_of(geometry);
-    const bool is_multi = ssio_has_prefix(type, "Multi");
-    for (size_t kind = 0; kind < SSIO_COUNT(types); kind++) {
-        if (!ssio_same_word(type + (is_multi ? strlen("Multi") : 0), types[kind]))
+    const bool is_multi = ss_starts_alike(type, "Multi");
+    for (size_t kind = 0; kind < SS_COUNT(types); kind++) {
+        if (!ss_alike(type + (is_multi ? strlen("Multi") : 0), types[kind]))
             continue;
         if (!is_multi || !json_is_array(coordinates))
             return add_part(at, (ssio_feature_kind)kind, coordinates);
         for (size_t i = 0; i < json_array_size(coordinates); i++)
-            SSIO_TRY(add_part(at, (ssio_feature_kind)kind, json_array_get(coordinates, i)));
+            SS_TRY(add_part(at, (ssio_feature_kind)kind, json_array_get(coordinates, i)));
         return SURFSIM_OK;
     }
     return ssio_fail(at->ctx, SURFSIM_ERR_ARGUMENT,
@@ -162,16 +162,15 @@ static surfsim_status add_feature(walk *at, json_t *feature)
     at->first_property = at->features->property_count;
     const char *name;
     json_t *value, *properties = ssio_json_member(feature, "properties");
-    json_object_foreach(properties, name, value) SSIO_TRY(add_property(at, name, value));
-    const json_t *geometry = ssio_same_word(type_of(feature), "Feature")
-                                 ? ssio_json_member(feature, "geometry")
-                                 : feature;
+    json_object_foreach(properties, name, value) SS_TRY(add_property(at, name, value));
+    const json_t *geometry =
+        ss_alike(type_of(feature), "Feature") ? ssio_json_member(feature, "geometry") : feature;
     const json_t *members = ssio_json_member(geometry, "geometries");
     const size_t earlier = at->features->count;
     for (size_t i = 0; i < json_array_size(members); i++)
-        SSIO_TRY(add_geometry(at, json_array_get(members, i)));
+        SS_TRY(add_geometry(at, json_array_get(members, i)));
     if (!members && geometry && !json_is_null(geometry))
-        SSIO_TRY(add_geometry(at, geometry));
+        SS_TRY(add_geometry(at, geometry));
     if (at->features->count == earlier && at->features->items)
         ssio_warn(at->ctx, "%s: feature %zu has no geometry, and is left out", at->path,
                   at->number);
@@ -180,12 +179,12 @@ static surfsim_status add_feature(walk *at, json_t *feature)
 
 static surfsim_status add_features(walk at, json_t *root)
 {
-    if (!ssio_same_word(type_of(root), "FeatureCollection"))
+    if (!ss_alike(type_of(root), "FeatureCollection"))
         return add_feature(&at, root);
     const json_t *list = ssio_json_member(root, "features");
     for (size_t i = 0; i < json_array_size(list); i++) {
-        SSIO_TRY(ssio_item_progress(at.ctx, i, json_array_size(list)));
-        SSIO_TRY(add_feature(&at, json_array_get(list, i)));
+        SS_TRY(ssio_item_progress(at.ctx, i, json_array_size(list)));
+        SS_TRY(add_feature(&at, json_array_get(list, i)));
     }
     return SURFSIM_OK;
 }
@@ -196,16 +195,16 @@ static surfsim_status read_root(surfsim_context *ctx, const char *path, json_t *
     if (!*type_of(root))
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s is not GeoJSON: it has no \"type\"", path);
     ssio_features counted = {.items = NULL};
-    SSIO_TRY(add_features((walk){.ctx = ctx, .path = path, .features = &counted}, root));
+    SS_TRY(add_features((walk){.ctx = ctx, .path = path, .features = &counted}, root));
     if (counted.count == 0)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
                          "%s holds no shapes; in QGIS, save the layer's edits first", path);
-    SSIO_TRY(SSIO_ALLOC(ctx, features->items, counted.count));
-    SSIO_TRY(SSIO_ALLOC(ctx, features->properties, counted.property_count));
-    SSIO_TRY(add_features((walk){.ctx = ctx, .path = path, .features = features}, root));
+    SS_TRY(SSIO_ALLOC(ctx, features->items, counted.count));
+    SS_TRY(SSIO_ALLOC(ctx, features->properties, counted.property_count));
+    SS_TRY(add_features((walk){.ctx = ctx, .path = path, .features = features}, root));
     const json_t *system = ssio_json_member(ssio_json_member(root, "crs"), "properties");
-    SSIO_TRY(ssio_features_place(ctx, path, json_string_value(ssio_json_member(system, "name")),
-                                 terrain, features));
+    SS_TRY(ssio_features_place(ctx, path, json_string_value(ssio_json_member(system, "name")),
+                               terrain, features));
     ssio_features_share_out(features);
     return SURFSIM_OK;
 }
@@ -213,15 +212,15 @@ static surfsim_status read_root(surfsim_context *ctx, const char *path, json_t *
 static bool names_other_format(const char *path)
 {
     static const char *const endings[] = {".shp", ".gpkg", ".kml", ".kmz", ".gml", ".gpx", ".fgb"};
-    for (size_t i = 0; i < SSIO_COUNT(endings); i++)
-        if (ssio_has_suffix(path, endings[i]))
+    for (size_t i = 0; i < SS_COUNT(endings); i++)
+        if (ss_ends_alike(path, endings[i]))
             return true;
     return false;
 }
 
 bool ssio_names_shapes(const char *path)
 {
-    return ssio_has_suffix(path, ".geojson") || ssio_has_suffix(path, ".json") ||
+    return ss_ends_alike(path, ".geojson") || ss_ends_alike(path, ".json") ||
            names_other_format(path);
 }
 
@@ -237,7 +236,7 @@ surfsim_status ssio_geojson_read(surfsim_context *ctx, const char *path, const s
                          word);
     }
     json_t *root;
-    SSIO_TRY(ssio_json_read_file(ctx, path, &root));
+    SS_TRY(ssio_json_read_file(ctx, path, &root));
     const surfsim_status status = read_root(ctx, path, root, terrain, features);
     json_decref(root);
     if (status != SURFSIM_OK)

@@ -195,11 +195,11 @@ static surfsim_status read_picture(ssio_geotiff *file, ssio_raster *raster)
     TIFFGetField(file->tiff, TIFFTAG_IMAGELENGTH, &rows);
     block_layout layout = {0};
     ssio_frame frame = {.columns = columns, .rows = rows};
-    SSIO_TRY(read_sample_type(file, &layout));
-    SSIO_TRY(read_block_size(file, columns, rows, &layout));
-    SSIO_TRY(ssio_read_geotiff_tags(file, &frame, &raster->crs));
-    SSIO_TRY(ssio_raster_allocate(file->source, &frame, raster));
-    SSIO_TRY(read_blocks(file, &layout, raster));
+    SS_TRY(read_sample_type(file, &layout));
+    SS_TRY(read_block_size(file, columns, rows, &layout));
+    SS_TRY(ssio_read_geotiff_tags(file, &frame, &raster->crs));
+    SS_TRY(ssio_raster_allocate(file->source, &frame, raster));
+    SS_TRY(read_blocks(file, &layout, raster));
     return refuse_mask(file);
 }
 

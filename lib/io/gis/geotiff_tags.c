@@ -1,9 +1,9 @@
 /* Where a GeoTIFF lies, and what its numbers mean. */
+#include "core/ascii.h"
 #include "io/gis/geotiff.h"
 #include "io/gis/scanner.h"
 #include "io/report.h"
 #include "io/tiff.h"
-#include "io/words.h"
 
 #include <string.h>
 
@@ -101,7 +101,7 @@ static surfsim_status read_placement(const ssio_geotiff *file, const ssio_frame 
 static surfsim_status read_frame(ssio_geotiff *file, bool is_point, ssio_frame *frame)
 {
     double origin[2], step[2], far[2];
-    SSIO_TRY(read_placement(file, frame, origin, step));
+    SS_TRY(read_placement(file, frame, origin, step));
     for (int axis = 0; axis < 2; axis++) {
         origin[axis] -= is_point ? step[axis] / 2 : 0;
         far[axis] = origin[axis] + step[axis] * (axis == 0 ? frame->columns : frame->rows);
@@ -149,12 +149,12 @@ static surfsim_status read_metadata(ssio_geotiff *file, ssio_crs *crs)
     char text[64];
     file->scale = 1;
     find_role(metadata, bytes, "role=\"scale\">", text);
-    SSIO_TRY(read_figure(file, "scale", text, false, &file->scale));
+    SS_TRY(read_figure(file, "scale", text, false, &file->scale));
     find_role(metadata, bytes, "role=\"offset\">", text);
-    SSIO_TRY(read_figure(file, "offset", text, false, &file->offset));
+    SS_TRY(read_figure(file, "offset", text, false, &file->offset));
     find_role(metadata, bytes, "role=\"unittype\">", text);
-    const bool is_feet = ssio_same_word(text, "ft") || ssio_has_suffix(text, "foot") ||
-                         ssio_has_suffix(text, "feet");
+    const bool is_feet =
+        ss_alike(text, "ft") || ss_ends_alike(text, "foot") || ss_ends_alike(text, "feet");
     if (is_feet && crs->height_unit_m == 0)
         crs->height_unit_m = 0.3048;
     return SURFSIM_OK;
@@ -162,12 +162,12 @@ static surfsim_status read_metadata(ssio_geotiff *file, ssio_crs *crs)
 
 surfsim_status ssio_read_geotiff_tags(ssio_geotiff *file, ssio_frame *frame, ssio_crs *crs)
 {
-    SSIO_TRY(read_system(file, crs));
-    SSIO_TRY(read_frame(file, ssio_crs_take_pixel_is_point(crs), frame));
-    SSIO_TRY(read_metadata(file, crs));
+    SS_TRY(read_system(file, crs));
+    SS_TRY(read_frame(file, ssio_crs_take_pixel_is_point(crs), frame));
+    SS_TRY(read_metadata(file, crs));
     char text[400] = "";
     copy_tag(file->tiff, SSIO_TAG_GDAL_NO_DATA, TIFF_ASCII, text, sizeof text - 1);
     /* Python's word for no value. */
-    file->has_no_data = text[strspn(text, " ")] && !ssio_same_word(text, "None");
+    file->has_no_data = text[strspn(text, " ")] && !ss_alike(text, "None");
     return file->has_no_data ? read_figure(file, "NODATA", text, true, &file->no_data) : SURFSIM_OK;
 }

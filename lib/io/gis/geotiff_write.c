@@ -72,7 +72,7 @@ static surfsim_status pack_tile(surfsim_context *ctx, tiling *tiles, size_t inde
 {
     const size_t tile_bytes = TILE_CELLS * tiles->cell_bytes;
     uLongf size = compressBound(tile_bytes);
-    SSIO_TRY(SS_RESERVE(ctx, tiles->packed, tiles->capacity, tiles->packed_bytes + size));
+    SS_TRY(SS_RESERVE(ctx, tiles->packed, tiles->capacity, tiles->packed_bytes + size));
     unsigned char *packed = tiles->packed + tiles->packed_bytes;
     const tile_part part = find_part(tiles, index);
     const bool even = is_even(part, tiles->cell_bytes);
@@ -130,11 +130,11 @@ static surfsim_status write_tiles(surfsim_context *ctx, FILE *file, const void *
 
 static surfsim_status pack_and_write(surfsim_context *ctx, const char *path, tiling *tiles)
 {
-    SSIO_TRY(SSIO_ALLOC(ctx, tiles->offsets, tiles->count));
-    SSIO_TRY(SSIO_ALLOC(ctx, tiles->sizes, tiles->count));
-    SSIO_TRY(SSIO_ALLOC(ctx, tiles->tile, TILE_CELLS * tiles->cell_bytes));
+    SS_TRY(SSIO_ALLOC(ctx, tiles->offsets, tiles->count));
+    SS_TRY(SSIO_ALLOC(ctx, tiles->sizes, tiles->count));
+    SS_TRY(SSIO_ALLOC(ctx, tiles->tile, TILE_CELLS * tiles->cell_bytes));
     for (size_t i = 0; i < tiles->count; i++) {
-        SSIO_TRY(pack_tile(ctx, tiles, i));
+        SS_TRY(pack_tile(ctx, tiles, i));
         if (tiles->packed_bytes > SSIO_TIFF_MOST_PIXEL_BYTES)
             return ssio_fail(ctx, SURFSIM_ERR_TOO_LARGE, "%s would be larger than a TIFF's 4 GiB",
                              path);

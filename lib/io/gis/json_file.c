@@ -1,11 +1,11 @@
 #include "io/gis/json_file.h"
 
+#include "core/ascii.h"
 #include "core/c_locale.h"
 #include "io/file.h"
 #include "io/input.h"
 #include "io/report.h"
 #include "io/typed.h"
-#include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -25,7 +25,7 @@ static surfsim_status check_size(surfsim_context *ctx, const char *path, const c
     long depth = 0;
     bool is_quoted = false;
     for (size_t at = 0; at < length; at++) {
-        SSIO_TRY(ssio_cell_progress(ctx, at, length));
+        SS_TRY(ssio_cell_progress(ctx, at, length));
         const char character = text[at];
         line += character == '\n';
         is_quoted ^= character == '"';
@@ -74,7 +74,7 @@ static size_t feed(void *buffer, size_t room, void *user)
 
 static surfsim_status parse(feeder in, const char *path, json_t **root)
 {
-    SSIO_TRY(check_size(in.ctx, path, in.text, in.length));
+    SS_TRY(check_size(in.ctx, path, in.text, in.length));
     json_error_t error;
     in.host_locale = ss_c_locale_enter();
     *root = json_load_callback(feed, &in, JSON_DECODE_INT_AS_REAL | JSON_REJECT_DUPLICATES, &error);
@@ -83,7 +83,7 @@ static surfsim_status parse(feeder in, const char *path, json_t **root)
         return SURFSIM_OK;
     json_decref(*root);
     *root = NULL;
-    SSIO_TRY(in.status);
+    SS_TRY(in.status);
     if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory)
         return ssio_fail(in.ctx, SURFSIM_ERR_MEMORY, "out of memory in %s", path);
     return ssio_fail(in.ctx, SURFSIM_ERR_ARGUMENT, "%s:%d:%d: this is not valid GeoJSON: %s", path,
@@ -94,7 +94,7 @@ surfsim_status ssio_json_read_file(surfsim_context *ctx, const char *path, json_
 {
     char *text;
     *root = NULL;
-    SSIO_TRY(ssio_read_text(ctx, path, MOST_FILE_BYTES, &text));
+    SS_TRY(ssio_read_text(ctx, path, MOST_FILE_BYTES, &text));
     ssio_make_plain(text);
     ssio_straighten_quotes(text);
     const surfsim_status status =
@@ -111,7 +111,7 @@ json_t *ssio_json_member(const json_t *object, const char *name)
     const char *key;
     json_object_foreach((json_t *)object, key, value)
     {
-        if (ssio_same_word(key, name))
+        if (ss_alike(key, name))
             return value;
     }
     return NULL;

@@ -162,7 +162,7 @@ static surfsim_status mark_cover(surfsim_context *ctx, ssio_layer layer, cover *
     map->steps[SOUTH] = map->width;
     map->steps[EAST] = 1;
     map->steps[NORTH] = -map->width;
-    SSIO_TRY(SSIO_ALLOC(ctx, map->cells, (size_t)(map->width * map->height)));
+    SS_TRY(SSIO_ALLOC(ctx, map->cells, (size_t)(map->width * map->height)));
     for (int64_t row = bounds.first[1]; row < bounds.end[1]; row++)
         for (int64_t column = bounds.first[0]; column < bounds.end[0]; column++)
             if (ssio_layer_at(layer, (size_t)(row * grid->columns + column)) > 0) {

@@ -1,10 +1,10 @@
 /* .prj files: well-known text in ESRI's, OGC's or the 2019 dialect, or ArcInfo's keywords. */
+#include "core/ascii.h"
 #include "io/decimal.h"
 #include "io/file.h"
 #include "io/gis/crs.h"
 #include "io/report.h"
 #include "io/typed.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -36,7 +36,7 @@ static const char *find_item(const char *text, const char *opening)
 {
     bool is_quoted = false, is_start = true;
     for (int depth = 0; text && *text && depth >= 0; text++) {
-        if (is_start && ssio_has_prefix(text, opening))
+        if (is_start && ss_starts_alike(text, opening))
             return text + strlen(opening);
         is_quoted ^= *text == '"';
         if (!is_quoted)
@@ -81,23 +81,23 @@ static int code_of_name(const char *system)
                  {"\"WGS 84 / UTM zone ", "S\"", 32700, 1, 60},
                  {"\"ETRS_1989_UTM_Zone_", "N\"", 25800, 28, 37},
                  {"\"NAD_1983_UTM_Zone_", "N\"", 26900, 1, 23}};
-    for (size_t i = 0; i < SSIO_COUNT(names); i++) {
-        if (!ssio_has_prefix(system, names[i].start))
+    for (size_t i = 0; i < SS_COUNT(names); i++) {
+        if (!ss_starts_alike(system, names[i].start))
             continue;
         char *end;
         const long zone = strtol(system + strlen(names[i].start), &end, 10);
         if (zone >= names[i].first_zone && zone <= names[i].last_zone &&
-            ssio_has_prefix(end, names[i].end))
+            ss_starts_alike(end, names[i].end))
             return names[i].family + (int)zone;
     }
-    return ssio_has_prefix(system, "\"WGS_1984_Web_Mercator_Auxiliary_Sphere\"") ? 3857 : 0;
+    return ss_starts_alike(system, "\"WGS_1984_Web_Mercator_Auxiliary_Sphere\"") ? 3857 : 0;
 }
 
 static int code_of(const char *system)
 {
     const char *authority = find_either(system, "AUTHORITY[", "ID[");
     const double code = number_after_name(authority);
-    if (authority && ssio_has_prefix(authority, "\"EPSG\"") && code > 0 &&
+    if (authority && ss_starts_alike(authority, "\"EPSG\"") && code > 0 &&
         code <= MOST_GEOTIFF_CODE)
         return (int)code;
     return code_of_name(system);
@@ -123,12 +123,12 @@ static bool read_wkt(const char *wkt, ssio_crs *crs)
 /* Without its blanks, such a file reads "PROJECTIONUTMZONE33DATUMWGS84ZUNITSNOUNITSMETERS". */
 static bool read_keywords(const char *text, ssio_crs *crs)
 {
-    crs->in_degrees = ssio_has_prefix(text, "PROJECTIONGEOGRAPHIC");
+    crs->in_degrees = ss_starts_alike(text, "PROJECTIONGEOGRAPHIC");
     for (const char *feet = strstr(text, "UNITSFEET"); feet; feet = strstr(feet + 1, "UNITSFEET"))
         *(feet[-1] == 'Z' ? &crs->height_unit_m : &crs->unit_m) = 0.3048;
     const char *zone_text = strstr(text, "ZONE");
     const long zone = zone_text ? strtol(zone_text + strlen("ZONE"), NULL, 10) : 0;
-    if (ssio_has_prefix(text, "PROJECTIONUTM") && strstr(text, "DATUMWGS84") && zone != 0 &&
+    if (ss_starts_alike(text, "PROJECTIONUTM") && strstr(text, "DATUMWGS84") && zone != 0 &&
         zone >= -60 && zone <= 60)
         crs->epsg = (zone < 0 || strstr(text, "YSHIFT10000000") ? 32700 : 32600) + (int)labs(zone);
     return crs->in_degrees || crs->epsg;
@@ -141,7 +141,7 @@ static char *skip_title(char *text)
     for (char *line = text; *line; line += strcspn(line, "\n")) {
         line += strspn(line, " \t\n");
         const char *after = line + strspn(line, letters);
-        if (ssio_has_prefix(line, "Projection") || after[strspn(after, " \t")] == '[')
+        if (ss_starts_alike(line, "Projection") || after[strspn(after, " \t")] == '[')
             return line;
     }
     return text;
@@ -150,12 +150,12 @@ static char *skip_title(char *text)
 static surfsim_status read_prj(surfsim_context *ctx, const char *path, ssio_crs *crs)
 {
     char *whole;
-    SSIO_TRY(ssio_read_text(ctx, path, MOST_PRJ_BYTES, &whole));
+    SS_TRY(ssio_read_text(ctx, path, MOST_PRJ_BYTES, &whole));
     ssio_make_plain(whole);
     ssio_straighten_quotes(whole);
     char *text = skip_title(whole);
     compact(text);
-    const bool has_keywords = ssio_has_prefix(text, "PROJECTION");
+    const bool has_keywords = ss_starts_alike(text, "PROJECTION");
     if (!(has_keywords ? read_keywords(text, crs) : read_wkt(text, crs)))
         ssio_warn(ctx,
                   "the coordinate system in %s is not understood, so the results have none; "
@@ -178,14 +178,14 @@ surfsim_status ssio_crs_read_prj(surfsim_context *ctx, const char *raster_path, 
 {
     static const char suffixes[][5] = {".prj", ".PRJ", ".Prj"};
     char *path;
-    SSIO_TRY(SSIO_ALLOC(ctx, path, strlen(raster_path) + sizeof suffixes[0]));
+    SS_TRY(SSIO_ALLOC(ctx, path, strlen(raster_path) + sizeof suffixes[0]));
     memcpy(path, raster_path, strlen(raster_path) + 1);
-    if (ssio_has_suffix(path, ".gz"))
+    if (ss_ends_alike(path, ".gz"))
         cut_suffix(path);
     cut_suffix(path);
     char *suffix = path + strlen(path);
     surfsim_status status = SURFSIM_OK;
-    for (size_t i = 0; i < SSIO_COUNT(suffixes); i++) {
+    for (size_t i = 0; i < SS_COUNT(suffixes); i++) {
         memcpy(suffix, suffixes[i], sizeof suffixes[i]);
         if (access(path, F_OK) == 0) {
             status = read_prj(ctx, path, crs);

@@ -1,8 +1,8 @@
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/gis/formats.h"
 #include "io/input.h"
 #include "io/report.h"
-#include "io/words.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -17,7 +17,7 @@ void ssio_shell_word(const char *path, char word[SSIO_SHELL_WORD_BYTES])
     const char *quote = path[strspn(path, plain)] ? "'" : "";
     const char *prefix = path[0] == '-' ? "./" : "";
     ssio_format(word, SSIO_SHELL_WORD_BYTES, "%s%s", quote,
-                ssio_has_suffix(path, ".gz") ? "/vsigzip/" : prefix);
+                ss_ends_alike(path, ".gz") ? "/vsigzip/" : prefix);
     size_t length = strlen(word);
     for (; *path && length + 6 < SSIO_SHELL_WORD_BYTES; path++) {
         const size_t count = *path == '\'' ? 4 : 1;
@@ -54,7 +54,7 @@ static surfsim_status finish_terrain(const ssio_raster_source *source, ssio_rast
     size_t known = 0, voids = 0;
     double void_m = 0;
     for (size_t i = 0; i < cell_count(raster); i++) {
-        SSIO_TRY(ssio_cell_progress(source->ctx, i, cell_count(raster)));
+        SS_TRY(ssio_cell_progress(source->ctx, i, cell_count(raster)));
         const double height = raster->values[i];
         const bool is_void = height == -9999 || height <= -32767;
         void_m = is_void ? height : void_m;
@@ -79,12 +79,12 @@ static surfsim_status finish_terrain(const ssio_raster_source *source, ssio_rast
 
 static surfsim_status read_source(const ssio_raster_source *source, ssio_raster *raster)
 {
-    SSIO_TRY(is_tiff(source->path) ? ssio_read_geotiff(source, raster)
-                                   : ssio_read_ascii_grid(source, raster));
+    SS_TRY(is_tiff(source->path) ? ssio_read_geotiff(source, raster)
+                                 : ssio_read_ascii_grid(source, raster));
     if (source->kind == SSIO_RASTER_TERRAIN)
         return finish_terrain(source, raster);
     for (size_t i = 0; source->kind == SSIO_RASTER_AMOUNTS && i < cell_count(raster); i++) {
-        SSIO_TRY(ssio_cell_progress(source->ctx, i, cell_count(raster)));
+        SS_TRY(ssio_cell_progress(source->ctx, i, cell_count(raster)));
         if (isnan(raster->values[i]))
             raster->values[i] = 0;
     }

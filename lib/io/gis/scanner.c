@@ -1,9 +1,9 @@
 #include "io/gis/scanner.h"
 
+#include "core/ascii.h"
 #include "io/decimal.h"
 #include "io/report.h"
 #include "io/typed.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -46,7 +46,7 @@ static bool is_saved_as_csv(const char *text, char delimiter)
 {
     for (int line = 0; text && line < SSIO_MOST_TITLE_LINES; line++, text = strchr(text, '\n')) {
         text += strspn(text, "\n\"\xEF\xBB\xBF");
-        if (ssio_has_prefix(text, "ncols"))
+        if (ss_starts_alike(text, "ncols"))
             return text[strlen("ncols") + (text[strlen("ncols")] == '"')] == delimiter;
     }
     return false;
@@ -57,7 +57,7 @@ static surfsim_status refill(ssio_scanner *scanner)
     const size_t kept = (size_t)(scanner->end - scanner->next), room = BUFFER_BYTES - kept;
     size_t count;
     memmove(scanner->buffer, scanner->next, kept);
-    SSIO_TRY(ssio_stream_read(&scanner->stream, scanner->buffer + kept, room, &count));
+    SS_TRY(ssio_stream_read(&scanner->stream, scanner->buffer + kept, room, &count));
     scanner->has_ended = count < room;
     count += kept;
     scanner->buffer[count] = '\0';
@@ -76,10 +76,10 @@ static surfsim_status refill(ssio_scanner *scanner)
 surfsim_status ssio_scanner_open(surfsim_context *ctx, const char *path, ssio_scanner *scanner)
 {
     *scanner = (ssio_scanner){.ctx = ctx, .path = path, .line = 1};
-    SSIO_TRY(ssio_stream_open(ctx, path, &scanner->stream));
-    SSIO_TRY(SSIO_ALLOC(ctx, scanner->buffer, BUFFER_BYTES + 1));
+    SS_TRY(ssio_stream_open(ctx, path, &scanner->stream));
+    SS_TRY(SSIO_ALLOC(ctx, scanner->buffer, BUFFER_BYTES + 1));
     scanner->next = scanner->end = scanner->buffer;
-    SSIO_TRY(refill(scanner));
+    SS_TRY(refill(scanner));
     scanner->word = "";
     return SURFSIM_OK;
 }
@@ -106,7 +106,7 @@ surfsim_status ssio_scan_word(ssio_scanner *scanner)
                     scanner->ctx, SURFSIM_ERR_ARGUMENT,
                     "%s:%zu: there is nothing but blanks or zero bytes for over %d MiB",
                     scanner->path, scanner->line, MOST_BLANKS >> 20);
-            SSIO_TRY(refill(scanner));
+            SS_TRY(refill(scanner));
         }
         scanner->line += blank == '\n' || (blank == '\r' && *scanner->next != '\n');
         if (scanner->next == scanner->end || !is_blank(*scanner->next))
@@ -134,5 +134,5 @@ bool ssio_parse_grid_value(const char *word, double *value)
     end = ssio_scan_typed(word, &grouped);
     *value = end && !*end ? grouped.value : NAN;
     /* The lowest double, rounded to fewer digits, overflows. */
-    return !isnan(*value) || strcmp(word, "*") == 0 || ssio_has_suffix(word, "e+308");
+    return !isnan(*value) || strcmp(word, "*") == 0 || ss_ends_alike(word, "e+308");
 }

@@ -18,7 +18,7 @@ enum {
 static surfsim_status fetch(ssio_stream *stream)
 {
     size_t count;
-    SSIO_TRY(ssio_input_read(&stream->input, stream->stored, STORED_BYTES, &count));
+    SS_TRY(ssio_input_read(&stream->input, stream->stored, STORED_BYTES, &count));
     stream->flow.next_in = stream->stored;
     stream->flow.avail_in = (uInt)count;
     stream->fetched_bytes += (double)count;
@@ -38,7 +38,7 @@ static surfsim_status fail_to_unpack(const ssio_input *input, int code)
 static surfsim_status reread_as_utf16(ssio_stream *stream)
 {
     char *text;
-    SSIO_TRY(ssio_read_text(stream->input.ctx, stream->input.path, MOST_UTF16_BYTES, &text));
+    SS_TRY(ssio_read_text(stream->input.ctx, stream->input.path, MOST_UTF16_BYTES, &text));
     free(stream->stored);
     stream->flow.next_in = stream->stored = (unsigned char *)text;
     stream->flow.avail_in = (uInt)strlen(text);
@@ -50,9 +50,9 @@ static surfsim_status reread_as_utf16(ssio_stream *stream)
 surfsim_status ssio_stream_open(surfsim_context *ctx, const char *path, ssio_stream *stream)
 {
     *stream = (ssio_stream){.stored = NULL};
-    SSIO_TRY(ssio_input_open(ctx, path, &stream->input));
-    SSIO_TRY(SSIO_ALLOC(ctx, stream->stored, STORED_BYTES));
-    SSIO_TRY(fetch(stream));
+    SS_TRY(ssio_input_open(ctx, path, &stream->input));
+    SS_TRY(SSIO_ALLOC(ctx, stream->stored, STORED_BYTES));
+    SS_TRY(fetch(stream));
     const unsigned char *start = stream->stored;
     stream->most_bytes = stream->input.bytes;
     if (start[0] == GZIP_FIRST_BYTE && start[1] == 0x8B) {
@@ -110,16 +110,16 @@ surfsim_status ssio_stream_read(ssio_stream *stream, char *text, size_t room, si
     flow->next_out = (unsigned char *)text;
     for (flow->avail_out = (uInt)room; flow->avail_out > 0;) {
         if (flow->avail_in == 0 && !stream->is_fetched)
-            SSIO_TRY(fetch(stream));
+            SS_TRY(fetch(stream));
         if (has_ended(stream))
             break;
         if (stream->is_gzipped)
-            SSIO_TRY(unpack_some(stream));
+            SS_TRY(unpack_some(stream));
         else
             copy_some(flow);
         if (flow->avail_out == 0 || !stream->is_fetched)
-            SSIO_TRY(ssio_read_progress(stream->input.ctx, stream->fetched_bytes - flow->avail_in,
-                                        stream->input.bytes));
+            SS_TRY(ssio_read_progress(stream->input.ctx, stream->fetched_bytes - flow->avail_in,
+                                      stream->input.bytes));
     }
     *count = room - flow->avail_out;
     return SURFSIM_OK;

@@ -39,7 +39,7 @@ void ssio_project_to_utm(int epsg, double xy[2])
     const double along = atan2(conformal, cos(longitude));
     const double across = atanh(sin(longitude) / hypot(1, conformal));
     double east = across, north = along;
-    for (size_t i = 0; i < SSIO_COUNT(terms); i++) {
+    for (size_t i = 0; i < SS_COUNT(terms); i++) {
         const double order = 2 * ((double)i + 1);
         east += terms[i] * cos(order * along) * sinh(order * across);
         north += terms[i] * sin(order * along) * cosh(order * across);

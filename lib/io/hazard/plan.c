@@ -17,7 +17,7 @@ static surfsim_status read_class(ssio_job *job, const ssio_node *item, ssio_haza
     const ssio_field fields[] = {
         {"rate", .node = &rate},
         {"frequency", .number = &out->probability, .range = SSIO_NOT_NEGATIVE}};
-    SSIO_TRY(ssio_read_fields(job->ctx, item, fields, SSIO_COUNT(fields)));
+    SS_TRY(ssio_read_fields(job->ctx, item, fields, SS_COUNT(fields)));
     if (!rate)
         return ssio_node_fail(job->ctx, item,
                               "the class has no rates; add one such as "
@@ -38,20 +38,20 @@ static int compare_longest_first(const void *left, const void *right)
 
 static surfsim_status read_classes(ssio_job *job, const ssio_node *list, ssio_hazard_plan *plan)
 {
-    SSIO_TRY(SSIO_ALLOC(job->ctx, plan->classes, list->count));
+    SS_TRY(SSIO_ALLOC(job->ctx, plan->classes, list->count));
     size_t number = 0;
     double total = 0;
     for (const ssio_node *item = list->first; item; item = item->next) {
         ssio_hazard_class *class = &plan->classes[plan->class_count++];
         *class = (ssio_hazard_class){.number = ++number, .probability = 1};
-        SSIO_TRY(read_class(job, item, class));
+        SS_TRY(read_class(job, item, class));
         total += class->probability;
         if (class->probability == 0) {
             ssio_lava_rates_release(&class->rates);
             plan->class_count--;
         }
     }
-    SSIO_TRY(ssio_hazard_check_weights(job->ctx, list, "frequency"));
+    SS_TRY(ssio_hazard_check_weights(job->ctx, list, "frequency"));
     if (total == 0 || isinf(total))
         return ssio_node_fail(job->ctx, list,
                               "the classes' frequencies add up to %g; the sum must be finite and "
@@ -70,7 +70,7 @@ static surfsim_status read_period(surfsim_context *ctx, const ssio_node *map,
         {"years", .number = &plan->years, .range = SSIO_POSITIVE, .required = true},
         {"eruptions_per_year", .number = &plan->eruptions_per_year, .range = SSIO_POSITIVE,
          .required = true}};
-    return ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields));
+    return ssio_read_fields(ctx, map, fields, SS_COUNT(fields));
 }
 
 static surfsim_status check_barriers(surfsim_context *ctx, const ssio_lava_setting *setting)
@@ -101,7 +101,7 @@ static surfsim_status take_fingerprint(const ssio_job *job, const ssio_node *roo
 {
     for (const ssio_node *key = root->first; key; key = key->next)
         if (strcmp(key->key, "batch") != 0 && strcmp(key->key, "within") != 0)
-            SSIO_TRY(ssio_fingerprint_tree(job->ctx, digest, job->path, key));
+            SS_TRY(ssio_fingerprint_tree(job->ctx, digest, job->path, key));
     return SURFSIM_OK;
 }
 
@@ -115,27 +115,27 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_hazar
         {"within", .map = &period},
         {"batch", .integer = &plan->batch, .range = SSIO_POSITIVE},
         {"end", .number = &plan->end_s, .quantity = SSIO_TIME_S, .range = SSIO_POSITIVE}};
-    SSIO_TRY(ssio_lava_read_setting(job, root, own, SSIO_COUNT(own), &plan->setting));
+    SS_TRY(ssio_lava_read_setting(job, root, own, SS_COUNT(own), &plan->setting));
     if (plan->batch > MOST_BATCH)
         return ssio_node_fail(job->ctx, ssio_node_find(root, "batch"),
                               "batch is %d; it must be at most %d", plan->batch, MOST_BATCH);
-    SSIO_TRY(check_end(job->ctx, root, plan));
-    SSIO_TRY(check_barriers(job->ctx, &plan->setting));
-    SSIO_TRY(ssio_hazard_read_vents(job, vents, &plan->setting.terrain, &plan->vents));
-    SSIO_TRY(read_classes(job, classes, plan));
+    SS_TRY(check_end(job->ctx, root, plan));
+    SS_TRY(check_barriers(job->ctx, &plan->setting));
+    SS_TRY(ssio_hazard_read_vents(job, vents, &plan->setting.terrain, &plan->vents));
+    SS_TRY(read_classes(job, classes, plan));
     if (ssio_hazard_eruption_count(plan) > SSIO_MOST_ERUPTIONS)
         return ssio_node_fail(job->ctx, vents,
                               "%zu vents in %zu classes make over %d eruptions, which is the limit",
                               plan->vents.count, plan->class_count, SSIO_MOST_ERUPTIONS);
     if (period)
-        SSIO_TRY(read_period(job->ctx, period, plan));
+        SS_TRY(read_period(job->ctx, period, plan));
     return take_fingerprint(job, root, &plan->fingerprint);
 }
 
 surfsim_status ssio_hazard_plan_read(ssio_job *job, const ssio_node *root, void **plan)
 {
     ssio_hazard_plan *hazard;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, hazard, 1));
+    SS_TRY(SSIO_ALLOC(job->ctx, hazard, 1));
     *plan = hazard;
     return read_plan(job, root, hazard);
 }

@@ -33,7 +33,7 @@ static surfsim_status write_picture(surfsim_context *ctx, const char *path, cons
     const ssio_lava_setting *setting = &plan->setting;
     const size_t vent_count = plan->vents.count <= MOST_MARKED_VENTS ? plan->vents.count : 0;
     ssio_map_mark *marks;
-    SSIO_TRY(SSIO_ALLOC(ctx, marks, vent_count + setting->barrier_count));
+    SS_TRY(SSIO_ALLOC(ctx, marks, vent_count + setting->barrier_count));
     for (size_t i = 0; i < vent_count; i++)
         marks[i] =
             (ssio_map_mark){plan->vents.items[i].xy_m, plan->vents.items[i].point_count, false};
@@ -138,13 +138,13 @@ static surfsim_status write_maps(ssio_job *job, const ssio_hazard_tally *tally, 
     const ssio_hazard_plan *plan = tally->plan;
     ssio_hazard_tally_probability(tally, grid->values);
     describe(job, tally, grid->values);
-    SSIO_TRY(ssio_job_write(job, "probability.tif", write_grid, grid));
-    SSIO_TRY(ssio_job_write(job, "picture.png", write_picture, grid));
+    SS_TRY(ssio_job_write(job, "probability.tif", write_grid, grid));
+    SS_TRY(ssio_job_write(job, "picture.png", write_picture, grid));
     if (plan->years > 0) {
         for (size_t cell = 0; cell < tally->cell_count; cell++)
             grid->values[cell] =
                 -expm1(-plan->eruptions_per_year * grid->values[cell] * plan->years);
-        SSIO_TRY(ssio_job_write(job, "probability_within.tif", write_grid, grid));
+        SS_TRY(ssio_job_write(job, "probability_within.tif", write_grid, grid));
     }
     ssio_hazard_tally_arrival(tally, grid->values);
     return ssio_job_write(job, "arrival.tif", write_grid, grid);
@@ -153,10 +153,10 @@ static surfsim_status write_maps(ssio_job *job, const ssio_hazard_tally *tally, 
 surfsim_status ssio_hazard_write_results(ssio_job *job, const ssio_hazard_tally *tally)
 {
     map grid = {job, tally->plan, NULL};
-    SSIO_TRY(ssio_job_stage(job, "writing the results"));
-    SSIO_TRY(SSIO_ALLOC(job->ctx, grid.values, tally->cell_count));
+    SS_TRY(ssio_job_stage(job, "writing the results"));
+    SS_TRY(SSIO_ALLOC(job->ctx, grid.values, tally->cell_count));
     const surfsim_status status = write_maps(job, tally, &grid);
     free(grid.values);
-    SSIO_TRY(status);
+    SS_TRY(status);
     return ssio_job_write(job, "eruptions.csv", write_eruptions, tally);
 }

@@ -69,8 +69,8 @@ static surfsim_status gather_eruption(void *user, uint64_t index, const void *re
 static surfsim_status make_map(ssio_job *job, ssio_runner *runner, const ssio_hazard_tally *tally)
 {
     const size_t count = ssio_hazard_eruption_count(tally->plan);
-    SSIO_TRY(ssio_job_stage(job, "%zu eruption%s", count, count == 1 ? "" : "s"));
-    SSIO_TRY(ssio_runner_run(runner, count));
+    SS_TRY(ssio_job_stage(job, "%zu eruption%s", count, count == 1 ? "" : "s"));
+    SS_TRY(ssio_runner_run(runner, count));
     return ssio_job_is_first_rank(job) ? ssio_hazard_write_results(job, tally) : SURFSIM_OK;
 }
 
@@ -79,7 +79,7 @@ static surfsim_status run_plan(ssio_job *job, const void *content)
     const ssio_hazard_plan *plan = content;
     ssio_hazard_tally tally = {.plan = plan};
     if (ssio_job_is_first_rank(job))
-        SSIO_TRY(ssio_hazard_tally_create(job->ctx, plan, &tally));
+        SS_TRY(ssio_hazard_tally_create(job->ctx, plan, &tally));
     const ssio_jobs jobs = {.noun = "eruptions",
                             .fingerprint = plan->fingerprint,
                             .work = run_eruptions,

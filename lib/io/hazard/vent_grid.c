@@ -81,9 +81,9 @@ static surfsim_status lay_lattice(const ssio_vent_source *source, const ssio_ras
                               source->spacing_m, columns * rows, SSIO_MOST_ERUPTIONS);
     const int64_t across = (int64_t)columns, count = across * (int64_t)rows;
     for (int64_t square = 0; square < count; square++) {
-        SSIO_TRY(ssio_item_progress(source->job->ctx, (size_t)square, (size_t)count));
-        SSIO_TRY(lay_vent(source, raster, span_of_square(square % across, side, grid->columns),
-                          span_of_square(square / across, side, grid->rows)));
+        SS_TRY(ssio_item_progress(source->job->ctx, (size_t)square, (size_t)count));
+        SS_TRY(lay_vent(source, raster, span_of_square(square % across, side, grid->columns),
+                        span_of_square(square / across, side, grid->rows)));
     }
     return SURFSIM_OK;
 }

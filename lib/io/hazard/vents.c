@@ -18,8 +18,8 @@ surfsim_status ssio_hazard_add_vent(const ssio_vent_source *source, const double
     if (vents->count == SSIO_MOST_ERUPTIONS)
         return ssio_node_fail(ctx, source->place, "there are over %d vents; give a wider spacing",
                               SSIO_MOST_ERUPTIONS);
-    SSIO_TRY(SS_RESERVE_NEXT(ctx, vents->items, vents->count));
-    SSIO_TRY(SSIO_ALLOC(ctx, vent.xy_m, 2 * point_count));
+    SS_TRY(SS_RESERVE_NEXT(ctx, vents->items, vents->count));
+    SS_TRY(SSIO_ALLOC(ctx, vent.xy_m, 2 * point_count));
     memcpy(vent.xy_m, xy_m, 2 * point_count * sizeof *xy_m);
     vents->items[vents->count++] = vent;
     return SURFSIM_OK;
@@ -36,10 +36,10 @@ static surfsim_status add_shape(void *user, const ssio_feature *shape)
 {
     ssio_vent_source *source = user;
     surfsim_context *ctx = source->job->ctx;
-    SSIO_TRY(ssio_lava_check_vent_shape(ctx, source->terrain, shape));
+    SS_TRY(ssio_lava_check_vent_shape(ctx, source->terrain, shape));
     double weight = NAN;
     const ssio_field property = {"probability", .number = &weight, .range = SSIO_NOT_NEGATIVE};
-    SSIO_TRY(ssio_lava_read_property(ctx, shape, &property));
+    SS_TRY(ssio_lava_read_property(ctx, shape, &property));
     source->shape_count++;
     source->weighted_shape_count += !isnan(weight);
     if (source->weighted_shape_count % source->shape_count != 0)
@@ -63,8 +63,8 @@ static surfsim_status read_item(ssio_vent_source source, const ssio_node *item)
         {"file", .node = &source.place},
         {"line", .node = &source.place},
         {"at", .node = &source.place}};
-    SSIO_TRY(ssio_read_fields(ctx, item, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(ssio_read_one_of(ctx, item, places, &source.place));
+    SS_TRY(ssio_read_fields(ctx, item, fields, SS_COUNT(fields)));
+    SS_TRY(ssio_read_one_of(ctx, item, places, &source.place));
     if (strcmp(source.place->key, "grid") == 0)
         return ssio_hazard_lay_vents(&source);
     if (source.spacing_m > 0)
@@ -111,7 +111,7 @@ surfsim_status ssio_hazard_read_vents(ssio_job *job, const ssio_node *list,
 {
     const ssio_vent_source source = {job, terrain, out, .weight = 1};
     for (const ssio_node *item = list->first; item; item = item->next)
-        SSIO_TRY(read_item(source, item));
-    SSIO_TRY(ssio_hazard_check_weights(job->ctx, list, "probability"));
+        SS_TRY(read_item(source, item));
+    SS_TRY(ssio_hazard_check_weights(job->ctx, list, "probability"));
     return normalise(job, list, out);
 }

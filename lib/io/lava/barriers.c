@@ -64,12 +64,12 @@ static surfsim_status add_barrier(void *user, const ssio_feature *shape)
     ssio_field properties[PROPERTY_COUNT];
     list_properties(&barrier, properties);
     for (size_t i = 0; i < PROPERTY_COUNT; i++)
-        SSIO_TRY(ssio_lava_read_property(item->ctx, shape, &properties[i]));
-    SSIO_TRY(check_barrier(item, shape, &barrier.shape));
+        SS_TRY(ssio_lava_read_property(item->ctx, shape, &properties[i]));
+    SS_TRY(check_barrier(item, shape, &barrier.shape));
 
-    SSIO_TRY(SS_RESERVE_NEXT(item->ctx, setting->barriers, setting->barrier_count));
+    SS_TRY(SS_RESERVE_NEXT(item->ctx, setting->barriers, setting->barrier_count));
     double *xy_m;
-    SSIO_TRY(SSIO_ALLOC(item->ctx, xy_m, 2 * shape->point_count));
+    SS_TRY(SSIO_ALLOC(item->ctx, xy_m, 2 * shape->point_count));
     barrier.shape.xy_m = memcpy(xy_m, shape->xy_m, 2 * shape->point_count * sizeof *xy_m);
     barrier.shape.point_count = shape->point_count;
     barrier.shape.filled = shape->kind == SSIO_FEATURE_POLYGON;
@@ -90,8 +90,8 @@ static surfsim_status read_item(ssio_job *job, const ssio_node *node, ssio_lava_
                            {"file", .node = &place},
                            {"name", .text = &name}};
     list_properties(&item.common, fields);
-    SSIO_TRY(ssio_read_fields(job->ctx, node, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(ssio_read_one_of(job->ctx, node, places, &place));
+    SS_TRY(ssio_read_fields(job->ctx, node, fields, SS_COUNT(fields)));
+    SS_TRY(ssio_read_one_of(job->ctx, node, places, &place));
     return ssio_lava_read_shapes(job, node, place, &setting->terrain, add_barrier, &item);
 }
 
@@ -99,6 +99,6 @@ surfsim_status ssio_lava_read_barriers(ssio_job *job, const ssio_node *list,
                                        ssio_lava_setting *setting)
 {
     for (const ssio_node *node = list ? list->first : NULL; node; node = node->next)
-        SSIO_TRY(read_item(job, node, setting));
+        SS_TRY(read_item(job, node, setting));
     return SURFSIM_OK;
 }

@@ -61,7 +61,7 @@ static surfsim_status locate(void *user, char *text, size_t capacity)
 {
     const ssio_lava_run *run = user;
     surfsim_lava_info info = {.size = sizeof info};
-    SSIO_TRY(surfsim_lava_describe(run->lava, &info));
+    SS_TRY(surfsim_lava_describe(run->lava, &info));
     ssio_format(text, capacity, "time step %llu", (unsigned long long)info.time_steps);
     return SURFSIM_OK;
 }

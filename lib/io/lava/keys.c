@@ -10,7 +10,7 @@ bool ssio_lava_names_file(const ssio_node *node)
 {
     static const char *const keys[] = {"terrain", "file",        "grid", "mapped_flow",
                                        "liquid",  "temperature", "solid"};
-    for (size_t i = 0; node->key && i < SSIO_COUNT(keys); i++)
+    for (size_t i = 0; node->key && i < SS_COUNT(keys); i++)
         if (strcmp(node->key, keys[i]) == 0)
             return true;
     return false;
@@ -19,7 +19,7 @@ bool ssio_lava_names_file(const ssio_node *node)
 surfsim_status ssio_lava_read_path(ssio_job *job, const ssio_node *node, char **path)
 {
     const char *name = "";
-    SSIO_TRY(ssio_read_field(job->ctx, node, &(ssio_field){node->key, .text = &name}));
+    SS_TRY(ssio_read_field(job->ctx, node, &(ssio_field){node->key, .text = &name}));
     *path = ssio_path_beside(job->ctx, job->path, name);
     return *path ? SURFSIM_OK : SURFSIM_ERR_MEMORY;
 }
@@ -28,7 +28,7 @@ surfsim_status ssio_lava_read_raster(ssio_job *job, const ssio_node *node, ssio_
                                      const ssio_raster *terrain, ssio_raster *out)
 {
     char *path;
-    SSIO_TRY(ssio_lava_read_path(job, node, &path));
+    SS_TRY(ssio_lava_read_path(job, node, &path));
     surfsim_status status = ssio_raster_read(job->ctx, path, kind, out);
     if (status == SURFSIM_OK && terrain)
         status = ssio_raster_check_grid(job->ctx, path, out, terrain);

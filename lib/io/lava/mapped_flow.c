@@ -8,11 +8,11 @@ static surfsim_status read_mask(surfsim_context *ctx, const char *path, const ss
                                 ssio_raster *mask)
 {
     if (!ssio_names_shapes(path)) {
-        SSIO_TRY(ssio_raster_read(ctx, path, SSIO_RASTER_AMOUNTS, mask));
+        SS_TRY(ssio_raster_read(ctx, path, SSIO_RASTER_AMOUNTS, mask));
         return ssio_raster_check_grid(ctx, path, mask, terrain);
     }
     ssio_features features;
-    SSIO_TRY(ssio_geojson_read(ctx, path, terrain, &features));
+    SS_TRY(ssio_geojson_read(ctx, path, terrain, &features));
     const surfsim_status status = ssio_features_fill(ctx, &features, terrain, mask);
     ssio_features_release(&features);
     return status;

@@ -42,7 +42,7 @@ static double *value_in(surfsim_lava_model *model, const ssio_lava_parameter *pa
 
 const ssio_lava_parameter *ssio_lava_find_parameter(const char *key)
 {
-    for (size_t i = 0; i < SSIO_COUNT(parameters); i++)
+    for (size_t i = 0; i < SS_COUNT(parameters); i++)
         if (strcmp(parameters[i].key, key) == 0)
             return &parameters[i];
     return NULL;
@@ -70,10 +70,10 @@ const char *ssio_lava_preset_of(const surfsim_lava_model *model)
     for (const ssio_choice *preset = presets; preset->name; preset++) {
         surfsim_lava_model known = preset_model(preset->value);
         size_t i = 1;
-        while (i < SSIO_COUNT(parameters) &&
+        while (i < SS_COUNT(parameters) &&
                *value_in(&known, &parameters[i]) == *value_in(&given, &parameters[i]))
             i++;
-        if (i == SSIO_COUNT(parameters))
+        if (i == SS_COUNT(parameters))
             return preset->name;
     }
     return NULL;
@@ -114,7 +114,7 @@ static surfsim_status read_calibration(surfsim_context *ctx, const ssio_node *ma
         {"resolution", .number = &out->cell_m, .quantity = SSIO_LENGTH_M, .range = SSIO_POSITIVE},
         {"time_step", .number = &out->time_step_s, .quantity = SSIO_TIME_S,
          .range = SSIO_POSITIVE}};
-    return ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields));
+    return ssio_read_fields(ctx, map, fields, SS_COUNT(fields));
 }
 
 static surfsim_status read_map(surfsim_context *ctx, const ssio_node *map,
@@ -125,23 +125,23 @@ static surfsim_status read_map(surfsim_context *ctx, const ssio_node *map,
     enum {
         OWN = 3
     };
-    ssio_field fields[OWN + SSIO_COUNT(parameters)] = {
+    ssio_field fields[OWN + SS_COUNT(parameters)] = {
         {"preset", .integer = &preset, .choices = presets},
         {"calibrated_for", .map = &calibrated},
         {"clock_offset_steps", .integer = &offset_steps, .range = SSIO_NOT_NEGATIVE}};
-    for (size_t i = 0; i < SSIO_COUNT(parameters); i++)
+    for (size_t i = 0; i < SS_COUNT(parameters); i++)
         fields[OWN + i] =
             (ssio_field){parameters[i].key, .number = value_in(model, &parameters[i]),
                          .quantity = parameters[i].quantity, .range = parameters[i].range};
     const ssio_node *named = ssio_node_find(map, "preset");
     if (named)
-        SSIO_TRY(ssio_read_field(ctx, named, &fields[0]));
+        SS_TRY(ssio_read_field(ctx, named, &fields[0]));
     *model = preset_model(preset);
     made_for->time_step_s = model->time_step_s;
-    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
+    SS_TRY(ssio_read_fields(ctx, map, fields, SS_COUNT(fields)));
     model->clock_offset_s = offset_steps * model->time_step_s;
     if (calibrated)
-        SSIO_TRY(read_calibration(ctx, calibrated, made_for));
+        SS_TRY(read_calibration(ctx, calibrated, made_for));
     return check_model(ctx, map, model);
 }
 
@@ -158,7 +158,7 @@ surfsim_status ssio_lava_read_parameters(ssio_job *job, const ssio_node *map,
     *model = preset_model(ETNA_2010);
     calibration made_for = {PRESET_CELL_M, model->time_step_s};
     if (map)
-        SSIO_TRY(read_map(job->ctx, map, model, &made_for));
+        SS_TRY(read_map(job->ctx, map, model, &made_for));
     const double cell_m = setting->terrain.grid.cell_m, ratio = cell_m / made_for.cell_m;
     if (differs(made_for.cell_m, cell_m))
         ssio_lava_warn(job, map,

@@ -32,9 +32,9 @@ static surfsim_status read_initial_grid(ssio_job *job, const ssio_lava_plan *pla
     const surfsim_status status =
         ssio_lava_read_raster(job, node, SSIO_RASTER_AMOUNTS, &plan->setting.terrain, &raster);
     *values = raster.values;
-    SSIO_TRY(status);
+    SS_TRY(status);
     for (size_t cell = 0; cell < cell_count(plan); cell++) {
-        SSIO_TRY(ssio_cell_progress(job->ctx, cell, cell_count(plan)));
+        SS_TRY(ssio_cell_progress(job->ctx, cell, cell_count(plan)));
         if (raster.values[cell] < 0)
             return fail_at_cell(job, plan, node, cell, "a negative value");
     }
@@ -48,12 +48,12 @@ static surfsim_status read_initial(ssio_job *job, const ssio_node *map, ssio_lav
     const ssio_field fields[] = {{"liquid", .node = &liquid},
                                  {"temperature", .node = &temperature},
                                  {"solid", .node = &solid}};
-    SSIO_TRY(ssio_read_fields(job->ctx, map, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(read_initial_grid(job, plan, liquid, &initial->liquid_m));
-    SSIO_TRY(read_initial_grid(job, plan, temperature, &initial->temperature_k));
-    SSIO_TRY(read_initial_grid(job, plan, solid, &initial->solid_m));
+    SS_TRY(ssio_read_fields(job->ctx, map, fields, SS_COUNT(fields)));
+    SS_TRY(read_initial_grid(job, plan, liquid, &initial->liquid_m));
+    SS_TRY(read_initial_grid(job, plan, temperature, &initial->temperature_k));
+    SS_TRY(read_initial_grid(job, plan, solid, &initial->solid_m));
     for (size_t cell = 0; liquid && cell < cell_count(plan); cell++) {
-        SSIO_TRY(ssio_cell_progress(job->ctx, cell, cell_count(plan)));
+        SS_TRY(ssio_cell_progress(job->ctx, cell, cell_count(plan)));
         if (initial->liquid_m[cell] > 0 && !(temperature && initial->temperature_k[cell] > 0))
             return fail_at_cell(job, plan, liquid, cell, "liquid lava without a temperature");
     }
@@ -73,10 +73,10 @@ static surfsim_status read_new_terrain(ssio_job *job, const ssio_lava_plan *plan
     const ssio_field fields[] = {{"file", .node = &file, .required = true},
                                  {"start", .number = &out->start_s, .quantity = SSIO_TIME_S,
                                   .range = SSIO_POSITIVE, .required = true}};
-    SSIO_TRY(ssio_read_fields(job->ctx, out->node, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(ssio_lava_read_raster(job, file, SSIO_RASTER_TERRAIN, old, &out->terrain));
+    SS_TRY(ssio_read_fields(job->ctx, out->node, fields, SS_COUNT(fields)));
+    SS_TRY(ssio_lava_read_raster(job, file, SSIO_RASTER_TERRAIN, old, &out->terrain));
     for (size_t cell = 0; cell < cell_count(plan); cell++) {
-        SSIO_TRY(ssio_cell_progress(job->ctx, cell, cell_count(plan)));
+        SS_TRY(ssio_cell_progress(job->ctx, cell, cell_count(plan)));
         if (!isnan(out->terrain.values[cell]) != !isnan(old->values[cell]))
             return fail_at_cell(job, plan, file, cell, "NODATA unlike the first terrain's");
     }
@@ -89,11 +89,11 @@ static surfsim_status read_new_terrain(ssio_job *job, const ssio_lava_plan *plan
 
 static surfsim_status read_new_terrains(ssio_job *job, const ssio_node *list, ssio_lava_plan *plan)
 {
-    SSIO_TRY(SSIO_ALLOC(job->ctx, plan->new_terrains, list->count));
+    SS_TRY(SSIO_ALLOC(job->ctx, plan->new_terrains, list->count));
     for (const ssio_node *item = list->first; item; item = item->next) {
         ssio_lava_new_terrain *next = &plan->new_terrains[plan->new_terrain_count++];
         next->node = item;
-        SSIO_TRY(read_new_terrain(job, plan, next));
+        SS_TRY(read_new_terrain(job, plan, next));
     }
     return SURFSIM_OK;
 }
@@ -101,7 +101,7 @@ static surfsim_status read_new_terrains(ssio_job *job, const ssio_node *list, ss
 static surfsim_status read_mapped_flow(ssio_job *job, const ssio_node *node, ssio_lava_plan *plan)
 {
     char *path;
-    SSIO_TRY(ssio_lava_read_path(job, node, &path));
+    SS_TRY(ssio_lava_read_path(job, node, &path));
     const surfsim_status status =
         ssio_mapped_flow_read(job->ctx, path, &plan->setting.terrain, &plan->mapped);
     free(path);
@@ -115,7 +115,7 @@ static surfsim_status read_end(ssio_job *job, const ssio_node *root, int32_t ste
     const double time_step_s = plan->setting.model.time_step_s;
     const ssio_node *by_steps = ssio_node_find(root, "steps"), *given = NULL;
     if (by_steps)
-        SSIO_TRY(ssio_read_one_of(job->ctx, root, keys, &given));
+        SS_TRY(ssio_read_one_of(job->ctx, root, keys, &given));
     if (by_steps && given == by_steps)
         plan->end_s = steps * time_step_s;
     if (plan->end_s < time_step_s)
@@ -146,19 +146,19 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_lava_
         {"passes", .list = &keys.passes},
         {"snapshots", .number = &plan->snapshot_every_s, .quantity = SSIO_TIME_S,
          .range = SSIO_POSITIVE}};
-    SSIO_TRY(ssio_lava_read_setting(job, root, own, SSIO_COUNT(own), &plan->setting));
-    SSIO_TRY(read_end(job, root, keys.steps, plan));
+    SS_TRY(ssio_lava_read_setting(job, root, own, SS_COUNT(own), &plan->setting));
+    SS_TRY(read_end(job, root, keys.steps, plan));
     if (keys.vents)
-        SSIO_TRY(ssio_lava_read_vents(job, keys.vents, plan));
+        SS_TRY(ssio_lava_read_vents(job, keys.vents, plan));
     if (keys.initial)
-        SSIO_TRY(read_initial(job, keys.initial, plan));
+        SS_TRY(read_initial(job, keys.initial, plan));
     if (plan->vent_count == 0 && !plan->initial.liquid_m)
         return ssio_node_fail(job->ctx, keys.vents ? keys.vents : root,
                               "there is no lava; give \"vents\", or liquid under \"initial\"");
     if (keys.new_terrains)
-        SSIO_TRY(read_new_terrains(job, keys.new_terrains, plan));
+        SS_TRY(read_new_terrains(job, keys.new_terrains, plan));
     const ssio_pass_clock clock = {"steps", SSIO_TIME_S, plan->setting.model.time_step_s};
-    SSIO_TRY(ssio_read_passes(job, keys.passes, SSIO_WHOLE_RUN, clock, &plan->passes));
+    SS_TRY(ssio_read_passes(job, keys.passes, SSIO_WHOLE_RUN, clock, &plan->passes));
     return keys.mapped_flow ? read_mapped_flow(job, keys.mapped_flow, plan) : SURFSIM_OK;
 }
 

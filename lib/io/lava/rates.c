@@ -16,8 +16,8 @@ typedef struct rate_keys {
 surfsim_status ssio_lava_rates_add(surfsim_context *ctx, ssio_lava_rates *rates, double time_s,
                                    double rate_m3_per_s)
 {
-    SSIO_TRY(SS_RESERVE_NEXT(ctx, rates->times_s, rates->count));
-    SSIO_TRY(SS_RESERVE_NEXT(ctx, rates->rates_m3_per_s, rates->count));
+    SS_TRY(SS_RESERVE_NEXT(ctx, rates->times_s, rates->count));
+    SS_TRY(SS_RESERVE_NEXT(ctx, rates->rates_m3_per_s, rates->count));
     rates->times_s[rates->count] = time_s;
     rates->rates_m3_per_s[rates->count++] = rate_m3_per_s;
     return SURFSIM_OK;
@@ -42,7 +42,7 @@ double ssio_lava_rates_volume_m3(const ssio_lava_rates *rates)
 static surfsim_status add_step(surfsim_context *ctx, ssio_lava_rates *rates, double from_s,
                                double to_s, double rate_m3_per_s)
 {
-    SSIO_TRY(ssio_lava_rates_add(ctx, rates, from_s, rate_m3_per_s));
+    SS_TRY(ssio_lava_rates_add(ctx, rates, from_s, rate_m3_per_s));
     return ssio_lava_rates_add(ctx, rates, to_s, rate_m3_per_s);
 }
 
@@ -52,8 +52,8 @@ static surfsim_status spread_volume(surfsim_context *ctx, const rate_keys *keys,
     const double mean_m3_per_s = keys->volume_m3 / keys->duration_s;
     if (isnan(keys->peak))
         return add_step(ctx, out, 0, keys->duration_s, mean_m3_per_s);
-    SSIO_TRY(ssio_lava_rates_add(ctx, out, 0, 0));
-    SSIO_TRY(ssio_lava_rates_add(ctx, out, keys->peak * keys->duration_s, 2 * mean_m3_per_s));
+    SS_TRY(ssio_lava_rates_add(ctx, out, 0, 0));
+    SS_TRY(ssio_lava_rates_add(ctx, out, keys->peak * keys->duration_s, 2 * mean_m3_per_s));
     return ssio_lava_rates_add(ctx, out, keys->duration_s, 0);
 }
 
@@ -95,13 +95,13 @@ static surfsim_status read_steps(surfsim_context *ctx, const ssio_node *list, do
 {
     if (list->kind != SSIO_NODE_LIST || list->count == 0)
         return ssio_node_fail(ctx, list, "steps needs a list of rates, such as [5, 3, 1]");
-    SSIO_TRY(refuse_decimal_commas(ctx, list));
+    SS_TRY(refuse_decimal_commas(ctx, list));
     size_t index = 0;
     for (const ssio_node *item = list->first; item; item = item->next, index++) {
         double rate = 0;
-        SSIO_TRY(ssio_item_progress(ctx, index, list->count));
-        SSIO_TRY(read_amount(ctx, item, SSIO_RATE_M3_PER_S, &rate));
-        SSIO_TRY(add_step(ctx, out, (double)index * every_s, (double)(index + 1) * every_s, rate));
+        SS_TRY(ssio_item_progress(ctx, index, list->count));
+        SS_TRY(read_amount(ctx, item, SSIO_RATE_M3_PER_S, &rate));
+        SS_TRY(add_step(ctx, out, (double)index * every_s, (double)(index + 1) * every_s, rate));
     }
     return SURFSIM_OK;
 }
@@ -114,15 +114,15 @@ static surfsim_status read_points(surfsim_context *ctx, const ssio_node *list, s
         return ssio_node_fail(ctx, list, "%s", advice);
     for (const ssio_node *item = list->first; item; item = item->next) {
         double time_s = 0, rate = 0;
-        SSIO_TRY(ssio_item_progress(ctx, out->count, list->count));
+        SS_TRY(ssio_item_progress(ctx, out->count, list->count));
         if (item->kind != SSIO_NODE_LIST || item->count != 2)
             return ssio_node_fail(ctx, item, "%s", advice);
-        SSIO_TRY(read_amount(ctx, item->first, SSIO_TIME_S, &time_s));
-        SSIO_TRY(read_amount(ctx, item->last, SSIO_RATE_M3_PER_S, &rate));
+        SS_TRY(read_amount(ctx, item->first, SSIO_TIME_S, &time_s));
+        SS_TRY(read_amount(ctx, item->last, SSIO_RATE_M3_PER_S, &rate));
         if (out->count > 0 && time_s < out->times_s[out->count - 1])
             return ssio_node_fail(ctx, item, "the time %.80s is earlier than the one before it",
                                   item->first->text);
-        SSIO_TRY(ssio_lava_rates_add(ctx, out, time_s, rate));
+        SS_TRY(ssio_lava_rates_add(ctx, out, time_s, rate));
     }
     return SURFSIM_OK;
 }
@@ -146,10 +146,10 @@ static surfsim_status read_file(ssio_job *job, const ssio_node *node, const rate
                                 ssio_lava_rates *out)
 {
     char *path;
-    SSIO_TRY(ssio_lava_read_path(job, node, &path));
+    SS_TRY(ssio_lava_read_path(job, node, &path));
     const surfsim_status status = ssio_lava_read_rates_file(job->ctx, path, keys->column, out);
     free(path);
-    SSIO_TRY(ssio_lava_blame(job->ctx, node, status));
+    SS_TRY(ssio_lava_blame(job->ctx, node, status));
     return keys->in_steps ? turn_into_steps(job->ctx, out) : SURFSIM_OK;
 }
 
@@ -165,7 +165,7 @@ static surfsim_status check_companions(surfsim_context *ctx, const ssio_node *ma
                       {"every", "steps", true},
                       {"column", "file", false},
                       {"between", "file", false}};
-    for (size_t i = 0; i < SSIO_COUNT(companions); i++) {
+    for (size_t i = 0; i < SS_COUNT(companions); i++) {
         const ssio_node *given = ssio_node_find(map, companions[i].key);
         const bool belongs = strstr(companions[i].forms, form->key);
         if (belongs && companions[i].required && !given)
@@ -201,8 +201,8 @@ static surfsim_status read_keys(surfsim_context *ctx, const ssio_node *map, rate
         {"column", .text = &keys->column},
         {"between", .integer = &keys->in_steps, .choices = between},
         {"scale", .number = &keys->scale, .range = SSIO_NOT_NEGATIVE}};
-    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(ssio_read_one_of(ctx, map, forms, form));
+    SS_TRY(ssio_read_fields(ctx, map, fields, SS_COUNT(fields)));
+    SS_TRY(ssio_read_one_of(ctx, map, forms, form));
     return check_companions(ctx, map, *form);
 }
 
@@ -224,8 +224,8 @@ surfsim_status ssio_lava_read_rates(ssio_job *job, const ssio_node *map, ssio_la
 {
     rate_keys keys = {.peak = NAN, .scale = 1};
     const ssio_node *form = map;
-    SSIO_TRY(read_keys(job->ctx, map, &keys, &form));
-    SSIO_TRY(read_form(job, form, &keys, out));
+    SS_TRY(read_keys(job->ctx, map, &keys, &form));
+    SS_TRY(read_form(job, form, &keys, out));
     for (size_t i = 0; i < out->count; i++)
         out->rates_m3_per_s[i] *= keys.scale;
     /* The largest flood basalts have some 1e13 m³. */

@@ -1,4 +1,5 @@
 /* Effusion rates in a CSV file: a column of times or dates, and one of rates. */
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/lava/keys.h"
 #include "io/table/cells.h"
@@ -78,7 +79,7 @@ static double time_unit_s(const char *text)
                  {" min minute minutes ", 60},
                  {" h hr hrs hour hours ", 3600},
                  {" d day days ", 86400}};
-    for (size_t i = 0; i < SSIO_COUNT(units); i++)
+    for (size_t i = 0; i < SS_COUNT(units); i++)
         if (ssio_has_word(text, units[i].words))
             return units[i].size_s;
     return 0;
@@ -89,10 +90,10 @@ static double rate_unit_m3_per_s(const char *text)
 {
     static const char *const cubes[] = {"m3", "m^3", "m\u00B3", "M3", "M^3", "M\u00B3"};
     static const char *const factors[] = {"10^", "1e", "1E", "1000", "10\u00B3", "10\u2076"};
-    for (size_t i = 0; i < SSIO_COUNT(factors); i++)
+    for (size_t i = 0; i < SS_COUNT(factors); i++)
         if (strstr(text, factors[i]) || ssio_has_word(text, " thousand million "))
             return NAN;
-    for (size_t i = 0; i < SSIO_COUNT(cubes); i++) {
+    for (size_t i = 0; i < SS_COUNT(cubes); i++) {
         const char *cube = strstr(text, cubes[i]);
         if (!cube)
             continue;
@@ -156,7 +157,7 @@ static surfsim_status read_time(reader *r, double *time_s)
     if (r->rates->count == 0)
         r->first_date_s = date_s;
     if (isnan(r->first_date_s))
-        SSIO_TRY(read_number(r, TIME, time_s));
+        SS_TRY(read_number(r, TIME, time_s));
     else if (isnan(date_s))
         return refuse(r, "the time is \"%.80s\"; it must be a date like the first", text);
     else
@@ -181,8 +182,8 @@ static surfsim_status read_row(reader *r)
                               r->header.count > 0 ? r->header.count : COLUMNS))
         return refuse(r, "the row has more cells than the header; use decimal points");
     double time_s = 0, rate_m3_per_s = 0;
-    SSIO_TRY(read_time(r, &time_s));
-    SSIO_TRY(read_number(r, RATE, &rate_m3_per_s));
+    SS_TRY(read_time(r, &time_s));
+    SS_TRY(read_number(r, RATE, &rate_m3_per_s));
     return ssio_lava_rates_add(r->ctx, r->rates, time_s, rate_m3_per_s);
 }
 
@@ -193,7 +194,7 @@ static bool has_name(const char *heading, const char *name)
     size_t length = strcspn(heading, "([");
     length -= length > 0 && heading[length - 1] == ' ';
     ssio_format(bare, sizeof bare, "%.*s", (int)length, heading);
-    return ssio_same_word(heading, name) || ssio_same_word(bare, name);
+    return ss_alike(heading, name) || ss_alike(bare, name);
 }
 
 static surfsim_status find_rate(reader *r, const char *name)
@@ -221,18 +222,18 @@ static surfsim_status read_table(reader *r, const char *text, const char *column
 {
     static const ssio_table_kind kind = {"\"time\" and \"rate\"", is_header, is_data};
     ssio_csv body;
-    SSIO_TRY(ssio_find_header(r->ctx, r->path, text, &kind, &r->header, &body));
+    SS_TRY(ssio_find_header(r->ctx, r->path, text, &kind, &r->header, &body));
     const ssio_column time = find_time(&r->header);
-    SSIO_TRY(ssio_check_column(r->ctx, r->path, &r->header, time, "time"));
+    SS_TRY(ssio_check_column(r->ctx, r->path, &r->header, time, "time"));
     r->columns[TIME] = time.index;
     r->row = r->header;
-    SSIO_TRY(find_rate(r, column));
-    SSIO_TRY(read_units(r));
-    SSIO_TRY(ssio_find_marks(r->ctx, body, r->columns, COLUMNS, &r->marks));
-    SSIO_TRY(ssio_find_date_order(r->ctx, body, r->columns[TIME], &r->date_order));
+    SS_TRY(find_rate(r, column));
+    SS_TRY(read_units(r));
+    SS_TRY(ssio_find_marks(r->ctx, body, r->columns, COLUMNS, &r->marks));
+    SS_TRY(ssio_find_date_order(r->ctx, body, r->columns[TIME], &r->date_order));
     while (ssio_csv_next(&body, &r->row)) {
-        SSIO_TRY(ssio_csv_progress(r->ctx, &body));
-        SSIO_TRY(read_row(r));
+        SS_TRY(ssio_csv_progress(r->ctx, &body));
+        SS_TRY(read_row(r));
     }
     if (r->rates->count < 2)
         return ssio_fail(r->ctx, SURFSIM_ERR_ARGUMENT,
@@ -245,7 +246,7 @@ surfsim_status ssio_lava_read_rates_file(surfsim_context *ctx, const char *path,
                                          ssio_lava_rates *out)
 {
     char *text;
-    SSIO_TRY(ssio_read_text(ctx, path, MAX_FILE_BYTES, &text));
+    SS_TRY(ssio_read_text(ctx, path, MAX_FILE_BYTES, &text));
     reader r = {.ctx = ctx, .path = path, .rates = out, .units = {0, 1}};
     const surfsim_status status = read_table(&r, text, column);
     free(text);

@@ -30,7 +30,7 @@ surfsim_status ssio_lava_draw(surfsim_context *ctx, const char *path, const ssio
 {
     const ssio_lava_setting *setting = &plan->setting;
     ssio_map_mark *marks;
-    SSIO_TRY(SSIO_ALLOC(ctx, marks, plan->vent_count + setting->barrier_count));
+    SS_TRY(SSIO_ALLOC(ctx, marks, plan->vent_count + setting->barrier_count));
     size_t count = 0;
     for (size_t i = 0; i < plan->vent_count; i++)
         if (plan->vents[i].times_s[0] <= time_s)
@@ -85,7 +85,7 @@ typedef struct output {
 static surfsim_status write_outputs(const field_file *file, const output *outputs)
 {
     for (; outputs->name; outputs++)
-        SSIO_TRY(ssio_job_write(file->run->job, outputs->name, outputs->write, file));
+        SS_TRY(ssio_job_write(file->run->job, outputs->name, outputs->write, file));
     return SURFSIM_OK;
 }
 
@@ -95,7 +95,7 @@ static surfsim_status write_field(const ssio_lava_run *run, const char *field,
     if (run->job->wants_figures_only)
         return SURFSIM_OK;
     surfsim_view view = {.size = sizeof view};
-    SSIO_TRY(surfsim_lava_map(run->lava, field, &view));
+    SS_TRY(surfsim_lava_map(run->lava, field, &view));
     const surfsim_status status =
         write_outputs(&(field_file){run, {view.data, view.type}, -1}, outputs);
     surfsim_lava_unmap(run->lava, &view);
@@ -110,8 +110,8 @@ surfsim_status ssio_lava_write_snapshot(ssio_lava_run *run, size_t number)
     ssio_format(temperature, sizeof temperature, "snapshots/%04zu-temperature.tif", number);
     const output of_thickness[] = {{picture, write_picture}, {thickness, write_raster}, {0}};
     const output of_temperature[] = {{temperature, write_raster}, {0}};
-    SSIO_TRY(write_field(run, "thickness", of_thickness));
-    SSIO_TRY(write_field(run, "temperature", of_temperature));
+    SS_TRY(write_field(run, "thickness", of_thickness));
+    SS_TRY(write_field(run, "temperature", of_temperature));
     ssio_json *json = &run->snapshots;
     ssio_json_open(json, NULL, '{');
     ssio_json_number(json, "time_s", run->info.time_s);
@@ -129,7 +129,7 @@ static surfsim_status describe_cover(const ssio_lava_run *run, const surfsim_vie
                                      {"picture.png", write_picture},
                                      {0}};
     ssio_lava_overlap overlap = {.fitness = -1};
-    SSIO_TRY(ssio_lava_summarise(run, thickness, &overlap));
+    SS_TRY(ssio_lava_summarise(run, thickness, &overlap));
     return write_outputs(&(field_file){run, {thickness->data, thickness->type}, overlap.fitness},
                          outputs);
 }
@@ -137,12 +137,12 @@ static surfsim_status describe_cover(const ssio_lava_run *run, const surfsim_vie
 surfsim_status ssio_lava_write_results(const ssio_lava_run *run)
 {
     surfsim_view thickness = {.size = sizeof thickness};
-    SSIO_TRY(surfsim_lava_map(run->lava, "thickness", &thickness));
+    SS_TRY(surfsim_lava_map(run->lava, "thickness", &thickness));
     const surfsim_status status = describe_cover(run, &thickness);
     surfsim_lava_unmap(run->lava, &thickness);
-    SSIO_TRY(status);
-    SSIO_TRY(write_field(run, "temperature", (output[]){{"temperature.tif", write_raster}, {0}}));
+    SS_TRY(status);
+    SS_TRY(write_field(run, "temperature", (output[]){{"temperature.tif", write_raster}, {0}}));
     if (ssio_passes_write_field(&run->passes))
-        SSIO_TRY(write_field(run, "ground", (output[]){{"ground.tif", write_raster}, {0}}));
+        SS_TRY(write_field(run, "ground", (output[]){{"ground.tif", write_raster}, {0}}));
     return write_field(run, "arrival", (output[]){{"arrival.tif", write_raster}, {0}});
 }

@@ -14,10 +14,10 @@ static surfsim_status create(ssio_lava_run *run)
 {
     const ssio_lava_plan *plan = run->plan;
     surfsim_context *ctx = run->job->ctx;
-    SSIO_TRY(ssio_lava_create(ctx, &plan->setting, &plan->initial, &run->lava));
+    SS_TRY(ssio_lava_create(ctx, &plan->setting, &plan->initial, &run->lava));
     for (size_t i = 0; i < plan->vent_count; i++)
-        SSIO_TRY(ssio_lava_blame(ctx, plan->vent_nodes[i],
-                                 surfsim_lava_add_vent(run->lava, &plan->vents[i])));
+        SS_TRY(ssio_lava_blame(ctx, plan->vent_nodes[i],
+                               surfsim_lava_add_vent(run->lava, &plan->vents[i])));
     return SURFSIM_OK;
 }
 
@@ -25,7 +25,7 @@ static surfsim_status start(ssio_lava_run *run)
 {
     run->info.size = sizeof run->info;
     if (!run->lava)
-        SSIO_TRY(create(run));
+        SS_TRY(create(run));
     return ssio_passes_open(run->job, &run->plan->passes, surfsim_lava_fields(run->lava),
                             &run->passes);
 }
@@ -52,13 +52,13 @@ static surfsim_status change_ground(ssio_lava_run *run, double now_s)
     run->changed_s = now_s;
     const bool is_new = ground && ground->start_s == now_s;
     if (is_new)
-        SSIO_TRY(ssio_lava_blame(ctx, ground->node,
-                                 surfsim_lava_set_terrain(run->lava, &ground->terrain.grid)));
+        SS_TRY(ssio_lava_blame(ctx, ground->node,
+                               surfsim_lava_set_terrain(run->lava, &ground->terrain.grid)));
     for (size_t i = 0; i < plan->setting.barrier_count; i++) {
         const ssio_lava_barrier *next = &plan->setting.barriers[i];
         if (next->start_s == now_s || (is_new && next->start_s < now_s))
-            SSIO_TRY(ssio_lava_blame(ctx, next->node,
-                                     surfsim_lava_add_barrier(run->lava, &next->shape)));
+            SS_TRY(ssio_lava_blame(ctx, next->node,
+                                   surfsim_lava_add_barrier(run->lava, &next->shape)));
     }
     return SURFSIM_OK;
 }
@@ -73,7 +73,7 @@ static double next_snapshot_s(const ssio_lava_run *run)
 static surfsim_status take_snapshot(ssio_lava_run *run)
 {
     ssio_job_stop_clock(run->job);
-    SSIO_TRY(ssio_lava_write_snapshot(run, run->snapshot_count + 1));
+    SS_TRY(ssio_lava_write_snapshot(run, run->snapshot_count + 1));
     if (++run->snapshot_count == MAX_SNAPSHOTS)
         ssio_warn(run->job->ctx, "no more than %d snapshots are taken; give a longer interval",
                   MAX_SNAPSHOTS);
@@ -115,7 +115,7 @@ static surfsim_status advance(ssio_lava_run *run)
     if (status == SURFSIM_OK) {
         run->is_described = goal_s == stop_s || may_have_finished(run->plan, goal_s);
         if (run->is_described)
-            SSIO_TRY(surfsim_lava_describe(run->lava, &run->info));
+            SS_TRY(surfsim_lava_describe(run->lava, &run->info));
         run->now_s = goal_s;
         run->phase = SSIO_LAVA_RUNS_PASSES;
     }
@@ -132,8 +132,8 @@ static surfsim_status run_passes(ssio_lava_run *run)
     const double now_s = run->now_s, step_s = run->plan->setting.model.time_step_s;
     const double steps = round(now_s / step_s);
     if (now_s >= next_pass_s(run) && !isinf(now_s))
-        SSIO_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN,
-                                     (ssio_moment){(uint64_t)steps, steps * step_s}, now_s));
+        SS_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN,
+                                   (ssio_moment){(uint64_t)steps, steps * step_s}, now_s));
     const bool stops = now_s == next_stop_s(run) || (run->is_described && has_frozen(run));
     run->phase = stops ? SSIO_LAVA_HAS_STOPPED : SSIO_LAVA_FLOWS;
     return SURFSIM_OK;
@@ -143,7 +143,7 @@ static surfsim_status leave_stop(ssio_lava_run *run)
 {
     const double now_s = run->now_s, end_s = run->plan->end_s;
     if (now_s == next_snapshot_s(run) && !isinf(now_s))
-        SSIO_TRY(take_snapshot(run));
+        SS_TRY(take_snapshot(run));
     if (now_s == end_s || (isinf(end_s) && has_frozen(run))) {
         run->phase = SSIO_LAVA_HAS_ENDED;
         return SURFSIM_OK;
@@ -161,11 +161,11 @@ static surfsim_status flow(ssio_lava_run *run)
 {
     ssio_job_start_clock(run->job);
     while (run->phase != SSIO_LAVA_HAS_ENDED)
-        SSIO_TRY(run->phase == SSIO_LAVA_FLOWS         ? advance(run)
-                 : run->phase == SSIO_LAVA_RUNS_PASSES ? run_passes(run)
-                                                       : leave_stop(run));
-    SSIO_TRY(ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN,
-                                  (ssio_moment){run->info.time_steps, run->info.time_s}));
+        SS_TRY(run->phase == SSIO_LAVA_FLOWS         ? advance(run)
+               : run->phase == SSIO_LAVA_RUNS_PASSES ? run_passes(run)
+                                                     : leave_stop(run));
+    SS_TRY(ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN,
+                                (ssio_moment){run->info.time_steps, run->info.time_s}));
     ssio_job_stop_clock(run->job);
     return SURFSIM_OK;
 }
@@ -201,14 +201,14 @@ static surfsim_status run_and_write(ssio_lava_run *run)
 {
     ssio_job *job = run->job;
     surfsim_checkpoint state = {0};
-    SSIO_TRY(ssio_checkpoint_open(job, &ssio_lava_checkpoint, run, &state));
+    SS_TRY(ssio_checkpoint_open(job, &ssio_lava_checkpoint, run, &state));
     run->lava = state.lava;
     run->wants_snapshots = run->plan->snapshot_every_s > 0;
-    SSIO_TRY(start(run));
-    SSIO_TRY(ssio_checkpoint_begin(job, (surfsim_checkpoint){.lava = run->lava}, &run->passes));
-    SSIO_TRY(ssio_job_stage(job, "flowing"));
-    SSIO_TRY(flow(run));
-    SSIO_TRY(ssio_checkpoint_end(job));
+    SS_TRY(start(run));
+    SS_TRY(ssio_checkpoint_begin(job, (surfsim_checkpoint){.lava = run->lava}, &run->passes));
+    SS_TRY(ssio_job_stage(job, "flowing"));
+    SS_TRY(flow(run));
+    SS_TRY(ssio_checkpoint_end(job));
     if (run->plan->snapshot_every_s > 0) {
         ssio_json_open(&job->results, "snapshots", '[');
         ssio_json_splice(&job->results, &run->snapshots);
@@ -216,7 +216,7 @@ static surfsim_status run_and_write(ssio_lava_run *run)
     }
     warn_of_late_events(run);
     job->steps = run->info.time_steps;
-    SSIO_TRY(ssio_job_stage(job, "writing"));
+    SS_TRY(ssio_job_stage(job, "writing"));
     return ssio_lava_write_results(run);
 }
 

@@ -1,5 +1,6 @@
 #include "io/lava/sciara.h"
 
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/input.h"
 #include "io/lava/keys.h"
@@ -49,7 +50,7 @@ typedef struct project {
 static size_t find_key(const char *word)
 {
     size_t i = 0;
-    while (i < SSIO_COUNT(keys) && !ssio_same_word(word, keys[i].name))
+    while (i < SS_COUNT(keys) && !ss_alike(word, keys[i].name))
         i++;
     return i;
 }
@@ -59,7 +60,7 @@ bool ssio_is_sciara(const char *text)
     for (const char *line = text; *line; line += strcspn(line, "\n")) {
         line += strspn(line, SSIO_WORD_BREAKS);
         for (size_t i = 0; keys[i].parameter; i++)
-            if (ssio_has_prefix(line, keys[i].name) &&
+            if (ss_starts_alike(line, keys[i].name) &&
                 strchr(SSIO_WORD_BREAKS, line[strlen(keys[i].name)]))
                 return true;
     }
@@ -73,7 +74,7 @@ static surfsim_status add_parameter(surfsim_context *ctx, const ssio_words *text
     if (ssio_node_find(map, parameter->key))
         return ssio_node_fail(ctx, &text->place, "%s is given twice", keys[index].name);
     ssio_typed_number number;
-    SSIO_TRY(ssio_words_number(ctx, text, keys[index].name, &number));
+    SS_TRY(ssio_words_number(ctx, text, keys[index].name, &number));
     *(double *)((char *)model + parameter->offset) = number.value;
     char value[sizeof number.plain + 8];
     ssio_format(value, sizeof value, "%s%s%s", number.plain, *parameter->unit ? " " : "",
@@ -85,9 +86,9 @@ static surfsim_status read_pair(surfsim_context *ctx, ssio_words *text, ssio_nod
                                 surfsim_lava_model *model)
 {
     const size_t i = find_key(text->word);
-    if (i == SSIO_COUNT(keys)) {
+    if (i == SS_COUNT(keys)) {
         ssio_suggestion suggestion = {.given = text->word};
-        for (size_t k = 0; k < SSIO_COUNT(keys); k++)
+        for (size_t k = 0; k < SS_COUNT(keys); k++)
             ssio_suggestion_offer(&suggestion, keys[k].name);
         char advice[SSIO_MESSAGE_BYTES];
         ssio_suggestion_text(&suggestion, advice, sizeof advice);
@@ -102,9 +103,9 @@ static surfsim_status read_pair(surfsim_context *ctx, ssio_words *text, ssio_nod
                   "%s:%zu: the maximum of %.20s steps is ignored, as in SCIARA-fv2; use --set "
                   "steps=N",
                   text->place.origin, text->place.line, text->word);
-    if (strcmp(keys[i].name, "algorithm") != 0 || ssio_same_word(text->word, "MIN"))
+    if (strcmp(keys[i].name, "algorithm") != 0 || ss_alike(text->word, "MIN"))
         return SURFSIM_OK;
-    if (!ssio_same_word(text->word, "PROP"))
+    if (!ss_alike(text->word, "PROP"))
         return ssio_node_fail(ctx, &text->place, "algorithm is \"%.80s\"; it must be MIN or PROP",
                               text->word);
     ssio_warn(ctx, "%s:%zu: the algorithm PROP runs as MIN, as it does in SCIARA-fv2",
@@ -120,7 +121,7 @@ static surfsim_status add_calibration(surfsim_context *ctx, ssio_node *map,
     if (preset)
         return ssio_node_add_text(ctx, map, "preset", preset, map);
     ssio_node *made_for;
-    SSIO_TRY(ssio_node_add(ctx, map, "calibrated_for", SSIO_NODE_MAP, map, &made_for));
+    SS_TRY(ssio_node_add(ctx, map, "calibrated_for", SSIO_NODE_MAP, map, &made_for));
     return ssio_node_add_text(ctx, made_for, "time_step", ssio_node_find(map, "time_step")->text,
                               map);
 }
@@ -129,15 +130,15 @@ static surfsim_status read_parameters(const project *p, ssio_words text)
 {
     ssio_node *map;
     surfsim_lava_model model = {0};
-    SSIO_TRY(ssio_node_add(p->ctx, p->root, "parameters", SSIO_NODE_MAP, p->root, &map));
-    while (*ssio_words_next(&text) && find_key(text.word) == SSIO_COUNT(keys))
+    SS_TRY(ssio_node_add(p->ctx, p->root, "parameters", SSIO_NODE_MAP, p->root, &map));
+    while (*ssio_words_next(&text) && find_key(text.word) == SS_COUNT(keys))
         ssio_words_skip_line(&text); /* of a title */
     for (; *text.word; ssio_words_next(&text))
-        SSIO_TRY(read_pair(p->ctx, &text, map, &model));
+        SS_TRY(read_pair(p->ctx, &text, map, &model));
     for (size_t i = 0; keys[i].parameter; i++)
         if (!ssio_node_find(map, keys[i].parameter))
             return ssio_node_fail(p->ctx, &text.place, "the file ends without %s", keys[i].name);
-    SSIO_TRY(ssio_node_add_text(p->ctx, map, "clock_offset_steps", "1", map));
+    SS_TRY(ssio_node_add_text(p->ctx, map, "clock_offset_steps", "1", map));
     return add_calibration(p->ctx, map, &model);
 }
 
@@ -152,7 +153,7 @@ static bool find_sibling(const project *p)
     DIR *folder = opendir(p->folder_bytes ? p->sibling : ".");
     *name = first;
     const struct dirent *entry = NULL;
-    while (folder && (entry = readdir(folder)) && !ssio_same_word(entry->d_name, name))
+    while (folder && (entry = readdir(folder)) && !ss_alike(entry->d_name, name))
         continue;
     if (entry)
         memcpy(name, entry->d_name, strlen(name));
@@ -166,9 +167,9 @@ static bool find_sibling(const project *p)
 static bool find_grid(const project *p, const char *name)
 {
     static const char *const endings[] = {"asc", "stt", "asc"};
-    for (size_t i = 0; i < SSIO_COUNT(endings); i++) {
+    for (size_t i = 0; i < SS_COUNT(endings); i++) {
         ssio_format(p->sibling + p->stem_bytes, SUFFIX_BYTES, "_%s.%s", name, endings[i]);
-        if (i + 1 < SSIO_COUNT(endings) && find_sibling(p))
+        if (i + 1 < SS_COUNT(endings) && find_sibling(p))
             return true;
     }
     return false;
@@ -185,12 +186,12 @@ static surfsim_status add_optional_grids(const project *p)
                                            {"Temperature", "temperature"},
                                            {"SolidifiedLavaThickness", "solid"}};
     ssio_node *initial = NULL;
-    for (size_t i = 0; i < SSIO_COUNT(grids); i++) {
+    for (size_t i = 0; i < SS_COUNT(grids); i++) {
         if (!find_grid(p, grids[i][0]))
             continue;
         if (!initial)
-            SSIO_TRY(ssio_node_add(p->ctx, p->root, "initial", SSIO_NODE_MAP, p->root, &initial));
-        SSIO_TRY(add_sibling(p, initial, grids[i][1]));
+            SS_TRY(ssio_node_add(p->ctx, p->root, "initial", SSIO_NODE_MAP, p->root, &initial));
+        SS_TRY(add_sibling(p, initial, grids[i][1]));
     }
     return find_grid(p, "RealEvent") ? add_sibling(p, p->root, "mapped_flow") : SURFSIM_OK;
 }
@@ -212,7 +213,7 @@ static surfsim_status read_id(const project *p, ssio_words *text, const ssio_nod
     double number = 0;
     const bool is_id = ssio_parse_number(ssio_words_next(text), NULL, &number) && number >= 1 &&
                        number <= INT32_MAX && number == floor(number);
-    SSIO_TRY(expect(p->ctx, text, is_id, "a vent's id, a whole number from 1"));
+    SS_TRY(expect(p->ctx, text, is_id, "a vent's id, a whole number from 1"));
     if (vents->count == MAX_VENTS)
         return ssio_node_fail(p->ctx, &text->place, "there are more than %d vents", MAX_VENTS);
     ssio_format(id, 16, "%d", (int)number);
@@ -229,22 +230,22 @@ static surfsim_status read_vent(const project *p, ssio_words *text, const char *
     surfsim_context *ctx = p->ctx;
     ssio_node *vent, *rate, *steps;
     char id[16];
-    SSIO_TRY(read_id(p, text, vents, id));
-    SSIO_TRY(ssio_node_add(ctx, vents, NULL, SSIO_NODE_MAP, &text->place, &vent));
-    SSIO_TRY(add_sibling(p, vent, "grid"));
-    SSIO_TRY(ssio_node_add_text(ctx, vent, "id", id, vent));
-    SSIO_TRY(ssio_node_add(ctx, vent, "rate", SSIO_NODE_MAP, vent, &rate));
-    SSIO_TRY(ssio_node_add_text(ctx, rate, "every", every, vent));
-    SSIO_TRY(ssio_node_add(ctx, rate, "steps", SSIO_NODE_LIST, vent, &steps));
-    if (ssio_same_word(ssio_words_next(text), "[EMISSION_RATE]"))
+    SS_TRY(read_id(p, text, vents, id));
+    SS_TRY(ssio_node_add(ctx, vents, NULL, SSIO_NODE_MAP, &text->place, &vent));
+    SS_TRY(add_sibling(p, vent, "grid"));
+    SS_TRY(ssio_node_add_text(ctx, vent, "id", id, vent));
+    SS_TRY(ssio_node_add(ctx, vent, "rate", SSIO_NODE_MAP, vent, &rate));
+    SS_TRY(ssio_node_add_text(ctx, rate, "every", every, vent));
+    SS_TRY(ssio_node_add(ctx, rate, "steps", SSIO_NODE_LIST, vent, &steps));
+    if (ss_alike(ssio_words_next(text), "[EMISSION_RATE]"))
         while (*ssio_words_next(text) && text->word[0] != '[') {
             if (text->count > SSIO_MAX_TREE_NODES)
                 return ssio_node_fail(ctx, &text->place, "there are more than %d values",
                                       SSIO_MAX_TREE_NODES);
             ssio_typed_number number;
-            SSIO_TRY(ssio_item_progress(ctx, text->count, SSIO_MAX_TREE_NODES));
-            SSIO_TRY(ssio_words_number(ctx, text, "a rate", &number));
-            SSIO_TRY(ssio_node_add_text(ctx, steps, NULL, number.plain, &text->place));
+            SS_TRY(ssio_item_progress(ctx, text->count, SSIO_MAX_TREE_NODES));
+            SS_TRY(ssio_words_number(ctx, text, "a rate", &number));
+            SS_TRY(ssio_node_add_text(ctx, steps, NULL, number.plain, &text->place));
         }
     if (steps->count == 0)
         return ssio_node_fail(ctx, vent, "vent %s has no rates; they follow [EMISSION_RATE]", id);
@@ -256,20 +257,20 @@ static surfsim_status read_rates(const project *p, ssio_words text)
     surfsim_context *ctx = p->ctx;
     while (*ssio_words_next(&text) && text.word[0] != '[')
         ssio_words_skip_line(&text); /* of a title */
-    SSIO_TRY(expect(ctx, &text, ssio_same_word(text.word, "[TIME]"), "[TIME]"));
+    SS_TRY(expect(ctx, &text, ss_alike(text.word, "[TIME]"), "[TIME]"));
     ssio_typed_number every_s = {0};
     if (*ssio_words_next(&text))
-        SSIO_TRY(ssio_words_number(ctx, &text, "the time", &every_s));
-    SSIO_TRY(expect(ctx, &text, every_s.value > 0, "the seconds that each rate lasts"));
+        SS_TRY(ssio_words_number(ctx, &text, "the time", &every_s));
+    SS_TRY(expect(ctx, &text, every_s.value > 0, "the seconds that each rate lasts"));
     char every[64];
     ssio_format(every, sizeof every, "%.17g s", every_s.value);
     ssio_node *vents;
-    SSIO_TRY(ssio_node_add(ctx, p->root, "vents", SSIO_NODE_LIST, &text.place, &vents));
+    SS_TRY(ssio_node_add(ctx, p->root, "vents", SSIO_NODE_LIST, &text.place, &vents));
     find_grid(p, "Vents");
     ssio_words_next(&text);
-    while (ssio_same_word(text.word, "[VENT_ID]"))
-        SSIO_TRY(read_vent(p, &text, every, vents));
-    return expect(ctx, &text, ssio_same_word(text.word, "[END]"), "[VENT_ID] or [END]");
+    while (ss_alike(text.word, "[VENT_ID]"))
+        SS_TRY(read_vent(p, &text, every, vents));
+    return expect(ctx, &text, ss_alike(text.word, "[END]"), "[VENT_ID] or [END]");
 }
 
 /* The vents' nodes name this file as their origin, so the root keeps its path. */
@@ -281,7 +282,7 @@ static surfsim_status add_vents(const project *p)
     if (!path)
         return SURFSIM_ERR_MEMORY;
     char *text;
-    SSIO_TRY(ssio_read_text(p->ctx, path, MAX_RATES_BYTES, &text));
+    SS_TRY(ssio_read_text(p->ctx, path, MAX_RATES_BYTES, &text));
     const surfsim_status status = read_rates(p, ssio_words_of(path, text));
     free(text);
     return status;
@@ -303,25 +304,25 @@ static void warn_of_saved_state(const project *p)
 static surfsim_status build(const project *p, ssio_words text)
 {
     warn_of_saved_state(p);
-    SSIO_TRY(ssio_node_add_text(p->ctx, p->root, "model", "lava", p->root));
+    SS_TRY(ssio_node_add_text(p->ctx, p->root, "model", "lava", p->root));
     find_grid(p, "Morphology");
-    SSIO_TRY(add_sibling(p, p->root, "terrain"));
-    SSIO_TRY(read_parameters(p, text));
-    SSIO_TRY(add_vents(p));
+    SS_TRY(add_sibling(p, p->root, "terrain"));
+    SS_TRY(read_parameters(p, text));
+    SS_TRY(add_vents(p));
     return add_optional_grids(p);
 }
 
 surfsim_status ssio_sciara_read(surfsim_context *ctx, const char *path, char *text,
                                 ssio_node **root)
 {
-    SSIO_TRY(SSIO_ALLOC(ctx, *root, 1));
+    SS_TRY(SSIO_ALLOC(ctx, *root, 1));
     **root = (ssio_node){.kind = SSIO_NODE_MAP, .origin = path, .line = 1};
     const char *slash = strrchr(path, '/');
     project p = {.ctx = ctx,
                  .root = *root,
                  .stem_bytes = strlen(path) - strlen(".cfg"),
                  .folder_bytes = slash ? (size_t)(slash + 1 - path) : 0};
-    SSIO_TRY(SSIO_ALLOC(ctx, p.sibling, p.stem_bytes + SUFFIX_BYTES));
+    SS_TRY(SSIO_ALLOC(ctx, p.sibling, p.stem_bytes + SUFFIX_BYTES));
     memcpy(p.sibling, path, p.stem_bytes);
     const surfsim_status status = build(&p, ssio_words_of(path, text));
     free(p.sibling);

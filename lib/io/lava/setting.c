@@ -25,16 +25,16 @@ surfsim_status ssio_lava_read_setting(ssio_job *job, const ssio_node *root, cons
         {"whole_space", .flag = &out->whole_space},
         {"barriers", .list = &barriers}};
     ssio_field *fields;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, fields, SSIO_COUNT(shared) + own_count));
+    SS_TRY(SSIO_ALLOC(job->ctx, fields, SS_COUNT(shared) + own_count));
     memcpy(fields, shared, sizeof shared);
     for (size_t i = 0; i < own_count; i++)
-        fields[SSIO_COUNT(shared) + i] = own[i];
+        fields[SS_COUNT(shared) + i] = own[i];
     const surfsim_status status =
-        ssio_read_fields(job->ctx, root, fields, SSIO_COUNT(shared) + own_count);
+        ssio_read_fields(job->ctx, root, fields, SS_COUNT(shared) + own_count);
     free(fields);
-    SSIO_TRY(status);
-    SSIO_TRY(ssio_lava_read_raster(job, terrain, SSIO_RASTER_TERRAIN, NULL, &out->terrain));
-    SSIO_TRY(ssio_lava_read_parameters(job, parameters, out));
+    SS_TRY(status);
+    SS_TRY(ssio_lava_read_raster(job, terrain, SSIO_RASTER_TERRAIN, NULL, &out->terrain));
+    SS_TRY(ssio_lava_read_parameters(job, parameters, out));
     return ssio_lava_read_barriers(job, barriers, out);
 }
 
@@ -64,12 +64,12 @@ surfsim_status ssio_lava_create(surfsim_context *ctx, const ssio_lava_setting *s
         params.solid_m = initial->solid_m;
     }
     *out = NULL;
-    SSIO_TRY(surfsim_lava_create(ctx, &params, out));
+    SS_TRY(surfsim_lava_create(ctx, &params, out));
     for (size_t i = 0; i < setting->barrier_count; i++) {
         const ssio_lava_barrier *barrier = &setting->barriers[i];
         if (barrier->start_s == 0)
-            SSIO_TRY(ssio_lava_blame(ctx, barrier->node,
-                                     surfsim_lava_add_barrier(*out, &barrier->shape)));
+            SS_TRY(ssio_lava_blame(ctx, barrier->node,
+                                   surfsim_lava_add_barrier(*out, &barrier->shape)));
     }
     return SURFSIM_OK;
 }

@@ -20,9 +20,9 @@ static surfsim_status read_points(surfsim_context *ctx, const ssio_node *place, 
         place->first->kind != SSIO_NODE_LIST)
         return ssio_node_fail(ctx, place, "%s needs %zu or more points, as in [[x, y], [x, y]%s]",
                               place->key, least, least > 2 ? ", [x, y]" : "");
-    SSIO_TRY(SSIO_ALLOC(ctx, shape->xy_m, 2 * place->count));
+    SS_TRY(SSIO_ALLOC(ctx, shape->xy_m, 2 * place->count));
     for (const ssio_node *point = place->first; point; point = point->next)
-        SSIO_TRY(read_point(ctx, point, "a point", shape->xy_m + 2 * shape->point_count++));
+        SS_TRY(read_point(ctx, point, "a point", shape->xy_m + 2 * shape->point_count++));
     return SURFSIM_OK;
 }
 
@@ -31,7 +31,7 @@ static surfsim_status take_typed(surfsim_context *ctx, const ssio_node *place, s
 {
     if (strcmp(place->key, "at") == 0) {
         double xy_m[2];
-        SSIO_TRY(read_point(ctx, place, "at", xy_m));
+        SS_TRY(read_point(ctx, place, "at", xy_m));
         const ssio_feature point = {
             .kind = SSIO_FEATURE_POINT, .share = 1, .xy_m = xy_m, .point_count = 1};
         return ssio_lava_blame(ctx, place, take(user, &point));
@@ -78,7 +78,7 @@ surfsim_status ssio_lava_read_shapes(ssio_job *job, const ssio_node *item, const
     if (strcmp(place->key, "file") != 0)
         return take_typed(job->ctx, place, take, user);
     char *path;
-    SSIO_TRY(ssio_lava_read_path(job, place, &path));
+    SS_TRY(ssio_lava_read_path(job, place, &path));
     ssio_features features = {0};
     surfsim_status status = ssio_geojson_read(job->ctx, path, terrain, &features);
     if (status == SURFSIM_OK)

@@ -15,7 +15,7 @@ static surfsim_status find_cover(surfsim_context *ctx, const surfsim_lava_info *
                                  const surfsim_view *thickness, cover *out)
 {
     const ssio_layer layer = {thickness->data, thickness->type};
-    SSIO_TRY(SSIO_ALLOC(ctx, out->cells, info->covered_cells));
+    SS_TRY(SSIO_ALLOC(ctx, out->cells, info->covered_cells));
     for (int64_t row = info->bounds[1]; row < info->bounds[3]; row++) {
         for (int64_t column = info->bounds[0]; column < info->bounds[2]; column++) {
             const size_t cell = (size_t)(row * thickness->shape[0] + column);
@@ -35,8 +35,8 @@ surfsim_status ssio_lava_covered_cells(surfsim_context *ctx, surfsim_lava *lava,
     surfsim_view view = {.size = sizeof view};
     *cells = NULL;
     *count = 0;
-    SSIO_TRY(surfsim_lava_describe(lava, &info));
-    SSIO_TRY(surfsim_lava_map(lava, "thickness", &view));
+    SS_TRY(surfsim_lava_describe(lava, &info));
+    SS_TRY(surfsim_lava_map(lava, "thickness", &view));
     cover found = {0};
     const surfsim_status status = find_cover(ctx, &info, &view, &found);
     surfsim_lava_unmap(lava, &view);
@@ -105,7 +105,7 @@ surfsim_status ssio_lava_summarise(const ssio_lava_run *run, const surfsim_view 
     const double cell_m = plan->setting.terrain.grid.cell_m;
     ssio_json *json = &run->job->results;
     cover flow = {0};
-    SSIO_TRY(find_cover(run->job->ctx, &run->info, thickness, &flow));
+    SS_TRY(find_cover(run->job->ctx, &run->info, thickness, &flow));
     ssio_json_text(json, "precision", ssio_choice_name(ssio_lava_precisions, run->info.precision));
     ssio_json_number(json, "time_s", run->info.time_s);
     ssio_json_flag(json, "finished", run->info.finished);

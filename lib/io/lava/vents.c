@@ -85,7 +85,7 @@ surfsim_status ssio_lava_check_vent_shape(surfsim_context *ctx, const ssio_raste
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
                          "a vent is a point, or a line for a fissure, and this is a polygon");
     for (size_t i = 0; i < shape->point_count; i++)
-        SSIO_TRY(check_point(ctx, terrain, shape->xy_m + 2 * i));
+        SS_TRY(check_point(ctx, terrain, shape->xy_m + 2 * i));
     return SURFSIM_OK;
 }
 
@@ -94,13 +94,13 @@ static surfsim_status add_vent(void *user, const ssio_feature *shape)
     vent_reader *reader = user;
     surfsim_context *ctx = reader->job->ctx;
     ssio_lava_plan *plan = reader->plan;
-    SSIO_TRY(ssio_lava_check_vent_shape(ctx, &plan->setting.terrain, shape));
+    SS_TRY(ssio_lava_check_vent_shape(ctx, &plan->setting.terrain, shape));
     double start_s = reader->start_s, scale = 1;
     const ssio_field properties[] = {
         {"start", .number = &start_s, .quantity = SSIO_TIME_S, .range = SSIO_NOT_NEGATIVE},
         {"scale", .number = &scale, .range = SSIO_NOT_NEGATIVE}};
-    for (size_t i = 0; i < SSIO_COUNT(properties); i++)
-        SSIO_TRY(ssio_lava_read_property(ctx, shape, &properties[i]));
+    for (size_t i = 0; i < SS_COUNT(properties); i++)
+        SS_TRY(ssio_lava_read_property(ctx, shape, &properties[i]));
 
     const size_t count = reader->rates.count;
     reader->pair_count += shape->point_count + count;
@@ -109,11 +109,11 @@ static surfsim_status add_vent(void *user, const ssio_feature *shape)
             ctx, SURFSIM_ERR_ARGUMENT,
             "there are more than %d vents, or they have more than %d points and times in all",
             MAX_VENTS, MAX_VENT_PAIRS);
-    SSIO_TRY(ssio_item_progress(ctx, plan->vent_count, MAX_VENTS));
-    SSIO_TRY(SS_RESERVE_NEXT(ctx, plan->vents, plan->vent_count));
-    SSIO_TRY(ss_reserve_next(ctx, &plan->vent_nodes, plan->vent_count, sizeof(const ssio_node *)));
+    SS_TRY(ssio_item_progress(ctx, plan->vent_count, MAX_VENTS));
+    SS_TRY(SS_RESERVE_NEXT(ctx, plan->vents, plan->vent_count));
+    SS_TRY(ss_reserve_next(ctx, &plan->vent_nodes, plan->vent_count, sizeof(const ssio_node *)));
     double *xy_m;
-    SSIO_TRY(SSIO_ALLOC(ctx, xy_m, 2 * (shape->point_count + count)));
+    SS_TRY(SSIO_ALLOC(ctx, xy_m, 2 * (shape->point_count + count)));
     memcpy(xy_m, shape->xy_m, 2 * shape->point_count * sizeof *xy_m);
     double *times_s = xy_m + 2 * shape->point_count, *rates_m3_per_s = times_s + count;
     for (size_t i = 0; i < count; i++) {
@@ -130,14 +130,14 @@ static surfsim_status list_ids(surfsim_context *ctx, const ssio_raster *ids, id_
 {
     const int64_t columns = ids->grid.columns;
     for (int64_t cell = 0; cell < columns * ids->grid.rows; cell++) {
-        SSIO_TRY(ssio_cell_progress(ctx, (size_t)cell, (size_t)(columns * ids->grid.rows)));
+        SS_TRY(ssio_cell_progress(ctx, (size_t)cell, (size_t)(columns * ids->grid.rows)));
         if (ids->values[cell] <= 0)
             continue;
         if (grid->count == MAX_VENTS)
             return ssio_node_fail(ctx, grid->node,
                                   "%s has an id in more than %d cells; is it the grid of vents?",
                                   grid->node->text, MAX_VENTS);
-        SSIO_TRY(SS_RESERVE_NEXT(ctx, grid->cells, grid->count));
+        SS_TRY(SS_RESERVE_NEXT(ctx, grid->cells, grid->count));
         grid->cells[grid->count++] =
             (id_cell){cell % columns, cell / columns, ids->values[cell], false};
     }
@@ -168,7 +168,7 @@ static surfsim_status add_cells(vent_reader *reader, const ssio_node *node, int3
     if (id == 0)
         return ssio_node_fail(ctx, node, "a vent with \"grid\" needs the key \"id\"");
     id_grid *grid;
-    SSIO_TRY(find_grid(reader, node, &grid));
+    SS_TRY(find_grid(reader, node, &grid));
     const size_t earlier = reader->plan->vent_count;
     for (size_t i = 0; i < grid->count; i++) {
         id_cell *cell = &grid->cells[i];
@@ -179,7 +179,7 @@ static surfsim_status add_cells(vent_reader *reader, const ssio_node *node, int3
                           map->corner_m[1] + ((double)(map->rows - cell->row) - 0.5) * map->cell_m};
         const ssio_feature point = {
             .kind = SSIO_FEATURE_POINT, .share = 1, .xy_m = xy_m, .point_count = 1};
-        SSIO_TRY(ssio_lava_blame(ctx, node, add_vent(reader, &point)));
+        SS_TRY(ssio_lava_blame(ctx, node, add_vent(reader, &point)));
     }
     if (reader->plan->vent_count == earlier)
         return ssio_node_fail(ctx, node, "no cell of %s holds the id %d", node->text, id);
@@ -203,14 +203,14 @@ static surfsim_status read_item(vent_reader *reader)
         {"id", .integer = &id, .range = SSIO_POSITIVE},
         {"rate", .node = &rate},
         {"start", .number = &reader->start_s, .quantity = SSIO_TIME_S, .range = SSIO_NOT_NEGATIVE}};
-    SSIO_TRY(ssio_read_fields(ctx, reader->item, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(ssio_read_one_of(ctx, reader->item, places, &place));
+    SS_TRY(ssio_read_fields(ctx, reader->item, fields, SS_COUNT(fields)));
+    SS_TRY(ssio_read_one_of(ctx, reader->item, places, &place));
     if (!rate)
         return ssio_node_fail(ctx, reader->item,
                               "the vent has no rates; add one such as "
                               "\"rate: {constant: 5, duration: 2 d}\"");
     ssio_lava_rates_release(&reader->rates);
-    SSIO_TRY(ssio_lava_read_rates(reader->job, rate, &reader->rates));
+    SS_TRY(ssio_lava_read_rates(reader->job, rate, &reader->rates));
     if (strcmp(place->key, "grid") == 0)
         return add_cells(reader, place, id);
     return ssio_lava_read_shapes(reader->job, reader->item, place, &reader->plan->setting.terrain,
@@ -232,7 +232,7 @@ static surfsim_status check_ids(surfsim_context *ctx, const id_grid *grid)
 surfsim_status ssio_lava_read_vents(ssio_job *job, const ssio_node *list, ssio_lava_plan *plan)
 {
     vent_reader reader = {.job = job, .plan = plan};
-    SSIO_TRY(SSIO_ALLOC(job->ctx, reader.grids, list->count));
+    SS_TRY(SSIO_ALLOC(job->ctx, reader.grids, list->count));
     surfsim_status status = SURFSIM_OK;
     for (reader.item = list->first; reader.item && status == SURFSIM_OK;
          reader.item = reader.item->next)

@@ -1,9 +1,9 @@
 /* A deviation as a coloured PLY file, or as a picture. */
 #include "io/mesh/deviation_map.h"
 
+#include "core/ascii.h"
 #include "core/params.h"
 #include "io/report.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,7 +24,7 @@ ssio_colour ssio_diverging_ramp(double share)
     static const ssio_colour stops[] = {{36, 70, 160},   {64, 136, 204},  {150, 198, 228},
                                         {236, 236, 230}, {246, 186, 130}, {226, 104, 64},
                                         {166, 24, 40}};
-    return ssio_along_stops(stops, SSIO_COUNT(stops), (share + 1) / 2);
+    return ssio_along_stops(stops, SS_COUNT(stops), (share + 1) / 2);
 }
 
 /* A round number. A few stray points must not leave the rest of the map blank. */
@@ -52,7 +52,7 @@ static surfsim_status write_ply(surfsim_context *ctx, const surfsim_deviation *d
     size_t count;
     surfsim_mesh_vertices(mesh, &count);
     uint8_t *colours;
-    SSIO_TRY(SSIO_ALLOC(ctx, colours, 3 * count));
+    SS_TRY(SSIO_ALLOC(ctx, colours, 3 * count));
     for (size_t v = 0; v < count; v++) {
         const ssio_colour colour = ssio_diverging_ramp(distances.values[v] / range);
         colours[3 * v] = (uint8_t)lroundf(colour.red);
@@ -79,7 +79,7 @@ surfsim_status surfsim_deviation_write_map(surfsim_context *ctx, const surfsim_d
     if (!ctx || !deviation || !path)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_deviation_write_map was given NULL");
     surfsim_deviation_map_params full = default_params;
-    SSIO_TRY(ss_params_read(ctx, &full, sizeof full, params));
+    SS_TRY(ss_params_read(ctx, &full, sizeof full, params));
     if (!(full.range >= 0 && isfinite(full.range)))
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "range is %g; it must be finite and 0 or more",
                          full.range);
@@ -89,9 +89,9 @@ surfsim_status surfsim_deviation_write_map(surfsim_context *ctx, const surfsim_d
                          "be finite, and the second from -90 to 90",
                          full.azimuth_deg, full.elevation_deg);
     full.range = full.range > 0 ? full.range : choose_range(deviation);
-    if (ssio_has_suffix(path, ".ply"))
+    if (ss_ends_alike(path, ".ply"))
         return write_ply(ctx, deviation, path, full.range);
-    if (ssio_has_suffix(path, ".png"))
+    if (ss_ends_alike(path, ".png"))
         return ssio_write_deviation_picture(ctx, deviation, path, &full);
     return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s must end in .ply or .png", path);
 }

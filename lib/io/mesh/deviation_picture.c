@@ -104,7 +104,7 @@ static surfsim_status draw_points(picture *out, surfsim_render_params *view, ssi
     double middle[2];
     frame_points(xyz, count, view, middle);
     spot *spots;
-    SSIO_TRY(SSIO_ALLOC(out->ctx, spots, (size_t)box.width * box.height));
+    SS_TRY(SSIO_ALLOC(out->ctx, spots, (size_t)box.width * box.height));
     for (int pixel = 0; pixel < box.width * box.height; pixel++)
         spots[pixel].nearness = -INFINITY;
     splat(out, view, middle, 0, spots);
@@ -136,15 +136,15 @@ static surfsim_status make_scene(picture *out)
     material.ramp_count = RAMP_COLOURS;
     material.field_range[0] = -out->params->range;
     material.field_range[1] = out->params->range;
-    SSIO_TRY(surfsim_scene_create(out->ctx, NULL, &out->scene));
+    SS_TRY(surfsim_scene_create(out->ctx, NULL, &out->scene));
     return surfsim_scene_add(out->scene, out->mesh, &material);
 }
 
 static surfsim_status draw_surface(picture *out, surfsim_render_params *view, ssio_box box)
 {
-    SSIO_TRY(surfsim_scene_frame(out->scene, view));
+    SS_TRY(surfsim_scene_frame(out->scene, view));
     uint8_t *rgba;
-    SSIO_TRY(SSIO_ALLOC(out->ctx, rgba, (size_t)4 * box.width * box.height));
+    SS_TRY(SSIO_ALLOC(out->ctx, rgba, (size_t)4 * box.width * box.height));
     const surfsim_status status = surfsim_scene_render(out->scene, view, rgba);
     for (int pixel = 0; pixel < box.width * box.height; pixel++) {
         const uint8_t *at = rgba + 4 * pixel;
@@ -167,7 +167,7 @@ static surfsim_status draw_view(picture *out, bool is_opposite)
     view.elevation_deg = is_opposite ? -out->params->elevation_deg : out->params->elevation_deg;
     /* Light that bounced would carry one place's colour to another. */
     view.bounce_light = 0;
-    SSIO_TRY(out->scene ? draw_surface(out, &view, box) : draw_points(out, &view, box));
+    SS_TRY(out->scene ? draw_surface(out, &view, box) : draw_points(out, &view, box));
     const char *heading = is_opposite              ? "From the opposite side"
                           : view.elevation_deg > 0 ? "From above"
                           : view.elevation_deg < 0 ? "From below"
@@ -216,11 +216,11 @@ static surfsim_status draw(picture *out, const surfsim_deviation *deviation)
 {
     surfsim_deviation_info info = {.size = sizeof info};
     surfsim_deviation_describe(deviation, &info);
-    SSIO_TRY(ssio_canvas_create(out->ctx, WIDTH, HEIGHT, &out->canvas));
+    SS_TRY(ssio_canvas_create(out->ctx, WIDTH, HEIGHT, &out->canvas));
     if (info.area > 0)
-        SSIO_TRY(make_scene(out));
-    SSIO_TRY(draw_view(out, false));
-    SSIO_TRY(draw_view(out, true));
+        SS_TRY(make_scene(out));
+    SS_TRY(draw_view(out, false));
+    SS_TRY(draw_view(out, true));
     draw_legend(out, &info);
     return SURFSIM_OK;
 }

@@ -35,7 +35,7 @@ static surfsim_status read_triple(obj_reader *reader, ssio_array *array)
     double xyz[3];
     for (int axis = 0; axis < 3; axis++) {
         has_more(&reader->cursor);
-        SSIO_TRY(ssio_take_number(reader->soup, &reader->cursor, &xyz[axis]));
+        SS_TRY(ssio_take_number(reader->soup, &reader->cursor, &xyz[axis]));
     }
     return ssio_soup_add(reader->soup, array, xyz);
 }
@@ -55,11 +55,10 @@ static int64_t scan_index(const char **at)
 static surfsim_status extend_normals(obj_reader *reader)
 {
     ssio_soup *soup = reader->soup;
-    SSIO_TRY(
-        ssio_array_reserve(soup, &reader->normal_uses, soup->vertices.count, sizeof(uint32_t)));
+    SS_TRY(ssio_array_reserve(soup, &reader->normal_uses, soup->vertices.count, sizeof(uint32_t)));
     while (soup->normals.count < soup->vertices.count) {
         ((uint32_t *)reader->normal_uses.items)[soup->normals.count] = 0;
-        SSIO_TRY(ssio_soup_add(soup, &soup->normals, (double[3]){0}));
+        SS_TRY(ssio_soup_add(soup, &soup->normals, (double[3]){0}));
     }
     return SURFSIM_OK;
 }
@@ -71,7 +70,7 @@ static surfsim_status use_normal(obj_reader *reader, size_t vertex, int64_t inde
     index += index < 0 ? listed : -1;
     if (index < 0 || index >= listed || vertex >= reader->soup->vertices.count)
         return SURFSIM_OK;
-    SSIO_TRY(extend_normals(reader));
+    SS_TRY(extend_normals(reader));
     const double *normal = (double *)reader->listed_normals.items + 3 * index;
     double *mean = (double *)reader->soup->normals.items + 3 * vertex;
     const uint32_t uses = ++((uint32_t *)reader->normal_uses.items)[vertex];
@@ -85,7 +84,7 @@ static surfsim_status read_corner(obj_reader *reader)
     ssio_soup *soup = reader->soup;
     ssio_cursor *cursor = &reader->cursor;
     const char *at = cursor->at;
-    SSIO_TRY(ssio_soup_reach(soup, at));
+    SS_TRY(ssio_soup_reach(soup, at));
     int64_t indices[3] = {scan_index(&at)};
     for (int part = 1; part < 3 && *at == '/'; part++) {
         at++;
@@ -107,7 +106,7 @@ static surfsim_status read_corner(obj_reader *reader)
     }
     cursor->at = at;
     ssio_skip_blanks(cursor);
-    SSIO_TRY(use_normal(reader, (size_t)vertex, indices[2]));
+    SS_TRY(use_normal(reader, (size_t)vertex, indices[2]));
     return ssio_soup_add_corner(soup, (uint32_t)vertex);
 }
 
@@ -129,7 +128,7 @@ static surfsim_status read_statement(obj_reader *reader)
         return read_triple(reader, &reader->listed_normals);
     if (ssio_take_word(cursor, "f")) {
         while (has_more(cursor))
-            SSIO_TRY(read_corner(reader));
+            SS_TRY(read_corner(reader));
         if (reader->soup->face_corners < 3 && !*cursor->at)
             return ssio_soup_fail(reader->soup, cursor->line,
                                   "the file is cut off inside this face");
@@ -150,8 +149,8 @@ static surfsim_status read_statements(obj_reader *reader)
     ssio_soup *soup = reader->soup;
     /* The rest of a continued statement that is passed over starts with no keyword. */
     for (; ssio_find_word(&reader->cursor); ssio_skip_line(&reader->cursor)) {
-        SSIO_TRY(ssio_soup_reach(soup, reader->cursor.at));
-        SSIO_TRY(read_statement(reader));
+        SS_TRY(ssio_soup_reach(soup, reader->cursor.at));
+        SS_TRY(read_statement(reader));
     }
     if (reader->free_form_line)
         return ssio_soup_fail(soup, reader->free_form_line,

@@ -94,7 +94,7 @@ static surfsim_status extend_strip(ssio_soup *soup, uint32_t strip[3], uint32_t 
     if (strip[2] < 3 || corners[0] == corners[1] || corners[0] == vertex || corners[1] == vertex)
         return SURFSIM_OK;
     for (int corner = 0; corner < 3; corner++)
-        SSIO_TRY(ssio_soup_add_corner(soup, corners[corner]));
+        SS_TRY(ssio_soup_add_corner(soup, corners[corner]));
     return ssio_soup_end_face(soup);
 }
 
@@ -103,7 +103,7 @@ static surfsim_status read_list(ply_reader *reader, const ssio_ply_property *pro
     ssio_soup *soup = reader->soup;
     const uint64_t vertex_count = reader->header.vertices->count;
     double length;
-    SSIO_TRY(read_value(reader, property->length_type, &length));
+    SS_TRY(read_value(reader, property->length_type, &length));
     if (!is_index_below(length, UINT32_MAX))
         return ssio_soup_fail(soup, reader->cursor.line, "%s %" PRIu64 " has a list of length %g",
                               reader->element->name.text, reader->record, length);
@@ -113,10 +113,10 @@ static surfsim_status read_list(ply_reader *reader, const ssio_ply_property *pro
     uint32_t strip[3] = {0};
     for (uint32_t left = (uint32_t)length; left > 0; left--) {
         double value;
-        SSIO_TRY(read_value(reader, property->type, &value));
+        SS_TRY(read_value(reader, property->type, &value));
         /* One list may hold all the strips of a mesh. */
         if (left % LIST_ITEMS_BETWEEN_REPORTS == 0)
-            SSIO_TRY(ssio_soup_reach(soup, reader->cursor.at));
+            SS_TRY(ssio_soup_reach(soup, reader->cursor.at));
         if (property->role == SSIO_PLY_UNUSED)
             continue;
         if (property->role == SSIO_PLY_STRIPS && value == -1)
@@ -127,9 +127,9 @@ static surfsim_status read_list(ply_reader *reader, const ssio_ply_property *pro
                                   ", numbered from 0",
                                   reader->element->name.text, reader->record, value, vertex_count);
         else if (property->role == SSIO_PLY_STRIPS)
-            SSIO_TRY(extend_strip(soup, strip, (uint32_t)value));
+            SS_TRY(extend_strip(soup, strip, (uint32_t)value));
         else
-            SSIO_TRY(ssio_soup_add_corner(soup, (uint32_t)value));
+            SS_TRY(ssio_soup_add_corner(soup, (uint32_t)value));
     }
     return ssio_soup_end_face(soup);
 }
@@ -141,9 +141,9 @@ static surfsim_status read_record(ply_reader *reader, double *values)
         return fail_cut_off(reader);
     const ssio_ply_property *property = &reader->header.properties[reader->element->first_property];
     for (size_t left = reader->element->property_count; left > 0; left--, property++)
-        SSIO_TRY(property->length_type.bytes
-                     ? read_list(reader, property)
-                     : read_value(reader, property->type, &values[property->role]));
+        SS_TRY(property->length_type.bytes
+                   ? read_list(reader, property)
+                   : read_value(reader, property->type, &values[property->role]));
     if (reader->is_text && !ssio_ends_line(*reader->cursor.at) && *reader->cursor.at != '#')
         return ssio_soup_fail(reader->soup, reader->cursor.line,
                               "this line has more numbers than the header gives the element %s",
@@ -158,17 +158,17 @@ static surfsim_status read_element(ply_reader *reader)
     const bool is_vertex = element == reader->header.vertices;
     const bool has_normals = (element->roles & NORMAL_ROLES) == NORMAL_ROLES;
     if (is_vertex)
-        SSIO_TRY(ssio_array_reserve(soup, &soup->vertices, element->count, 3 * sizeof(double)));
+        SS_TRY(ssio_array_reserve(soup, &soup->vertices, element->count, 3 * sizeof(double)));
     if (has_normals)
-        SSIO_TRY(ssio_array_reserve(soup, &soup->normals, element->count, 3 * sizeof(double)));
+        SS_TRY(ssio_array_reserve(soup, &soup->normals, element->count, 3 * sizeof(double)));
     for (reader->record = 0; reader->record < element->count; reader->record++) {
         double values[SSIO_PLY_UNUSED + 1];
-        SSIO_TRY(read_record(reader, values));
-        SSIO_TRY(ssio_soup_reach(soup, reader->cursor.at));
+        SS_TRY(read_record(reader, values));
+        SS_TRY(ssio_soup_reach(soup, reader->cursor.at));
         if (is_vertex)
-            SSIO_TRY(ssio_soup_add(soup, &soup->vertices, values));
+            SS_TRY(ssio_soup_add(soup, &soup->vertices, values));
         if (has_normals)
-            SSIO_TRY(ssio_soup_add(soup, &soup->normals, values + 3));
+            SS_TRY(ssio_soup_add(soup, &soup->normals, values + 3));
     }
     return SURFSIM_OK;
 }
@@ -196,7 +196,7 @@ surfsim_status ssio_read_ply(ssio_soup *soup, const unsigned char *data, size_t 
 {
     ply_reader reader = {.soup = soup, .end = (const char *)data + size};
     const ssio_ply_header *header = &reader.header;
-    SSIO_TRY(ssio_ply_read_header(soup, (const char *)data, size, &reader.header));
+    SS_TRY(ssio_ply_read_header(soup, (const char *)data, size, &reader.header));
     const uint16_t one = 1;
     const bool is_host_little = *(const unsigned char *)&one == 1;
     reader.is_text = header->format == SSIO_PLY_TEXT;
@@ -205,7 +205,7 @@ surfsim_status ssio_read_ply(ssio_soup *soup, const unsigned char *data, size_t 
     for (size_t e = 0; e < header->element_count; e++) {
         reader.element = &header->elements[e];
         if (reader.element->property_count > 0)
-            SSIO_TRY(read_element(&reader));
+            SS_TRY(read_element(&reader));
     }
     return check_end(&reader);
 }

@@ -1,5 +1,6 @@
 #include "io/mesh/ply_header.h"
 
+#include "core/ascii.h"
 #include "io/words.h"
 
 #include <inttypes.h>
@@ -9,7 +10,7 @@ static surfsim_status read_format(const ssio_soup *soup, ssio_cursor *cursor,
                                   ssio_ply_header *header)
 {
     static const char *const names[] = {"ascii", "binary_little_endian", "binary_big_endian"};
-    for (size_t i = 0; i < SSIO_COUNT(names); i++)
+    for (size_t i = 0; i < SS_COUNT(names); i++)
         if (ssio_take_word(cursor, names[i])) {
             header->format = (ssio_ply_format)(SSIO_PLY_TEXT + i);
             return SURFSIM_OK;
@@ -34,7 +35,7 @@ static surfsim_status read_element(const ssio_soup *soup, ssio_cursor *cursor,
     if (at == cursor->at || !ssio_ends_word(*at))
         return ssio_soup_fail(soup, cursor->line, "\"%s\" is not a count for the element %s",
                               ssio_quote_word(cursor->at).text, element->name.text);
-    if (!header->vertices && ssio_same_word(element->name.text, "vertex"))
+    if (!header->vertices && ss_alike(element->name.text, "vertex"))
         header->vertices = element;
     return SURFSIM_OK;
 }
@@ -53,12 +54,12 @@ static surfsim_status read_type(const ssio_soup *soup, ssio_cursor *cursor, ssio
     };
     const ssio_quote given = ssio_quote_word(cursor->at);
     ssio_suggestion suggestion = {.given = given.text};
-    for (size_t i = 0; i < SSIO_COUNT(types); i++)
+    for (size_t i = 0; i < SS_COUNT(types); i++)
         if (ssio_take_word(cursor, types[i].name) || ssio_take_word(cursor, types[i].sized_name)) {
             *type = types[i].type;
             return SURFSIM_OK;
         }
-    for (size_t i = 0; i < SSIO_COUNT(types); i++)
+    for (size_t i = 0; i < SS_COUNT(types); i++)
         ssio_suggestion_offer(&suggestion, types[i].name);
     return ssio_soup_fail(soup, cursor->line, "\"%s\" is not a type; accepted: %s", given.text,
                           suggestion.accepted);
@@ -70,15 +71,15 @@ static uint8_t read_role(ssio_cursor *cursor, const ssio_ply_header *header,
     static const char *const names[] = {"x", "y", "z", "nx", "ny", "nz"};
     static const char *const long_names[] = {"x", "y", "z", "normal_x", "normal_y", "normal_z"};
     if (element == header->vertices && !is_list)
-        for (size_t role = 0; role < SSIO_COUNT(names); role++)
+        for (size_t role = 0; role < SS_COUNT(names); role++)
             if (ssio_take_word(cursor, names[role]) || ssio_take_word(cursor, long_names[role]))
                 return (uint8_t)role;
     if (!is_list ||
         !(ssio_take_word(cursor, "vertex_indices") || ssio_take_word(cursor, "vertex_index")))
         return SSIO_PLY_UNUSED;
-    if (ssio_same_word(element->name.text, "face"))
+    if (ss_alike(element->name.text, "face"))
         return SSIO_PLY_POLYGON;
-    return ssio_same_word(element->name.text, "tristrips") ? SSIO_PLY_STRIPS : SSIO_PLY_UNUSED;
+    return ss_alike(element->name.text, "tristrips") ? SSIO_PLY_STRIPS : SSIO_PLY_UNUSED;
 }
 
 static surfsim_status read_property(const ssio_soup *soup, ssio_cursor *cursor,
@@ -93,8 +94,8 @@ static surfsim_status read_property(const ssio_soup *soup, ssio_cursor *cursor,
     ssio_ply_property *property = &header->properties[header->property_count++];
     const bool is_list = ssio_take_word(cursor, "list");
     if (is_list)
-        SSIO_TRY(read_type(soup, cursor, &property->length_type));
-    SSIO_TRY(read_type(soup, cursor, &property->type));
+        SS_TRY(read_type(soup, cursor, &property->length_type));
+    SS_TRY(read_type(soup, cursor, &property->type));
     property->role = read_role(cursor, header, element, is_list);
     if (element->roles >> property->role & 1)
         property->role = SSIO_PLY_UNUSED;
@@ -110,11 +111,11 @@ static surfsim_status read_lines(const ssio_soup *soup, ssio_cursor *cursor,
         if (ssio_take_word(cursor, "end_header"))
             return SURFSIM_OK;
         if (ssio_take_word(cursor, "format"))
-            SSIO_TRY(read_format(soup, cursor, header));
+            SS_TRY(read_format(soup, cursor, header));
         else if (ssio_take_word(cursor, "element"))
-            SSIO_TRY(read_element(soup, cursor, header));
+            SS_TRY(read_element(soup, cursor, header));
         else if (ssio_take_word(cursor, "property"))
-            SSIO_TRY(read_property(soup, cursor, header));
+            SS_TRY(read_property(soup, cursor, header));
         /* Some programs leave "comment" off their remarks, so only a slip in a keyword, after the
          * first element, could shift the data unseen. */
         else if (header->element_count > 0 && !ssio_take_word(cursor, "comment") &&
@@ -148,7 +149,7 @@ static surfsim_status check_counts(const ssio_soup *soup, const ssio_ply_header 
                                   "has room for only %" PRIu64 "; it is cut off or damaged",
                                   element->count, element->name.text, left / least);
         left -= element->count * least;
-        if (element->count > 0 && ssio_same_word(element->name.text, "face") &&
+        if (element->count > 0 && ss_alike(element->name.text, "face") &&
             !(element->roles >> SSIO_PLY_POLYGON & 1))
             return ssio_soup_fail(soup, 0, "the element face has no list called vertex_indices");
     }
@@ -164,7 +165,7 @@ surfsim_status ssio_ply_read_header(const ssio_soup *soup, const char *data, siz
     const char *first_end = cursor.at + strcspn(cursor.at, "\r\n");
     const bool has_bare_returns = first_end[0] == '\r' && first_end[1] != '\n';
     header->has_dos_lines = first_end[0] == '\r' && first_end[1] == '\n';
-    SSIO_TRY(read_lines(soup, &cursor, header));
+    SS_TRY(read_lines(soup, &cursor, header));
     /* Just one line ending is the header's: binary data may start with the byte of another. */
     header->body = (ssio_cursor){cursor.at + 1, cursor.line + 1};
     if (!has_bare_returns || *cursor.at != '\r') {

@@ -100,24 +100,24 @@ static surfsim_status check_effort(const ssio_soup *soup, uint64_t tests, uint32
 
 static surfsim_status cut(const ssio_soup *soup, uint32_t *triangles, uint32_t count, corner *ring)
 {
-    SSIO_TRY(ssio_pace_items(soup->pace, count));
+    SS_TRY(ssio_pace_items(soup->pace, count));
     uint64_t dent_count = 0, tests = 0;
     if (!project(soup, triangles, count, ring))
         return SURFSIM_OK;
     const uint32_t dents = chain_dents(ring, count, &dent_count);
     if (dent_count == 0)
         return SURFSIM_OK;
-    SSIO_TRY(check_effort(soup, dent_count * count, count));
+    SS_TRY(check_effort(soup, dent_count * count, count));
     for (uint32_t at = 0, left = count; left >= 3; left--, triangles += 3) {
         /* A polygon that crosses itself may have no ear; then any corner must do. */
         for (uint32_t tried = 0; tried < left; tried++, at = ring[at].after) {
             const uint64_t earlier_tests = tests;
             const bool is_found = is_ear(ring, at, dents, &tests);
-            SSIO_TRY(ssio_pace_spend(soup->pace, tests - earlier_tests));
+            SS_TRY(ssio_pace_spend(soup->pace, tests - earlier_tests));
             if (is_found)
                 break;
         }
-        SSIO_TRY(check_effort(soup, tests, count));
+        SS_TRY(check_effort(soup, tests, count));
         corner *before = &ring[ring[at].before], *after = &ring[ring[at].after];
         memcpy(triangles, (uint32_t[]){before->vertex, ring[at].vertex, after->vertex},
                3 * sizeof *triangles);

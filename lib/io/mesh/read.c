@@ -1,7 +1,7 @@
 /* Tells the kinds of mesh file apart, and holds what was read. */
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/mesh/cursor.h"
-#include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +45,7 @@ static surfsim_status refuse_other_formats(const ssio_soup *soup, const char *da
         {"NCOLS", "ESRI grid"},
         {"version https://git-lfs", "Git LFS pointer"},
     };
-    for (size_t i = 0; i < SSIO_COUNT(formats); i++) {
+    for (size_t i = 0; i < SS_COUNT(formats); i++) {
         const size_t length = strlen(formats[i][0]);
         const bool is_off = strcmp(formats[i][1], "OFF") == 0;
         if (strncmp(data, formats[i][0], length) == 0 && (!is_off || ssio_ends_word(data[length])))
@@ -83,7 +83,7 @@ static surfsim_status find_text(surfsim_context *ctx, unsigned char **data, size
 
 static surfsim_status read_any(ssio_soup *soup, unsigned char **data, size_t size)
 {
-    const bool is_named_stl = ssio_has_suffix(soup->path, ".stl");
+    const bool is_named_stl = ss_ends_alike(soup->path, ".stl");
     ssio_pace_stage(soup->pace, 0.9, size);
     soup->start = (const char *)*data;
     /* The header of a binary STL file may start with any word, "solid" too. */
@@ -98,7 +98,7 @@ static surfsim_status read_any(ssio_soup *soup, unsigned char **data, size_t siz
     const char *text = soup->start;
     if (!is_text && is_named_stl && strncmp(text, "PK\x03\x04", 4) != 0)
         return ssio_read_binary_stl(soup, *data, size);
-    SSIO_TRY(refuse_other_formats(soup, text));
+    SS_TRY(refuse_other_formats(soup, text));
     if (!is_text)
         return ssio_soup_fail(soup, 0, "this is neither text nor a whole PLY or STL file");
     if (!ssio_find_word(&(ssio_cursor){text, 1}))
@@ -107,9 +107,9 @@ static surfsim_status read_any(ssio_soup *soup, unsigned char **data, size_t siz
         return ssio_read_ply(soup, (const unsigned char *)text, strlen(text));
     if (is_named_stl || starts_with_word(text, "solid"))
         return ssio_read_text_stl(soup, text);
-    if (ssio_has_suffix(soup->path, ".ply"))
+    if (ss_ends_alike(soup->path, ".ply"))
         return ssio_soup_fail(soup, 1, "a PLY file starts with the word \"ply\"");
-    if (ssio_has_suffix(soup->path, ".obj") || seems_obj(text))
+    if (ss_ends_alike(soup->path, ".obj") || seems_obj(text))
         return ssio_read_obj(soup, text);
     return ssio_read_xyz(soup, text);
 }
@@ -120,8 +120,8 @@ static surfsim_status finish(ssio_soup *soup, surfsim_mesh_file *file)
     if (vertex_count == 0)
         return ssio_soup_fail(soup, 0, "the file holds no points");
     ssio_pace_stage(soup->pace, 1, 2 * SSIO_ITEM_STEPS * triangle_count);
-    SSIO_TRY(ssio_soup_cut_polygons(soup));
-    SSIO_TRY(ssio_soup_drop_voids(soup));
+    SS_TRY(ssio_soup_cut_polygons(soup));
+    SS_TRY(ssio_soup_drop_voids(soup));
     file->dropped = vertex_count - soup->vertices.count;
     if (soup->vertices.count == 0)
         return ssio_soup_fail(soup, 0, "none of its %zu points has three finite coordinates",
@@ -151,7 +151,7 @@ surfsim_status surfsim_mesh_file_read(surfsim_context *ctx, const char *path,
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_mesh_file_read was given NULL");
     unsigned char *data;
     size_t size;
-    SSIO_TRY(ssio_read_file(ctx, path, MOST_FILE_BYTES, &data, &size));
+    SS_TRY(ssio_read_file(ctx, path, MOST_FILE_BYTES, &data, &size));
     ssio_soup soup = {.ctx = ctx, .path = path, .pace = &(ssio_pace){.ctx = ctx}};
     surfsim_status status = read_any(&soup, &data, size);
     free(data);

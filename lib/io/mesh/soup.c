@@ -30,7 +30,7 @@ surfsim_status ssio_array_reserve(const ssio_soup *soup, ssio_array *array, size
                          UINT32_MAX - 1);
     const size_t doubled = array->capacity < UINT32_MAX / 2 ? 2 * array->capacity : UINT32_MAX - 1;
     const size_t capacity = count > doubled ? count : doubled;
-    SSIO_TRY(ss_resize(soup->ctx, &array->items, capacity, item_bytes));
+    SS_TRY(ss_resize(soup->ctx, &array->items, capacity, item_bytes));
     array->capacity = capacity;
     return SURFSIM_OK;
 }
@@ -39,7 +39,7 @@ static surfsim_status append(const ssio_soup *soup, ssio_array *array, const voi
                              size_t item_bytes)
 {
     if (array->count == array->capacity)
-        SSIO_TRY(ssio_array_reserve(soup, array, array->count + 1, item_bytes));
+        SS_TRY(ssio_array_reserve(soup, array, array->count + 1, item_bytes));
     memcpy((char *)array->items + array->count++ * item_bytes, item, item_bytes);
     return SURFSIM_OK;
 }
@@ -98,7 +98,7 @@ surfsim_status ssio_soup_drop_voids(ssio_soup *soup)
     if (kept == soup->vertices.count)
         return SURFSIM_OK;
     uint32_t *new_index;
-    SSIO_TRY(SSIO_ALLOC(soup->ctx, new_index, soup->vertices.count));
+    SS_TRY(SSIO_ALLOC(soup->ctx, new_index, soup->vertices.count));
     kept = 0;
     for (size_t v = 0; v < soup->vertices.count; v++) {
         new_index[v] = UINT32_MAX;

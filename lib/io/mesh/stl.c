@@ -44,11 +44,11 @@ static surfsim_status make_room(welder *table, size_t vertex_count)
     while (2 * vertex_count > (size_t)1 << table->slot_bits)
         table->slot_bits++;
     free(table->slots);
-    SSIO_TRY(SSIO_ALLOC(table->soup->ctx, table->slots, (size_t)1 << table->slot_bits));
+    SS_TRY(SSIO_ALLOC(table->soup->ctx, table->slots, (size_t)1 << table->slot_bits));
     const double *held = table->soup->vertices.items;
     for (size_t v = 0; v < table->soup->vertices.count; v++) {
         *find_slot(table, held + 3 * v) = (uint32_t)v + 1;
-        SSIO_TRY(ssio_pace_spend(table->soup->pace, 1));
+        SS_TRY(ssio_pace_spend(table->soup->pace, 1));
     }
     return SURFSIM_OK;
 }
@@ -58,10 +58,10 @@ static surfsim_status add_corner(welder *table, const double given[3])
     ssio_soup *soup = table->soup;
     /* Adding 0 turns -0 into 0. */
     const double xyz[] = {given[0] + 0.0, given[1] + 0.0, given[2] + 0.0};
-    SSIO_TRY(make_room(table, soup->vertices.count + 1));
+    SS_TRY(make_room(table, soup->vertices.count + 1));
     uint32_t *slot = find_slot(table, xyz);
     if (!*slot) {
-        SSIO_TRY(ssio_soup_add(soup, &soup->vertices, xyz));
+        SS_TRY(ssio_soup_add(soup, &soup->vertices, xyz));
         *slot = (uint32_t)soup->vertices.count;
     }
     return ssio_soup_add_corner(soup, *slot - 1);
@@ -80,7 +80,7 @@ bool ssio_is_binary_stl(const unsigned char *data, size_t size)
 static surfsim_status read_facets(welder *table, const unsigned char *facet, size_t count)
 {
     /* A closed surface has half as many vertices as triangles. */
-    SSIO_TRY(make_room(table, count / 2 + 2));
+    SS_TRY(make_room(table, count / 2 + 2));
     for (; count > 0; count--, facet += FACET_BYTES) {
         for (size_t corner = 1; corner <= 3; corner++) {
             double xyz[3];
@@ -90,10 +90,10 @@ static surfsim_status read_facets(welder *table, const unsigned char *facet, siz
                 memcpy(&value, &word, sizeof value);
                 xyz[axis] = value;
             }
-            SSIO_TRY(add_corner(table, xyz));
+            SS_TRY(add_corner(table, xyz));
         }
-        SSIO_TRY(ssio_soup_end_face(table->soup));
-        SSIO_TRY(ssio_soup_reach(table->soup, facet));
+        SS_TRY(ssio_soup_end_face(table->soup));
+        SS_TRY(ssio_soup_reach(table->soup, facet));
     }
     return SURFSIM_OK;
 }
@@ -134,8 +134,8 @@ static surfsim_status read_facet(welder *table, ssio_cursor *cursor)
         if (ssio_take_word(cursor, "vertex")) {
             double xyz[3];
             for (int axis = 0; axis < 3; axis++)
-                SSIO_TRY(ssio_take_number(soup, cursor, &xyz[axis]));
-            SSIO_TRY(add_corner(table, xyz));
+                SS_TRY(ssio_take_number(soup, cursor, &xyz[axis]));
+            SS_TRY(add_corner(table, xyz));
         } else if (ssio_take_word(cursor, "endfacet")) {
             return soup->face_corners >= 3
                        ? ssio_soup_end_face(soup)
@@ -155,9 +155,9 @@ static surfsim_status read_solids(welder *table, ssio_cursor *cursor)
 {
     bool is_ended = false;
     while (ssio_find_word(cursor)) {
-        SSIO_TRY(ssio_soup_reach(table->soup, cursor->at));
+        SS_TRY(ssio_soup_reach(table->soup, cursor->at));
         if (ssio_take_word(cursor, "facet")) {
-            SSIO_TRY(read_facet(table, cursor));
+            SS_TRY(read_facet(table, cursor));
             is_ended = false;
             continue;
         }

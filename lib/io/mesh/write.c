@@ -1,10 +1,10 @@
 /* Meshes as binary PLY and STL files. Coordinates are float32 where that will do, since it is the
  * only kind that Gmsh reads. */
+#include "core/ascii.h"
 #include "core/params.h"
 #include "io/file.h"
 #include "io/pace.h"
 #include "io/report.h"
-#include "io/words.h"
 
 #include <float.h>
 #include <math.h>
@@ -85,7 +85,7 @@ static surfsim_status try_rounding(const mesh_arrays *mesh, rounding *out)
         const double value = mesh->vertices[at], shift = fabs((float)value - value);
         found.most_shift = shift > found.most_shift ? shift : found.most_shift;
         found.shifts_map_coordinates |= shift > 0 && fabs(value) >= MAP_COORDINATE;
-        SSIO_TRY(ssio_pace_steps(mesh->pace, 1));
+        SS_TRY(ssio_pace_steps(mesh->pace, 1));
     }
     double edges = 0;
     for (size_t t = 0; t < mesh->triangle_count && found.most_shift > 0; t++) {
@@ -100,7 +100,7 @@ static surfsim_status try_rounding(const mesh_arrays *mesh, rounding *out)
         }
         edges += sqrt(squared_edge);
         found.spoils_triangles |= kept < 0.5 * whole;
-        SSIO_TRY(ssio_pace_items(mesh->pace, 1));
+        SS_TRY(ssio_pace_items(mesh->pace, 1));
     }
     found.spoils_triangles |=
         found.most_shift * (double)mesh->triangle_count > ROUNDING_ALLOWANCE * edges;
@@ -170,13 +170,13 @@ static surfsim_status put_ply(surfsim_context *ctx, FILE *file, const void *cont
             put_bits(&out, params->colours[3 * v + channel], 1);
         for (size_t i = 0; i < params->value_count; i++)
             put_reals(&out, params->values[i].values + v, 1, false);
-        SSIO_TRY(ssio_pace_items(mesh->pace, 1));
+        SS_TRY(ssio_pace_items(mesh->pace, 1));
     }
     for (size_t t = 0; t < mesh->triangle_count; t++) {
         put_bits(&out, 3, 1);
         for (size_t corner = 0; corner < 3; corner++)
             put_bits(&out, mesh->triangles[3 * t + corner], 4);
-        SSIO_TRY(ssio_pace_items(mesh->pace, 1));
+        SS_TRY(ssio_pace_items(mesh->pace, 1));
     }
     flush(&out);
     return SURFSIM_OK;
@@ -197,7 +197,7 @@ static surfsim_status put_stl(surfsim_context *ctx, FILE *file, const void *cont
         for (size_t corner = 0; corner < 3; corner++)
             put_reals(&out, corner_of(mesh, t, corner), 3, false);
         put_bits(&out, 0, 2);
-        SSIO_TRY(ssio_pace_items(mesh->pace, 1));
+        SS_TRY(ssio_pace_items(mesh->pace, 1));
     }
     flush(&out);
     return SURFSIM_OK;
@@ -214,10 +214,10 @@ static surfsim_status check_values(surfsim_context *ctx, const surfsim_mesh_writ
                 ctx, SURFSIM_ERR_ARGUMENT,
                 "values[%zu] needs an array, and a name of ASCII letters, digits and _", i);
         bool is_taken = false;
-        for (size_t other = 0; other < SSIO_COUNT(taken); other++)
-            is_taken |= ssio_same_word(name, taken[other]);
+        for (size_t other = 0; other < SS_COUNT(taken); other++)
+            is_taken |= ss_alike(name, taken[other]);
         for (size_t other = 0; other < i; other++)
-            is_taken |= ssio_same_word(name, params->values[other].name);
+            is_taken |= ss_alike(name, params->values[other].name);
         if (is_taken)
             return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "the name of values[%zu], \"%s\", is taken",
                              i, name);
@@ -238,11 +238,11 @@ static void make_comment(mesh_arrays *mesh)
 static surfsim_status write_ply(surfsim_context *ctx, const char *path, mesh_arrays *mesh)
 {
     rounding effect;
-    SSIO_TRY(try_rounding(mesh, &effect));
+    SS_TRY(try_rounding(mesh, &effect));
     const bool is_points = mesh->triangle_count == 0;
     mesh->needs_doubles = effect.shifts_map_coordinates || effect.spoils_triangles ||
                           (is_points && effect.most_shift > 0);
-    SSIO_TRY(ssio_write_file(ctx, path, put_ply, mesh));
+    SS_TRY(ssio_write_file(ctx, path, put_ply, mesh));
     if (effect.spoils_triangles && !effect.shifts_map_coordinates)
         ssio_warn(ctx,
                   "%s: 32-bit coordinates would spoil its triangles, so it has 64-bit ones, which "
@@ -257,8 +257,8 @@ static surfsim_status write_stl(surfsim_context *ctx, const char *path, const me
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s: STL cannot hold points alone; use .ply",
                          path);
     rounding effect;
-    SSIO_TRY(try_rounding(mesh, &effect));
-    SSIO_TRY(ssio_write_file(ctx, path, put_stl, mesh));
+    SS_TRY(try_rounding(mesh, &effect));
+    SS_TRY(ssio_write_file(ctx, path, put_stl, mesh));
     if (effect.spoils_triangles || effect.shifts_map_coordinates)
         ssio_warn(ctx,
                   "%s: STL has only 32-bit coordinates, which move its vertices by up to %.2g; "
@@ -273,14 +273,14 @@ surfsim_status surfsim_mesh_write(surfsim_context *ctx, const surfsim_mesh *mesh
     if (!ctx || !mesh || !path)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_mesh_write was given NULL");
     mesh_arrays arrays = {.pace = &(ssio_pace){.ctx = ctx}, .params = default_params};
-    SSIO_TRY(ss_params_read(ctx, &arrays.params, sizeof arrays.params, params));
-    SSIO_TRY(check_values(ctx, &arrays.params));
+    SS_TRY(ss_params_read(ctx, &arrays.params, sizeof arrays.params, params));
+    SS_TRY(check_values(ctx, &arrays.params));
     arrays.vertices = surfsim_mesh_vertices(mesh, &arrays.vertex_count);
     arrays.triangles = surfsim_mesh_triangles(mesh, &arrays.triangle_count);
     make_comment(&arrays);
-    if (ssio_has_suffix(path, ".ply"))
+    if (ss_ends_alike(path, ".ply"))
         return write_ply(ctx, path, &arrays);
-    if (ssio_has_suffix(path, ".stl"))
+    if (ss_ends_alike(path, ".stl"))
         return write_stl(ctx, path, &arrays);
     return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s must end in .ply or .stl", path);
 }

@@ -184,7 +184,7 @@ static surfsim_status find_first_row(xyz_reader *reader, ssio_cursor *body)
 {
     ssio_cursor *cursor = &reader->cursor;
     for (size_t titles = 0; *cursor->at && titles < MOST_TITLE_LINES; ssio_skip_line(cursor)) {
-        SSIO_TRY(ssio_soup_reach(reader->soup, cursor->at));
+        SS_TRY(ssio_soup_reach(reader->soup, cursor->at));
         const char *word = first_word(cursor->at);
         const size_t sign = ssio_xyz_comment_sign(word);
         ssio_xyz_row row;
@@ -195,7 +195,7 @@ static surfsim_status find_first_row(xyz_reader *reader, ssio_cursor *body)
         }
         if ((titles == 0 || reader->layout.is_named) && take_count(reader, &row))
             continue;
-        SSIO_TRY(try_first_row(reader, cursor->at));
+        SS_TRY(try_first_row(reader, cursor->at));
         if (!body->at && (reader->first_line || seems_a_point(cursor->at)))
             *body = *cursor;
         if (reader->first_line)
@@ -246,7 +246,7 @@ static surfsim_status read_point(xyz_reader *reader, const ssio_xyz_row *row)
 {
     ssio_soup *soup = reader->soup;
     const ssio_xyz_layout *layout = &reader->layout;
-    SSIO_TRY(check_cell_count(reader, row));
+    SS_TRY(check_cell_count(reader, row));
     const int role_count = layout->columns[3] >= 0 ? 6 : 3;
     double values[6];
     for (int role = 0; role < role_count; role++) {
@@ -265,7 +265,7 @@ static surfsim_status read_point(xyz_reader *reader, const ssio_xyz_row *row)
         values[role] = role < 3 ? cell->value * layout->scales[role] : cell->value;
     }
     if (role_count == 6)
-        SSIO_TRY(ssio_soup_add(soup, &soup->normals, values + 3));
+        SS_TRY(ssio_soup_add(soup, &soup->normals, values + 3));
     return ssio_soup_add(soup, &soup->vertices, values);
 }
 
@@ -296,7 +296,7 @@ static surfsim_status read_rows(xyz_reader *reader)
     const char delimiter = reader->layout.delimiter;
     reader->shown.suggests_comma = delimiter == ';';
     for (ssio_cursor *cursor = &reader->cursor; *cursor->at; ssio_skip_line(cursor)) {
-        SSIO_TRY(ssio_soup_reach(reader->soup, cursor->at));
+        SS_TRY(ssio_soup_reach(reader->soup, cursor->at));
         if (ssio_xyz_comment_sign(first_word(cursor->at)))
             continue;
         ssio_xyz_row row;
@@ -309,7 +309,7 @@ static surfsim_status read_rows(xyz_reader *reader)
                                reader->claimed <= (double)reader->soup->vertices.count;
         if (row.filled > 0 && !(may_count && take_count(reader, &row)) &&
             !is_same_header(reader, &row))
-            SSIO_TRY(read_point(reader, &row));
+            SS_TRY(read_point(reader, &row));
         cursor->at = row.end;
     }
     if (reader->doubt_line && ssio_marks_leave_open(&reader->shown, mark_of(reader)))
@@ -323,7 +323,7 @@ surfsim_status ssio_read_xyz(ssio_soup *soup, const char *text)
     xyz_reader reader = {.soup = soup, .cursor = {text, 1}};
     ssio_cursor body = {0};
     skip_to_header(&reader);
-    SSIO_TRY(find_first_row(&reader, &body));
+    SS_TRY(find_first_row(&reader, &body));
     const ssio_xyz_layout *layout = &reader.layout;
     if (reader.degrees_line && !layout->is_named)
         return ssio_soup_fail(soup, reader.degrees_line,

@@ -1,6 +1,6 @@
 /* Finds the coordinates and normals among a table's columns, by their headings or their numbers. */
+#include "core/ascii.h"
 #include "io/mesh/xyz.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <string.h>
@@ -207,7 +207,7 @@ void ssio_xyz_guess_columns(const ssio_soup *soup, const char *body, ssio_xyz_la
     const int count =
         layout->cell_count < SSIO_XYZ_MOST_CELLS ? layout->cell_count : SSIO_XYZ_MOST_CELLS;
     int first = layout->columns[0];
-    if (count == first + 3 || ssio_has_suffix(soup->path, ".xyzrgb"))
+    if (count == first + 3 || ss_ends_alike(soup->path, ".xyzrgb"))
         return;
     survey seen = {0};
     survey_rows(&seen, body, layout, count);
@@ -221,7 +221,7 @@ void ssio_xyz_guess_columns(const ssio_soup *soup, const char *body, ssio_xyz_la
             soup->path, ++first);
     }
     if (count >= first + 6 &&
-        (ssio_has_suffix(soup->path, ".xyzn") || ssio_has_suffix(soup->path, ".pwn")))
+        (ss_ends_alike(soup->path, ".xyzn") || ss_ends_alike(soup->path, ".pwn")))
         normals = first + 3;
     const triple *next = &seen.triples[count == first + 6 ? first + 3 : 0];
     if (normals < 0 && (next->has_negative || next->unit_rows > 0.9 * next->rows))

@@ -123,7 +123,7 @@ static surfsim_status read_header(surfsim_context *ctx, const char *path, const 
 static int32_t type_of(const char *descr)
 {
     const char *code = descr + (*descr && strchr("<>|=", *descr));
-    for (size_t i = 0; i < SSIO_COUNT(codes); i++)
+    for (size_t i = 0; i < SS_COUNT(codes); i++)
         if (strcmp(code, codes[i].code) == 0)
             return codes[i].type;
     return 0;
@@ -166,9 +166,9 @@ surfsim_status ssio_npy_read(surfsim_context *ctx, const char *path, ssio_array 
     size_t size, start;
     header head = {0};
     *memory = NULL;
-    SSIO_TRY(ssio_read_file(ctx, path, MAX_FILE_BYTES, &data, &size));
+    SS_TRY(ssio_read_file(ctx, path, MAX_FILE_BYTES, &data, &size));
     *memory = data;
-    SSIO_TRY(read_header(ctx, path, data, size, &head, &start));
+    SS_TRY(read_header(ctx, path, data, size, &head, &start));
     *out = (ssio_array){data, type_of(head.descr), head.shape};
     if (out->type == 0)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
@@ -204,7 +204,7 @@ static surfsim_status print_npy(surfsim_context *ctx, FILE *file, const void *co
     const ssio_array *array = content;
     const size_t item_bytes = ssio_type_bytes(array->type);
     size_t code = 0;
-    while (code + 1 < SSIO_COUNT(codes) && codes[code].type != array->type)
+    while (code + 1 < SS_COUNT(codes) && codes[code].type != array->type)
         code++;
     char text[80 + 24 * SSIO_MAX_AXES_OF_ARRAY];
     int length = sprintf(text, "{'descr': '%c%s', 'fortran_order': False, 'shape': (",

@@ -93,10 +93,10 @@ static surfsim_status bind_tree(const ssio_open_pass *open, ssio_pass_parameter 
     const ssio_array corners =
         parameter->given->mesh ? array_of(parameter->given, SURFSIM_UINT32) : (ssio_array){0};
     const size_t triangles = (size_t)corners.shape.axes[0];
-    SSIO_TRY(triangles > 0
-                 ? surfsim_tree_create_triangles(open->ctx, NULL, xyz, points, corners.data,
-                                                 triangles, &parameter->tree)
-                 : surfsim_tree_create_points(open->ctx, NULL, xyz, points, &parameter->tree));
+    SS_TRY(triangles > 0
+               ? surfsim_tree_create_triangles(open->ctx, NULL, xyz, points, corners.data,
+                                               triangles, &parameter->tree)
+               : surfsim_tree_create_points(open->ctx, NULL, xyz, points, &parameter->tree));
     return surfsim_pass_bind_tree(open->pass, parameter->info.name, parameter->tree);
 }
 
@@ -122,10 +122,9 @@ surfsim_status ssio_pass_bind_inputs(ssio_open_pass *open)
         ssio_pass_parameter *parameter = &open->parameters[i];
         const ssio_pass_input *given = parameter->given;
         if (given && !given->path)
-            SSIO_TRY(
-                surfsim_pass_set(open->pass, given->name, given->numbers, given->number_count));
+            SS_TRY(surfsim_pass_set(open->pass, given->name, given->numbers, given->number_count));
         else if (given && !parameter->tree)
-            SSIO_TRY(bind_file(open, parameter));
+            SS_TRY(bind_file(open, parameter));
     }
     return SURFSIM_OK;
 }
@@ -134,14 +133,14 @@ surfsim_status ssio_pass_open(surfsim_context *ctx, const ssio_pass_setup *setup
                               ssio_open_pass *out)
 {
     *out = (ssio_open_pass){.ctx = ctx, .setup = setup};
-    SSIO_TRY(ssio_pass_translate(ctx, setup, &out->module));
-    SSIO_TRY(surfsim_pass_create(out->module, setup->name, &out->pass));
+    SS_TRY(ssio_pass_translate(ctx, setup, &out->module));
+    SS_TRY(surfsim_pass_create(out->module, setup->name, &out->pass));
     const size_t count = surfsim_pass_symbol_count(out->pass);
-    SSIO_TRY(SSIO_ALLOC(ctx, out->parameters, count));
+    SS_TRY(SSIO_ALLOC(ctx, out->parameters, count));
     for (; out->parameter_count < count; out->parameter_count++) {
         surfsim_pass_symbol_info *info = &out->parameters[out->parameter_count].info;
         info->size = sizeof *info;
-        SSIO_TRY(surfsim_pass_symbol(out->pass, out->parameter_count, info));
+        SS_TRY(surfsim_pass_symbol(out->pass, out->parameter_count, info));
         if (info->role == SURFSIM_PASS_FUNCTION)
             return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
                              "%s:%d: %s is a function on the host, which only a C program can give",
@@ -150,7 +149,7 @@ surfsim_status ssio_pass_open(surfsim_context *ctx, const ssio_pass_setup *setup
     for (size_t i = 0; i < setup->input_count; i++) {
         const ssio_pass_input *given = &setup->inputs[i];
         ssio_pass_parameter *parameter;
-        SSIO_TRY(ssio_pass_find_parameter(
+        SS_TRY(ssio_pass_find_parameter(
             out, given->name, given->path ? SURFSIM_PASS_ARRAY : SURFSIM_PASS_SCALAR, &parameter));
         parameter->given = given;
     }
@@ -212,7 +211,7 @@ static surfsim_status write_scalar(const ssio_open_pass *open, const char *path,
                                    const surfsim_pass_symbol_info *info)
 {
     double numbers[SSIO_MAX_COMPONENTS] = {0}, converted[SSIO_MAX_COMPONENTS] = {0};
-    SSIO_TRY(surfsim_pass_get(open->pass, info->name, numbers, (size_t)info->components));
+    SS_TRY(surfsim_pass_get(open->pass, info->name, numbers, (size_t)info->components));
     const ssio_array given = {numbers, SURFSIM_FLOAT64, {1, {info->components}}};
     if (ssio_array_convert(&given, info->type, converted) < (size_t)info->components)
         return write_vectors(open->ctx, path, &(ssio_array){numbers, SURFSIM_FLOAT64, {0}},
@@ -229,7 +228,7 @@ surfsim_status ssio_write_pass_result(surfsim_context *ctx, const char *path, co
     if (info->role == SURFSIM_PASS_SCALAR)
         return write_scalar(open, path, info);
     surfsim_view view = {.size = sizeof view};
-    SSIO_TRY(surfsim_pass_map(open->pass, info->name, &view));
+    SS_TRY(surfsim_pass_map(open->pass, info->name, &view));
     ssio_array array = {view.data, view.type,
                         ssio_pass_result_shape(open, wanted->parameter, &view)};
     const surfsim_status status = write_vectors(ctx, path, &array, view.components);

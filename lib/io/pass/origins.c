@@ -29,7 +29,7 @@ surfsim_status ssio_origins_ask(ssio_open_pass *open, const char *question, ssio
     char name[2 * SSIO_PASS_NAME_BYTES];
     ssio_format(name, sizeof name, "%.*s", (int)(length < 100 ? length : 100), question);
     ssio_pass_parameter *array;
-    SSIO_TRY(ssio_pass_find_parameter(open, name, SURFSIM_PASS_ARRAY, &array));
+    SS_TRY(ssio_pass_find_parameter(open, name, SURFSIM_PASS_ARRAY, &array));
     out->array = array;
     if (!array->info.is_output)
         return ssio_fail(open->ctx, SURFSIM_ERR_ARGUMENT,
@@ -99,7 +99,7 @@ static bool is_same_element(const ssio_access *a, const ssio_access *b)
 static surfsim_status run_again(const ssio_origins *origins, surfsim_pass_run_params *params)
 {
     params->record = 1;
-    SSIO_TRY(ssio_pass_bind_inputs(origins->open));
+    SS_TRY(ssio_pass_bind_inputs(origins->open));
     const surfsim_status status = surfsim_pass_run(origins->open->pass, params);
     return status == SURFSIM_ERR_ARGUMENT && origins->failure[0] ? SURFSIM_OK : status;
 }
@@ -201,7 +201,7 @@ static surfsim_status find_history(const ssio_origins *origins, ssio_access end,
         params.first_thread = params.last_thread = part->thread;
         part->text = origins->open->setup->text;
         part->spawn = spawn_of(part->text, &end);
-        SSIO_TRY(run_again(origins, &params));
+        SS_TRY(run_again(origins, &params));
         const ssio_accesses *found = part->write ? &part->kept : &part->seen;
         prepend(out, found->items, found->count, found->total);
         end = part->start;
@@ -226,7 +226,7 @@ static surfsim_status explain(const ssio_origins *origins, ssio_origin *origin, 
     params.user = origin;
     params.array = read->name;
     params.first_index = params.last_index = read->index;
-    SSIO_TRY(run_again(origins, &params));
+    SS_TRY(run_again(origins, &params));
     if (origin->writes.count == 0)
         return SURFSIM_OK;
     const ssio_access *write = &origin->writes.items[origin->writes.count - 1];
@@ -270,10 +270,10 @@ surfsim_status ssio_origins_trace(ssio_origins *origins)
     *asked = (ssio_access){SURFSIM_PASS_READ, .superstep = INT64_MAX};
     ssio_format(asked->name, sizeof asked->name, "%s", origins->array->info.name);
     surfsim_view view = {.size = sizeof view};
-    SSIO_TRY(surfsim_pass_map(origins->open->pass, asked->name, &view));
+    SS_TRY(surfsim_pass_map(origins->open->pass, asked->name, &view));
     surfsim_status status = find_element(origins, &view, asked);
     surfsim_pass_unmap(origins->open->pass, &view);
-    SSIO_TRY(status);
+    SS_TRY(status);
     stretch *part;
     status = SSIO_ALLOC(origins->open->ctx, part, 1);
     for (size_t i = 0; i < origins->count && status == SURFSIM_OK; i++) {

@@ -27,8 +27,8 @@ surfsim_status ssio_pass_results_open(ssio_pass_step *step)
     const ssio_open_pass *open = &step->open;
     step->table.stream = open_memstream(&step->table.bytes, &step->table.length);
     step->printed.stream = open_memstream(&step->printed.bytes, &step->printed.length);
-    SSIO_TRY(flush(open->ctx, &step->table));
-    SSIO_TRY(flush(open->ctx, &step->printed));
+    SS_TRY(flush(open->ctx, &step->table));
+    SS_TRY(flush(open->ctx, &step->printed));
     FILE *table = step->table.stream;
     fputs("step,time_s", table);
     for (size_t i = 0; i < open->parameter_count; i++) {
@@ -54,7 +54,7 @@ surfsim_status ssio_pass_add_row(ssio_pass_step *step)
         if (!is_column(&open->parameters[i]))
             continue;
         double numbers[SSIO_MAX_COMPONENTS];
-        SSIO_TRY(surfsim_pass_get(open->pass, info->name, numbers, (size_t)info->components));
+        SS_TRY(surfsim_pass_get(open->pass, info->name, numbers, (size_t)info->components));
         ssio_format_vector(text, numbers, (size_t)info->components, info->type);
         fprintf(step->table.stream, ",%s", text);
     }
@@ -75,8 +75,8 @@ surfsim_status ssio_pass_write_arrays(const ssio_passes *passes, ssio_pass_step 
         ssio_format(name, sizeof name, "passes/%s/%s%s.npy", step->asked->name,
                     parameter->info.name, suffix);
         if (step->has_unwritten_arrays)
-            SSIO_TRY(ssio_job_write(passes->job, name, ssio_write_pass_result,
-                                    &(ssio_pass_result){&step->open, parameter}));
+            SS_TRY(ssio_job_write(passes->job, name, ssio_write_pass_result,
+                                  &(ssio_pass_result){&step->open, parameter}));
         else
             ssio_json_text_once(&passes->job->files, name);
     }
@@ -87,7 +87,7 @@ surfsim_status ssio_pass_write_arrays(const ssio_passes *passes, ssio_pass_step 
 static surfsim_status print_text(surfsim_context *ctx, FILE *file, const void *content)
 {
     const ssio_memory_file *text = content;
-    SSIO_TRY(flush(ctx, text));
+    SS_TRY(flush(ctx, text));
     fwrite(text->bytes, 1, text->length, file);
     return SURFSIM_OK;
 }
@@ -104,10 +104,10 @@ static surfsim_status write_texts(const ssio_passes *passes)
         char name[FILE_NAME_BYTES];
         ssio_format(name, sizeof name, "passes/%s.csv", step->asked->name);
         if (step->runs > 0)
-            SSIO_TRY(ssio_job_write(passes->job, name, write_text, &step->table));
+            SS_TRY(ssio_job_write(passes->job, name, write_text, &step->table));
         ssio_format(name, sizeof name, "passes/%s.txt", step->asked->name);
         if (step->printed.stream && ftell(step->printed.stream) > 0)
-            SSIO_TRY(ssio_job_write(passes->job, name, write_text, &step->printed));
+            SS_TRY(ssio_job_write(passes->job, name, write_text, &step->printed));
     }
     return SURFSIM_OK;
 }

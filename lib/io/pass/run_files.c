@@ -40,9 +40,9 @@ static surfsim_status add_assignments(file_run *run, const char *const *texts, s
                              are_files ? "NAME=FILE.npy" : "NAME=VALUE");
         char name[SSIO_PASS_NAME_BYTES];
         ssio_format(name, sizeof name, "%.*s", (int)length, text);
-        SSIO_TRY(are_files
-                     ? ssio_pass_setup_add_file(run->ctx, &run->setup, name, sign + 1)
-                     : ssio_pass_setup_add_numbers(run->ctx, &run->setup, name, sign + 1, true));
+        SS_TRY(are_files
+                   ? ssio_pass_setup_add_file(run->ctx, &run->setup, name, sign + 1)
+                   : ssio_pass_setup_add_numbers(run->ctx, &run->setup, name, sign + 1, true));
     }
     return SURFSIM_OK;
 }
@@ -51,7 +51,7 @@ static surfsim_status name_file(file_run *run, const char *name, const char *suf
 {
     const size_t capacity = strlen(run->folder) + strlen(name) + strlen(suffix) + 2;
     free(run->path);
-    SSIO_TRY(SSIO_ALLOC(run->ctx, run->path, capacity));
+    SS_TRY(SSIO_ALLOC(run->ctx, run->path, capacity));
     ssio_format(run->path, capacity, "%s/%s%s", run->folder, name, suffix);
     return SURFSIM_OK;
 }
@@ -59,7 +59,7 @@ static surfsim_status name_file(file_run *run, const char *name, const char *suf
 static surfsim_status spare_inputs(file_run *run, const char *result_name)
 {
     struct stat result, input;
-    SSIO_TRY(name_file(run, result_name, ".npy"));
+    SS_TRY(name_file(run, result_name, ".npy"));
     for (size_t i = 0; i < run->setup.input_count && stat(run->path, &result) == 0; i++) {
         const char *path = run->setup.inputs[i].path;
         if (path && stat(path, &input) == 0 && input.st_dev == result.st_dev &&
@@ -83,7 +83,7 @@ static surfsim_status check_parameters(file_run *run)
                              info->line, info->name, is_scalar ? "set" : "array", info->name,
                              is_scalar ? "VALUE" : "FILE.npy");
         if (ssio_is_pass_result(parameter))
-            SSIO_TRY(spare_inputs(run, info->name));
+            SS_TRY(spare_inputs(run, info->name));
     }
     return SURFSIM_OK;
 }
@@ -92,13 +92,12 @@ static surfsim_status write_result(file_run *run, const ssio_pass_parameter *par
 {
     const surfsim_pass_symbol_info *info = &parameter->info;
     const bool is_scalar = info->role == SURFSIM_PASS_SCALAR;
-    SSIO_TRY(name_file(run, info->name, ".npy"));
-    SSIO_TRY(
-        ssio_write_pass_result(run->ctx, run->path, &(ssio_pass_result){&run->open, parameter}));
+    SS_TRY(name_file(run, info->name, ".npy"));
+    SS_TRY(ssio_write_pass_result(run->ctx, run->path, &(ssio_pass_result){&run->open, parameter}));
     double numbers[SSIO_MAX_COMPONENTS];
     char value[SSIO_VECTOR_TEXT_BYTES];
     if (is_scalar) {
-        SSIO_TRY(surfsim_pass_get(run->open.pass, info->name, numbers, (size_t)info->components));
+        SS_TRY(surfsim_pass_get(run->open.pass, info->name, numbers, (size_t)info->components));
         ssio_format_vector(value, numbers, (size_t)info->components, info->type);
     }
     if (run->params.written)
@@ -108,10 +107,10 @@ static surfsim_status write_result(file_run *run, const ssio_pass_parameter *par
 
 static surfsim_status explain(file_run *run)
 {
-    SSIO_TRY(ssio_origins_trace(&run->origins));
-    SSIO_TRY(ssio_make_folder(run->ctx, run->folder));
-    SSIO_TRY(name_file(run, WHY_PAGE, ".html"));
-    SSIO_TRY(ssio_write_file(run->ctx, run->path, ssio_print_origins_page, &run->origins));
+    SS_TRY(ssio_origins_trace(&run->origins));
+    SS_TRY(ssio_make_folder(run->ctx, run->folder));
+    SS_TRY(name_file(run, WHY_PAGE, ".html"));
+    SS_TRY(ssio_write_file(run->ctx, run->path, ssio_print_origins_page, &run->origins));
     if (run->params.written)
         run->params.written(run->params.user, run->path, WHY_PAGE, NULL);
     return SURFSIM_OK;
@@ -120,12 +119,12 @@ static surfsim_status explain(file_run *run)
 static surfsim_status prepare(file_run *run, const char *path)
 {
     const surfsim_pass_files_params *params = &run->params;
-    SSIO_TRY(ssio_pass_setup_read(run->ctx, path, params->pass, params->checked || params->why,
-                                  &run->setup));
-    SSIO_TRY(add_assignments(run, params->arrays, params->array_count, true));
-    SSIO_TRY(add_assignments(run, params->values, params->value_count, false));
-    SSIO_TRY(ssio_pass_open(run->ctx, &run->setup, &run->open));
-    SSIO_TRY(check_parameters(run));
+    SS_TRY(ssio_pass_setup_read(run->ctx, path, params->pass, params->checked || params->why,
+                                &run->setup));
+    SS_TRY(add_assignments(run, params->arrays, params->array_count, true));
+    SS_TRY(add_assignments(run, params->values, params->value_count, false));
+    SS_TRY(ssio_pass_open(run->ctx, &run->setup, &run->open));
+    SS_TRY(check_parameters(run));
     return params->why ? ssio_origins_ask(&run->open, params->why, &run->origins) : SURFSIM_OK;
 }
 
@@ -143,11 +142,11 @@ static surfsim_status run_and_write(file_run *run)
             ssio_warn(run->ctx, "%s", surfsim_context_message(run->ctx));
         return ssio_fail(run->ctx, status, "%s", failure);
     }
-    SSIO_TRY(status);
-    SSIO_TRY(ssio_make_folder(run->ctx, run->folder));
+    SS_TRY(status);
+    SS_TRY(ssio_make_folder(run->ctx, run->folder));
     for (size_t i = 0; i < run->open.parameter_count; i++)
         if (ssio_is_pass_result(&run->open.parameters[i]))
-            SSIO_TRY(write_result(run, &run->open.parameters[i]));
+            SS_TRY(write_result(run, &run->open.parameters[i]));
     return run->params.why ? explain(run) : SURFSIM_OK;
 }
 
@@ -159,7 +158,7 @@ surfsim_status surfsim_pass_run_files(surfsim_context *ctx, const char *path,
     if (!folder || !folder[0])
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "the folder for the results has no name");
     file_run run = {.ctx = ctx, .params = defaults, .folder = folder};
-    SSIO_TRY(ss_params_read(ctx, &run.params, sizeof run.params, params));
+    SS_TRY(ss_params_read(ctx, &run.params, sizeof run.params, params));
     surfsim_status status = prepare(&run, path);
     if (status == SURFSIM_OK)
         status = run_and_write(&run);

@@ -1,6 +1,7 @@
 /* Reads a pass and what is given to it. */
 #include "io/pass/setup.h"
 
+#include "core/ascii.h"
 #include "core/memory.h"
 #include "core/params.h"
 #include "io/file.h"
@@ -24,10 +25,10 @@ surfsim_status surfsim_module_read(surfsim_context *ctx, const char *path,
     *out = NULL;
     surfsim_module_params full;
     surfsim_module_params_init(&full, sizeof full);
-    SSIO_TRY(ss_params_read(ctx, &full, sizeof full, params));
+    SS_TRY(ss_params_read(ctx, &full, sizeof full, params));
     full.file = path;
     char *text;
-    SSIO_TRY(ssio_read_text(ctx, path, MAX_SOURCE_BYTES, &text));
+    SS_TRY(ssio_read_text(ctx, path, MAX_SOURCE_BYTES, &text));
     const surfsim_status status = surfsim_module_create(ctx, &full, text, strlen(text), out);
     free(text);
     return status;
@@ -73,9 +74,9 @@ surfsim_status ssio_pass_setup_read(surfsim_context *ctx, const char *path, cons
     out->path = ssio_copy_text(ctx, path, strlen(path));
     if (!out->path)
         return SURFSIM_ERR_MEMORY;
-    SSIO_TRY(ssio_read_text(ctx, path, MAX_SOURCE_BYTES, &out->text));
+    SS_TRY(ssio_read_text(ctx, path, MAX_SOURCE_BYTES, &out->text));
     surfsim_module *module;
-    SSIO_TRY(ssio_pass_translate(ctx, out, &module));
+    SS_TRY(ssio_pass_translate(ctx, out, &module));
     const surfsim_status status = choose_pass(ctx, module, name, out);
     surfsim_module_destroy(module);
     return status;
@@ -92,7 +93,7 @@ static const ssio_pass_input *find_input(const ssio_pass_setup *setup, const cha
 
 static surfsim_status add_input(surfsim_context *ctx, ssio_pass_setup *setup, const char *name)
 {
-    SSIO_TRY(SS_RESIZE(ctx, setup->inputs, setup->input_count + 1));
+    SS_TRY(SS_RESIZE(ctx, setup->inputs, setup->input_count + 1));
     ssio_pass_input *input = &setup->inputs[setup->input_count++];
     *input = (ssio_pass_input){0};
     ssio_format(input->name, sizeof input->name, "%s", name);
@@ -102,8 +103,8 @@ static surfsim_status add_input(surfsim_context *ctx, ssio_pass_setup *setup, co
 static bool names_mesh_file(const char *path)
 {
     static const char *const suffixes[] = {".ply", ".stl", ".obj", ".xyz"};
-    for (size_t i = 0; i < SSIO_COUNT(suffixes); i++)
-        if (ssio_has_suffix(path, suffixes[i]))
+    for (size_t i = 0; i < SS_COUNT(suffixes); i++)
+        if (ss_ends_alike(path, suffixes[i]))
             return true;
     return false;
 }
@@ -113,7 +114,7 @@ surfsim_status ssio_pass_setup_add_file(surfsim_context *ctx, ssio_pass_setup *s
 {
     if (find_input(setup, name))
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "%s is given twice", name);
-    SSIO_TRY(add_input(ctx, setup, name));
+    SS_TRY(add_input(ctx, setup, name));
     ssio_pass_input *input = &setup->inputs[setup->input_count - 1];
     input->path = ssio_copy_text(ctx, path, strlen(path));
     if (!input->path)
@@ -132,8 +133,8 @@ static const char *parse_value(const char *at, double *value)
     const size_t length = strcspn(at, ", ])");
     char word[8];
     ssio_format(word, sizeof word, "%.*s", (int)(length < 7 ? length : 7), at);
-    for (size_t i = 0; i < SSIO_COUNT(words); i++)
-        if (ssio_same_word(word, words[i].word)) {
+    for (size_t i = 0; i < SS_COUNT(words); i++)
+        if (ss_alike(word, words[i].word)) {
             *value = words[i].value;
             return at + length;
         }
@@ -145,7 +146,7 @@ surfsim_status ssio_pass_setup_add_numbers(surfsim_context *ctx, ssio_pass_setup
                                            const char *name, const char *text, bool is_new)
 {
     if (is_new)
-        SSIO_TRY(add_input(ctx, setup, name));
+        SS_TRY(add_input(ctx, setup, name));
     ssio_pass_input *input = &setup->inputs[setup->input_count - 1];
     const char *at = text + strspn(text, " [(");
     do {

@@ -26,10 +26,10 @@ static surfsim_status choose_fields(ssio_pass_step *step)
     const ssio_node *named = step->asked->fields;
     for (const ssio_node *entry = named ? named->first : NULL; entry; entry = entry->next) {
         ssio_pass_parameter *parameter;
-        SSIO_TRY(ssio_pass_find_parameter(open, entry->key, SURFSIM_PASS_ARRAY, &parameter));
+        SS_TRY(ssio_pass_find_parameter(open, entry->key, SURFSIM_PASS_ARRAY, &parameter));
         parameter->field = entry->text;
     }
-    SSIO_TRY(SSIO_ALLOC(open->ctx, step->bindings, open->parameter_count));
+    SS_TRY(SSIO_ALLOC(open->ctx, step->bindings, open->parameter_count));
     for (size_t i = 0; i < open->parameter_count; i++) {
         ssio_pass_parameter *parameter = &open->parameters[i];
         const surfsim_pass_symbol_info *info = &parameter->info;
@@ -51,12 +51,12 @@ static surfsim_status choose_fields(ssio_pass_step *step)
 
 static surfsim_status open_step(const ssio_passes *passes, ssio_pass_step *step)
 {
-    SSIO_TRY(ssio_pass_open(passes->job->ctx, &step->asked->setup, &step->open));
-    SSIO_TRY(choose_fields(step));
+    SS_TRY(ssio_pass_open(passes->job->ctx, &step->asked->setup, &step->open));
+    SS_TRY(choose_fields(step));
     for (size_t i = 0; i < step->binding_count; i++)
         /* A wafer's layers come and go with its steps. */
         if (strncmp(step->bindings[i].field, "layer", strlen("layer")) != 0)
-            SSIO_TRY(
+            SS_TRY(
                 surfsim_pass_check_fields(step->open.pass, passes->fields, &step->bindings[i], 1));
     return ssio_pass_results_open(step);
 }
@@ -66,13 +66,13 @@ surfsim_status ssio_passes_open(ssio_job *job, const ssio_pass_list *list, surfs
 {
     passes->job = job;
     passes->fields = fields;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, passes->steps, list->count));
+    SS_TRY(SSIO_ALLOC(job->ctx, passes->steps, list->count));
     for (size_t i = 0; i < list->count; i++) {
         ssio_pass_step *step = &passes->steps[passes->count++];
         *step = (ssio_pass_step){.asked = &list->items[i], .due = list->items[i].first};
         const ssio_node place = {.origin = step->asked->node->origin,
                                  .line = step->asked->node->line};
-        SSIO_TRY(ssio_node_blame(job->ctx, &place, open_step(passes, step)));
+        SS_TRY(ssio_node_blame(job->ctx, &place, open_step(passes, step)));
     }
     return SURFSIM_OK;
 }
@@ -127,7 +127,7 @@ static surfsim_status run_now(const ssio_passes *passes, ssio_pass_step *step, s
         const char *name = open->parameters[i].info.name;
         const double value = strcmp(name, "step") == 0 ? (double)now.steps : now.time_s;
         if (is_clock(&open->parameters[i]))
-            SSIO_TRY(surfsim_pass_set(open->pass, name, &value, 1));
+            SS_TRY(surfsim_pass_set(open->pass, name, &value, 1));
     }
     surfsim_pass_run_params params;
     surfsim_pass_run_params_init(&params, sizeof params);
@@ -147,13 +147,13 @@ static surfsim_status run_step(const ssio_passes *passes, ssio_pass_step *step, 
     if (status < SURFSIM_OK)
         return ssio_fail(ctx, status, "%s (in the pass %s, at step %llu)",
                          surfsim_context_message(ctx), asked->name, (unsigned long long)now.steps);
-    SSIO_TRY(status);
+    SS_TRY(status);
     count_run(step, now, goal_s);
-    SSIO_TRY(ssio_pass_add_row(step));
+    SS_TRY(ssio_pass_add_row(step));
     if (!asked->repeats)
         return ssio_pass_write_arrays(passes, step, 0);
     if (passes->job->checkpoint)
-        SSIO_TRY(ssio_pass_keep_carried(step));
+        SS_TRY(ssio_pass_keep_carried(step));
     if (asked->keeps_all && step->runs == MAX_KEPT_RUNS + 1)
         ssio_warn(ctx, "the pass %s keeps the arrays of its first %d runs and of its last",
                   asked->name, MAX_KEPT_RUNS);
@@ -174,14 +174,14 @@ surfsim_status ssio_passes_run_due(ssio_passes *passes, size_t owner, ssio_momen
         ssio_pass_step *step = &passes->steps[i];
         if (step->asked->owner == owner && !isinf(step->due) &&
             reached(step, now, goal_s) >= step->due)
-            SSIO_TRY(run_step(passes, step, now, goal_s));
+            SS_TRY(run_step(passes, step, now, goal_s));
     }
     return SURFSIM_OK;
 }
 
 surfsim_status ssio_passes_run_last(ssio_passes *passes, size_t owner, ssio_moment now)
 {
-    SSIO_TRY(ssio_passes_run_due(passes, owner, now, now.time_s));
+    SS_TRY(ssio_passes_run_due(passes, owner, now, now.time_s));
     for (size_t i = 0; i < passes->count; i++) {
         ssio_pass_step *step = &passes->steps[i];
         const ssio_recipe_pass *asked = step->asked;
@@ -194,9 +194,9 @@ surfsim_status ssio_passes_run_last(ssio_passes *passes, size_t owner, ssio_mome
             continue;
         }
         if (!has_just_run(step, now))
-            SSIO_TRY(run_step(passes, step, now, now.time_s));
+            SS_TRY(run_step(passes, step, now, now.time_s));
         if (asked->repeats)
-            SSIO_TRY(ssio_pass_write_arrays(passes, step, 0));
+            SS_TRY(ssio_pass_write_arrays(passes, step, 0));
     }
     return SURFSIM_OK;
 }

@@ -45,9 +45,9 @@ static surfsim_status keep_value(const ssio_open_pass *open, const ssio_pass_par
     const surfsim_pass_symbol_info *info = &parameter->info;
     double numbers[SSIO_MAX_COMPONENTS];
     surfsim_view view = {sizeof view, numbers, .shape = {1, 1, 1}};
-    SSIO_TRY(is_scalar(parameter)
-                 ? surfsim_pass_get(open->pass, info->name, numbers, (size_t)info->components)
-                 : surfsim_pass_map(open->pass, info->name, &view));
+    SS_TRY(is_scalar(parameter)
+               ? surfsim_pass_get(open->pass, info->name, numbers, (size_t)info->components)
+               : surfsim_pass_map(open->pass, info->name, &view));
     const surfsim_status status = copy_value(open->ctx, parameter, &view, out);
     if (!is_scalar(parameter))
         surfsim_pass_unmap(open->pass, &view);
@@ -58,10 +58,10 @@ surfsim_status ssio_pass_keep_carried(ssio_pass_step *step)
 {
     const ssio_open_pass *open = &step->open;
     if (!step->kept)
-        SSIO_TRY(SSIO_ALLOC(open->ctx, step->kept, open->parameter_count));
+        SS_TRY(SSIO_ALLOC(open->ctx, step->kept, open->parameter_count));
     for (size_t i = 0; i < open->parameter_count; i++)
         if (is_carried(&open->parameters[i]))
-            SSIO_TRY(keep_value(open, &open->parameters[i], &step->kept[i]));
+            SS_TRY(keep_value(open, &open->parameters[i], &step->kept[i]));
     return SURFSIM_OK;
 }
 

@@ -16,7 +16,7 @@ surfsim_status ssio_canvas_create(surfsim_context *ctx, int width, int height, s
 {
     const size_t bytes = (size_t)width * (size_t)height * 3;
     *canvas = (ssio_canvas){.width = width, .height = height};
-    SSIO_TRY(SSIO_ALLOC(ctx, canvas->rgb, bytes));
+    SS_TRY(SSIO_ALLOC(ctx, canvas->rgb, bytes));
     memset(canvas->rgb, 255, bytes);
     return SURFSIM_OK;
 }
@@ -54,7 +54,7 @@ static surfsim_status encode(surfsim_context *ctx, png_structp png, png_infop in
     png_write_info(png, info);
     for (size_t row = 0; row < height; row++) {
         png_write_row(png, canvas->rgb + 3 * width * row);
-        SSIO_TRY(ssio_report_row(ctx, row, height, width));
+        SS_TRY(ssio_report_row(ctx, row, height, width));
     }
     png_write_end(png, info);
     return SURFSIM_OK;

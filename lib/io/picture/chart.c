@@ -30,7 +30,7 @@ double ssio_round_step(double least)
 {
     const double decade = pow(10, floor(log10(least)));
     const double factors[] = {1, 2, 5};
-    for (size_t i = 0; i < SSIO_COUNT(factors); i++)
+    for (size_t i = 0; i < SS_COUNT(factors); i++)
         if (factors[i] * decade >= least)
             return factors[i] * decade;
     return 10 * decade;
@@ -120,7 +120,7 @@ ssio_colour ssio_ramp(double share)
 {
     static const ssio_colour stops[] = {{226, 228, 226}, {164, 208, 200}, {98, 176, 190},
                                         {70, 142, 186},  {62, 108, 172},  {60, 74, 144}};
-    return ssio_along_stops(stops, SSIO_COUNT(stops), share);
+    return ssio_along_stops(stops, SS_COUNT(stops), share);
 }
 
 void ssio_draw_ramp(ssio_canvas *canvas, ssio_box box, double most)

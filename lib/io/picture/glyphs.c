@@ -102,7 +102,7 @@ static const ssio_glyph glyphs[] = {
 const ssio_glyph *ssio_find_glyph(const char *text)
 {
     static const ssio_glyph box = {"", 7, "0 0 0 12 7 12 7 0 0 0"};
-    for (size_t i = 0; i < SSIO_COUNT(glyphs); i++)
+    for (size_t i = 0; i < SS_COUNT(glyphs); i++)
         if (strncmp(text, glyphs[i].character, strlen(glyphs[i].character)) == 0)
             return &glyphs[i];
     return &box;

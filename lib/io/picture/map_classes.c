@@ -93,9 +93,9 @@ ssio_colour ssio_class_colour(const ssio_classes *classes, int index)
     static const ssio_colour stops[] = {{255, 240, 150}, {254, 204, 84}, {250, 150, 44},
                                         {232, 88, 34},   {186, 32, 48},  {122, 16, 76},
                                         {56, 10, 72}};
-    const size_t last = SSIO_COUNT(stops) - 1;
+    const size_t last = SS_COUNT(stops) - 1;
     if (index == classes->count - 1)
         return stops[last];
     const double position = (double)index * (double)last / (classes->count - 1);
-    return ssio_between_stops(stops, SSIO_COUNT(stops), position);
+    return ssio_between_stops(stops, SS_COUNT(stops), position);
 }

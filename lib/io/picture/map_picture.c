@@ -206,11 +206,11 @@ static surfsim_status draw_scene(surfsim_context *ctx, const ssio_map_scene *sce
     const ssio_map_picture *picture = scene->picture;
     const ssio_chart *chart = &scene->chart;
     const int right = MAP_LEFT + (int)fmax(chart->box.width, LEAST_HEADING_WIDTH);
-    SSIO_TRY(ssio_canvas_create(
-        ctx, right + LEGEND_GAP + LEGEND_WIDTH,
-        MAP_TOP + (int)fmax(chart->box.height, LEGEND_HEIGHT) + BOTTOM_MARGIN, canvas));
+    SS_TRY(ssio_canvas_create(ctx, right + LEGEND_GAP + LEGEND_WIDTH,
+                              MAP_TOP + (int)fmax(chart->box.height, LEGEND_HEIGHT) + BOTTOM_MARGIN,
+                              canvas));
     bool has_voids = false;
-    SSIO_TRY(ssio_draw_map(ctx, canvas, scene, &has_voids));
+    SS_TRY(ssio_draw_map(ctx, canvas, scene, &has_voids));
     pen vent_pen = VENT_PEN;
     vent_pen.dot_width *= picture->vent_count > MANY_VENTS ? 0.4 : 1;
     draw_marks(canvas, chart, picture->barriers, picture->barrier_count, BARRIER_PEN);

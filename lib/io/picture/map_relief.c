@@ -82,7 +82,7 @@ static surfsim_status gather_blocks(surfsim_context *ctx, const ssio_map_scene *
         grid->counts[axis] = (int64_t)ceil(cells[axis] / (double)grid->side);
         grid->per_pixel[axis] = cells[axis] / (double)grid->side / pixels[axis];
     }
-    SSIO_TRY(SSIO_ALLOC(ctx, grid->blocks, (size_t)(grid->counts[0] * grid->counts[1])));
+    SS_TRY(SSIO_ALLOC(ctx, grid->blocks, (size_t)(grid->counts[0] * grid->counts[1])));
     double sum = 0, squares = 0, known = 0;
     for (int64_t i = 0; i < grid->counts[0] * grid->counts[1]; i++) {
         grid->blocks[i] =
@@ -158,7 +158,7 @@ surfsim_status ssio_draw_map(surfsim_context *ctx, ssio_canvas *canvas, const ss
                              bool *has_voids)
 {
     block_grid grid;
-    SSIO_TRY(gather_blocks(ctx, scene, &grid));
+    SS_TRY(gather_blocks(ctx, scene, &grid));
     const ssio_box box = scene->chart.box;
     for (int y = 0; y < box.height; y++)
         for (int x = 0; x < box.width; x++)

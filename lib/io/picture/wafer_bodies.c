@@ -1,7 +1,7 @@
 #include "io/picture/wafer_bodies.h"
 
+#include "core/ascii.h"
 #include "io/report.h"
-#include "io/words.h"
 
 #include <stdlib.h>
 
@@ -17,10 +17,10 @@ ssio_colour ssio_material_colour(const char *material, size_t *others_seen)
     static const ssio_colour others[] = {{70, 160, 90},   {150, 100, 60},  {200, 190, 40},
                                          {30, 150, 200},  {240, 170, 200}, {20, 100, 100},
                                          {170, 220, 130}, {50, 60, 150}};
-    for (size_t i = 0; i < SSIO_COUNT(usual); i++)
-        if (ssio_same_word(material, usual[i].material))
+    for (size_t i = 0; i < SS_COUNT(usual); i++)
+        if (ss_alike(material, usual[i].material))
             return usual[i].colour;
-    return others[(*others_seen)++ % SSIO_COUNT(others)];
+    return others[(*others_seen)++ % SS_COUNT(others)];
 }
 
 static surfsim_status list_materials(surfsim_context *ctx, const surfsim_wafer *wafer,
@@ -28,13 +28,13 @@ static surfsim_status list_materials(surfsim_context *ctx, const surfsim_wafer *
 {
     surfsim_wafer_info info = {.size = sizeof info};
     surfsim_wafer_describe(wafer, &info);
-    SSIO_TRY(SSIO_ALLOC(ctx, out->items, info.layer_count));
+    SS_TRY(SSIO_ALLOC(ctx, out->items, info.layer_count));
     size_t others_seen = 0;
     for (size_t i = 0; i < info.layer_count; i++) {
         surfsim_layer_info layer = {.size = sizeof layer};
-        SSIO_TRY(surfsim_wafer_layer(wafer, i, &layer));
+        SS_TRY(surfsim_wafer_layer(wafer, i, &layer));
         size_t at = 0;
-        while (at < out->count && !ssio_same_word(out->items[at].layer.material, layer.material))
+        while (at < out->count && !ss_alike(out->items[at].layer.material, layer.material))
             at++;
         if (at == out->count)
             out->items[out->count++] = (ssio_body){
@@ -49,7 +49,7 @@ surfsim_status ssio_bodies_make(surfsim_context *ctx, surfsim_wafer *wafer,
                                 const surfsim_mesh_params *params, ssio_bodies *out)
 {
     *out = (ssio_bodies){0};
-    SSIO_TRY(list_materials(ctx, wafer, out));
+    SS_TRY(list_materials(ctx, wafer, out));
     for (size_t i = 0; i < out->count; i++) {
         ssio_body *body = &out->items[i];
         const surfsim_status status =

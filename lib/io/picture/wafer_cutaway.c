@@ -1,9 +1,9 @@
 /* A cut-away's parameters, and its scene: which body gets which look. */
 #include "io/picture/wafer_cutaway.h"
 
+#include "core/ascii.h"
 #include "core/params.h"
 #include "io/report.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -48,7 +48,7 @@ surfsim_status ssio_cutaway_params_read(surfsim_context *ctx, const surfsim_wafe
                                         surfsim_cutaway_params *out)
 {
     *out = defaults;
-    SSIO_TRY(ss_params_read(ctx, out, sizeof *out, caller));
+    SS_TRY(ss_params_read(ctx, out, sizeof *out, caller));
     if (fmin(out->width, out->height) < SSIO_LEAST_CUTAWAY_PIXELS ||
         fmax(out->width, out->height) > SSIO_MOST_CUTAWAY_PIXELS)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
@@ -66,7 +66,7 @@ surfsim_status ssio_cutaway_params_read(surfsim_context *ctx, const surfsim_wafe
 static bool is_translucent(const surfsim_cutaway_params *params, const ssio_body *body)
 {
     for (size_t i = 0; i < params->translucent_count; i++)
-        if (ssio_same_word(params->translucent[i], body->layer.material))
+        if (ss_alike(params->translucent[i], body->layer.material))
             return true;
     return false;
 }
@@ -74,11 +74,11 @@ static bool is_translucent(const surfsim_cutaway_params *params, const ssio_body
 /* In visible light. Silicon bends nothing, since a block of glass would hide its inside. */
 static double refractive_index(const char *material)
 {
-    if (ssio_same_word(material, "silicon"))
+    if (ss_alike(material, "silicon"))
         return 1;
-    if (ssio_same_word(material, "nitride"))
+    if (ss_alike(material, "nitride"))
         return 2.0;
-    return ssio_same_word(material, "resist") ? 1.6 : 1.46;
+    return ss_alike(material, "resist") ? 1.6 : 1.46;
 }
 
 static void store_colour(ssio_colour colour, double out[3])
@@ -119,7 +119,7 @@ static surfsim_status stretch_mesh(const ssio_cutaway *cutaway, const surfsim_me
     const double *given = surfsim_mesh_vertices(mesh, &vertex_count);
     const uint32_t *triangles = surfsim_mesh_triangles(mesh, &triangle_count);
     double *xyz;
-    SSIO_TRY(SSIO_ALLOC(cutaway->ctx, xyz, 3 * vertex_count));
+    SS_TRY(SSIO_ALLOC(cutaway->ctx, xyz, 3 * vertex_count));
     for (size_t i = 0; i < 3 * vertex_count; i++)
         xyz[i] = ssio_stretched_um(&cutaway->view, (int)(i % 3), given[i]);
     const surfsim_status status =
@@ -155,7 +155,7 @@ static surfsim_status add_mesh(ssio_cutaway *cutaway, const ssio_body *body,
     size_t count;
     const double *xyz = surfsim_mesh_vertices(mesh, &count);
     double ramp[TINT_STOPS][3], *z_um;
-    SSIO_TRY(SSIO_ALLOC(cutaway->ctx, z_um, count));
+    SS_TRY(SSIO_ALLOC(cutaway->ctx, z_um, count));
     for (size_t i = 0; i < count; i++)
         z_um[i] = xyz[3 * i + 2];
     tint_by_depth(cutaway, surface_colour(body), look.field_range, ramp);
@@ -171,7 +171,7 @@ static surfsim_status add_body(ssio_cutaway *cutaway, const ssio_body *body)
 {
     surfsim_mesh *longer = NULL;
     if (cutaway->view.stretch != 1)
-        SSIO_TRY(stretch_mesh(cutaway, body->mesh, &longer));
+        SS_TRY(stretch_mesh(cutaway, body->mesh, &longer));
     const surfsim_status status = add_mesh(cutaway, body, longer ? longer : body->mesh);
     surfsim_mesh_destroy(longer);
     return status;
@@ -179,10 +179,10 @@ static surfsim_status add_body(ssio_cutaway *cutaway, const ssio_body *body)
 
 surfsim_status ssio_cutaway_build(ssio_cutaway *cutaway)
 {
-    SSIO_TRY(surfsim_scene_create(cutaway->ctx, &cutaway->view.cut, &cutaway->scene));
+    SS_TRY(surfsim_scene_create(cutaway->ctx, &cutaway->view.cut, &cutaway->scene));
     for (size_t i = 0; i < cutaway->bodies->count; i++)
         if (cutaway->bodies->items[i].mesh)
-            SSIO_TRY(add_body(cutaway, &cutaway->bodies->items[i]));
+            SS_TRY(add_body(cutaway, &cutaway->bodies->items[i]));
     return SURFSIM_OK;
 }
 
@@ -203,7 +203,7 @@ surfsim_status ssio_cutaway_create(const ssio_wafer_scene *scene, const ssio_bod
         out->deepest_um[SSIO_BOTTOM_FACE] = 0;
     if (scene->has_holes && !scene->shows_bottom)
         out->deepest_um[SSIO_TOP_FACE] = out->thickness_um;
-    SSIO_TRY(ssio_choose_viewpoint(scene, params, &out->view));
+    SS_TRY(ssio_choose_viewpoint(scene, params, &out->view));
     return ssio_cutaway_build(out);
 }
 
@@ -229,7 +229,7 @@ surfsim_status surfsim_wafer_write_cutaway(surfsim_context *ctx, surfsim_wafer *
     if (!ctx || !wafer || !path)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_wafer_write_cutaway was given NULL");
     surfsim_cutaway_params full;
-    SSIO_TRY(ssio_cutaway_params_read(ctx, wafer, params, &full));
+    SS_TRY(ssio_cutaway_params_read(ctx, wafer, params, &full));
     ssio_wafer_scene scene;
     ssio_bodies bodies = {0};
     ssio_cutaway cutaway = {0};

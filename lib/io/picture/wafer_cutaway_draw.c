@@ -63,7 +63,7 @@ static surfsim_status render_into(const ssio_cutaway *cutaway, const surfsim_ren
 {
     const size_t width = (size_t)box.width, count = width * (size_t)box.height;
     uint8_t *rgba;
-    SSIO_TRY(SSIO_ALLOC(cutaway->ctx, rgba, 4 * count));
+    SS_TRY(SSIO_ALLOC(cutaway->ctx, rgba, 4 * count));
     surfsim_status status = surfsim_scene_render(cutaway->scene, camera, rgba);
     for (int y = 0; y < box.height && status == SURFSIM_OK; y++) {
         for (int x = 0; x < box.width; x++) {
@@ -102,7 +102,7 @@ static void draw_axes(ssio_canvas *canvas, const surfsim_render_params *camera, 
         const ssio_segment arrow[] = {{x, y, tx, ty},
                                       {tx, ty, tx - 6 * ux - 3 * uy, ty - 6 * uy + 3 * ux},
                                       {tx, ty, tx - 6 * ux + 3 * uy, ty - 6 * uy - 3 * ux}};
-        ssio_canvas_stroke(canvas, arrow, SSIO_COUNT(arrow), 1.5 * zoom, SSIO_FAINT_INK);
+        ssio_canvas_stroke(canvas, arrow, SS_COUNT(arrow), 1.5 * zoom, SSIO_FAINT_INK);
         /* An axis that lies along z in the picture has its letter to the side. */
         const bool is_behind_z = axis < 2 && fabs(ux) < 0.4 * zoom && dy * arm < 0;
         const double aside = is_behind_z ? copysign(11 * zoom, ux) : 0,
@@ -190,8 +190,8 @@ surfsim_status ssio_cutaway_draw(const ssio_cutaway *cutaway, ssio_canvas *canva
     const int foot = (int)(FOOT_HEIGHT * zoom);
     box.height -= foot;
     surfsim_render_params camera;
-    SSIO_TRY(frame(cutaway, box, &camera));
-    SSIO_TRY(render_into(cutaway, &camera, canvas, box));
+    SS_TRY(frame(cutaway, box, &camera));
+    SS_TRY(render_into(cutaway, &camera, canvas, box));
     const double y = box.y + box.height + foot / 2.0;
     draw_axes(canvas, &camera, box.x + (ARM_LENGTH + 14) * zoom, y, zoom);
     double x = draw_scale_bar(canvas, camera.pixel_size, box.x + AXES_WIDTH * zoom, y, zoom);
@@ -208,7 +208,7 @@ static surfsim_status draw_file(const ssio_cutaway *cutaway, ssio_canvas *canvas
     const int margin = (int)(FILE_MARGIN * zoom);
     const int top = margin + (cutaway->caption ? (int)(CAPTION_HEIGHT * zoom) : 0);
     const ssio_box box = {margin, top, canvas->width - 2 * margin, canvas->height - top - margin};
-    SSIO_TRY(ssio_cutaway_draw(cutaway, canvas, box, zoom, true));
+    SS_TRY(ssio_cutaway_draw(cutaway, canvas, box, zoom, true));
     if (cutaway->caption)
         ssio_draw_text(canvas, margin, margin + 8 * zoom, SSIO_ALIGN_LEFT,
                        zoomed(SSIO_HEADING_STYLE, zoom), cutaway->caption);
@@ -219,7 +219,7 @@ surfsim_status ssio_cutaway_write(surfsim_context *ctx, const char *path, const 
 {
     const ssio_cutaway *cutaway = content;
     ssio_canvas canvas;
-    SSIO_TRY(ssio_canvas_create(ctx, cutaway->params->width, cutaway->params->height, &canvas));
+    SS_TRY(ssio_canvas_create(ctx, cutaway->params->width, cutaway->params->height, &canvas));
     surfsim_status status = draw_file(cutaway, &canvas);
     if (status == SURFSIM_OK)
         status = ssio_canvas_write_png(ctx, path, &canvas);

@@ -84,7 +84,7 @@ surfsim_status ssio_scene_find_wall(ssio_wafer_scene *scene)
             if (scene->is_slice && cells[axis] > cells[1 - axis])
                 continue;
             surfsim_profile profile = {.size = sizeof profile};
-            SSIO_TRY(measure_section(scene, face, axis, &profile));
+            SS_TRY(measure_section(scene, face, axis, &profile));
             if (profile.step > 0 && fabs(profile.wall_angle_deg - 90) < most_lean_deg &&
                 profile.top_width_um < narrowest_um - scene->info.resolution_um) {
                 narrowest_um = profile.top_width_um;
@@ -126,7 +126,7 @@ static void draw_figures(ssio_canvas *canvas, ssio_box box, const ssio_wafer_sce
     const int decimals = (int)fmax(ceil(1 - log10(scene->info.resolution_um) - 1e-9), 1);
     ssio_draw_text(canvas, box.x, box.y - 21, SSIO_ALIGN_LEFT, SSIO_HEADING_STYLE,
                    "This opening, along the section");
-    for (size_t i = 0; i < SSIO_COUNT(rows); i++) {
+    for (size_t i = 0; i < SS_COUNT(rows); i++) {
         const double y = box.y + FIGURE_ROW_HEIGHT * ((double)i + 0.5), unit = pow(10, -decimals);
         char text[48] = "not measured";
         if (!isnan(rows[i].value))
@@ -143,7 +143,7 @@ surfsim_status ssio_draw_details(ssio_canvas *canvas, const ssio_picture_layout 
     for (int end = 0; end < 2; end++) {
         const ssio_chart *chart = &layout->details[end];
         const char *tag = end ? "2" : "1";
-        SSIO_TRY(ssio_draw_section(canvas, chart, scene, scene->wall.axis));
+        SS_TRY(ssio_draw_section(canvas, chart, scene, scene->wall.axis));
         ssio_draw_axes(canvas, chart, end ? "     Foot of the wall" : "     Top of the wall");
         ssio_draw_tag(canvas, chart->box.x + 10, chart->box.y - 21, tag);
         mark_detail(canvas, &layout->sections[scene->wall.axis], chart, tag);

@@ -153,7 +153,7 @@ float ssio_overhang_opacity(int x, int y)
 {
     static const float stripe[] = {0.5f, 0.9f, 0.5f};
     const size_t phase = (size_t)(x + y) % 10;
-    return phase < SSIO_COUNT(stripe) ? stripe[phase] : 0.08f;
+    return phase < SS_COUNT(stripe) ? stripe[phase] : 0.08f;
 }
 
 surfsim_status ssio_draw_face(ssio_canvas *canvas, const ssio_chart *chart,

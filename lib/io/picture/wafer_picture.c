@@ -65,7 +65,7 @@ static surfsim_status draw_face_panel(ssio_canvas *canvas, const ssio_chart *cha
                                       const ssio_scene_layer **overhang)
 {
     ssio_canvas_fill(canvas, chart->box, HOLE, 1);
-    SSIO_TRY(ssio_draw_face(canvas, chart, scene, face, overhang));
+    SS_TRY(ssio_draw_face(canvas, chart, scene, face, overhang));
     const char *heading = face == SSIO_TOP_FACE ? "Top face" : "Bottom face, seen through the top";
     ssio_draw_axes(canvas, chart, heading);
     mark_sections(canvas, chart, scene);
@@ -80,7 +80,7 @@ static surfsim_status draw_section_panel(ssio_canvas *canvas, const ssio_picture
                                          const ssio_wafer_scene *scene, int axis)
 {
     const ssio_chart *chart = &layout->sections[axis];
-    SSIO_TRY(ssio_draw_section(canvas, chart, scene, axis));
+    SS_TRY(ssio_draw_section(canvas, chart, scene, axis));
     char stretch[48] = "", heading[128];
     const double z_stretch = layout->z_stretch[axis];
     if (z_stretch != 1)
@@ -150,7 +150,7 @@ static surfsim_status draw_cutaway_panels(ssio_canvas *canvas, const ssio_wafer_
     const bool is_pair = cutaway->view.suits_other_face;
     ssio_box box = {LEFT_MARGIN, CUTAWAY_TOP, is_pair ? (FULL_WIDTH - CUTAWAY_GAP) / 2 : FULL_WIDTH,
                     rows};
-    SSIO_TRY(ssio_cutaway_draw(cutaway, canvas, box, 1, !is_pair));
+    SS_TRY(ssio_cutaway_draw(cutaway, canvas, box, 1, !is_pair));
     if (!is_pair)
         return SURFSIM_OK;
     surfsim_cutaway_params below = *cutaway->params;
@@ -176,18 +176,18 @@ static surfsim_status draw_picture(const ssio_wafer_scene *scene, const char *ti
     for (size_t i = 0; i < scene->info.layer_count; i++)
         material_count += scene->layers[i].is_first_of_material;
     const int key_height = KEY_HEIGHT + material_count / 4 * KEY_ROW_HEIGHT;
-    SSIO_TRY(ssio_canvas_create(scene->ctx, PICTURE_WIDTH, layout.key_y + key_height, canvas));
+    SS_TRY(ssio_canvas_create(scene->ctx, PICTURE_WIDTH, layout.key_y + key_height, canvas));
     draw_header(canvas, scene, title ? title : "Wafer");
     if (cutaway)
-        SSIO_TRY(draw_cutaway_panels(canvas, scene, cutaway, rows));
+        SS_TRY(draw_cutaway_panels(canvas, scene, cutaway, rows));
     const ssio_scene_layer *overhang = NULL;
     for (int face = 0; face < layout.face_count; face++)
-        SSIO_TRY(draw_face_panel(canvas, &layout.faces[face], scene, face, &overhang));
+        SS_TRY(draw_face_panel(canvas, &layout.faces[face], scene, face, &overhang));
     for (int axis = 0; axis < 2; axis++)
         if (layout.sections[axis].box.width > 0)
-            SSIO_TRY(draw_section_panel(canvas, &layout, scene, axis));
+            SS_TRY(draw_section_panel(canvas, &layout, scene, axis));
     if (layout.has_details)
-        SSIO_TRY(ssio_draw_details(canvas, &layout, scene));
+        SS_TRY(ssio_draw_details(canvas, &layout, scene));
     draw_key(canvas, scene, layout.key_y, overhang);
     return SURFSIM_OK;
 }
@@ -209,13 +209,13 @@ surfsim_status surfsim_wafer_write_picture(surfsim_context *ctx, surfsim_wafer *
     if (!ctx || !wafer || !path)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "surfsim_wafer_write_picture was given NULL");
     surfsim_picture_params full = defaults;
-    SSIO_TRY(ss_params_read(ctx, &full, sizeof full, params));
+    SS_TRY(ss_params_read(ctx, &full, sizeof full, params));
     const int rows = full.cutaway_rows;
     if (rows != 0 && (rows < SSIO_LEAST_CUTAWAY_ROWS || rows > SSIO_MOST_CUTAWAY_ROWS))
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT, "cutaway_rows is %d; it must be 0, or %d to %d",
                          rows, SSIO_LEAST_CUTAWAY_ROWS, SSIO_MOST_CUTAWAY_ROWS);
     surfsim_cutaway_params view;
-    SSIO_TRY(ssio_cutaway_params_read(ctx, wafer, full.cutaway, &view));
+    SS_TRY(ssio_cutaway_params_read(ctx, wafer, full.cutaway, &view));
     ssio_wafer_scene scene;
     ssio_bodies bodies = {0};
     ssio_cutaway cutaway = {0};

@@ -1,8 +1,8 @@
 #include "io/picture/wafer_scene.h"
 
+#include "core/ascii.h"
 #include "io/picture/wafer_bodies.h"
 #include "io/report.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -14,13 +14,13 @@ enum {
 
 static surfsim_status gather_layers(ssio_wafer_scene *scene)
 {
-    SSIO_TRY(SSIO_ALLOC(scene->ctx, scene->layers, scene->info.layer_count));
+    SS_TRY(SSIO_ALLOC(scene->ctx, scene->layers, scene->info.layer_count));
     size_t others_seen = 0;
     for (size_t i = 0; i < scene->info.layer_count; i++) {
         ssio_scene_layer *layer = &scene->layers[i], *first = scene->layers;
         layer->info.size = sizeof layer->info;
-        SSIO_TRY(surfsim_wafer_layer(scene->wafer, i, &layer->info));
-        while (!ssio_same_word(first->info.material, layer->info.material))
+        SS_TRY(surfsim_wafer_layer(scene->wafer, i, &layer->info));
+        while (!ss_alike(first->info.material, layer->info.material))
             first++;
         scene->has_thin_films |=
             layer->info.stored_um > layer->info.thickness_um + 0.1 * scene->info.resolution_um;
@@ -34,9 +34,9 @@ static surfsim_status gather_layers(ssio_wafer_scene *scene)
 static surfsim_status gather_depths(ssio_wafer_scene *scene, int face)
 {
     const size_t count = (size_t)(scene->info.cells[0] * scene->info.cells[1]);
-    SSIO_TRY(SSIO_ALLOC(scene->ctx, scene->depth_um[face], count));
+    SS_TRY(SSIO_ALLOC(scene->ctx, scene->depth_um[face], count));
     surfsim_view view = {.size = sizeof view};
-    SSIO_TRY(
+    SS_TRY(
         surfsim_wafer_map(scene->wafer, face == SSIO_TOP_FACE ? "height" : "bottom_height", &view));
     const float *z_um = view.data;
     for (size_t i = 0; i < count; i++) {
@@ -137,7 +137,7 @@ static surfsim_status place_section(ssio_wafer_scene *scene, int axis, double wa
     }
     const size_t count = (size_t)scene->info.cells[axis];
     double *relief_um;
-    SSIO_TRY(SSIO_ALLOC(scene->ctx, relief_um, count));
+    SS_TRY(SSIO_ALLOC(scene->ctx, relief_um, count));
     surfsim_status status = SURFSIM_OK;
     for (size_t i = 0; i < count && status == SURFSIM_OK; i++) {
         relief_um[i] = line_relief_um(scene, axis, i);
@@ -185,9 +185,9 @@ surfsim_status ssio_scene_gather(surfsim_context *ctx, surfsim_wafer *wafer,
 {
     *scene = (ssio_wafer_scene){.ctx = ctx, .wafer = wafer, .info = {.size = sizeof scene->info}};
     surfsim_wafer_describe(wafer, &scene->info);
-    SSIO_TRY(gather_layers(scene));
-    SSIO_TRY(gather_depths(scene, SSIO_TOP_FACE));
-    SSIO_TRY(gather_depths(scene, SSIO_BOTTOM_FACE));
+    SS_TRY(gather_layers(scene));
+    SS_TRY(gather_depths(scene, SSIO_TOP_FACE));
+    SS_TRY(gather_depths(scene, SSIO_BOTTOM_FACE));
     const double cell_um = scene->info.resolution_um;
     scene->shows_bottom = is_bottom_etched(scene);
     scene->ramp_um = fmax(fmax(scene->deepest_um[0], scene->deepest_um[1]), cell_um);
@@ -195,8 +195,8 @@ surfsim_status ssio_scene_gather(surfsim_context *ctx, surfsim_wafer *wafer,
     scene->is_slice = across <= THICKEST_SLICE_CELLS &&
                       (double)(scene->info.cells[0] + scene->info.cells[1]) > 3 * across;
     choose_z_range(scene);
-    SSIO_TRY(place_section(scene, 0, sections_um[0]));
-    SSIO_TRY(place_section(scene, 1, sections_um[1]));
+    SS_TRY(place_section(scene, 0, sections_um[0]));
+    SS_TRY(place_section(scene, 1, sections_um[1]));
     return ssio_scene_find_wall(scene);
 }
 
@@ -235,8 +235,8 @@ surfsim_status ssio_scene_slice(const ssio_wafer_scene *scene, const ssio_chart 
     const size_t columns = (size_t)chart->box.width * SSIO_SAMPLES_PER_PIXEL;
     const size_t rows = (size_t)chart->box.height * SSIO_SAMPLES_PER_PIXEL;
     double *xyz_um;
-    SSIO_TRY(SSIO_ALLOC(scene->ctx, *layers, columns * rows));
-    SSIO_TRY(SSIO_ALLOC(scene->ctx, xyz_um, 3 * columns * BAND_ROWS));
+    SS_TRY(SSIO_ALLOC(scene->ctx, *layers, columns * rows));
+    SS_TRY(SSIO_ALLOC(scene->ctx, xyz_um, 3 * columns * BAND_ROWS));
     surfsim_status status = SURFSIM_OK;
     for (size_t row = 0; row < rows && status == SURFSIM_OK; row += BAND_ROWS) {
         const size_t band_rows = rows - row < BAND_ROWS ? rows - row : BAND_ROWS;

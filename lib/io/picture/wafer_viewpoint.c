@@ -97,7 +97,7 @@ static surfsim_status count_overhangs(const ssio_wafer_scene *scene, const doubl
             xyz_um[i][1] = y_um;
             xyz_um[i][2] = top_um - step_um * (i % LEVELS);
         }
-        SSIO_TRY(surfsim_wafer_probe(scene->wafer, xyz_um[0], SSIO_COUNT(layers), layers));
+        SS_TRY(surfsim_wafer_probe(scene->wafer, xyz_um[0], SS_COUNT(layers), layers));
         for (int i = 0; i < SURVEY_POINTS * LEVELS; i++)
             if (i % LEVELS > 0 && layers[i] < 0 && layers[i - 1] >= 0 &&
                 xyz_um[i][2] > -info->thickness_um)
@@ -112,7 +112,7 @@ static surfsim_status choose_corner(const ssio_wafer_scene *scene, corner *best)
     static const int ways[4][2] = {{1, -1}, {-1, -1}, {1, 1}, {-1, 1}};
     const double least_gain = 0.05, overhang_weight = 0.6;
     double counts[2][2] = {{0}}, best_merit = -INFINITY;
-    SSIO_TRY(count_overhangs(scene, best->at_um, counts));
+    SS_TRY(count_overhangs(scene, best->at_um, counts));
     const double total = counts[0][0] + counts[0][1] + counts[1][0] + counts[1][1] + SURVEY_POINTS;
     for (int i = 0; i < 4; i++) {
         const corner c = {{ways[i][0], ways[i][1]}, {best->at_um[0], best->at_um[1]}};
@@ -252,7 +252,7 @@ surfsim_status ssio_choose_viewpoint(const ssio_wafer_scene *whole,
     } else if (is_flat_slice(scene))
         c.way[1] = out->thin_axis == 0 ? 1 : -1;
     else if (params->cut != SURFSIM_CUTAWAY_NONE)
-        SSIO_TRY(choose_corner(scene, &c));
+        SS_TRY(choose_corner(scene, &c));
 
     const int32_t cut = params->cut == SURFSIM_CUTAWAY_AUTO ? choose_cut(scene, &c) : params->cut;
     cut_off(scene, &c, cut, out);

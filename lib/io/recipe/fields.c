@@ -1,5 +1,6 @@
 #include "io/recipe/fields.h"
 
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/typed.h"
 #include "io/words.h"
@@ -26,14 +27,14 @@ static surfsim_status fail_value(surfsim_context *ctx, const ssio_node *node, co
 
 static bool spells_infinity(const char *text)
 {
-    return text && (ssio_same_word(text, "inf") || ssio_same_word(text, ".inf"));
+    return text && (ss_alike(text, "inf") || ss_alike(text, ".inf"));
 }
 
 static bool has_other_marks(const char *text)
 {
     ssio_typed_number number;
     return strchr(text, ',') ||
-           (ssio_scan_typed(text, &number) && !ssio_has_prefix(text, number.plain));
+           (ssio_scan_typed(text, &number) && !ss_starts_alike(text, number.plain));
 }
 
 static surfsim_status read_number(surfsim_context *ctx, const ssio_node *node,
@@ -72,7 +73,7 @@ surfsim_status ssio_read_steps_or_time(surfsim_context *ctx, const ssio_node *no
     *counts_steps = false;
     if (steps && ssio_parse_number(text, &unit, value)) {
         unit += strspn(unit, " ");
-        const bool names_steps = strlen(unit) + 1 >= strlen(steps) && ssio_has_prefix(steps, unit);
+        const bool names_steps = strlen(unit) + 1 >= strlen(steps) && ss_starts_alike(steps, unit);
         *counts_steps =
             (!*unit || names_steps) && *value >= 1 && *value < 1e15 && *value == floor(*value);
     }
@@ -96,7 +97,7 @@ static surfsim_status read_ramp(surfsim_context *ctx, const ssio_node *node,
     const ssio_node *ends[2] = {node, node};
     const ssio_field keys[] = {{"from", .node = &ends[0], .required = true},
                                {"to", .node = &ends[1], .required = true}};
-    SSIO_TRY(ssio_read_fields(ctx, node, keys, SSIO_COUNT(keys)));
+    SS_TRY(ssio_read_fields(ctx, node, keys, SS_COUNT(keys)));
     const ssio_node *end = ends[field->ramp->end];
     if (spells_infinity(end->text))
         return fail_value(ctx, end, field->key, "finite at both ends of a ramp");
@@ -108,7 +109,7 @@ static surfsim_status read_element(surfsim_context *ctx, const ssio_node *node,
                                    const ssio_field *field, size_t index)
 {
     double value = 0;
-    SSIO_TRY(read_number(ctx, node, field, &value));
+    SS_TRY(read_number(ctx, node, field, &value));
     if (field->number)
         field->number[index] = value;
     else if (value == floor(value) && fabs(value) <= INT32_MAX)
@@ -131,7 +132,7 @@ static surfsim_status read_numbers(surfsim_context *ctx, const ssio_node *node,
     }
     size_t index = 0;
     for (const ssio_node *item = node->first; item; item = item->next)
-        SSIO_TRY(read_element(ctx, item, field, index++));
+        SS_TRY(read_element(ctx, item, field, index++));
     return SURFSIM_OK;
 }
 
@@ -145,7 +146,7 @@ const char *ssio_choice_name(const ssio_choice *choices, int32_t value)
 static const ssio_choice *find_choice(const ssio_choice *choices, const ssio_node *node)
 {
     for (; node->text && choices->name; choices++)
-        if (ssio_same_word(node->text, choices->name))
+        if (ss_alike(node->text, choices->name))
             return choices;
     return NULL;
 }
@@ -243,11 +244,11 @@ surfsim_status ssio_read_fields(surfsim_context *ctx, const ssio_node *map,
         return fail_value(ctx, map, map->key ? map->key : "this item",
                           "a map of \"key: value\" pairs");
     for (const ssio_node *entry = map->first; entry; entry = entry->next)
-        SSIO_TRY(check_key(ctx, entry, fields, count));
+        SS_TRY(check_key(ctx, entry, fields, count));
     for (size_t i = 0; i < count; i++) {
         const ssio_node *entry = ssio_node_find(map, fields[i].key);
         if (entry)
-            SSIO_TRY(ssio_read_field(ctx, entry, &fields[i]));
+            SS_TRY(ssio_read_field(ctx, entry, &fields[i]));
         else if (fields[i].required)
             return ssio_node_fail(ctx, map, "%s needs the key \"%s\"", name_of(map), fields[i].key);
     }

@@ -54,7 +54,7 @@ surfsim_status ssio_job_make_folder(ssio_job *job)
 {
     if (!ssio_job_is_first_rank(job) || job->wants_figures_only)
         return SURFSIM_OK;
-    SSIO_TRY(ssio_make_folder(job->ctx, job->folder));
+    SS_TRY(ssio_make_folder(job->ctx, job->folder));
     if (access(job->folder, W_OK | X_OK) != 0)
         return ssio_fail(job->ctx, SURFSIM_ERR_IO, "cannot write in the folder %s", job->folder);
     return SURFSIM_OK;
@@ -64,8 +64,8 @@ surfsim_status ssio_job_prepare_folder(ssio_job *job)
 {
     if (job->has_lock || !ssio_job_is_first_rank(job) || job->wants_figures_only)
         return SURFSIM_OK;
-    SSIO_TRY(ssio_job_make_folder(job));
-    SSIO_TRY(ssio_folder_lock(job->ctx, job->folder, &job->lock));
+    SS_TRY(ssio_job_make_folder(job));
+    SS_TRY(ssio_folder_lock(job->ctx, job->folder, &job->lock));
     job->has_lock = true;
     return SURFSIM_OK;
 }

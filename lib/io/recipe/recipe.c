@@ -44,7 +44,7 @@ static void keep_warning(void *user, const char *text)
         ssio_node_place(job->place, place, sizeof place);
     ssio_format(warning, sizeof warning, "%s%s%s", place, job->place ? ": " : "", text);
     if (job->held) {
-        if (job->held->count < SSIO_COUNT(job->held->texts))
+        if (job->held->count < SS_COUNT(job->held->texts))
             ssio_format(job->held->texts[job->held->count++], sizeof job->held->texts[0], "%s",
                         warning);
         return;
@@ -73,7 +73,7 @@ static surfsim_status apply_overrides(surfsim_recipe *recipe, const char *const 
                                       size_t count)
 {
     surfsim_context *ctx = recipe->job.ctx;
-    SSIO_TRY(SSIO_ALLOC(ctx, recipe->overrides, count));
+    SS_TRY(SSIO_ALLOC(ctx, recipe->overrides, count));
     for (size_t i = 0; i < count; i++) {
         const char *given = overrides ? overrides[i] : NULL;
         if (!given)
@@ -82,7 +82,7 @@ static surfsim_status apply_overrides(surfsim_recipe *recipe, const char *const 
         if (!copy)
             return SURFSIM_ERR_MEMORY;
         recipe->overrides[recipe->override_count++] = copy;
-        SSIO_TRY(ssio_tree_override(ctx, recipe->root, copy));
+        SS_TRY(ssio_tree_override(ctx, recipe->root, copy));
     }
     return SURFSIM_OK;
 }
@@ -94,11 +94,11 @@ static surfsim_status find_model(surfsim_recipe *recipe)
     if (!node)
         return ssio_node_fail(ctx, recipe->root, "a recipe needs a line such as \"model: %s\"",
                               models[0]->name);
-    ssio_choice choices[SSIO_COUNT(models) + 1] = {{NULL, 0}};
-    for (size_t i = 0; i < SSIO_COUNT(models); i++)
+    ssio_choice choices[SS_COUNT(models) + 1] = {{NULL, 0}};
+    for (size_t i = 0; i < SS_COUNT(models); i++)
         choices[i] = (ssio_choice){models[i]->name, (int32_t)i};
     int32_t index = 0;
-    SSIO_TRY(
+    SS_TRY(
         ssio_read_field(ctx, node, &(ssio_field){"model", .integer = &index, .choices = choices}));
     recipe->model = models[index];
     return SURFSIM_OK;
@@ -113,8 +113,8 @@ static surfsim_status check_warnings(const ssio_job *job)
 
 static surfsim_status read_plan(surfsim_recipe *recipe)
 {
-    SSIO_TRY(find_model(recipe));
-    SSIO_TRY(recipe->model->read(&recipe->job, recipe->root, &recipe->plan));
+    SS_TRY(find_model(recipe));
+    SS_TRY(recipe->model->read(&recipe->job, recipe->root, &recipe->plan));
     /* Now, or a long run would fail at its summary. */
     return check_warnings(&recipe->job);
 }
@@ -124,9 +124,9 @@ static surfsim_status load(surfsim_recipe *recipe, const char *path,
 {
     ssio_job *job = &recipe->job;
     surfsim_recipe_params full = defaults;
-    SSIO_TRY(ss_params_read(job->ctx, &full, sizeof full, params));
-    SSIO_TRY(ss_params_read(job->ctx, &job->host, sizeof job->host, full.context));
-    SSIO_TRY(ssio_ranks_join(job, full.cluster));
+    SS_TRY(ss_params_read(job->ctx, &full, sizeof full, params));
+    SS_TRY(ss_params_read(job->ctx, &job->host, sizeof job->host, full.context));
+    SS_TRY(ssio_ranks_join(job, full.cluster));
     job->names_device = job->host.device && job->host.device[0];
     job->resume = full.resume != 0;
     job->allows_passes = full.allow_passes != 0;
@@ -139,8 +139,8 @@ static surfsim_status load(surfsim_recipe *recipe, const char *path,
     job->path = recipe->path = ssio_copy_text(job->ctx, path, strlen(path));
     if (!job->path)
         return SURFSIM_ERR_MEMORY;
-    SSIO_TRY(ssio_tree_read_recipe(job->ctx, job->path, &recipe->root));
-    SSIO_TRY(apply_overrides(recipe, full.overrides, full.override_count));
+    SS_TRY(ssio_tree_read_recipe(job->ctx, job->path, &recipe->root));
+    SS_TRY(apply_overrides(recipe, full.overrides, full.override_count));
     return read_plan(recipe);
 }
 
@@ -164,9 +164,9 @@ surfsim_status surfsim_recipe_load(const char *path, const surfsim_recipe_params
     if (!out)
         return SURFSIM_ERR_ARGUMENT;
     const double started_s = ss_clock_s();
-    SSIO_TRY(ssio_recipe_create(params, out));
+    SS_TRY(ssio_recipe_create(params, out));
     surfsim_recipe *recipe = *out;
-    SSIO_TRY(ssio_ranks_agree(&recipe->job, load(recipe, path, params), 0));
+    SS_TRY(ssio_ranks_agree(&recipe->job, load(recipe, path, params), 0));
     finish_loading(recipe, started_s);
     return SURFSIM_OK;
 }
@@ -208,9 +208,9 @@ surfsim_status ssio_recipe_load_variant(surfsim_recipe *variant, const surfsim_r
     variant->base = base;
     job->path = base->path;
     job->allows_passes = base->job.allows_passes;
-    SSIO_TRY(ssio_tree_copy(job->ctx, base->root, &variant->root));
-    SSIO_TRY(apply_overrides(variant, overrides, override_count));
-    SSIO_TRY(read_plan(variant));
+    SS_TRY(ssio_tree_copy(job->ctx, base->root, &variant->root));
+    SS_TRY(apply_overrides(variant, overrides, override_count));
+    SS_TRY(read_plan(variant));
     finish_loading(variant, started_s);
     return SURFSIM_OK;
 }
@@ -322,9 +322,9 @@ static surfsim_status run_on_this_rank(surfsim_recipe *recipe, ssio_action_fn *a
                         .before = {.size = sizeof run.before},
                         .after = {.size = sizeof run.after}};
     surfsim_context_counters(job->ctx, &run.before);
-    SSIO_TRY(surfsim_context_device(job->ctx, &run.device));
-    SSIO_TRY(action(recipe, user));
-    SSIO_TRY(check_warnings(job));
+    SS_TRY(surfsim_context_device(job->ctx, &run.device));
+    SS_TRY(action(recipe, user));
+    SS_TRY(check_warnings(job));
     surfsim_context_counters(job->ctx, &run.after);
     run.run_s = job->earlier_s + ss_clock_s() - job->started_s;
     return ssio_job_write(job, SSIO_SUMMARY_NAME, write_summary, &run);
@@ -357,6 +357,6 @@ surfsim_status surfsim_recipe_fit(surfsim_recipe *recipe, const surfsim_fit_para
     if (!recipe || !recipe->is_loaded)
         return SURFSIM_ERR_ARGUMENT;
     surfsim_fit_params full = {.size = sizeof full};
-    SSIO_TRY(ss_params_read(recipe->job.ctx, &full, sizeof full, params));
+    SS_TRY(ss_params_read(recipe->job.ctx, &full, sizeof full, params));
     return ssio_recipe_act(recipe, fit_model, &full, folder);
 }

@@ -1,4 +1,6 @@
 #include "io/recipe/tree.h"
+
+#include "core/ascii.h"
 #include "io/words.h"
 
 #include <stdlib.h>
@@ -31,7 +33,7 @@ ssio_node *ssio_node_find(const ssio_node *map, const char *key)
 
 bool ssio_node_claim(const ssio_node *entry, const char *key)
 {
-    if (!ssio_same_word(entry->key, key))
+    if (!ss_alike(entry->key, key))
         return false;
     /* A tree that has been read once is not written to again, so threads may share it. */
     if (strcmp(entry->key, key) != 0)
@@ -62,7 +64,7 @@ surfsim_status ssio_node_set_text(surfsim_context *ctx, ssio_node *scalar, const
 surfsim_status ssio_node_add(surfsim_context *ctx, ssio_node *parent, const char *key,
                              ssio_node_kind kind, const ssio_node *place, ssio_node **out)
 {
-    SSIO_TRY(SSIO_ALLOC(ctx, *out, 1));
+    SS_TRY(SSIO_ALLOC(ctx, *out, 1));
     **out = (ssio_node){.kind = kind, .origin = place->origin, .line = place->line};
     ssio_node_append(parent, *out);
     (*out)->key = key ? ssio_copy_text(ctx, key, strlen(key)) : NULL;
@@ -73,13 +75,13 @@ surfsim_status ssio_node_add_text(surfsim_context *ctx, ssio_node *parent, const
                                   const char *text, const ssio_node *place)
 {
     ssio_node *node;
-    SSIO_TRY(ssio_node_add(ctx, parent, key, SSIO_NODE_SCALAR, place, &node));
+    SS_TRY(ssio_node_add(ctx, parent, key, SSIO_NODE_SCALAR, place, &node));
     return ssio_node_set_text(ctx, node, text);
 }
 
 surfsim_status ssio_tree_copy(surfsim_context *ctx, const ssio_node *root, ssio_node **copy)
 {
-    SSIO_TRY(SSIO_ALLOC(ctx, *copy, 1));
+    SS_TRY(SSIO_ALLOC(ctx, *copy, 1));
     ssio_node *made = *copy;
     *made = (ssio_node){.kind = root->kind, .origin = root->origin, .line = root->line};
     made->touches_comma = root->touches_comma;

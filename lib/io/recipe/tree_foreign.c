@@ -1,4 +1,5 @@
 /* Recipes from elsewhere: the .cfg files of other programs, and paths as Windows writes them. */
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/lava/sciara.h"
 #include "io/recipe/tree.h"
@@ -26,7 +27,7 @@ static bool has_file_ending(const char *text)
 surfsim_status ssio_tree_mend_paths(surfsim_context *ctx, const char *recipe, ssio_node *node)
 {
     for (ssio_node *child = node->first; child; child = child->next)
-        SSIO_TRY(ssio_tree_mend_paths(ctx, recipe, child));
+        SS_TRY(ssio_tree_mend_paths(ctx, recipe, child));
     if (node->text && strpbrk(node->text, "\a\b\t\n\v\f\r\x1B") && has_file_ending(node->text))
         return ssio_node_fail(ctx, node, SSIO_BACKSLASH_ADVICE);
     if (!node->text || !strchr(node->text, '\\'))
@@ -49,7 +50,7 @@ surfsim_status ssio_tree_mend_paths(surfsim_context *ctx, const char *recipe, ss
 static surfsim_status read_cfg(surfsim_context *ctx, const char *path, ssio_node **root)
 {
     char *text;
-    SSIO_TRY(ssio_read_text(ctx, path, MAX_CFG_BYTES, &text));
+    SS_TRY(ssio_read_text(ctx, path, MAX_CFG_BYTES, &text));
     ssio_make_plain(text);
     surfsim_status status;
     if (ssio_is_sciara(text))
@@ -68,7 +69,7 @@ static surfsim_status read_cfg(surfsim_context *ctx, const char *path, ssio_node
 
 surfsim_status ssio_tree_read_recipe(surfsim_context *ctx, const char *path, ssio_node **root)
 {
-    SSIO_TRY(ssio_has_suffix(path, ".cfg") ? read_cfg(ctx, path, root)
-                                           : ssio_tree_read(ctx, path, root));
+    SS_TRY(ss_ends_alike(path, ".cfg") ? read_cfg(ctx, path, root)
+                                       : ssio_tree_read(ctx, path, root));
     return ssio_tree_mend_paths(ctx, path, *root);
 }

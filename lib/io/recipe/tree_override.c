@@ -1,7 +1,7 @@
 /* --set dotted.path=value */
+#include "core/ascii.h"
 #include "io/recipe/tree.h"
 #include "io/typed.h"
-#include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -86,7 +86,7 @@ static void swap_content(ssio_node *target, ssio_node *value)
 static ssio_node *skip_only_key(ssio_node *item, const char *name)
 {
     const bool skip = !item->key && item->kind == SSIO_NODE_MAP && item->count == 1 &&
-                      item->first->kind == SSIO_NODE_MAP && !ssio_same_word(item->first->key, name);
+                      item->first->kind == SSIO_NODE_MAP && !ss_alike(item->first->key, name);
     return skip ? item->first : item;
 }
 
@@ -122,7 +122,7 @@ static surfsim_status apply(const override *set, ssio_node *parent, char *path)
             return ssio_node_fail(set->ctx, &set->place,
                                   "no value is given, and there is no \"%.80s\" to remove", path);
         ssio_node *child;
-        SSIO_TRY(find_or_add(set, parent, path, &child));
+        SS_TRY(find_or_add(set, parent, path, &child));
         if (removes)
             remove_child(parent, child);
         else if (!dot)
@@ -141,7 +141,7 @@ static surfsim_status read_value(override *set, const char *text)
     text += strspn(text, " ");
     if (!text[0] || strchr("[{\"'", text[0]))
         return ssio_tree_parse_value(set->ctx, set->place.origin, text, &set->value);
-    SSIO_TRY(SSIO_ALLOC(set->ctx, set->value, 1));
+    SS_TRY(SSIO_ALLOC(set->ctx, set->value, 1));
     *set->value = set->place;
     set->value->kind = SSIO_NODE_SCALAR;
     set->value->text = ssio_copy_text(set->ctx, text, strlen(text));

@@ -1,9 +1,9 @@
 /* Builds the tree from libyaml's events. */
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/input.h"
 #include "io/recipe/tree.h"
 #include "io/typed.h"
-#include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -124,7 +124,7 @@ static bool is_null(const yaml_event_t *event)
 {
     const char *text = (const char *)event->data.scalar.value;
     return event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-           (!text[0] || strcmp(text, "~") == 0 || ssio_same_word(text, "null"));
+           (!text[0] || strcmp(text, "~") == 0 || ss_alike(text, "null"));
 }
 
 static surfsim_status read_key(tree_parser *parser, const ssio_node *map, ssio_node *entry)
@@ -135,7 +135,7 @@ static surfsim_status read_key(tree_parser *parser, const ssio_node *map, ssio_n
         return ssio_node_fail(parser->ctx, entry, "a map has more than %d keys", MAX_KEYS);
     if (parser->event.data.scalar.length > MAX_KEY_BYTES)
         return ssio_node_fail(parser->ctx, entry, "a key is longer than %d bytes", MAX_KEY_BYTES);
-    SSIO_TRY(copy_scalar(parser, &entry->key));
+    SS_TRY(copy_scalar(parser, &entry->key));
     const ssio_node *earlier = ssio_node_find(map, entry->key);
     if (earlier && earlier->line > 0)
         return ssio_node_fail(parser->ctx, entry, "\"%.80s\" was already given on line %zu",
@@ -154,7 +154,7 @@ static surfsim_status read_children(tree_parser *parser, ssio_node *parent, int 
                               "lists and maps are nested too deeply; the limit is %d",
                               SSIO_MAX_TREE_DEPTH);
     for (;;) {
-        SSIO_TRY(advance(parser));
+        SS_TRY(advance(parser));
         if (parser->event.type == YAML_SEQUENCE_END_EVENT ||
             parser->event.type == YAML_MAPPING_END_EVENT)
             return SURFSIM_OK;
@@ -164,13 +164,13 @@ static surfsim_status read_children(tree_parser *parser, ssio_node *parent, int 
                                   "into files of their own",
                                   SSIO_MAX_TREE_NODES);
         ssio_node *child;
-        SSIO_TRY(SSIO_ALLOC(parser->ctx, child, 1));
+        SS_TRY(SSIO_ALLOC(parser->ctx, child, 1));
         *child = place_of(parser, parser->event.start_mark.line);
         const surfsim_status status =
             parent->kind == SSIO_NODE_MAP ? read_key(parser, parent, child) : SURFSIM_OK;
         ssio_node_append(parent, child);
-        SSIO_TRY(status);
-        SSIO_TRY(read_value(parser, child, depth + 1));
+        SS_TRY(status);
+        SS_TRY(read_value(parser, child, depth + 1));
     }
 }
 
@@ -198,14 +198,14 @@ static surfsim_status read_stream(tree_parser *parser, ssio_node *root)
         return ssio_node_fail(parser->ctx, root, "%%TAG directives are not accepted");
     while (parser->event.type != YAML_STREAM_END_EVENT) {
         const bool starts_document = parser->event.type == YAML_DOCUMENT_START_EVENT;
-        SSIO_TRY(advance(parser));
+        SS_TRY(advance(parser));
         if (!starts_document ||
             (parser->event.type == YAML_SCALAR_EVENT && is_null(&parser->event)))
             continue;
         if (root->kind != SSIO_NODE_EMPTY)
             return fail_at_event(parser, "a second YAML document starts here; give only one");
         *root = place_of(parser, parser->event.start_mark.line);
-        SSIO_TRY(read_value(parser, root, 0));
+        SS_TRY(read_value(parser, root, 0));
     }
     return SURFSIM_OK;
 }
@@ -233,7 +233,7 @@ surfsim_status ssio_tree_read(surfsim_context *ctx, const char *path, ssio_node 
 {
     char *text;
     *root = NULL;
-    SSIO_TRY(ssio_read_text(ctx, path, MAX_FILE_BYTES, &text));
+    SS_TRY(ssio_read_text(ctx, path, MAX_FILE_BYTES, &text));
     ssio_make_plain(text);
     tree_parser parser = {.ctx = ctx, .text = text, .origin = path, .is_file = true};
     const surfsim_status status = parse(&parser, root);

@@ -1,5 +1,6 @@
 #include "io/recipe/units.h"
 
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/report.h"
 #include "io/words.h"
@@ -66,11 +67,11 @@ static const char *const look_alikes[][2] = {
 static void replace_look_alikes(const char *text, char *plain)
 {
     while (*text) {
-        size_t i = (unsigned char)*text < 0x80 ? SSIO_COUNT(look_alikes) : 0;
-        while (i < SSIO_COUNT(look_alikes) &&
+        size_t i = (unsigned char)*text < 0x80 ? SS_COUNT(look_alikes) : 0;
+        while (i < SS_COUNT(look_alikes) &&
                strncmp(text, look_alikes[i][0], strlen(look_alikes[i][0])) != 0)
             i++;
-        if (i < SSIO_COUNT(look_alikes)) {
+        if (i < SS_COUNT(look_alikes)) {
             plain = stpcpy(plain, look_alikes[i][1]);
             text += strlen(look_alikes[i][0]);
         } else {
@@ -92,9 +93,9 @@ static const unit *find_unit(ssio_quantity quantity, const char *name)
 {
     /* Letter case matters only between milli and mega: mm3 is no Mm3, and Mm no mm. */
     const bool is_mega = quantity == SSIO_VOLUME_M3;
-    if (ssio_has_prefix(name, "mm") && (strncmp(name, "Mm", 2) == 0) != is_mega)
+    if (ss_starts_alike(name, "mm") && (strncmp(name, "Mm", 2) == 0) != is_mega)
         return NULL;
-    for (size_t i = 0; i < SSIO_COUNT(units); i++)
+    for (size_t i = 0; i < SS_COUNT(units); i++)
         if (units[i].quantity == quantity && ssio_is_listed(units[i].spellings, name))
             return &units[i];
     return NULL;

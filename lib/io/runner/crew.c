@@ -135,10 +135,10 @@ static surfsim_status hire_all(ssio_crew *crew, const surfsim_device_info *devic
     size_t total = 0;
     for (size_t i = 0; i < count; i++)
         total += workers_on(crew, &devices[i]);
-    SSIO_TRY(SSIO_ALLOC(crew->job->ctx, crew->workers, total));
+    SS_TRY(SSIO_ALLOC(crew->job->ctx, crew->workers, total));
     for (size_t i = 0; i < count; i++)
         for (size_t n = workers_on(crew, &devices[i]); n > 0; n--)
-            SSIO_TRY(hire(crew, &crew->workers[crew->count++], &devices[i]));
+            SS_TRY(hire(crew, &crew->workers[crew->count++], &devices[i]));
     return SURFSIM_OK;
 }
 
@@ -171,7 +171,7 @@ static bool make_lock(ssio_crew *crew)
 surfsim_status ssio_crew_create(ssio_job *job, const ssio_jobs *jobs, ssio_crew **out)
 {
     ssio_crew *crew;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, crew, 1));
+    SS_TRY(SSIO_ALLOC(job->ctx, crew, 1));
     if (!make_lock(crew)) {
         free(crew);
         return ssio_fail(job->ctx, SURFSIM_ERR_MEMORY, "out of memory for the workers' lock");

@@ -36,15 +36,15 @@ surfsim_status ssio_find_devices(const ssio_job *job, surfsim_device_info **devi
     surfsim_context *ctx = job->ctx;
     if (job->names_device) {
         *count = 1;
-        SSIO_TRY(SSIO_ALLOC(ctx, *devices, 1));
+        SS_TRY(SSIO_ALLOC(ctx, *devices, 1));
         (*devices)->size = sizeof **devices;
         return surfsim_context_device(ctx, *devices);
     }
-    SSIO_TRY(surfsim_device_count(ctx, count));
-    SSIO_TRY(SSIO_ALLOC(ctx, *devices, *count));
+    SS_TRY(surfsim_device_count(ctx, count));
+    SS_TRY(SSIO_ALLOC(ctx, *devices, *count));
     for (size_t i = 0; i < *count; i++) {
         (*devices)[i].size = sizeof **devices;
-        SSIO_TRY(surfsim_device_describe(ctx, i, &(*devices)[i]));
+        SS_TRY(surfsim_device_describe(ctx, i, &(*devices)[i]));
     }
     *count = ssio_share_devices(*devices, *count, &job->cluster);
     return SURFSIM_OK;

@@ -30,7 +30,7 @@ static surfsim_status fingerprint_file(surfsim_context *ctx, uint64_t *digest, c
         return SURFSIM_OK;
     unsigned char *data;
     size_t size;
-    SSIO_TRY(ssio_read_file(ctx, path, SIZE_MAX / 2, &data, &size));
+    SS_TRY(ssio_read_file(ctx, path, SIZE_MAX / 2, &data, &size));
     ssio_fingerprint_bytes(digest, data, size);
     free(data);
     return SURFSIM_OK;
@@ -53,10 +53,10 @@ surfsim_status ssio_fingerprint_tree(surfsim_context *ctx, uint64_t *digest,
     ssio_fingerprint_text(digest, node->key);
     ssio_fingerprint_text(digest, node->text);
     if (node->text && !ssio_parse_number(node->text, NULL, &(double){0}))
-        SSIO_TRY(add_named_file(ctx, digest, recipe_path, node->text));
+        SS_TRY(add_named_file(ctx, digest, recipe_path, node->text));
     for (const ssio_node *child = node->first; child; child = child->next)
         if (!child->is_displaced)
-            SSIO_TRY(ssio_fingerprint_tree(ctx, digest, recipe_path, child));
+            SS_TRY(ssio_fingerprint_tree(ctx, digest, recipe_path, child));
     ssio_fingerprint_text(digest, "end");
     return SURFSIM_OK;
 }

@@ -82,12 +82,12 @@ static surfsim_status read_entry(ssio_journal *journal, uint64_t at)
     frame start;
     if (journal->unread_end < at + EMPTY_ENTRY_BYTES)
         return SURFSIM_OK;
-    SSIO_TRY(read_at(journal, at, &start, sizeof start));
+    SS_TRY(read_at(journal, at, &start, sizeof start));
     if (start.bytes > journal->unread_end - at - EMPTY_ENTRY_BYTES)
         return SURFSIM_OK;
     uint64_t checksum = journal->fingerprint;
     char *data;
-    SSIO_TRY(SSIO_ALLOC(journal->ctx, data, start.bytes + sizeof checksum));
+    SS_TRY(SSIO_ALLOC(journal->ctx, data, start.bytes + sizeof checksum));
     const surfsim_status status =
         read_at(journal, at + sizeof start, data, start.bytes + sizeof checksum);
     ssio_fingerprint_bytes(&checksum, &start, sizeof start);
@@ -116,11 +116,11 @@ static surfsim_status write_entry(ssio_journal *journal, const ssio_journal_entr
         size_t bytes;
     } parts[] = {{&start, sizeof start}, {entry->data, entry->bytes}, {more, more_bytes}};
     uint64_t at = journal->end, checksum = journal->fingerprint;
-    for (size_t i = 0; i < SSIO_COUNT(parts); i++) {
+    for (size_t i = 0; i < SS_COUNT(parts); i++) {
         ssio_fingerprint_bytes(&checksum, parts[i].data, parts[i].bytes);
-        SSIO_TRY(write_at(journal, &at, parts[i].data, parts[i].bytes));
+        SS_TRY(write_at(journal, &at, parts[i].data, parts[i].bytes));
     }
-    SSIO_TRY(write_at(journal, &at, &checksum, sizeof checksum));
+    SS_TRY(write_at(journal, &at, &checksum, sizeof checksum));
     journal->end = at;
     return SURFSIM_OK;
 }
@@ -133,9 +133,9 @@ static surfsim_status fill_new_file(ssio_journal *journal, const ssio_journal_en
     journal->file = openat(folder, NEW_NAME, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (journal->file < 0)
         return fail_with_cause(journal, "write");
-    SSIO_TRY(write_at(journal, &journal->end, &start, sizeof start));
+    SS_TRY(write_at(journal, &journal->end, &start, sizeof start));
     if (entry)
-        SSIO_TRY(write_entry(journal, entry, more, more_bytes));
+        SS_TRY(write_entry(journal, entry, more, more_bytes));
     /* Without the sync, a power cut could leave the new name on an empty file. */
     if ((entry && !ssio_sync(journal->file)) ||
         renameat(folder, NEW_NAME, folder, SSIO_JOURNAL_NAME) != 0)
@@ -167,7 +167,7 @@ static surfsim_status read_header(ssio_journal *journal, bool *has_entries)
         return fail_with_cause(journal, "read");
     header start;
     const size_t bytes = (size_t)size < sizeof start ? (size_t)size : sizeof start;
-    SSIO_TRY(read_at(journal, 0, &start, bytes));
+    SS_TRY(read_at(journal, 0, &start, bytes));
     if (memcmp(start.magic, MAGIC, bytes < sizeof start.magic ? bytes : sizeof start.magic) != 0)
         return ssio_fail(journal->ctx, SURFSIM_ERR_ARGUMENT,
                          "%s/" SSIO_JOURNAL_NAME " is not a journal that this version can read; "
@@ -184,7 +184,7 @@ static surfsim_status read_header(ssio_journal *journal, bool *has_entries)
 
 static surfsim_status refuse_unless_finished(ssio_journal *journal)
 {
-    SSIO_TRY(read_entry(journal, journal->unread_end - EMPTY_ENTRY_BYTES));
+    SS_TRY(read_entry(journal, journal->unread_end - EMPTY_ENTRY_BYTES));
     const bool is_finished = journal->data && journal->entry.number == FINISHED;
     drop_entry(journal);
     if (is_finished)
@@ -198,17 +198,17 @@ static surfsim_status refuse_unless_finished(ssio_journal *journal)
 surfsim_status ssio_journal_open(surfsim_context *ctx, const char *folder, uint64_t fingerprint,
                                  bool resume, ssio_journal **out)
 {
-    SSIO_TRY(SSIO_ALLOC(ctx, *out, 1));
+    SS_TRY(SSIO_ALLOC(ctx, *out, 1));
     ssio_journal *journal = *out;
     *journal = (ssio_journal){.ctx = ctx, .folder = folder, .folder_file = -1, .file = -1};
-    SSIO_TRY(ssio_folder_lock(ctx, folder, &journal->folder_file));
+    SS_TRY(ssio_folder_lock(ctx, folder, &journal->folder_file));
     unlinkat(journal->folder_file, NEW_NAME, 0);
     journal->file = openat(journal->folder_file, SSIO_JOURNAL_NAME, O_RDWR | O_CLOEXEC);
     if (journal->file < 0 && errno != ENOENT)
         return fail_with_cause(journal, "open");
     bool has_entries = false;
     if (journal->file >= 0)
-        SSIO_TRY(read_header(journal, &has_entries));
+        SS_TRY(read_header(journal, &has_entries));
     if (has_entries && resume && journal->fingerprint != fingerprint)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
                          "cannot resume: the recipe, a file that it names or an option "
@@ -218,7 +218,7 @@ surfsim_status ssio_journal_open(surfsim_context *ctx, const char *folder, uint6
     if (has_entries && resume)
         return SURFSIM_OK;
     if (has_entries)
-        SSIO_TRY(refuse_unless_finished(journal));
+        SS_TRY(refuse_unless_finished(journal));
     journal->fingerprint = fingerprint;
     return ssio_journal_replace(journal, NULL, NULL, 0);
 }
@@ -253,7 +253,7 @@ surfsim_status ssio_journal_peek(ssio_journal *journal, const ssio_journal_entry
     if (journal->unread_end == 0)
         return SURFSIM_OK;
     if (!journal->data)
-        SSIO_TRY(read_entry(journal, journal->end));
+        SS_TRY(read_entry(journal, journal->end));
     if (!journal->data || journal->entry.number == FINISHED)
         return end_reading(journal);
     *entry = &journal->entry;
@@ -274,7 +274,7 @@ surfsim_status ssio_journal_append(ssio_journal *journal, const ssio_journal_ent
 surfsim_status ssio_journal_finish(ssio_journal *journal)
 {
     for (const ssio_journal_entry *entry;; ssio_journal_skip(journal)) {
-        SSIO_TRY(ssio_journal_peek(journal, &entry));
+        SS_TRY(ssio_journal_peek(journal, &entry));
         if (!entry)
             return ssio_journal_append(journal, &(ssio_journal_entry){FINISHED, NULL, 0});
     }

@@ -14,7 +14,7 @@ surfsim_status ssio_ledger_open(ssio_ledger *ledger, ssio_job *job, const ssio_j
 {
     ledger->job = job;
     ledger->jobs = jobs;
-    SSIO_TRY(ssio_job_make_folder(job));
+    SS_TRY(ssio_job_make_folder(job));
     return ssio_journal_open(job->ctx, job->folder, jobs->fingerprint, job->resume,
                              &ledger->journal);
 }
@@ -42,7 +42,7 @@ static surfsim_status gather(ssio_ledger *ledger, const ssio_journal_entry *reco
         return ssio_fail(ledger->job->ctx, SURFSIM_ERR_ARGUMENT,
                          "number %.0f of the %s has come twice, or out of turn",
                          (double)record->number + 1, jobs->noun);
-    SSIO_TRY(jobs->gather(jobs->user, record->number, record->data, record->bytes));
+    SS_TRY(jobs->gather(jobs->user, record->number, record->data, record->bytes));
     ledger->is_done[place] = true;
     ledger->done++;
     if (!jobs->shares_records || ledger->job->cluster.rank_count <= 1)
@@ -77,13 +77,13 @@ surfsim_status ssio_ledger_begin_round(ssio_ledger *ledger, uint64_t count)
     forget_round(ledger);
     ledger->first += ledger->count;
     ledger->count = count;
-    SSIO_TRY(SSIO_ALLOC(ledger->job->ctx, ledger->is_done, count));
+    SS_TRY(SSIO_ALLOC(ledger->job->ctx, ledger->is_done, count));
     /* A round ends before the next begins, so its records lie together. */
     for (const ssio_journal_entry *entry;; ssio_journal_skip(ledger->journal)) {
-        SSIO_TRY(ssio_journal_peek(ledger->journal, &entry));
+        SS_TRY(ssio_journal_peek(ledger->journal, &entry));
         if (!entry || (ledger->done == count && entry->number != TOTALS))
             break;
-        SSIO_TRY(entry->number == TOTALS ? restore_totals(ledger, entry) : gather(ledger, entry));
+        SS_TRY(entry->number == TOTALS ? restore_totals(ledger, entry) : gather(ledger, entry));
     }
     ledger->resumed += ledger->done;
     return SURFSIM_OK;
@@ -99,10 +99,10 @@ uint64_t ssio_ledger_next(ssio_ledger *ledger)
 surfsim_status ssio_ledger_enter(ssio_ledger *ledger, const ssio_journal_entry *record)
 {
     const ssio_jobs *jobs = ledger->jobs;
-    SSIO_TRY(gather(ledger, record));
+    SS_TRY(gather(ledger, record));
     if (jobs->is_provisional && jobs->is_provisional(record->data))
         return SURFSIM_OK;
-    SSIO_TRY(ssio_journal_append(ledger->journal, record));
+    SS_TRY(ssio_journal_append(ledger->journal, record));
     /* At twice their size, copies of the totals at most double what is written. */
     const uint64_t longest = 2 * (ledger->count + jobs->totals_bytes) + SPARE_JOURNAL_BYTES;
     if (!jobs->totals || ssio_journal_bytes(ledger->journal) <= longest)

@@ -107,7 +107,7 @@ static void pause_briefly(void)
 surfsim_status ssio_message_await(ssio_job *job, ssio_message **out)
 {
     for (;; pause_briefly()) {
-        SSIO_TRY(receive(job, out));
+        SS_TRY(receive(job, out));
         if (*out)
             return SURFSIM_OK;
     }
@@ -191,8 +191,8 @@ static void chair(ssio_meeting *meeting)
 static surfsim_status attend(ssio_meeting *meeting)
 {
     ssio_message *answer;
-    SSIO_TRY(send_outcome(meeting, 0, SSIO_MESSAGE_ARRIVAL));
-    SSIO_TRY(ssio_message_await(meeting->job, &answer));
+    SS_TRY(send_outcome(meeting, 0, SSIO_MESSAGE_ARRIVAL));
+    SS_TRY(ssio_message_await(meeting->job, &answer));
     meeting->status = (surfsim_status)answer->head.status;
     ssio_format(meeting->cause, sizeof meeting->cause, "%s", answer->data);
     free(answer);

@@ -32,11 +32,11 @@ struct ssio_runner {
 
 static surfsim_status prepare(ssio_job *job, const ssio_jobs *jobs, ssio_runner **out)
 {
-    SSIO_TRY(SSIO_ALLOC(job->ctx, *out, 1));
+    SS_TRY(SSIO_ALLOC(job->ctx, *out, 1));
     ssio_runner *runner = *out;
     runner->job = job;
     runner->jobs = *jobs;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, runner->by_rank, ssio_rank_count(job)));
+    SS_TRY(SSIO_ALLOC(job->ctx, runner->by_rank, ssio_rank_count(job)));
     return ssio_crew_create(job, &runner->jobs, &runner->crew);
 }
 
@@ -47,8 +47,8 @@ surfsim_status ssio_runner_open(ssio_job *job, const ssio_jobs *jobs, ssio_runne
     /* Ranks must be of one version, but a later one may go on from the journal. */
     uint64_t fingerprint = jobs->fingerprint;
     ssio_fingerprint_text(&fingerprint, surfsim_version());
-    SSIO_TRY(ssio_ranks_agree(job, status, fingerprint));
-    SSIO_TRY(status);
+    SS_TRY(ssio_ranks_agree(job, status, fingerprint));
+    SS_TRY(status);
     return ssio_job_is_first_rank(job) ? ssio_ledger_open(&(*out)->ledger, job, &(*out)->jobs)
                                        : SURFSIM_OK;
 }
@@ -85,8 +85,8 @@ static surfsim_status ask_first_rank(ssio_job *job, bool wants_job, uint64_t *in
 {
     ssio_message *answer;
     const ssio_message_head question = {SSIO_MESSAGE_ASK, .number = wants_job};
-    SSIO_TRY(ssio_message_signal(job, 0, question));
-    SSIO_TRY(ssio_message_await(job, &answer));
+    SS_TRY(ssio_message_signal(job, 0, question));
+    SS_TRY(ssio_message_await(job, &answer));
     const bool is_stopping = answer->head.status != SURFSIM_OK;
     *index = answer->head.number;
     free(answer);
@@ -165,7 +165,7 @@ static surfsim_status send_records(const ssio_runner *runner)
 {
     for (int32_t rank = 1; rank < runner->job->cluster.rank_count; rank++)
         for (const ssio_message *record = runner->ledger.to_share; record; record = record->next)
-            SSIO_TRY(ssio_message_send(runner->job, rank, record));
+            SS_TRY(ssio_message_send(runner->job, rank, record));
     return SURFSIM_OK;
 }
 
@@ -176,7 +176,7 @@ static surfsim_status receive_records(const ssio_runner *runner, uint64_t count)
     surfsim_status status = SURFSIM_OK;
     for (uint64_t i = 0; i < count; i++) {
         ssio_message *record;
-        SSIO_TRY(ssio_message_await(runner->job, &record));
+        SS_TRY(ssio_message_await(runner->job, &record));
         if (status == SURFSIM_OK)
             status = jobs->gather(jobs->user, record->head.number, record->data, record->bytes);
         free(record);
@@ -200,7 +200,7 @@ surfsim_status ssio_runner_run(ssio_runner *runner, uint64_t count)
     runner->total += count;
     runner->round = (ssio_meeting){.job = job, .digest = runner->total};
     if (is_first)
-        SSIO_TRY(ssio_ledger_begin_round(&runner->ledger, count));
+        SS_TRY(ssio_ledger_begin_round(&runner->ledger, count));
     const double compile_s = job->workers.compile_s;
     ssio_job_start_clock(job);
     work_round(runner, count);
@@ -210,7 +210,7 @@ surfsim_status ssio_runner_run(ssio_runner *runner, uint64_t count)
         job->simulation.total_s = 0;
     if (runner->round.status == SURFSIM_OK)
         ssio_meeting_note(&runner->round, check_all_done(runner));
-    SSIO_TRY(ssio_meeting_end(&runner->round));
+    SS_TRY(ssio_meeting_end(&runner->round));
     if (!runner->jobs.shares_records)
         return SURFSIM_OK;
     return is_first ? send_records(runner) : receive_records(runner, count);

@@ -1,10 +1,10 @@
 #include "io/sweep/axes.h"
 
+#include "core/ascii.h"
 #include "core/memory.h"
 #include "io/file.h"
 #include "io/recipe/tree.h"
 #include "io/typed.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -44,11 +44,11 @@ static surfsim_status add_value(surfsim_context *ctx, ssio_axis *axis, const cha
 {
     if (axis->count == SSIO_MAX_CASES)
         return refuse(ctx, "a sweep has at most %d cases", SSIO_MAX_CASES);
-    SSIO_TRY(SS_RESERVE(ctx, axis->values, axis->capacity, axis->count + 1));
+    SS_TRY(SS_RESERVE(ctx, axis->values, axis->capacity, axis->count + 1));
     ssio_axis_value *value = &axis->values[axis->count++];
     *value = (ssio_axis_value){NULL, NULL};
     const size_t bytes = strlen(axis->key) + strlen(given) + 2;
-    SSIO_TRY(SSIO_ALLOC(ctx, value->assignment, bytes));
+    SS_TRY(SSIO_ALLOC(ctx, value->assignment, bytes));
     ssio_format(value->assignment, bytes, "%s=%s", axis->key, given);
     return unquote(ctx, given, &value->text);
 }
@@ -108,8 +108,8 @@ static surfsim_status find_unit(surfsim_context *ctx, const range *given, const 
 {
     const char *const units[] = {given->first.unit, given->last.unit, given->step.unit};
     *unit = "";
-    for (size_t i = 0; i < SSIO_COUNT(units); i++) {
-        if (units[i][0] && **unit && !ssio_same_word(units[i], *unit))
+    for (size_t i = 0; i < SS_COUNT(units); i++) {
+        if (units[i][0] && **unit && !ss_alike(units[i], *unit))
             return refuse(ctx, "a range has one unit, not both \"%s\" and \"%s\"", *unit, units[i]);
         *unit = units[i][0] ? units[i] : *unit;
     }
@@ -120,7 +120,7 @@ static surfsim_status find_unit(surfsim_context *ctx, const range *given, const 
 static surfsim_status add_range(surfsim_context *ctx, ssio_axis *axis, const range *given)
 {
     const char *unit;
-    SSIO_TRY(find_unit(ctx, given, &unit));
+    SS_TRY(find_unit(ctx, given, &unit));
     const double first = given->first.number, last = given->last.number;
     const double span = given->is_geometric ? log(last / first) : last - first;
     const double step =
@@ -134,7 +134,7 @@ static surfsim_status add_range(surfsim_context *ctx, ssio_axis *axis, const ran
         const bool is_zero = !given->is_geometric && fabs(number) < ROUNDING * fabs(way);
         char text[2 * PART_BYTES];
         ssio_format(text, sizeof text, "%.12g%s%s", is_zero ? 0 : number, *unit ? " " : "", unit);
-        SSIO_TRY(add_value(ctx, axis, text));
+        SS_TRY(add_value(ctx, axis, text));
     }
     return SURFSIM_OK;
 }
@@ -149,7 +149,7 @@ static surfsim_status add_item(surfsim_context *ctx, ssio_axis *axis, const char
         return add_value(ctx, axis, item);
     if (strstr(item, "..."))
         return refuse(ctx, "a range has two dots, as in 10..50:10 or 1..0.5:0.1");
-    SSIO_TRY(read_step(ctx, step, &given));
+    SS_TRY(read_step(ctx, step, &given));
     return add_range(ctx, axis, &given);
 }
 
@@ -208,7 +208,7 @@ static surfsim_status read_axis(surfsim_context *ctx, const char *request, ssio_
 /* The names of a pass's values keep their letter case. */
 static bool is_same_key(const char *one, const char *other)
 {
-    return strstr(one, ".set.") ? strcmp(one, other) == 0 : ssio_same_word(one, other);
+    return strstr(one, ".set.") ? strcmp(one, other) == 0 : ss_alike(one, other);
 }
 
 static surfsim_status add_axis(surfsim_context *ctx, const char *request, ssio_axes *axes)
@@ -220,7 +220,7 @@ static surfsim_status add_axis(surfsim_context *ctx, const char *request, ssio_a
     ssio_make_plain(plain);
     const surfsim_status status = read_axis(ctx, plain, axis);
     free(plain);
-    SSIO_TRY(status);
+    SS_TRY(status);
     for (const ssio_axis *earlier = axes->axes; earlier < axis; earlier++)
         if (is_same_key(earlier->key, axis->key))
             return refuse(ctx, "that key is already varied; give all its values in one list");

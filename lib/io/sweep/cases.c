@@ -99,7 +99,7 @@ static surfsim_status run_case(bench *own, size_t index)
 {
     const ssio_job *whole = &own->sweep->recipe->job;
     ssio_job *job = &own->variant->job;
-    SSIO_TRY(load_case(own, index));
+    SS_TRY(load_case(own, index));
     const bool has_journal = own->variant->model->uses_runner;
     job->names_device = true;
     job->is_sweep_case = true;
@@ -109,7 +109,7 @@ static surfsim_status run_case(bench *own, size_t index)
     char last[24], *folder;
     ssio_format(last, sizeof last, "%zu", own->sweep->table.axes.case_count);
     const size_t capacity = strlen(whole->folder) + sizeof "/cases/" + sizeof last;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, folder, capacity));
+    SS_TRY(SSIO_ALLOC(job->ctx, folder, capacity));
     ssio_format(folder, capacity, "%s/cases/%0*zu", whole->folder, (int)strlen(last), index + 1);
     const surfsim_status status = surfsim_recipe_run(own->variant, folder);
     free(folder);

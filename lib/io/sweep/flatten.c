@@ -54,7 +54,7 @@ static surfsim_status walk_children(walk *state, bool is_list)
         else
             ssio_format(state->name + used, NAME_BYTES - used, "%s%.*s", dot,
                         (int)(state->at - key - 2), key + 1);
-        SSIO_TRY(walk_value(state));
+        SS_TRY(walk_value(state));
     }
 }
 

@@ -19,7 +19,7 @@ static surfsim_status fingerprint_value(const ssio_job *job, const char *assignm
                                         uint64_t *digest)
 {
     ssio_node *root;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, root, 1));
+    SS_TRY(SSIO_ALLOC(job->ctx, root, 1));
     surfsim_status status = ssio_tree_override(job->ctx, root, assignment);
     if (status == SURFSIM_OK)
         status = ssio_fingerprint_tree(job->ctx, digest, job->path, root);
@@ -34,7 +34,7 @@ static surfsim_status take_fingerprint(const ssio_sweep *sweep, uint64_t *digest
     ssio_fingerprint_text(digest, sweep->keeps_files ? "sweep with files" : "sweep");
     for (const ssio_axis *axis = axes->axes; axis < axes->axes + axes->count; axis++)
         for (size_t i = 0; i < axis->count; i++)
-            SSIO_TRY(fingerprint_value(job, axis->values[i].assignment, digest));
+            SS_TRY(fingerprint_value(job, axis->values[i].assignment, digest));
     return ssio_fingerprint_tree(job->ctx, digest, job->path, sweep->recipe->root);
 }
 
@@ -106,13 +106,13 @@ static surfsim_status prepare(ssio_sweep *sweep, const surfsim_sweep_params *par
 {
     ssio_job *job = &sweep->recipe->job;
     surfsim_sweep_params full = defaults;
-    SSIO_TRY(ss_params_read(job->ctx, &full, sizeof full, params));
+    SS_TRY(ss_params_read(job->ctx, &full, sizeof full, params));
     sweep->keeps_files = full.keep_files != 0;
-    SSIO_TRY(ssio_axes_read(job->ctx, full.vary, full.vary_count, &sweep->table.axes));
+    SS_TRY(ssio_axes_read(job->ctx, full.vary, full.vary_count, &sweep->table.axes));
     const size_t count = sweep->table.axes.case_count;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, sweep->table.outcomes, count));
-    SSIO_TRY(ssio_job_stage(job, "checking %zu case%s", count, count == 1 ? "" : "s"));
-    SSIO_TRY(ssio_check_cases(sweep));
+    SS_TRY(SSIO_ALLOC(job->ctx, sweep->table.outcomes, count));
+    SS_TRY(ssio_job_stage(job, "checking %zu case%s", count, count == 1 ? "" : "s"));
+    SS_TRY(ssio_check_cases(sweep));
     return ssio_job_stage(job, "running %zu case%s", count, count == 1 ? "" : "s");
 }
 
@@ -126,8 +126,8 @@ static surfsim_status run_sweep(surfsim_recipe *recipe, void *user)
                       .is_provisional = is_provisional,
                       .user = sweep,
                       .shares_records = true};
-    SSIO_TRY(prepare(sweep, call->params));
-    SSIO_TRY(take_fingerprint(sweep, &jobs.fingerprint));
+    SS_TRY(prepare(sweep, call->params));
+    SS_TRY(take_fingerprint(sweep, &jobs.fingerprint));
     jobs.most_cpu_workers = recipe->model->uses_one_core ? sweep->table.axes.case_count : 0;
     ssio_runner *runner;
     surfsim_status status = ssio_runner_open(&recipe->job, &jobs, &runner);

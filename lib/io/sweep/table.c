@@ -53,7 +53,7 @@ static surfsim_status place_figure(void *user, const char *name, const char *val
     if (found)
         columns->latest = *found;
     else
-        SSIO_TRY(add_column(columns, name));
+        SS_TRY(add_column(columns, name));
     columns->latest->value = value;
     columns->latest->length = length;
     return SURFSIM_OK;
@@ -119,10 +119,10 @@ static void print_row(FILE *file, const ssio_sweep_table *table, size_t index,
 static surfsim_status print_rows(FILE *file, const ssio_sweep_table *table, column_list *columns)
 {
     for (size_t i = 0; i < table->axes.case_count; i++)
-        SSIO_TRY(place_row(columns, &table->outcomes[i]));
+        SS_TRY(place_row(columns, &table->outcomes[i]));
     print_header(file, &table->axes, columns);
     for (size_t i = 0; i < table->axes.case_count; i++) {
-        SSIO_TRY(place_row(columns, &table->outcomes[i]));
+        SS_TRY(place_row(columns, &table->outcomes[i]));
         print_row(file, table, i, columns);
     }
     return SURFSIM_OK;

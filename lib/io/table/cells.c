@@ -132,7 +132,7 @@ surfsim_status ssio_find_marks(surfsim_context *ctx, ssio_csv body, const int *c
 {
     *out = (ssio_marks){.suggests_comma = body.delimiter == ';'};
     for (ssio_csv_row row; ssio_csv_next(&body, &row);) {
-        SSIO_TRY(ssio_csv_progress(ctx, &body));
+        SS_TRY(ssio_csv_progress(ctx, &body));
         for (size_t i = 0; i < count && !ssio_is_comment(&row); i++) {
             const char *text = ssio_csv_cell(&row, columns[i]);
             ssio_number_cell cell;

@@ -78,7 +78,7 @@ static char take_plain_character(const char **at)
                        {"\u039C", 'u'}, {"\u2019", '\''}};
     if (**at >= ' ' && **at <= '~')
         return *(*at)++;
-    for (size_t i = 0; i < SSIO_COUNT(look_alikes); i++) {
+    for (size_t i = 0; i < SS_COUNT(look_alikes); i++) {
         const size_t length = strlen(look_alikes[i].typed);
         if (strncmp(*at, look_alikes[i].typed, length) == 0) {
             *at += length;

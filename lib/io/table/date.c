@@ -1,5 +1,6 @@
 #include "io/table/date.h"
 
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/report.h"
 #include "io/table/cells.h"
@@ -91,8 +92,8 @@ static double parse_clock_s(const char *at)
     if (hour < 0 || hour > 24 || minute < 0 || minute > 59 || second >= 61)
         return NAN;
     const char *half = at + (*at == ' ');
-    const bool is_late = ssio_has_prefix(half, "PM");
-    if (!is_late && !ssio_has_prefix(half, "AM"))
+    const bool is_late = ss_starts_alike(half, "PM");
+    if (!is_late && !ss_starts_alike(half, "AM"))
         return 3600 * hour + 60 * minute + second - parse_zone_s(at);
     return hour > 12
                ? NAN
@@ -110,7 +111,7 @@ surfsim_status ssio_find_date_order(surfsim_context *ctx, ssio_csv body, int col
 {
     long lead = 0;
     for (ssio_csv_row row; ssio_csv_next(&body, &row);) {
-        SSIO_TRY(ssio_csv_progress(ctx, &body));
+        SS_TRY(ssio_csv_progress(ctx, &body));
         const char *cell = ssio_csv_cell(&row, column);
         lead += !isnan(ssio_parse_date_s(cell, SSIO_DAY_FIRST));
         lead -= !isnan(ssio_parse_date_s(cell, SSIO_MONTH_FIRST));

@@ -106,7 +106,7 @@ static surfsim_status check_lines(surfsim_context *ctx, const char *path, const 
 surfsim_status ssio_find_header(surfsim_context *ctx, const char *path, const char *text,
                                 const ssio_table_kind *kind, ssio_csv_row *header, ssio_csv *body)
 {
-    SSIO_TRY(check_lines(ctx, path, text));
+    SS_TRY(check_lines(ctx, path, text));
     ssio_csv top = {.at = text, .start = text, .end = text + strlen(text), .reported = text};
     char fallback = '\0'; /* the first delimiter that gives a header without data */
     for (const char *delimiter = DELIMITERS; *delimiter; delimiter++) {

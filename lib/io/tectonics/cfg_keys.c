@@ -1,6 +1,7 @@
 /* The keys of DynEarthSol that set nothing here, and the reading of a section. */
 #include "io/tectonics/cfg.h"
 
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/words.h"
 
@@ -102,7 +103,7 @@ static bool is_off(const ssio_node *node, double off)
     if (!node->text)
         return node->kind == SSIO_NODE_LIST;
     for (const ssio_choice *word = ssio_switch; word->name; word++)
-        if (ssio_same_word(node->text, word->name))
+        if (ss_alike(node->text, word->name))
             return word->value == off;
     double value;
     return ssio_parse_number(node->text, NULL, &value) && value == off;
@@ -113,10 +114,10 @@ static surfsim_status fail_unknown(surfsim_context *ctx, const char *section,
                                    const ssio_node *entry, ssio_suggestion *suggestion)
 {
     char keys[2048] = "", advice[96] = "", *rest;
-    for (size_t i = 0; i < SSIO_COUNT(lacking); i++)
+    for (size_t i = 0; i < SS_COUNT(lacking); i++)
         if (strcmp(lacking[i].section, section) == 0)
             ssio_format(keys + strlen(keys), sizeof keys - strlen(keys), "%s", lacking[i].keys);
-    for (size_t i = 0; i < SSIO_COUNT(unused); i++)
+    for (size_t i = 0; i < SS_COUNT(unused); i++)
         if (strcmp(unused[i].section, section) == 0)
             ssio_format(keys + strlen(keys), sizeof keys - strlen(keys), "%s", unused[i].keys);
     for (const char *key = strtok_r(keys, " ", &rest); key; key = strtok_r(NULL, " ", &rest))
@@ -132,7 +133,7 @@ static surfsim_status check_other_key(const ssio_cfg *cfg, const char *section,
     surfsim_context *ctx = cfg->job->ctx;
     char name[192], advice[48] = "";
     ssio_format(name, sizeof name, "%s.%.80s", section, entry->key);
-    for (size_t i = 0; i < SSIO_COUNT(lacking); i++) {
+    for (size_t i = 0; i < SS_COUNT(lacking); i++) {
         if (strcmp(lacking[i].section, section) != 0 ||
             !ssio_is_listed(lacking[i].keys, entry->key))
             continue;
@@ -143,7 +144,7 @@ static surfsim_status check_other_key(const ssio_cfg *cfg, const char *section,
         return ssio_node_fail(ctx, entry, "%s asks for %s, which is not supported; leave it out%s",
                               name, lacking[i].feature, advice);
     }
-    for (size_t i = 0; i < SSIO_COUNT(unused); i++) {
+    for (size_t i = 0; i < SS_COUNT(unused); i++) {
         if (strcmp(unused[i].section, section) == 0 && ssio_is_listed(unused[i].keys, entry->key)) {
             ssio_json_text(&cfg->plan->unused_keys, NULL, name);
             return cfg->plan->unused_keys.out_of_memory
@@ -159,10 +160,10 @@ surfsim_status ssio_cfg_check_sections(const ssio_cfg *cfg)
     for (const ssio_node *node = cfg->root->first; node; node = node->next) {
         ssio_suggestion suggestion = {.given = node->key};
         size_t i = 0;
-        while (i < SSIO_COUNT(sections) && !ssio_node_claim(node, sections[i]))
+        while (i < SS_COUNT(sections) && !ssio_node_claim(node, sections[i]))
             ssio_suggestion_offer(&suggestion, sections[i++]);
         const bool is_map = node->kind == SSIO_NODE_MAP;
-        if (is_map ? i < SSIO_COUNT(sections) : ssio_node_claim(node, "model"))
+        if (is_map ? i < SS_COUNT(sections) : ssio_node_claim(node, "model"))
             continue;
         if (!is_map)
             return ssio_node_fail(cfg->job->ctx, node,
@@ -192,14 +193,14 @@ surfsim_status ssio_cfg_read_section(const ssio_cfg *cfg, const char *name,
         while (i < count && !ssio_node_claim(entry, fields[i].key))
             ssio_suggestion_offer(&suggestion, fields[i++].key);
         if (i == count) {
-            SSIO_TRY(check_other_key(cfg, name, entry, &suggestion));
+            SS_TRY(check_other_key(cfg, name, entry, &suggestion));
             continue;
         }
         char full_name[96];
         ssio_format(full_name, sizeof full_name, "%s.%s", name, entry->key);
         ssio_field field = fields[i];
         field.key = full_name;
-        SSIO_TRY(ssio_read_field(ctx, entry, &field));
+        SS_TRY(ssio_read_field(ctx, entry, &field));
     }
     for (size_t i = 0; i < count; i++)
         if (fields[i].required && !ssio_node_find(section, fields[i].key))
@@ -221,7 +222,7 @@ surfsim_status ssio_cfg_read_list(surfsim_context *ctx, const ssio_node *node, s
                               list.repeats && list.count > 1 ? ", or one for all" : "");
     const ssio_node *item = is_list ? node->first : node;
     for (size_t i = 0; i < list.count; i++) {
-        SSIO_TRY(ssio_read_field(
+        SS_TRY(ssio_read_field(
             ctx, item, &(ssio_field){node->key, .number = &values[i], .range = list.range}));
         item = given > 1 ? item->next : item;
     }

@@ -1,7 +1,7 @@
 /* The syntax of a .cfg file: [section], key = value, lists in brackets, and # for comments. */
+#include "core/ascii.h"
 #include "io/tectonics/cfg.h"
 #include "io/typed.h"
-#include "io/words.h"
 
 #include <string.h>
 
@@ -22,8 +22,8 @@ bool ssio_is_dynearthsol(const char *text)
     static const char *const starts[] = {"[sim]", "[mesh]", "[mat]", "sim.", "mesh.", "mat."};
     for (const char *line = text; *line; line += strcspn(line, "\n")) {
         line += strspn(line, " \t\n");
-        for (size_t i = 0; i < SSIO_COUNT(starts); i++)
-            if (ssio_has_prefix(line, starts[i]))
+        for (size_t i = 0; i < SS_COUNT(starts); i++)
+            if (ss_starts_alike(line, starts[i]))
                 return true;
     }
     return false;
@@ -57,13 +57,13 @@ static surfsim_status add_list(const parser *p, ssio_node *section, const char *
                               "the list %.80s must end with \"]\", on the line where it starts",
                               key);
     ssio_node *list;
-    SSIO_TRY(ssio_node_add(p->ctx, section, key, SSIO_NODE_LIST, &p->place, &list));
+    SS_TRY(ssio_node_add(p->ctx, section, key, SSIO_NODE_LIST, &p->place, &list));
     for (char *rest; items; items = rest) {
         rest = cut_at(items, ',');
         char *item = trim(items);
         ssio_unquote(item);
         if (*item || rest) /* a comma may follow the last */
-            SSIO_TRY(ssio_node_add_text(p->ctx, list, NULL, item, &p->place));
+            SS_TRY(ssio_node_add_text(p->ctx, list, NULL, item, &p->place));
     }
     return SURFSIM_OK;
 }
@@ -87,7 +87,7 @@ static surfsim_status add_entry(const parser *p, char *key, char *value)
     if (!key)
         return ssio_node_fail(p->ctx, &p->place, "%.80s stands before any [section]", name);
     ssio_node *section;
-    SSIO_TRY(find_section(p, name, &section));
+    SS_TRY(find_section(p, name, &section));
     const ssio_node *earlier = ssio_node_find(section, key);
     if (earlier)
         return ssio_node_fail(p->ctx, &p->place, "%.80s.%.80s is given twice, first on line %zu",
@@ -124,14 +124,14 @@ static surfsim_status parse_line(parser *p, char *line)
 
 surfsim_status ssio_cfg_parse(surfsim_context *ctx, const char *path, char *text, ssio_node **root)
 {
-    SSIO_TRY(SSIO_ALLOC(ctx, *root, 1));
+    SS_TRY(SSIO_ALLOC(ctx, *root, 1));
     **root = (ssio_node){.kind = SSIO_NODE_MAP, .origin = path, .line = 1};
-    SSIO_TRY(ssio_node_add_text(ctx, *root, "model", ssio_tectonics_model.name, *root));
+    SS_TRY(ssio_node_add_text(ctx, *root, "model", ssio_tectonics_model.name, *root));
     parser p = {.ctx = ctx, .root = *root, .place = {.origin = path}};
     for (char *rest; text; text = rest) {
         rest = cut_at(text, '\n');
         p.place.line++;
-        SSIO_TRY(parse_line(&p, text));
+        SS_TRY(parse_line(&p, text));
     }
     return SURFSIM_OK;
 }

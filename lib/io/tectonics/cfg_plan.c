@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stddef.h>
 
-#define READ_SECTION(cfg, name, fields) ssio_cfg_read_section(cfg, name, fields, SSIO_COUNT(fields))
+#define READ_SECTION(cfg, name, fields) ssio_cfg_read_section(cfg, name, fields, SS_COUNT(fields))
 #define FAIL_AT(cfg, section, key, ...)                                                            \
     ssio_node_fail((cfg)->job->ctx, ssio_cfg_place(cfg, section, key), __VA_ARGS__)
 
@@ -30,7 +30,7 @@ static surfsim_status read_sim(const ssio_cfg *cfg)
          .choices = ssio_switch},
         {"checkpoint_frame_interval", .integer = &plan->frames_per_checkpoint,
          .range = SSIO_POSITIVE}};
-    SSIO_TRY(READ_SECTION(cfg, "sim", fields));
+    SS_TRY(READ_SECTION(cfg, "sim", fields));
     if (steps < 0 && isinf(years))
         return FAIL_AT(cfg, "sim", "", "the file needs sim.max_steps or sim.max_time_in_yr");
     if (frame_steps < 0 && isinf(frame_years))
@@ -84,7 +84,7 @@ static surfsim_status read_mesh(const ssio_cfg *cfg)
         {"min_quality", .number = &remeshing->min_quality, .range = SSIO_FRACTION},
         {"max_boundary_distortion", .number = &remeshing->max_drift, .range = SSIO_NOT_NEGATIVE},
         {"remeshing_option", .integer = &remeshing_option, .choices = remeshings}};
-    SSIO_TRY(READ_SECTION(cfg, "mesh", fields));
+    SS_TRY(READ_SECTION(cfg, "mesh", fields));
     plan->model.check_interval = (uint32_t)interval;
     remeshing->resolution_m = box->resolution_m;
     remeshing->restores_bottom = remeshing_option % 10 != 0;
@@ -109,7 +109,7 @@ static surfsim_status read_markers(const ssio_cfg *cfg)
         {"markers_per_element", .integer = &plan->markers_per_element, .range = SSIO_POSITIVE},
         {"min_num_markers_in_element", .integer = &least, .range = SSIO_POSITIVE},
         {"random_seed", .integer = &plan->seed, .range = SSIO_NOT_NEGATIVE}};
-    SSIO_TRY(READ_SECTION(cfg, "markers", fields));
+    SS_TRY(READ_SECTION(cfg, "markers", fields));
     plan->remeshing.min_markers = (uint32_t)least;
     if (plan->seed == 0)
         ssio_warn_at(cfg->job, ssio_cfg_place(cfg, "markers", "random_seed"),
@@ -140,7 +140,7 @@ static surfsim_status read_control(const ssio_cfg *cfg)
         {"surface_process_option", .integer = &diffuses, .choices = up_to_one},
         {"surface_diffusivity", .number = &diffusivity, .range = SSIO_NOT_NEGATIVE},
         {"surf_base_level", .number = &model->sea_level_m}};
-    SSIO_TRY(READ_SECTION(cfg, "control", fields));
+    SS_TRY(READ_SECTION(cfg, "control", fields));
     if (model->step_fraction == 0)
         return FAIL_AT(cfg, "control", "dt_fraction", "control.dt_fraction must be above 0");
     /* DynEarthSol divides by three times a node's area, so its topography diffuses that slowly. */
@@ -167,12 +167,11 @@ static surfsim_wall_motion make_wall(int side, int32_t type, double value, doubl
 static surfsim_status refuse_slanted_faces(const ssio_cfg *cfg)
 {
     static const char *const keys[] = {"vbc_val_n0", "vbc_val_n1", "vbc_val_n2", "vbc_val_n3"};
-    for (size_t i = 0; cfg->plan->mesh_file && i < SSIO_COUNT(keys); i++) {
+    for (size_t i = 0; cfg->plan->mesh_file && i < SS_COUNT(keys); i++) {
         const ssio_node *node = ssio_node_find(ssio_node_find(cfg->root, "bc"), keys[i]);
         double speed = 0;
         if (node)
-            SSIO_TRY(
-                ssio_read_field(cfg->job->ctx, node, &(ssio_field){keys[i], .number = &speed}));
+            SS_TRY(ssio_read_field(cfg->job->ctx, node, &(ssio_field){keys[i], .number = &speed}));
         if (speed != 0)
             return FAIL_AT(cfg, "bc", keys[i], "bc.%s moves a slanted face, which is not supported",
                            keys[i]);
@@ -211,7 +210,7 @@ static surfsim_status read_bc(const ssio_cfg *cfg)
         if (keys[side][2])
             *next++ = (ssio_field){keys[side][2], .number = &laterals[side]};
     }
-    SSIO_TRY(READ_SECTION(cfg, "bc", fields));
+    SS_TRY(READ_SECTION(cfg, "bc", fields));
     for (int side = 0; side < 6; side++)
         model->walls[side] = make_wall(side, types[side], values[side], laterals[side]);
     return refuse_slanted_faces(cfg);
@@ -246,11 +245,11 @@ static const struct {
 static surfsim_status read_rock_lists(const ssio_cfg *cfg, const ssio_node *const *nodes)
 {
     ssio_tectonics_plan *plan = cfg->plan;
-    for (size_t k = 0; k < SSIO_COUNT(rock_lists); k++) {
+    for (size_t k = 0; k < SS_COUNT(rock_lists); k++) {
         double values[SURFSIM_MAX_ROCKS] = {0};
         const ssio_cfg_list list = {plan->rock_count, "mat.num_materials", rock_lists[k].range,
                                     .repeats = true};
-        SSIO_TRY(ssio_cfg_read_list(cfg->job->ctx, nodes[k], list, values));
+        SS_TRY(ssio_cfg_read_list(cfg->job->ctx, nodes[k], list, values));
         for (size_t i = 0; nodes[k] && i < plan->rock_count; i++)
             *(double *)((char *)&plan->rocks[i] + rock_lists[k].offset) = values[i];
     }
@@ -270,8 +269,8 @@ static surfsim_status read_mat(const ssio_cfg *cfg)
     ssio_tectonics_plan *plan = cfg->plan;
     surfsim_tectonics_model *model = &plan->model;
     int32_t count = 1;
-    const ssio_node *lists[SSIO_COUNT(rock_lists)] = {NULL};
-    ssio_field fields[9 + SSIO_COUNT(rock_lists)] = {
+    const ssio_node *lists[SS_COUNT(rock_lists)] = {NULL};
+    ssio_field fields[9 + SS_COUNT(rock_lists)] = {
         {"mattype_ref", .integer = &model->reference_rock},
         {"mattype_sed", .integer = &model->sediment_rock},
         {"mattype_asthenosphere", .integer = &plan->geotherm.asthenosphere_rock},
@@ -283,16 +282,16 @@ static surfsim_status read_mat(const ssio_cfg *cfg)
         {"max_tension", .number = &model->max_tension_pa, .range = SSIO_NOT_NEGATIVE},
         {"max_thermal_diffusivity", .number = &model->max_diffusivity_m2_per_s,
          .range = SSIO_POSITIVE}};
-    for (size_t k = 0; k < SSIO_COUNT(rock_lists); k++)
+    for (size_t k = 0; k < SS_COUNT(rock_lists); k++)
         fields[9 + k] = (ssio_field){rock_lists[k].key, .node = &lists[k]};
-    SSIO_TRY(READ_SECTION(cfg, "mat", fields));
+    SS_TRY(READ_SECTION(cfg, "mat", fields));
     if (count > SURFSIM_MAX_ROCKS)
         return FAIL_AT(cfg, "mat", "num_materials", "mat.num_materials is %d; the most is %d",
                        count, SURFSIM_MAX_ROCKS);
     plan->rock_count = (size_t)count;
     for (size_t k = 0; k < 3; k++)
-        SSIO_TRY(ssio_cfg_check_material(cfg, ssio_cfg_place(cfg, "mat", fields[k].key),
-                                         fields[k].key, *fields[k].integer));
+        SS_TRY(ssio_cfg_check_material(cfg, ssio_cfg_place(cfg, "mat", fields[k].key),
+                                       fields[k].key, *fields[k].integer));
     /* Without creep the least viscosity only limits the time step. */
     if (!ssio_tectonics_creeps(plan))
         model->max_viscosity_pa_s = fmax(model->max_viscosity_pa_s, model->min_viscosity_pa_s);
@@ -304,15 +303,15 @@ static surfsim_status read_mat(const ssio_cfg *cfg)
 surfsim_status ssio_cfg_read_plan(ssio_job *job, const ssio_node *root, ssio_tectonics_plan *plan)
 {
     const ssio_cfg cfg = {job, root, plan};
-    SSIO_TRY(ssio_cfg_check_sections(&cfg));
-    SSIO_TRY(read_sim(&cfg));
-    SSIO_TRY(ssio_cfg_read_section(&cfg, "monitor", NULL, 0));
-    SSIO_TRY(ssio_cfg_read_section(&cfg, "debug", NULL, 0));
-    SSIO_TRY(read_mesh(&cfg));
-    SSIO_TRY(read_markers(&cfg));
-    SSIO_TRY(read_control(&cfg));
-    SSIO_TRY(read_bc(&cfg));
-    SSIO_TRY(read_mat(&cfg));
-    SSIO_TRY(ssio_cfg_read_start(&cfg));
+    SS_TRY(ssio_cfg_check_sections(&cfg));
+    SS_TRY(read_sim(&cfg));
+    SS_TRY(ssio_cfg_read_section(&cfg, "monitor", NULL, 0));
+    SS_TRY(ssio_cfg_read_section(&cfg, "debug", NULL, 0));
+    SS_TRY(read_mesh(&cfg));
+    SS_TRY(read_markers(&cfg));
+    SS_TRY(read_control(&cfg));
+    SS_TRY(read_bc(&cfg));
+    SS_TRY(read_mat(&cfg));
+    SS_TRY(ssio_cfg_read_start(&cfg));
     return plan->mesh_file ? ssio_settle_mesh(job, NULL, plan) : SURFSIM_OK;
 }

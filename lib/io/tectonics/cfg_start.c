@@ -77,13 +77,13 @@ static surfsim_status check_count(const ssio_cfg *cfg, const char *key, int32_t 
 static surfsim_status make_segments(const ssio_cfg *cfg, const start_keys *keys)
 {
     ssio_tectonics_plan *plan = cfg->plan;
-    SSIO_TRY(check_count(cfg, "weakzone_num_segments", keys->segment_count, SSIO_MAX_WEAK_ZONES));
+    SS_TRY(check_count(cfg, "weakzone_num_segments", keys->segment_count, SSIO_MAX_WEAK_ZONES));
     const size_t count = (size_t)keys->segment_count;
     double lists[SLAB_KEY_COUNT][SSIO_MAX_WEAK_ZONES];
     for (size_t k = 0; k < SLAB_KEY_COUNT; k++) {
         const ssio_cfg_list list = {count, "ic.weakzone_num_segments",
                                     k == HALF_WIDTH ? SSIO_POSITIVE : SSIO_ANY_SIGN, true};
-        SSIO_TRY(ssio_cfg_read_list(cfg->job->ctx, keys->segments[k], list, lists[k]));
+        SS_TRY(ssio_cfg_read_list(cfg->job->ctx, keys->segments[k], list, lists[k]));
     }
     for (size_t i = 0; i < count; i++) {
         double slab[SLAB_KEY_COUNT];
@@ -145,8 +145,8 @@ static surfsim_status fill_layers(const ssio_cfg *cfg, const char *const keys[2]
                                   surfsim_rock_layer *layers)
 {
     for (size_t i = 0; i < count; i++) {
-        SSIO_TRY(ssio_cfg_check_material(cfg, ssio_cfg_place(cfg, "ic", keys[0]), keys[0],
-                                         materials[i]));
+        SS_TRY(ssio_cfg_check_material(cfg, ssio_cfg_place(cfg, "ic", keys[0]), keys[0],
+                                       materials[i]));
         if (i + 1 < count && !(bases_m[i] > (i > 0 ? bases_m[i - 1] : 0)))
             return ssio_node_fail(cfg->job->ctx, ssio_cfg_place(cfg, "ic", keys[1]),
                                   "the depths of ic.%s must rise from above 0", keys[1]);
@@ -159,13 +159,13 @@ static surfsim_status make_layers(const ssio_cfg *cfg, const start_keys *keys)
 {
     static const char *const names[] = {"layer_mattypes", "mattype_layer_depths"};
     ssio_tectonics_plan *plan = cfg->plan;
-    SSIO_TRY(check_count(cfg, "num_mattype_layers", keys->layer_count, SSIO_MAX_LAYERS));
+    SS_TRY(check_count(cfg, "num_mattype_layers", keys->layer_count, SSIO_MAX_LAYERS));
     const size_t count = plan->layer_count = (size_t)keys->layer_count;
     double materials[SSIO_MAX_LAYERS] = {0, 1}, bases[SSIO_MAX_LAYERS] = {0.5};
     ssio_cfg_list list = {.count = count, .counted_by = "num_mattype_layers"};
-    SSIO_TRY(read_ic_list(cfg, names[0], keys->layer_materials, list, 2, materials));
+    SS_TRY(read_ic_list(cfg, names[0], keys->layer_materials, list, 2, materials));
     list.count--;
-    SSIO_TRY(read_ic_list(cfg, names[1], keys->layer_depths, list, 1, bases));
+    SS_TRY(read_ic_list(cfg, names[1], keys->layer_depths, list, 1, bases));
     bases[count - 1] = 1;
     for (size_t i = 0; i < count; i++)
         bases[i] *= plan->box.length_m[2];
@@ -185,14 +185,13 @@ static surfsim_status make_continent(const ssio_cfg *cfg, const start_keys *keys
         return ssio_node_fail(cfg->job->ctx,
                               ssio_cfg_place(cfg, "ic", "radiogenic_heat_dome_amplitude"),
                               "the dome needs ic.radiogenic_heat_dome_width, above 0");
-    SSIO_TRY(
-        check_count(cfg, "num_radiogenic_heat_layer", keys->heat_layer_count, SSIO_MAX_LAYERS));
+    SS_TRY(check_count(cfg, "num_radiogenic_heat_layer", keys->heat_layer_count, SSIO_MAX_LAYERS));
     const size_t count = geotherm->layer_count = (size_t)keys->heat_layer_count;
     double materials[SSIO_MAX_LAYERS] = {0}, bounds_m[SSIO_MAX_LAYERS + 1] = {-1, -1};
     ssio_cfg_list list = {.count = count, .counted_by = "num_radiogenic_heat_layer"};
-    SSIO_TRY(read_ic_list(cfg, names[0], keys->heat_materials, list, 1, materials));
+    SS_TRY(read_ic_list(cfg, names[0], keys->heat_materials, list, 1, materials));
     list.count++;
-    SSIO_TRY(read_ic_list(cfg, names[1], keys->heat_bounds, list, 2, bounds_m));
+    SS_TRY(read_ic_list(cfg, names[1], keys->heat_bounds, list, 2, bounds_m));
     bounds_m[count] = bounds_m[count] == -1 ? length_m[2] : bounds_m[count];
     if ((bounds_m[0] != -1 && bounds_m[0] != 0) || bounds_m[count] < length_m[2])
         return ssio_node_fail(cfg->job->ctx, ssio_cfg_place(cfg, "ic", names[1]),
@@ -233,9 +232,9 @@ static surfsim_status read_keys(const ssio_cfg *cfg, start_keys *keys)
          .range = SSIO_NOT_NEGATIVE},
         {"radiogenic_heat_dome_center_x", .number = &keys->dome_centre[0]},
         {"radiogenic_heat_dome_center_y", .number = &keys->dome_centre[1]}};
-    ssio_field fields[SSIO_COUNT(plain) + 2 * (size_t)SLAB_KEY_COUNT];
+    ssio_field fields[SS_COUNT(plain) + 2 * (size_t)SLAB_KEY_COUNT];
     memcpy(fields, plain, sizeof plain);
-    size_t count = SSIO_COUNT(plain);
+    size_t count = SS_COUNT(plain);
     for (size_t k = 0; k < SLAB_KEY_COUNT; k++) {
         keys->slab[k] = slab_keys[k].otherwise;
         fields[count++] = (ssio_field){slab_keys[k].list, .node = &keys->segments[k]};
@@ -256,11 +255,11 @@ surfsim_status ssio_cfg_read_start(const ssio_cfg *cfg)
                        .age_yr = 60e6,
                        .dome_centre = {0.5, 0.5}};
     surfsim_weak_zone_init(&keys.zone, sizeof keys.zone);
-    SSIO_TRY(read_keys(cfg, &keys));
+    SS_TRY(read_keys(cfg, &keys));
     cfg->plan->geotherm.age_s = keys.age_yr * SURFSIM_YEAR_S;
     if (keys.layer_option == 1)
-        SSIO_TRY(make_layers(cfg, &keys));
+        SS_TRY(make_layers(cfg, &keys));
     if (keys.heat_option == 3)
-        SSIO_TRY(make_continent(cfg, &keys));
+        SS_TRY(make_continent(cfg, &keys));
     return make_zones(cfg, &keys);
 }

@@ -53,7 +53,7 @@ static surfsim_status locate(void *user, char *text, size_t capacity)
 static bool is_of_schedule(const char *key)
 {
     static const char *const keys[] = {"sim", "end", "steps", "frames"};
-    for (size_t i = 0; i < SSIO_COUNT(keys); i++)
+    for (size_t i = 0; i < SS_COUNT(keys); i++)
         if (strcmp(key, keys[i]) == 0)
             return true;
     return false;

@@ -20,10 +20,10 @@ static surfsim_status put_mesh(const ssio_vtu_writer *out, const ssio_tectonics_
                                        {"time_yr", run->info.time_s / SURFSIM_YEAR_S},
                                        {"steps", (double)run->info.time_steps}};
     surfsim_view positions = {.size = sizeof positions}, corners = {.size = sizeof corners};
-    SSIO_TRY(surfsim_tectonics_map(run->tectonics, "position", &positions));
+    SS_TRY(surfsim_tectonics_map(run->tectonics, "position", &positions));
     surfsim_status status = surfsim_tectonics_map(run->tectonics, "corners", &corners);
     if (status == SURFSIM_OK) {
-        status = ssio_vtu_begin(out, &positions, &corners, numbers, SSIO_COUNT(numbers));
+        status = ssio_vtu_begin(out, &positions, &corners, numbers, SS_COUNT(numbers));
         surfsim_tectonics_unmap(run->tectonics, &corners);
     }
     surfsim_tectonics_unmap(run->tectonics, &positions);
@@ -42,10 +42,10 @@ static surfsim_status put_fields(const ssio_vtu_writer *out, surfsim_tectonics *
         if (!fields[i].is_wanted)
             continue;
         surfsim_view view = {.size = sizeof view};
-        SSIO_TRY(surfsim_tectonics_map(tectonics, fields[i].name, &view));
+        SS_TRY(surfsim_tectonics_map(tectonics, fields[i].name, &view));
         const surfsim_status status = ssio_vtu_put_field(out, fields[i].name, &view);
         surfsim_tectonics_unmap(tectonics, &view);
-        SSIO_TRY(status);
+        SS_TRY(status);
     }
     return SURFSIM_OK;
 }
@@ -71,10 +71,10 @@ static surfsim_status print_frame(surfsim_context *ctx, FILE *file, const void *
                               {"mean_strain_rate", has_means},
                               {"mean_plastic_strain_rate", has_means}};
     const ssio_vtu_writer out = {ctx, file, .rounds_to_single = !state->is_final};
-    SSIO_TRY(put_mesh(&out, state->run));
-    SSIO_TRY(put_fields(&out, state->run->tectonics, on_points, SSIO_COUNT(on_points)));
+    SS_TRY(put_mesh(&out, state->run));
+    SS_TRY(put_fields(&out, state->run->tectonics, on_points, SS_COUNT(on_points)));
     ssio_vtu_turn_to_cells(&out);
-    SSIO_TRY(put_fields(&out, state->run->tectonics, on_cells, SSIO_COUNT(on_cells)));
+    SS_TRY(put_fields(&out, state->run->tectonics, on_cells, SS_COUNT(on_cells)));
     ssio_vtu_end(&out);
     return SURFSIM_OK;
 }
@@ -184,9 +184,9 @@ surfsim_status ssio_start_frames(const ssio_tectonics_run *run)
     static const char *const last_files[] = {SSIO_FINAL_NAME, SSIO_TOPOGRAPHY_NAME,
                                              SSIO_PICTURE_NAME};
     ssio_job *job = run->job;
-    SSIO_TRY(ssio_job_write(job, "frames.pvd", write_series, run));
-    SSIO_TRY(ssio_job_write(job, "history.csv", write_history, run));
-    for (size_t i = 0; i < SSIO_COUNT(last_files); i++)
+    SS_TRY(ssio_job_write(job, "frames.pvd", write_series, run));
+    SS_TRY(ssio_job_write(job, "history.csv", write_history, run));
+    for (size_t i = 0; i < SS_COUNT(last_files); i++)
         ssio_job_remove(job, last_files[i]);
     char name[64];
     size_t number = run->frame_count;
@@ -207,12 +207,12 @@ double ssio_mean_pressure_pa(const surfsim_tectonics_totals *totals)
 
 surfsim_status ssio_add_frame(ssio_tectonics_run *run)
 {
-    SSIO_TRY(SS_RESIZE(run->job->ctx, run->frames, run->frame_count + 1));
+    SS_TRY(SS_RESIZE(run->job->ctx, run->frames, run->frame_count + 1));
     surfsim_tectonics_totals totals = {.size = sizeof totals};
-    SSIO_TRY(surfsim_tectonics_measure(run->tectonics, &totals));
+    SS_TRY(surfsim_tectonics_measure(run->tectonics, &totals));
     char name[64];
     ssio_format(name, sizeof name, SSIO_FRAME_NAME, run->frame_count);
-    SSIO_TRY(write_unlisted(run->job, name, print_frame, &(frame){run, false}));
+    SS_TRY(write_unlisted(run->job, name, print_frame, &(frame){run, false}));
     ssio_frame_record *row = &run->frames[run->frame_count++];
     *row = (ssio_frame_record){.steps = run->info.time_steps,
                                .remeshes = run->info.remeshes,
@@ -223,6 +223,6 @@ surfsim_status ssio_add_frame(ssio_tectonics_run *run)
                                .lowest_top_m = totals.lowest_top_m,
                                .highest_top_m = totals.highest_top_m};
     memcpy(row->plate_force_n, totals.plate_force_n, sizeof row->plate_force_n);
-    SSIO_TRY(write_unlisted(run->job, "frames.pvd", print_series, run));
+    SS_TRY(write_unlisted(run->job, "frames.pvd", print_series, run));
     return write_unlisted(run->job, "history.csv", print_history, run);
 }

@@ -1,7 +1,7 @@
 /* A mesh from a file, and which rock each of its regions is. */
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/tectonics/keys.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -23,7 +23,7 @@ typedef struct region_table {
 surfsim_status ssio_read_mesh_file(ssio_job *job, const ssio_node *node, ssio_tectonics_plan *plan)
 {
     const char *name = "";
-    SSIO_TRY(ssio_read_field(job->ctx, node, &(ssio_field){node->key, .text = &name}));
+    SS_TRY(ssio_read_field(job->ctx, node, &(ssio_field){node->key, .text = &name}));
     char *path = ssio_path_beside(job->ctx, job->path, name);
     if (!path)
         return SURFSIM_ERR_MEMORY;
@@ -104,11 +104,11 @@ static surfsim_status assign(surfsim_context *ctx, const ssio_tectonics_plan *pl
 {
     if (node->kind == SSIO_NODE_LIST) {
         for (const ssio_node *item = node->first; item; item = item->next)
-            SSIO_TRY(assign(ctx, plan, item, rock, table));
+            SS_TRY(assign(ctx, plan, item, rock, table));
         return SURFSIM_OK;
     }
     const char *text = "";
-    SSIO_TRY(ssio_read_field(ctx, node, &(ssio_field){"a region", .text = &text}));
+    SS_TRY(ssio_read_field(ctx, node, &(ssio_field){"a region", .text = &text}));
     double number = NAN;
     for (size_t i = 0; i < plan->mesh.region_name_count; i++)
         if (strcmp(plan->mesh.region_names[i].name, text) == 0)
@@ -142,7 +142,7 @@ static void assign_the_rest(ssio_job *job, const ssio_tectonics_plan *plan, bool
         const double index = table->rows[row].number - counts_from_one;
         int32_t *rock = &table->rows[row].rock;
         for (size_t i = 0; *rock < 0 && i < plan->rock_count; i++)
-            if ((name && ssio_same_word(name, plan->rock_names[i])) ||
+            if ((name && ss_alike(name, plan->rock_names[i])) ||
                 (counts_rocks && index == (double)i) || plan->rock_count == 1)
                 *rock = (int32_t)i;
     }
@@ -160,14 +160,14 @@ static surfsim_status find_rocks(ssio_job *job, const ssio_node *regions, region
                                       : "the mesh has no regions; place the rocks with layers");
     if (!numbers || plan->layer_count > 0)
         return SURFSIM_OK;
-    SSIO_TRY(gather_regions(ctx, plan, numbers, table));
+    SS_TRY(gather_regions(ctx, plan, numbers, table));
     for (const ssio_node *entry = regions ? regions->first : NULL; entry; entry = entry->next) {
         int32_t rock = 0;
-        SSIO_TRY(ssio_find_rock(ctx, plan, entry, entry->key, &rock));
-        SSIO_TRY(assign(ctx, plan, entry, rock, table));
+        SS_TRY(ssio_find_rock(ctx, plan, entry, entry->key, &rock));
+        SS_TRY(assign(ctx, plan, entry, rock, table));
     }
     assign_the_rest(job, plan, !regions && (materials || plan->is_cfg), table);
-    SSIO_TRY(SSIO_ALLOC(ctx, plan->mesh_rocks, plan->mesh.element_count));
+    SS_TRY(SSIO_ALLOC(ctx, plan->mesh_rocks, plan->mesh.element_count));
     for (size_t i = 0; i < plan->mesh.element_count; i++) {
         const int32_t rock = table->rows[row_of(table, numbers[i])].rock;
         plan->mesh_rocks[i] = (uint32_t)rock;
@@ -189,7 +189,7 @@ static surfsim_status copy_boundary(surfsim_context *ctx, ssio_tectonics_plan *p
     const double *bits = plan->mesh.fields[SSIO_TET_BOUNDARY];
     if (!bits)
         return SURFSIM_OK;
-    SSIO_TRY(SSIO_ALLOC(ctx, plan->mesh_boundary, plan->mesh.node_count));
+    SS_TRY(SSIO_ALLOC(ctx, plan->mesh_boundary, plan->mesh.node_count));
     for (size_t node = 0; node < plan->mesh.node_count; node++) {
         if (bits[node] < 0 || bits[node] > ALL_SIDES)
             return ssio_node_fail(ctx, plan->mesh_file,
@@ -216,6 +216,6 @@ surfsim_status ssio_settle_mesh(ssio_job *job, const ssio_node *regions, ssio_te
     if (ssio_node_find(plan->root, "geotherm") && plan->mesh.fields[SSIO_TET_TEMPERATURE])
         ssio_warn_at(job, plan->mesh_file, "the file's temperature replaces the geotherm");
     region_table table = {.count = 0};
-    SSIO_TRY(find_rocks(job, regions, &table, plan));
+    SS_TRY(find_rocks(job, regions, &table, plan));
     return copy_boundary(job->ctx, plan);
 }

@@ -54,7 +54,7 @@ ssio_chart ssio_solid_extent(const ssio_solid *solid, const ssio_eye *eye)
 static surfsim_status clear(surfsim_context *ctx, ssio_sheet *sheet)
 {
     const size_t count = (size_t)sheet->chart.box.width * (size_t)sheet->chart.box.height;
-    SSIO_TRY(SSIO_ALLOC(ctx, sheet->samples, count));
+    SS_TRY(SSIO_ALLOC(ctx, sheet->samples, count));
     for (size_t i = 0; i < count; i++)
         sheet->samples[i].nearness_m = -INFINITY;
     return SURFSIM_OK;
@@ -134,9 +134,9 @@ static surfsim_status paint_sides(surfsim_context *ctx, const ssio_solid *solid,
                                   ssio_sheet *sheet)
 {
     static const int outward_faces[4][3] = {{1, 2, 3}, {0, 3, 2}, {0, 1, 3}, {0, 2, 1}};
-    SSIO_TRY(clear(ctx, sheet));
+    SS_TRY(clear(ctx, sheet));
     for (size_t face = 0; face < 4 * solid->element_count; face++) {
-        SSIO_TRY(report(ctx, face, sheet));
+        SS_TRY(report(ctx, face, sheet));
         uint32_t nodes[3], shared = sides;
         bool is_outer = true;
         for (int k = 0; k < 3; k++) {
@@ -178,9 +178,9 @@ static vertex crossing(const vertex *near, const vertex *far, double at_m)
 surfsim_status ssio_paint_cut(surfsim_context *ctx, const ssio_solid *solid, double at_m,
                               ssio_sheet *sheet)
 {
-    SSIO_TRY(clear(ctx, sheet));
+    SS_TRY(clear(ctx, sheet));
     for (size_t element = 0; element < solid->element_count; element++) {
-        SSIO_TRY(report(ctx, element, sheet));
+        SS_TRY(report(ctx, element, sheet));
         vertex corner[4], strip[4];
         for (size_t k = 0; k < 4; k++)
             corner[k] = view_node(solid, &sheet->eye, solid->corners[4 * element + k]);

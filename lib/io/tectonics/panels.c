@@ -24,7 +24,7 @@ static const ramp height_ramp = {{{38, 62, 130},
 
 static ssio_colour along(const ramp *colours, double share)
 {
-    return ssio_along_stops(colours->stops, SSIO_COUNT(colours->stops), share);
+    return ssio_along_stops(colours->stops, SS_COUNT(colours->stops), share);
 }
 
 static ssio_colour rock_colour(uint32_t rock)
@@ -32,7 +32,7 @@ static ssio_colour rock_colour(uint32_t rock)
     static const ssio_colour colours[] = {{232, 200, 160}, {150, 190, 150}, {226, 150, 132},
                                           {244, 226, 130}, {150, 180, 214}, {190, 164, 204},
                                           {170, 170, 160}, {132, 200, 200}};
-    const size_t count = SSIO_COUNT(colours), round = rock / count;
+    const size_t count = SS_COUNT(colours), round = rock / count;
     return ssio_mix(colours[rock % count], SSIO_INK, 0.17F * (float)round);
 }
 

@@ -41,7 +41,7 @@ static double round_up(double least)
 {
     static const double factors[] = {1, 1.5, 2, 3, 5, 7};
     const double decade = pow(10, floor(log10(least)));
-    for (size_t i = 0; i < SSIO_COUNT(factors); i++)
+    for (size_t i = 0; i < SS_COUNT(factors); i++)
         if (factors[i] * decade >= least * (1 - 1e-6))
             return factors[i] * decade;
     return 10 * decade;
@@ -53,7 +53,7 @@ static surfsim_status choose_strain_scale(surfsim_context *ctx, const ssio_solid
 {
     double *strained;
     size_t count = 0;
-    SSIO_TRY(SSIO_ALLOC(ctx, strained, solid->node_count));
+    SS_TRY(SSIO_ALLOC(ctx, strained, solid->node_count));
     for (size_t node = 0; node < solid->node_count; node++)
         if (solid->strain[node] > 1e-12)
             strained[count++] = solid->strain[node];
@@ -107,7 +107,7 @@ static surfsim_status lay_out(surfsim_context *ctx, layout *page)
 {
     const ssio_tectonic_picture *picture = page->picture;
     const ssio_solid *solid = &picture->solid;
-    SSIO_TRY(choose_strain_scale(ctx, solid, &page->scales.most_strain));
+    SS_TRY(choose_strain_scale(ctx, solid, &page->scales.most_strain));
     page->scales.isotherm_step_k = choose_isotherm_step_k(solid);
     page->scales.height_m[0] = picture->height_m[0];
     page->scales.height_m[1] = picture->height_m[1];
@@ -184,9 +184,9 @@ static surfsim_status draw_panel(surfsim_context *ctx, ssio_canvas *canvas, cons
     ssio_sheet sheet = {shown->eye, shown->chart, NULL};
     sheet.chart.box =
         (ssio_box){0, 0, SSIO_SAMPLES_PER_PIXEL * box.width, SSIO_SAMPLES_PER_PIXEL * box.height};
-    SSIO_TRY(shown->kind == SSIO_PANEL_BLOCK    ? ssio_paint_outside(ctx, solid, &sheet)
-             : shown->kind == SSIO_PANEL_HEIGHT ? ssio_paint_top(ctx, solid, &sheet)
-                                                : ssio_paint_cut(ctx, solid, page->cut_m, &sheet));
+    SS_TRY(shown->kind == SSIO_PANEL_BLOCK    ? ssio_paint_outside(ctx, solid, &sheet)
+           : shown->kind == SSIO_PANEL_HEIGHT ? ssio_paint_top(ctx, solid, &sheet)
+                                              : ssio_paint_cut(ctx, solid, page->cut_m, &sheet));
     ssio_draw_panel(canvas, box, &sheet, shown->kind, &page->scales);
     free(sheet.samples);
     draw_furniture(canvas, page, shown);
@@ -198,8 +198,8 @@ surfsim_status ssio_write_tectonic_picture(surfsim_context *ctx, const char *pat
 {
     layout page = {.picture = content};
     ssio_canvas canvas;
-    SSIO_TRY(lay_out(ctx, &page));
-    SSIO_TRY(ssio_canvas_create(ctx, WIDTH, page.height, &canvas));
+    SS_TRY(lay_out(ctx, &page));
+    SS_TRY(ssio_canvas_create(ctx, WIDTH, page.height, &canvas));
     ssio_draw_text(&canvas, LEFT - 2, 36, SSIO_ALIGN_LEFT, SSIO_TITLE_STYLE, page.picture->title);
     ssio_draw_text(&canvas, LEFT - 2, 68, SSIO_ALIGN_LEFT, SSIO_LABEL_STYLE,
                    page.picture->subtitle);

@@ -1,5 +1,5 @@
+#include "core/ascii.h"
 #include "io/tectonics/cfg.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -75,7 +75,7 @@ surfsim_status ssio_tectonics_plan_read(ssio_job *job, const ssio_node *root, vo
     plan->seed = (int32_t)defaults.seed;
     plan->end = plan->between_frames = (ssio_span){INFINITY, UINT64_MAX};
     plan->root = root;
-    plan->is_cfg = ssio_has_suffix(job->path, ".cfg");
+    plan->is_cfg = ss_ends_alike(job->path, ".cfg");
     return plan->is_cfg ? ssio_cfg_read_plan(job, root, plan)
                         : ssio_read_tectonic_recipe(job, root, plan);
 }

@@ -1,12 +1,11 @@
 /* Reads `model: tectonics`. */
 #include "io/tectonics/keys.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define READ_MAP(ctx, map, fields) ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields))
+#define READ_MAP(ctx, map, fields) ssio_read_fields(ctx, map, fields, SS_COUNT(fields))
 
 enum {
     DEFAULT_FRAME_COUNT = 10
@@ -26,8 +25,8 @@ static surfsim_status keep_fields(surfsim_context *ctx, const ssio_node *list,
         present[field] = (ssio_choice){ssio_tet_fields[field].name, field};
     for (const ssio_node *item = list->first; item; item = item->next) {
         int32_t field = 0;
-        SSIO_TRY(ssio_read_field(ctx, item,
-                                 &(ssio_field){"a field", .integer = &field, .choices = present}));
+        SS_TRY(ssio_read_field(ctx, item,
+                               &(ssio_field){"a field", .integer = &field, .choices = present}));
         if (!mesh->fields[field])
             return ssio_node_fail(ctx, item, "the mesh has no field \"%s\"", item->text);
         is_kept[field] = true;
@@ -53,14 +52,14 @@ static surfsim_status read_mesh(ssio_job *job, parts *keys, ssio_tectonics_plan 
         {"regions", .map = &keys->regions},
         {"fields", .list = &kept}};
     if (keys->mesh->kind != SSIO_NODE_SCALAR)
-        SSIO_TRY(READ_MAP(job->ctx, keys->mesh, fields));
+        SS_TRY(READ_MAP(job->ctx, keys->mesh, fields));
     char one[32];
     ssio_format(one, sizeof one, "1 %s", unit);
     if (!ssio_parse_quantity(one, SSIO_LENGTH_M, &unit_m))
-        SSIO_TRY(ssio_read_field(job->ctx, ssio_node_find(keys->mesh, "unit"),
-                                 &(ssio_field){"unit", .number = &unit_m, .quantity = SSIO_LENGTH_M,
-                                               .range = SSIO_POSITIVE}));
-    SSIO_TRY(ssio_read_mesh_file(job, file, plan));
+        SS_TRY(ssio_read_field(job->ctx, ssio_node_find(keys->mesh, "unit"),
+                               &(ssio_field){"unit", .number = &unit_m, .quantity = SSIO_LENGTH_M,
+                                             .range = SSIO_POSITIVE}));
+    SS_TRY(ssio_read_mesh_file(job, file, plan));
     for (size_t i = 0; i < 3 * plan->mesh.node_count; i++)
         plan->mesh.xyz[i] = plan->mesh.xyz[i] * unit_m + offset_m[i % 3];
     return kept ? keep_fields(job->ctx, kept, &plan->mesh) : SURFSIM_OK;
@@ -88,7 +87,7 @@ static surfsim_status read_wall(surfsim_context *ctx, const ssio_node *node, int
                                     .quantity = SSIO_SPEED_M_PER_S};
     if (node && node->kind == SSIO_NODE_MAP) {
         word = FREE;
-        SSIO_TRY(READ_MAP(ctx, node, fields));
+        SS_TRY(READ_MAP(ctx, node, fields));
     } else if (node) {
         const ssio_field field = {node->key, .integer = &word, .choices = words + !is_bottom};
         if (ssio_read_field(ctx, node, &field) != SURFSIM_OK)
@@ -116,9 +115,9 @@ static surfsim_status read_walls(surfsim_context *ctx, const ssio_node *map,
                                  {"top", .node = &walls[5]},
                                  {"excess_density", .number = &model->winkler_density_kg_per_m3}};
     if (map)
-        SSIO_TRY(READ_MAP(ctx, map, fields));
+        SS_TRY(READ_MAP(ctx, map, fields));
     for (int side = 0; side < 6; side++)
-        SSIO_TRY(read_wall(ctx, walls[side], side, model));
+        SS_TRY(read_wall(ctx, walls[side], side, model));
     return SURFSIM_OK;
 }
 
@@ -132,7 +131,7 @@ static surfsim_status read_surface(surfsim_context *ctx, const ssio_node *map,
         {"sediment", .text = &sediment},
         {"sea_level", .number = &model->sea_level_m, .quantity = SSIO_LENGTH_M},
         {"water_density", .number = &model->water_density_kg_per_m3, .range = SSIO_NOT_NEGATIVE}};
-    SSIO_TRY(READ_MAP(ctx, map, fields));
+    SS_TRY(READ_MAP(ctx, map, fields));
     model->water_load = ssio_node_find(map, "sea_level") || ssio_node_find(map, "water_density");
     return sediment ? ssio_find_rock(ctx, plan, ssio_key_place(map, "sediment"), sediment,
                                      &model->sediment_rock)
@@ -163,7 +162,7 @@ static surfsim_status read_solver(surfsim_context *ctx, const ssio_node *map,
         {"quasi_static", .integer = &model->quasi_static, .choices = ssio_switch},
         {"markers", .integer = &plan->markers_per_element, .range = SSIO_POSITIVE},
         {"seed", .integer = &plan->seed, .range = SSIO_NOT_NEGATIVE}};
-    SSIO_TRY(READ_MAP(ctx, map, fields));
+    SS_TRY(READ_MAP(ctx, map, fields));
     if (model->step_fraction > 1)
         return ssio_node_fail(ctx, ssio_key_place(map, "step_fraction"),
                               "step_fraction is %g; it must be 1 at most", model->step_fraction);
@@ -191,7 +190,7 @@ static surfsim_status read_remeshing(surfsim_context *ctx, const ssio_node *map,
         {"restores_sides", .integer = &remeshing->restores_sides, .choices = ssio_switch},
         {"max_drift", .number = &remeshing->max_drift, .range = SSIO_POSITIVE},
         {"min_markers", .integer = &least, .range = SSIO_POSITIVE}};
-    SSIO_TRY(READ_MAP(ctx, map, fields));
+    SS_TRY(READ_MAP(ctx, map, fields));
     plan->model.check_interval = (uint32_t)interval;
     remeshing->min_markers = (uint32_t)least;
     return SURFSIM_OK;
@@ -205,12 +204,12 @@ static surfsim_status read_frames(surfsim_context *ctx, const ssio_node *map,
         {"every", .node = &every},
         {"after_remesh", .integer = &plan->frames_after_remesh, .choices = ssio_switch},
         {"means", .integer = &plan->model.keeps_means, .choices = ssio_switch}};
-    SSIO_TRY(READ_MAP(ctx, map, fields));
+    SS_TRY(READ_MAP(ctx, map, fields));
     if (!every)
         return SURFSIM_OK;
     double span;
     bool counts_steps;
-    SSIO_TRY(
+    SS_TRY(
         ssio_read_steps_or_time(ctx, every, "steps", SSIO_GEOLOGICAL_TIME_S, &span, &counts_steps));
     if (counts_steps)
         plan->between_frames.steps = (uint64_t)span;
@@ -224,14 +223,14 @@ static surfsim_status read_schedule(surfsim_context *ctx, const ssio_node *root,
 {
     static const char *const ends[] = {"end", "steps", NULL};
     const ssio_node *end;
-    SSIO_TRY(ssio_read_one_of(ctx, root, ends, &end));
+    SS_TRY(ssio_read_one_of(ctx, root, ends, &end));
     const bool by_steps = strcmp(end->key, "steps") == 0;
     if (by_steps)
         plan->end.time_s = INFINITY;
     else
         plan->end.steps = UINT64_MAX;
     if (frames)
-        SSIO_TRY(read_frames(ctx, frames, plan));
+        SS_TRY(read_frames(ctx, frames, plan));
     ssio_span *between = &plan->between_frames;
     if (isfinite(between->time_s) || between->steps != UINT64_MAX)
         return SURFSIM_OK;
@@ -278,7 +277,7 @@ static surfsim_status read_top_keys(surfsim_context *ctx, const ssio_node *root,
         {"steps", .integer = &steps, .range = SSIO_NOT_NEGATIVE},
         {"passes", .list = &keys->passes},
         {"frames", .map = &keys->frames}};
-    SSIO_TRY(READ_MAP(ctx, root, fields));
+    SS_TRY(READ_MAP(ctx, root, fields));
     plan->end.steps = (uint64_t)steps;
     if (viscosity[0] > viscosity[1])
         return ssio_node_fail(ctx, ssio_key_place(root, "viscosity"),
@@ -286,7 +285,7 @@ static surfsim_status read_top_keys(surfsim_context *ctx, const ssio_node *root,
     /* Without creep the least viscosity would only shorten the time step. */
     model->min_viscosity_pa_s = viscosity[ssio_tectonics_creeps(plan) ? 0 : 1];
     model->max_viscosity_pa_s = viscosity[1];
-    SSIO_TRY(ssio_read_rocks(ctx, keys->rocks, plan));
+    SS_TRY(ssio_read_rocks(ctx, keys->rocks, plan));
     return reference ? ssio_find_rock(ctx, plan, ssio_key_place(root, "reference_rock"), reference,
                                       &model->reference_rock)
                      : SURFSIM_OK;
@@ -298,16 +297,15 @@ static surfsim_status read_start(ssio_job *job, const ssio_node *root, parts *ke
     static const char *const meshes[] = {"box", "mesh", NULL};
     surfsim_context *ctx = job->ctx;
     const ssio_node *mesh;
-    SSIO_TRY(ssio_read_one_of(ctx, root, meshes, &mesh));
-    SSIO_TRY(mesh == keys->mesh ? read_mesh(job, keys, plan)
-                                : ssio_read_box(ctx, mesh, &plan->box));
+    SS_TRY(ssio_read_one_of(ctx, root, meshes, &mesh));
+    SS_TRY(mesh == keys->mesh ? read_mesh(job, keys, plan) : ssio_read_box(ctx, mesh, &plan->box));
     if (keys->layers)
-        SSIO_TRY(ssio_read_layers(ctx, plan, keys->layers, plan->layers, &plan->layer_count));
+        SS_TRY(ssio_read_layers(ctx, plan, keys->layers, plan->layers, &plan->layer_count));
     if (keys->weak_zones)
-        SSIO_TRY(ssio_read_weak_zones(ctx, keys->weak_zones, plan));
+        SS_TRY(ssio_read_weak_zones(ctx, keys->weak_zones, plan));
     plan->model.conducts_heat = keys->geotherm || plan->mesh.fields[SSIO_TET_TEMPERATURE];
     if (keys->geotherm)
-        SSIO_TRY(ssio_read_geotherm(ctx, keys->geotherm, plan));
+        SS_TRY(ssio_read_geotherm(ctx, keys->geotherm, plan));
     else
         plan->geotherm.mantle_temperature_k = plan->model.surface_temperature_k;
     if (!plan->model.conducts_heat && ssio_tectonics_creeps(plan) &&
@@ -324,15 +322,15 @@ surfsim_status ssio_read_tectonic_recipe(ssio_job *job, const ssio_node *root,
     parts keys = {0};
     plan->model.gravity_m_per_s2 = 9.81;
     plan->model.water_load = 0;
-    SSIO_TRY(read_top_keys(ctx, root, &keys, plan));
-    SSIO_TRY(read_schedule(ctx, root, keys.frames, plan));
-    SSIO_TRY(read_walls(ctx, keys.walls, &plan->model));
-    SSIO_TRY(read_start(job, root, &keys, plan));
+    SS_TRY(read_top_keys(ctx, root, &keys, plan));
+    SS_TRY(read_schedule(ctx, root, keys.frames, plan));
+    SS_TRY(read_walls(ctx, keys.walls, &plan->model));
+    SS_TRY(read_start(job, root, &keys, plan));
     if (keys.surface)
-        SSIO_TRY(read_surface(ctx, keys.surface, plan));
+        SS_TRY(read_surface(ctx, keys.surface, plan));
     if (keys.solver)
-        SSIO_TRY(read_solver(ctx, keys.solver, plan));
+        SS_TRY(read_solver(ctx, keys.solver, plan));
     const ssio_pass_clock clock = {.steps = "steps", .time = SSIO_GEOLOGICAL_TIME_S};
-    SSIO_TRY(ssio_read_passes(job, keys.passes, SSIO_WHOLE_RUN, clock, &plan->passes));
+    SS_TRY(ssio_read_passes(job, keys.passes, SSIO_WHOLE_RUN, clock, &plan->passes));
     return keys.remeshing ? read_remeshing(ctx, keys.remeshing, plan) : SURFSIM_OK;
 }

@@ -1,4 +1,5 @@
 /* A recipe's rocks, and its layers of them. */
+#include "core/ascii.h"
 #include "io/tectonics/keys.h"
 #include "io/words.h"
 
@@ -11,7 +12,7 @@ static surfsim_status read_pair(surfsim_context *ctx, const ssio_node *node, ssi
         return SURFSIM_OK;
     field.key = node->key;
     field.count = node->kind == SSIO_NODE_LIST ? 2 : 0;
-    SSIO_TRY(ssio_read_field(ctx, node, &field));
+    SS_TRY(ssio_read_field(ctx, node, &field));
     field.number[1] = field.number[field.count == 2];
     return SURFSIM_OK;
 }
@@ -24,7 +25,7 @@ static surfsim_status read_creep(surfsim_context *ctx, const ssio_node *map, sur
         {"activation_energy", .number = &rock->activation_energy_j_per_mol,
          .range = SSIO_NOT_NEGATIVE},
         {"activation_volume", .number = &rock->activation_volume_m3_per_mol}};
-    return ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields));
+    return ssio_read_fields(ctx, map, fields, SS_COUNT(fields));
 }
 
 static surfsim_status read_rock(surfsim_context *ctx, const ssio_node *map, surfsim_rock *rock)
@@ -45,17 +46,17 @@ static surfsim_status read_rock(surfsim_context *ctx, const ssio_node *map, surf
         {"specific_heat", .number = &rock->specific_heat_j_per_kg_k, .range = SSIO_POSITIVE},
         {"conductivity", .number = &rock->conductivity_w_per_m_k, .range = SSIO_POSITIVE},
         {"heat_production", .number = &rock->heat_production_w_per_kg, .range = SSIO_NOT_NEGATIVE}};
-    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(read_pair(ctx, cohesion,
-                       (ssio_field){.number = rock->cohesion_pa,
-                                    .quantity = SSIO_STRESS_PA,
-                                    .range = SSIO_NOT_NEGATIVE}));
-    SSIO_TRY(read_pair(ctx, friction,
-                       (ssio_field){.number = rock->friction_deg,
-                                    .quantity = SSIO_ANGLE_DEG,
-                                    .range = SSIO_NOT_NEGATIVE}));
-    SSIO_TRY(read_pair(ctx, dilation,
-                       (ssio_field){.number = rock->dilation_deg, .quantity = SSIO_ANGLE_DEG}));
+    SS_TRY(ssio_read_fields(ctx, map, fields, SS_COUNT(fields)));
+    SS_TRY(read_pair(ctx, cohesion,
+                     (ssio_field){.number = rock->cohesion_pa,
+                                  .quantity = SSIO_STRESS_PA,
+                                  .range = SSIO_NOT_NEGATIVE}));
+    SS_TRY(read_pair(ctx, friction,
+                     (ssio_field){.number = rock->friction_deg,
+                                  .quantity = SSIO_ANGLE_DEG,
+                                  .range = SSIO_NOT_NEGATIVE}));
+    SS_TRY(read_pair(ctx, dilation,
+                     (ssio_field){.number = rock->dilation_deg, .quantity = SSIO_ANGLE_DEG}));
     static const char *const keys[] = {"weakening", "friction", "dilation"};
     int key;
     const char *fault = ssio_rock_fault(rock, &key);
@@ -76,7 +77,7 @@ surfsim_status ssio_read_rocks(surfsim_context *ctx, const ssio_node *map,
             return ssio_node_fail(ctx, entry, "a rock's name must be under %zu bytes long",
                                   sizeof plan->rock_names[index]);
         ssio_format(plan->rock_names[index], sizeof plan->rock_names[index], "%s", entry->key);
-        SSIO_TRY(read_rock(ctx, entry, &plan->rocks[index]));
+        SS_TRY(read_rock(ctx, entry, &plan->rocks[index]));
     }
     return SURFSIM_OK;
 }
@@ -86,7 +87,7 @@ surfsim_status ssio_find_rock(surfsim_context *ctx, const ssio_tectonics_plan *p
 {
     ssio_suggestion suggestion = {.given = name};
     for (*rock = 0; (size_t)*rock < plan->rock_count; ++*rock) {
-        if (ssio_same_word(name, plan->rock_names[*rock]))
+        if (ss_alike(name, plan->rock_names[*rock]))
             return SURFSIM_OK;
         ssio_suggestion_offer(&suggestion, plan->rock_names[*rock]);
     }
@@ -109,14 +110,14 @@ surfsim_status ssio_read_layers(surfsim_context *ctx, const ssio_tectonics_plan 
         const ssio_field fields[] = {
             {"rock", .text = &name, .required = true},
             {"base", .number = &base_m, .quantity = SSIO_LENGTH_M, .required = item->next != NULL}};
-        SSIO_TRY(ssio_read_fields(ctx, item, fields, SSIO_COUNT(fields)));
+        SS_TRY(ssio_read_fields(ctx, item, fields, SS_COUNT(fields)));
         if (!item->next && base_m < -low_m[2])
             return ssio_node_fail(ctx, item, "the last layer reaches the bottom; give it no base");
         if (item->next && base_m <= top_m)
             return ssio_node_fail(ctx, item, "base is %g m; it must be a depth of more than %g m",
                                   base_m, top_m);
         int32_t rock = 0;
-        SSIO_TRY(ssio_find_rock(ctx, plan, item, name, &rock));
+        SS_TRY(ssio_find_rock(ctx, plan, item, name, &rock));
         layers[(*count)++] = (surfsim_rock_layer){base_m, (uint32_t)rock, 0};
         top_m = base_m;
     }

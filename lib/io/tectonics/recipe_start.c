@@ -13,7 +13,7 @@ static surfsim_status read_ranges(surfsim_context *ctx, const ssio_node *map, do
     for (int axis = 0; axis < 3; axis++)
         fields[axis] = (ssio_field){axis_keys[axis], .number = ranges_m[axis], .count = 2,
                                     .quantity = SSIO_LENGTH_M};
-    SSIO_TRY(ssio_read_fields(ctx, map, fields, 3));
+    SS_TRY(ssio_read_fields(ctx, map, fields, 3));
     for (int axis = 0; axis < 3; axis++)
         if (ranges_m[axis][0] >= ranges_m[axis][1])
             return ssio_node_fail(ctx, ssio_key_place(map, axis_keys[axis]),
@@ -31,14 +31,14 @@ surfsim_status ssio_read_box(surfsim_context *ctx, const ssio_node *map, surfsim
          .range = SSIO_POSITIVE, .required = true},
         {"fine", .map = &fine},
         {"coarsening", .number = &box->coarsening}};
-    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
+    SS_TRY(ssio_read_fields(ctx, map, fields, SS_COUNT(fields)));
     if (box->coarsening < 1)
         return ssio_node_fail(ctx, ssio_key_place(map, "coarsening"),
                               "coarsening is %g; it must be 1 or more", box->coarsening);
     if (!fine)
         return SURFSIM_OK;
     double fine_m[3][2] = {{0, box->length_m[0]}, {0, box->length_m[1]}, {0, box->length_m[2]}};
-    SSIO_TRY(read_ranges(ctx, fine, fine_m));
+    SS_TRY(read_ranges(ctx, fine, fine_m));
     for (int axis = 0; axis < 3; axis++) {
         if (fine_m[axis][0] < 0 || fine_m[axis][1] > box->length_m[axis])
             return ssio_node_fail(ctx, ssio_key_place(fine, axis_keys[axis]),
@@ -70,7 +70,7 @@ static surfsim_status read_dome(surfsim_context *ctx, const ssio_node *map,
         {"width", .number = &geotherm->dome_width_m, .quantity = SSIO_LENGTH_M,
          .range = SSIO_POSITIVE, .required = true},
         {"centre", .number = geotherm->dome_centre_m, .count = 2, .quantity = SSIO_LENGTH_M}};
-    return ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields));
+    return ssio_read_fields(ctx, map, fields, SS_COUNT(fields));
 }
 
 surfsim_status ssio_read_geotherm(surfsim_context *ctx, const ssio_node *map,
@@ -91,8 +91,8 @@ surfsim_status ssio_read_geotherm(surfsim_context *ctx, const ssio_node *map,
         {"layers", .list = &layers},
         {"dome", .map = &dome},
         {"asthenosphere", .text = &asthenosphere}};
-    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(ssio_read_one_of(ctx, map, kinds, &kind));
+    SS_TRY(ssio_read_fields(ctx, map, fields, SS_COUNT(fields)));
+    SS_TRY(ssio_read_one_of(ctx, map, kinds, &kind));
     if (strcmp(kind->key, "age") == 0) {
         if (layers || dome || asthenosphere)
             return ssio_node_fail(ctx, kind,
@@ -101,7 +101,7 @@ surfsim_status ssio_read_geotherm(surfsim_context *ctx, const ssio_node *map,
     }
     geotherm->kind = SURFSIM_GEOTHERM_CONTINENT;
     if (layers) {
-        SSIO_TRY(ssio_read_layers(ctx, plan, layers, plan->heat_layers, &geotherm->layer_count));
+        SS_TRY(ssio_read_layers(ctx, plan, layers, plan->heat_layers, &geotherm->layer_count));
     } else {
         memcpy(plan->heat_layers, plan->layers, sizeof plan->layers);
         geotherm->layer_count = plan->layer_count;
@@ -109,8 +109,8 @@ surfsim_status ssio_read_geotherm(surfsim_context *ctx, const ssio_node *map,
     if (geotherm->layer_count > 0)
         geotherm->asthenosphere_rock = (int32_t)plan->heat_layers[geotherm->layer_count - 1].rock;
     if (asthenosphere)
-        SSIO_TRY(ssio_find_rock(ctx, plan, ssio_key_place(map, "asthenosphere"), asthenosphere,
-                                &geotherm->asthenosphere_rock));
+        SS_TRY(ssio_find_rock(ctx, plan, ssio_key_place(map, "asthenosphere"), asthenosphere,
+                              &geotherm->asthenosphere_rock));
     return dome ? read_dome(ctx, dome, plan) : SURFSIM_OK;
 }
 
@@ -140,13 +140,13 @@ static surfsim_status read_shape(surfsim_context *ctx, const ssio_node *map,
                                  .quantity = SSIO_LENGTH_M,
                                  .range = SSIO_POSITIVE,
                                  .required = true};
-    SSIO_TRY(ssio_read_fields(ctx, map, fields, zone->shape == SURFSIM_WEAK_SLAB ? 8 : 4));
+    SS_TRY(ssio_read_fields(ctx, map, fields, zone->shape == SURFSIM_WEAK_SLAB ? 8 : 4));
     zone->half_width_m = thickness_m / 2;
     ssio_plane_normal(strike_deg, dip_deg, zone->normal);
     if (!within)
         return SURFSIM_OK;
     double ranges_m[3][2] = {{-INFINITY, INFINITY}, {-INFINITY, INFINITY}, {-INFINITY, INFINITY}};
-    SSIO_TRY(read_ranges(ctx, within, ranges_m));
+    SS_TRY(read_ranges(ctx, within, ranges_m));
     for (int axis = 0; axis < 3; axis++) {
         zone->low_m[axis] = axis == 2 ? -ranges_m[axis][1] : ranges_m[axis][0];
         zone->high_m[axis] = axis == 2 ? -ranges_m[axis][0] : ranges_m[axis][1];
@@ -164,14 +164,14 @@ static surfsim_status read_weak_zone(surfsim_context *ctx, const ssio_node *item
     const ssio_node *map = item;
     const ssio_field fields[] = {
         {shapes[0], .node = &map}, {shapes[1], .node = &map}, {shapes[2], .node = &map}};
-    SSIO_TRY(ssio_read_fields(ctx, item, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(ssio_read_one_of(ctx, item, shapes, &map));
+    SS_TRY(ssio_read_fields(ctx, item, fields, SS_COUNT(fields)));
+    SS_TRY(ssio_read_one_of(ctx, item, shapes, &map));
     surfsim_weak_zone_init(zone, sizeof *zone);
     for (int32_t shape = 0; shapes[shape]; shape++)
         if (strcmp(map->key, shapes[shape]) == 0)
             zone->shape = shape;
     find_middle(plan, zone->centre_m);
-    SSIO_TRY(read_shape(ctx, map, zone));
+    SS_TRY(read_shape(ctx, map, zone));
     double low_m[3], high_m[3];
     ssio_plan_bounds(plan, low_m, high_m);
     if (zone->centre_m[2] > high_m[2])
@@ -188,6 +188,6 @@ surfsim_status ssio_read_weak_zones(surfsim_context *ctx, const ssio_node *list,
         return ssio_node_fail(ctx, list, "there are %zu weak zones; the most is %d", list->count,
                               SSIO_MAX_WEAK_ZONES);
     for (const ssio_node *item = list->first; item; item = item->next)
-        SSIO_TRY(read_weak_zone(ctx, item, plan, &plan->weak_zones[plan->weak_zone_count++]));
+        SS_TRY(read_weak_zone(ctx, item, plan, &plan->weak_zones[plan->weak_zone_count++]));
     return SURFSIM_OK;
 }

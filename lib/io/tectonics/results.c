@@ -63,7 +63,7 @@ static void summarise(const ssio_tectonics_run *run, const surfsim_tectonics_tot
     ssio_json_number(json, "time_step_s", info->time_step_s);
     describe_mesh(json, run->plan);
     ssio_json_open(json, "mean_stress_pa", '{');
-    for (size_t i = 0; i < SSIO_COUNT(components); i++)
+    for (size_t i = 0; i < SS_COUNT(components); i++)
         ssio_json_number(json, components[i], totals->mean_stress_pa[i]);
     ssio_json_close(json, '}');
     ssio_json_number(json, "mean_pressure_pa", ssio_mean_pressure_pa(totals));
@@ -72,7 +72,7 @@ static void summarise(const ssio_tectonics_run *run, const surfsim_tectonics_tot
     ssio_json_number(json, "lowest_top_m", totals->lowest_top_m);
     ssio_json_number(json, "highest_top_m", totals->highest_top_m);
     ssio_json_open(json, "plate_force_n", '{');
-    for (size_t i = 0; i < SSIO_COUNT(sides); i++)
+    for (size_t i = 0; i < SS_COUNT(sides); i++)
         ssio_json_number(json, sides[i], totals->plate_force_n[i]);
     ssio_json_close(json, '}');
     ssio_json_open(json, "rocks", '[');
@@ -105,7 +105,7 @@ static surfsim_status write_heights(surfsim_context *ctx, const char *path, cons
     const ssio_chart *chart = &top->chart;
     const size_t count = (size_t)chart->box.width * (size_t)chart->box.height;
     float *heights_m;
-    SSIO_TRY(SSIO_ALLOC(ctx, heights_m, count));
+    SS_TRY(SSIO_ALLOC(ctx, heights_m, count));
     for (size_t i = 0; i < count; i++)
         heights_m[i] = isinf(top->samples[i].nearness_m) ? NAN : (float)top->samples[i].nearness_m;
     const ssio_raster frame = {.grid = {.columns = chart->box.width,
@@ -133,7 +133,7 @@ static surfsim_status write_topography(surfsim_context *ctx, const char *path, c
                                 .bottom = south * cell_m,
                                 .right = (west + columns) * cell_m,
                                 .top = (south + rows) * cell_m}};
-    SSIO_TRY(ssio_paint_top(ctx, &state->solid, &top));
+    SS_TRY(ssio_paint_top(ctx, &state->solid, &top));
     const surfsim_status status = write_heights(ctx, path, &top, cell_m);
     free(top.samples);
     return status;
@@ -186,7 +186,7 @@ static surfsim_status draw(const ssio_tectonics_run *run, const surfsim_tectonic
 {
     ssio_job *job = run->job;
     double *strain;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, strain, 2 * run->info.node_count));
+    SS_TRY(SSIO_ALLOC(job->ctx, strain, 2 * run->info.node_count));
     char subtitle[160];
     write_subtitle(&run->info, subtitle, sizeof subtitle);
     const ssio_tectonic_picture picture = {
@@ -209,13 +209,13 @@ static surfsim_status draw(const ssio_tectonics_run *run, const surfsim_tectonic
 surfsim_status ssio_write_tectonic_results(const ssio_tectonics_run *run)
 {
     surfsim_tectonics_totals totals = {.size = sizeof totals};
-    SSIO_TRY(surfsim_tectonics_measure(run->tectonics, &totals));
+    SS_TRY(surfsim_tectonics_measure(run->tectonics, &totals));
     summarise(run, &totals);
     if (run->job->results.out_of_memory)
         return ssio_fail(run->job->ctx, SURFSIM_ERR_MEMORY, "out of memory for the summary");
     if (run->job->wants_figures_only)
         return SURFSIM_OK;
-    SSIO_TRY(ssio_write_final_frame(run));
+    SS_TRY(ssio_write_final_frame(run));
     const bool has_faults = run->plan->model.rheology >= SURFSIM_RHEOLOGY_ELASTO_PLASTIC &&
                             totals.mean_plastic_strain > 0;
     const char *const names[VIEW_COUNT] = {"position", "corners",

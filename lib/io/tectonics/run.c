@@ -7,7 +7,7 @@
 static surfsim_status describe(ssio_tectonics_run *run)
 {
     run->info = (surfsim_tectonics_info){.size = sizeof run->info};
-    SSIO_TRY(surfsim_tectonics_describe(run->tectonics, &run->info));
+    SS_TRY(surfsim_tectonics_describe(run->tectonics, &run->info));
     run->job->steps = run->info.time_steps;
     return SURFSIM_OK;
 }
@@ -24,7 +24,7 @@ static surfsim_status solve(ssio_tectonics_run *run, ssio_span until, bool pause
     ssio_checkpoint_arm(run->job);
     const surfsim_status status = surfsim_tectonics_advance_to(run->tectonics, &goal);
     ssio_job_stop_clock(run->job);
-    SSIO_TRY(describe(run));
+    SS_TRY(describe(run));
     return status;
 }
 
@@ -56,9 +56,9 @@ static surfsim_status advance(ssio_tectonics_run *run, ssio_span until)
 {
     do {
         while (!run->has_stopped)
-            SSIO_TRY(solve_to_stop(run, until));
+            SS_TRY(solve_to_stop(run, until));
         const ssio_moment now = moment_of(run);
-        SSIO_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN, now, now.time_s));
+        SS_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN, now, now.time_s));
         run->has_stopped = run->has_frame_due;
     } while (!run->has_frame_due);
     return SURFSIM_OK;
@@ -93,18 +93,18 @@ static surfsim_status make_frames(ssio_tectonics_run *run)
 {
     const ssio_tectonics_plan *plan = run->plan;
     if (run->frame_count == 0)
-        SSIO_TRY(ssio_add_frame(run));
+        SS_TRY(ssio_add_frame(run));
     for (;;) {
         const ssio_frame_record *last = &run->frames[run->frame_count - 1];
         if (last->steps >= plan->end.steps || last->time_s >= plan->end.time_s)
             return SURFSIM_OK;
-        SSIO_TRY(announce(run));
-        SSIO_TRY(advance(run, next_stop(plan, last)));
-        SSIO_TRY(ssio_add_frame(run));
+        SS_TRY(announce(run));
+        SS_TRY(advance(run, next_stop(plan, last)));
+        SS_TRY(ssio_add_frame(run));
         run->has_stopped = run->has_frame_due = false;
         const size_t every = (size_t)plan->frames_per_checkpoint;
         if (every > 0 && (run->frame_count - 1) % every == 0)
-            SSIO_TRY(ssio_checkpoint_save(run->job));
+            SS_TRY(ssio_checkpoint_save(run->job));
     }
 }
 
@@ -128,7 +128,7 @@ static surfsim_status keep_last_good_frame(ssio_tectonics_run *run)
 
 static surfsim_status run_with_frames(ssio_tectonics_run *run)
 {
-    SSIO_TRY(ssio_start_frames(run));
+    SS_TRY(ssio_start_frames(run));
     const surfsim_status status = make_frames(run);
     return status == SURFSIM_ERR_DIVERGED && run->frame_count > 0 ? keep_last_good_frame(run)
                                                                   : status;
@@ -138,16 +138,16 @@ static surfsim_status start(ssio_tectonics_run *run)
 {
     ssio_job *job = run->job;
     surfsim_checkpoint state = {0};
-    SSIO_TRY(ssio_checkpoint_open(job, &ssio_tectonics_checkpoint, run, &state));
+    SS_TRY(ssio_checkpoint_open(job, &ssio_tectonics_checkpoint, run, &state));
     run->tectonics = state.tectonics;
     if (!run->tectonics) {
-        SSIO_TRY(ssio_job_stage(job, "setting up"));
-        SSIO_TRY(ssio_tectonics_create(job->ctx, run->plan, &run->tectonics));
+        SS_TRY(ssio_job_stage(job, "setting up"));
+        SS_TRY(ssio_tectonics_create(job->ctx, run->plan, &run->tectonics));
     }
-    SSIO_TRY(describe(run));
-    SSIO_TRY(ssio_passes_open(job, &run->plan->passes, surfsim_tectonics_fields(run->tectonics),
-                              &run->passes));
-    SSIO_TRY(ssio_refuse_to_replace_mesh(run));
+    SS_TRY(describe(run));
+    SS_TRY(ssio_passes_open(job, &run->plan->passes, surfsim_tectonics_fields(run->tectonics),
+                            &run->passes));
+    SS_TRY(ssio_refuse_to_replace_mesh(run));
     return ssio_checkpoint_begin(job, (surfsim_checkpoint){.tectonics = run->tectonics},
                                  &run->passes);
 }
@@ -155,12 +155,12 @@ static surfsim_status start(ssio_tectonics_run *run)
 static surfsim_status run_and_write(ssio_tectonics_run *run)
 {
     ssio_job *job = run->job;
-    SSIO_TRY(start(run));
-    SSIO_TRY(job->wants_figures_only ? advance(run, run->plan->end) : run_with_frames(run));
+    SS_TRY(start(run));
+    SS_TRY(job->wants_figures_only ? advance(run, run->plan->end) : run_with_frames(run));
     /* Before the last passes, which a lengthened run has at its new end. */
-    SSIO_TRY(ssio_checkpoint_end(job));
-    SSIO_TRY(ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN, moment_of(run)));
-    SSIO_TRY(ssio_job_stage(job, "writing"));
+    SS_TRY(ssio_checkpoint_end(job));
+    SS_TRY(ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN, moment_of(run)));
+    SS_TRY(ssio_job_stage(job, "writing"));
     return ssio_write_tectonic_results(run);
 }
 

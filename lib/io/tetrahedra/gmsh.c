@@ -18,7 +18,7 @@ static element_type read_type(ssio_cursor *in)
                                           0, 0, 1, 8,  0,  0,  0,  9,  10, 12, 15, 15, 21,
                                           4, 5, 6, 20, 35, 56, 22, 28, 0,  0,  16, 25, 36};
     const int64_t type = ssio_cursor_integer(in, SSIO_GMSH_INT, "an element's type");
-    if (type > 0 && type < (int64_t)SSIO_COUNT(node_counts) && node_counts[type] > 0)
+    if (type > 0 && type < (int64_t)SS_COUNT(node_counts) && node_counts[type] > 0)
         return (element_type){node_counts[type],
                               type == 4 || type == 11 || (type >= 29 && type <= 33)};
     static const char *const names[] = {"a hexahedron", "a prism", "a pyramid"};
@@ -225,9 +225,9 @@ static void read_section(ssio_gmsh *file, bool *seen)
     in->at += length;
     const char *name = last_line + strlen("$End");
     size_t i = 0;
-    while (i < SSIO_COUNT(sections) && strcmp(name, sections[i].name) != 0)
+    while (i < SS_COUNT(sections) && strcmp(name, sections[i].name) != 0)
         i++;
-    if (i == SSIO_COUNT(sections)) {
+    if (i == SS_COUNT(sections)) {
         while (in->at < in->end && !is_next(in, last_line)) {
             const char *next = memchr(in->at + 1, '$', (size_t)(in->end - in->at - 1));
             in->at = next ? next : in->end;
@@ -251,13 +251,13 @@ static void read_section(ssio_gmsh *file, bool *seen)
 static surfsim_status read_sections(ssio_gmsh *file)
 {
     ssio_cursor *in = &file->in;
-    bool seen[SSIO_COUNT(sections)] = {false};
+    bool seen[SS_COUNT(sections)] = {false};
     for (in->at += strspn(in->at, in->separators); in->at < in->end;) {
         if (*in->at != '$' || is_next(in, "$NOD"))
             ssio_cursor_fail(in, "this is not a section of a Gmsh file of version 4.1 or 2.2");
         else
             read_section(file, seen);
-        SSIO_TRY(in->status);
+        SS_TRY(in->status);
         in->at += strspn(in->at, in->separators);
     }
     if (file->has_curved_elements)
@@ -284,12 +284,12 @@ surfsim_status ssio_gmsh_read(ssio_pace *pace, const char *path, ssio_tetrahedra
     surfsim_context *ctx = pace->ctx;
     unsigned char *bytes;
     size_t size;
-    SSIO_TRY(ssio_read_file(ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &bytes, &size));
+    SS_TRY(ssio_read_file(ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &bytes, &size));
     char *data = (char *)bytes;
     const bool is_text = !is_binary(data);
     if (is_text) {
         free(data);
-        SSIO_TRY(ssio_read_text(ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &data));
+        SS_TRY(ssio_read_text(ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &data));
         size = strlen(data);
     }
     ssio_pace_stage(pace, SSIO_TET_READ_FRACTION, size);

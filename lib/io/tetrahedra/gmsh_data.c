@@ -138,7 +138,7 @@ static void read_view(ssio_gmsh *file, const ssio_numbering *items, bool on_node
         double values[9] = {0};
         const int64_t label = ssio_cursor_integer(in, SSIO_GMSH_INT, "a node or an element");
         for (size_t k = 0; k < header.components; k++)
-            values[k % SSIO_COUNT(values)] = ssio_cursor_real(in, "a value");
+            values[k % SS_COUNT(values)] = ssio_cursor_real(in, "a value");
         const size_t index = ssio_numbering_find(items, label);
         if (is_wanted && index != SIZE_MAX)
             ssio_tet_store(file->mesh, field, index, values, header.components);

@@ -1,8 +1,8 @@
 /* TetGen's .node and .ele files: a line of counts, then a line for each node or element. */
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/tetrahedra/cursor.h"
 #include "io/tetrahedra/formats.h"
-#include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -105,7 +105,7 @@ static surfsim_status read_part(ssio_pace *pace, const char *path, part_reader *
                                 ssio_tetrahedra *mesh, ssio_numbering *nodes)
 {
     char *text;
-    SSIO_TRY(ssio_read_text(pace->ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &text));
+    SS_TRY(ssio_read_text(pace->ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &text));
     blank_comments(text);
     ssio_cursor cursor = {.ctx = pace->ctx,
                           .pace = pace,
@@ -126,11 +126,11 @@ static surfsim_status read_part(ssio_pace *pace, const char *path, part_reader *
 surfsim_status ssio_tetgen_read(ssio_pace *pace, const char *path, ssio_tetrahedra *mesh)
 {
     const char *dot = strrchr(path, '.');
-    const bool is_node = ssio_has_suffix(path, ".node"), in_capitals = dot[1] < 'a';
+    const bool is_node = ss_ends_alike(path, ".node"), in_capitals = dot[1] < 'a';
     const char *const endings[2][2] = {{".node", ".NODE"}, {".ele", ".ELE"}};
     const size_t capacity = strlen(path) + 2;
     char *other;
-    SSIO_TRY(SSIO_ALLOC(pace->ctx, other, capacity));
+    SS_TRY(SSIO_ALLOC(pace->ctx, other, capacity));
     ssio_format(other, capacity, "%.*s%s", (int)(dot - path), path, endings[is_node][in_capitals]);
     ssio_numbering nodes = {0};
     surfsim_status status = read_part(pace, is_node ? path : other, read_nodes, mesh, &nodes);

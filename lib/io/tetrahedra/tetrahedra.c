@@ -1,6 +1,6 @@
 /* Picks the reader, and makes the checks that all formats need. */
+#include "core/ascii.h"
 #include "io/tetrahedra/formats.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ static bool names_regions(const char *name)
 {
     static const char *const names[] = {"gmsh:physical", "tetgen:ref", "medit:ref",
                                         "CellEntityIds"};
-    for (size_t i = 0; i < SSIO_COUNT(names); i++)
+    for (size_t i = 0; i < SS_COUNT(names); i++)
         if (strcmp(name, names[i]) == 0)
             return true;
     return false;
@@ -42,7 +42,7 @@ ssio_tet_field ssio_tet_field_named(surfsim_context *ctx, const char *path, cons
     for (char *blank = strchr(plain, ' '); blank; blank = strchr(blank, ' '))
         *blank = '_';
     for (int field = 0; field < SSIO_TET_FIELD_COUNT; field++) {
-        if (!ssio_same_word(plain, ssio_tet_fields[field].name))
+        if (!ss_alike(plain, ssio_tet_fields[field].name))
             continue;
         if (ssio_tet_fields[field].on_nodes == on_nodes)
             return (ssio_tet_field)field;
@@ -79,7 +79,7 @@ void ssio_warn_of_curved_elements(surfsim_context *ctx, const char *path)
 
 surfsim_status ssio_tetrahedra_reserve(surfsim_context *ctx, ssio_tetrahedra *mesh, size_t capacity)
 {
-    SSIO_TRY(SSIO_ALLOC(ctx, mesh->corners, 4 * capacity));
+    SS_TRY(SSIO_ALLOC(ctx, mesh->corners, 4 * capacity));
     return SSIO_ALLOC(ctx, mesh->element_labels, capacity);
 }
 
@@ -111,7 +111,7 @@ static void move_node(ssio_tetrahedra *mesh, size_t from, size_t to)
 static surfsim_status drop_unused_nodes(surfsim_context *ctx, ssio_tetrahedra *mesh)
 {
     uint32_t *new_index;
-    SSIO_TRY(SSIO_ALLOC(ctx, new_index, mesh->node_count));
+    SS_TRY(SSIO_ALLOC(ctx, new_index, mesh->node_count));
     for (size_t i = 0; i < 4 * mesh->element_count; i++)
         new_index[mesh->corners[i]] = 1;
     uint32_t kept = 0;
@@ -132,7 +132,7 @@ static surfsim_status check_values(ssio_pace *pace, const char *path, const ssio
                                    const double *values, ssio_tet_field_info field)
 {
     for (size_t element = 0; values && element < mesh->element_count; element++) {
-        SSIO_TRY(ssio_pace_items(pace, 1));
+        SS_TRY(ssio_pace_items(pace, 1));
         for (size_t i = 0; i < (field.on_nodes ? 4 : 1) * field.components; i++) {
             const size_t item =
                 field.on_nodes ? mesh->corners[4 * element + i / field.components] : element;
@@ -156,12 +156,12 @@ static surfsim_status check_volumes(ssio_pace *pace, const char *path, ssio_tetr
     size_t inverted = 0, bad = 0;
     for (size_t i = 0; i < mesh->element_count; i++) {
         inverted += ssio_tet_volume(mesh->xyz, mesh->corners + 4 * i) < 0;
-        SSIO_TRY(ssio_pace_items(pace, 1));
+        SS_TRY(ssio_pace_items(pace, 1));
     }
     /* Programs differ in the order of corners, so the odd ones out are the inverted ones. */
     const bool is_left_handed = 2 * inverted > mesh->element_count;
     for (size_t i = 0; i < mesh->element_count; i++) {
-        SSIO_TRY(ssio_pace_items(pace, 1));
+        SS_TRY(ssio_pace_items(pace, 1));
         uint32_t *corners = mesh->corners + 4 * i;
         if (is_left_handed) {
             const uint32_t first = corners[0];
@@ -185,11 +185,11 @@ static surfsim_status check_volumes(ssio_pace *pace, const char *path, ssio_tetr
 
 static surfsim_status read_format(ssio_pace *pace, const char *path, ssio_tetrahedra *mesh)
 {
-    if (ssio_has_suffix(path, ".vtu"))
+    if (ss_ends_alike(path, ".vtu"))
         return ssio_vtu_read(pace, path, mesh);
-    if (ssio_has_suffix(path, ".msh"))
+    if (ss_ends_alike(path, ".msh"))
         return ssio_gmsh_read(pace, path, mesh);
-    if (ssio_has_suffix(path, ".node") || ssio_has_suffix(path, ".ele"))
+    if (ss_ends_alike(path, ".node") || ss_ends_alike(path, ".ele"))
         return ssio_tetgen_read(pace, path, mesh);
     return ssio_fail(pace->ctx, SURFSIM_ERR_ARGUMENT,
                      "%s: a mesh's name must end in .vtu, .msh, .node or .ele; \"meshio convert\" "
@@ -201,18 +201,18 @@ surfsim_status ssio_tetrahedra_read(surfsim_context *ctx, const char *path, ssio
 {
     *mesh = (ssio_tetrahedra){0};
     ssio_pace *pace = &(ssio_pace){.ctx = ctx};
-    SSIO_TRY(read_format(pace, path, mesh));
+    SS_TRY(read_format(pace, path, mesh));
     if (mesh->element_count == 0)
         return ssio_fail(ctx, SURFSIM_ERR_ARGUMENT,
                          "%s has no tetrahedra; mesh the volume (gmsh -3), and if there are "
                          "physical groups, put the volume in one",
                          path);
     ssio_pace_stage(pace, 1, 4 * SSIO_ITEM_STEPS * mesh->element_count);
-    SSIO_TRY(drop_unused_nodes(ctx, mesh));
-    SSIO_TRY(check_values(pace, path, mesh, mesh->xyz,
-                          (ssio_tet_field_info){"a coordinate", 3, .on_nodes = true}));
+    SS_TRY(drop_unused_nodes(ctx, mesh));
+    SS_TRY(check_values(pace, path, mesh, mesh->xyz,
+                        (ssio_tet_field_info){"a coordinate", 3, .on_nodes = true}));
     for (int field = 0; field < SSIO_TET_FIELD_COUNT; field++)
-        SSIO_TRY(check_values(pace, path, mesh, mesh->fields[field], ssio_tet_fields[field]));
+        SS_TRY(check_values(pace, path, mesh, mesh->fields[field], ssio_tet_fields[field]));
     return check_volumes(pace, path, mesh);
 }
 

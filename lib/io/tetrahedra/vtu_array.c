@@ -99,8 +99,8 @@ static surfsim_status take_long(source *in, unsigned char *bytes, size_t count)
 {
     for (size_t done = 0, part; done < count; done += part) {
         part = count - done < PART_BYTES ? count - done : PART_BYTES;
-        SSIO_TRY(take(in, bytes + done, part));
-        SSIO_TRY(ssio_pace_steps(in->file->pace, part));
+        SS_TRY(take(in, bytes + done, part));
+        SS_TRY(ssio_pace_steps(in->file->pace, part));
     }
     return SURFSIM_OK;
 }
@@ -117,7 +117,7 @@ static surfsim_status take_header_word(source *in, uint64_t *word)
 {
     unsigned char bytes[8];
     const size_t count = in->file->has_wide_headers ? 8 : 4;
-    SSIO_TRY(take(in, bytes, count));
+    SS_TRY(take(in, bytes, count));
     *word = word_at(bytes, count, in->file->is_big_endian);
     return SURFSIM_OK;
 }
@@ -152,7 +152,7 @@ static surfsim_status take_block(source *in, uint64_t packed_bytes, unsigned cha
     if (packed_bytes > (uint64_t)(in->end - in->at))
         return fail_short(in);
     unsigned char *packed;
-    SSIO_TRY(SSIO_ALLOC(in->file->ctx, packed, packed_bytes));
+    SS_TRY(SSIO_ALLOC(in->file->ctx, packed, packed_bytes));
     surfsim_status status = take_long(in, packed, packed_bytes);
     if (status == SURFSIM_OK)
         status = unpack(in, packed, packed_bytes, out, bytes);
@@ -164,9 +164,9 @@ static surfsim_status take_block(source *in, uint64_t packed_bytes, unsigned cha
 static surfsim_status take_blocks(source *in, unsigned char *out, size_t count, size_t item_bytes)
 {
     uint64_t blocks, block_bytes, last_bytes, packed_bytes;
-    SSIO_TRY(take_header_word(in, &blocks));
-    SSIO_TRY(take_header_word(in, &block_bytes));
-    SSIO_TRY(take_header_word(in, &last_bytes));
+    SS_TRY(take_header_word(in, &blocks));
+    SS_TRY(take_header_word(in, &block_bytes));
+    SS_TRY(take_header_word(in, &last_bytes));
     last_bytes = last_bytes ? last_bytes : block_bytes;
     if (blocks > in->file->bytes || last_bytes > block_bytes ||
         (double)blocks * (double)block_bytes > 0x1p50)
@@ -176,12 +176,12 @@ static surfsim_status take_blocks(source *in, unsigned char *out, size_t count, 
         return fail_count(in, total / item_bytes, count);
     source sizes = *in;
     for (uint64_t i = 0; i < blocks; i++)
-        SSIO_TRY(take_header_word(in, &packed_bytes));
+        SS_TRY(take_header_word(in, &packed_bytes));
     for (uint64_t i = 0; i < blocks; i++) {
-        SSIO_TRY(take_header_word(&sizes, &packed_bytes));
-        SSIO_TRY(take_block(in, packed_bytes, out + i * block_bytes,
-                            i + 1 < blocks ? block_bytes : last_bytes));
-        SSIO_TRY(ssio_pace_steps(in->file->pace, block_bytes));
+        SS_TRY(take_header_word(&sizes, &packed_bytes));
+        SS_TRY(take_block(in, packed_bytes, out + i * block_bytes,
+                          i + 1 < blocks ? block_bytes : last_bytes));
+        SS_TRY(ssio_pace_steps(in->file->pace, block_bytes));
     }
     return SURFSIM_OK;
 }
@@ -204,25 +204,25 @@ static double number_at(const unsigned char *bytes, number_type type, bool is_bi
 static surfsim_status read_binary(source *in, size_t count, double *values)
 {
     size_t i = 0;
-    while (i < SSIO_COUNT(number_types) && strcmp(in->array->type, number_types[i].name) != 0)
+    while (i < SS_COUNT(number_types) && strcmp(in->array->type, number_types[i].name) != 0)
         i++;
-    if (i == SSIO_COUNT(number_types))
+    if (i == SS_COUNT(number_types))
         return fail(in, "must have a type of number, such as Float64 or Int32");
     const number_type type = number_types[i];
     unsigned char *bytes = (unsigned char *)values;
     if (in->file->compressor[0]) {
-        SSIO_TRY(take_blocks(in, bytes, count, type.bytes));
+        SS_TRY(take_blocks(in, bytes, count, type.bytes));
     } else {
         uint64_t total;
-        SSIO_TRY(take_header_word(in, &total));
+        SS_TRY(take_header_word(in, &total));
         if (total != count * type.bytes)
             return fail_count(in, total / type.bytes, count);
-        SSIO_TRY(take_long(in, bytes, total));
+        SS_TRY(take_long(in, bytes, total));
     }
     /* From the end, so that a wider number overwrites only those already done. */
     for (i = count; i-- > 0;) {
         values[i] = number_at(bytes + i * type.bytes, type, in->file->is_big_endian);
-        SSIO_TRY(ssio_pace_steps(in->file->pace, 1));
+        SS_TRY(ssio_pace_steps(in->file->pace, 1));
     }
     return SURFSIM_OK;
 }
@@ -241,7 +241,7 @@ static surfsim_status read_text(source *in, size_t count, double *values)
         }
         if (found < count)
             values[found] = value;
-        SSIO_TRY(ssio_pace_items(in->file->pace, 1));
+        SS_TRY(ssio_pace_items(in->file->pace, 1));
     }
     return found == count ? SURFSIM_OK : fail_count(in, found, count);
 }
@@ -254,7 +254,7 @@ surfsim_status ssio_vtu_decode(const ssio_vtu_file *file, const ssio_vtu_array *
     *values = NULL;
     if (count / (file->compressor[0] ? MOST_COMPRESSION : 1) > file->bytes)
         return fail(&in, "is too short for the counts that the file gives");
-    SSIO_TRY(SSIO_ALLOC(file->ctx, *values, count));
+    SS_TRY(SSIO_ALLOC(file->ctx, *values, count));
     if (strcmp(array->format, "ascii") == 0)
         return read_text(&in, count, *values);
     if (strcmp(array->format, "appended") == 0) {

@@ -84,8 +84,8 @@ static surfsim_status add_cell(const ssio_vtu_file *file, const cells *all, size
 
 static surfsim_status read_cells(const ssio_vtu_file *file, cells *all, ssio_tetrahedra *mesh)
 {
-    SSIO_TRY(decode(file, SSIO_VTU_OFFSETS, file->cell_count, &all->ends));
-    SSIO_TRY(decode(file, SSIO_VTU_TYPES, file->cell_count, &all->types));
+    SS_TRY(decode(file, SSIO_VTU_OFFSETS, file->cell_count, &all->ends));
+    SS_TRY(decode(file, SSIO_VTU_TYPES, file->cell_count, &all->types));
     double end = 0;
     for (size_t cell = 0; cell < file->cell_count; cell++) {
         if (!is_index(all->ends[cell] - end, INT32_MAX))
@@ -93,15 +93,15 @@ static surfsim_status read_cells(const ssio_vtu_file *file, cells *all, ssio_tet
                              "%s: the offset of cell %zu is %.10g; offsets must rise", file->path,
                              cell, all->ends[cell]);
         end = all->ends[cell];
-        SSIO_TRY(ssio_pace_steps(file->pace, 1));
+        SS_TRY(ssio_pace_steps(file->pace, 1));
     }
-    SSIO_TRY(check_count(file, end, 4, "corners"));
-    SSIO_TRY(decode(file, SSIO_VTU_CONNECTIVITY, (size_t)end, &all->connectivity));
-    SSIO_TRY(ssio_tetrahedra_reserve(file->ctx, mesh, file->cell_count));
+    SS_TRY(check_count(file, end, 4, "corners"));
+    SS_TRY(decode(file, SSIO_VTU_CONNECTIVITY, (size_t)end, &all->connectivity));
+    SS_TRY(ssio_tetrahedra_reserve(file->ctx, mesh, file->cell_count));
     bool is_curved = false;
     for (size_t cell = 0; cell < file->cell_count; cell++) {
-        SSIO_TRY(add_cell(file, all, cell, mesh));
-        SSIO_TRY(ssio_pace_items(file->pace, 1));
+        SS_TRY(add_cell(file, all, cell, mesh));
+        SS_TRY(ssio_pace_items(file->pace, 1));
         is_curved |= !has_no_volume(all->types[cell]) && all->types[cell] != SSIO_VTK_TETRA;
     }
     if (is_curved)
@@ -114,33 +114,33 @@ static surfsim_status read_field(const ssio_vtu_file *file, ssio_tet_field field
 {
     const ssio_vtu_array *array = &file->arrays[field];
     const bool on_nodes = ssio_tet_fields[field].on_nodes;
-    SSIO_TRY(ssio_tet_check_components(file->ctx, file->path, field, array->components));
+    SS_TRY(ssio_tet_check_components(file->ctx, file->path, field, array->components));
     const size_t count = (on_nodes ? file->point_count : file->cell_count) * array->components;
-    SSIO_TRY(ssio_vtu_decode(file, array, count, &mesh->fields[field]));
+    SS_TRY(ssio_vtu_decode(file, array, count, &mesh->fields[field]));
     for (size_t i = 0; !on_nodes && i < mesh->element_count; i++) {
         double values[9] = {0};
         for (size_t k = 0; k < array->components; k++)
             values[k] =
                 mesh->fields[field][(size_t)mesh->element_labels[i] * array->components + k];
         ssio_tet_store(mesh, field, i, values, array->components);
-        SSIO_TRY(ssio_pace_steps(file->pace, 1));
+        SS_TRY(ssio_pace_steps(file->pace, 1));
     }
     return SURFSIM_OK;
 }
 
 static surfsim_status read_mesh(ssio_vtu_file *file, cells *all, ssio_tetrahedra *mesh)
 {
-    SSIO_TRY(ssio_vtu_parse(file));
-    SSIO_TRY(check_count(file, (double)file->point_count, 1, "points"));
-    SSIO_TRY(check_count(file, (double)file->cell_count, 1, "cells"));
+    SS_TRY(ssio_vtu_parse(file));
+    SS_TRY(check_count(file, (double)file->point_count, 1, "points"));
+    SS_TRY(check_count(file, (double)file->cell_count, 1, "cells"));
     ssio_pace_stage(file->pace, SSIO_TET_READ_FRACTION,
                     file->bytes + 32 * file->point_count + 64 * file->cell_count);
-    SSIO_TRY(decode(file, SSIO_VTU_POINTS, 3 * file->point_count, &mesh->xyz));
+    SS_TRY(decode(file, SSIO_VTU_POINTS, 3 * file->point_count, &mesh->xyz));
     mesh->node_count = file->point_count;
-    SSIO_TRY(read_cells(file, all, mesh));
+    SS_TRY(read_cells(file, all, mesh));
     for (int field = 0; field < SSIO_TET_FIELD_COUNT; field++)
         if (file->arrays[field].line > 0)
-            SSIO_TRY(read_field(file, (ssio_tet_field)field, mesh));
+            SS_TRY(read_field(file, (ssio_tet_field)field, mesh));
     return SURFSIM_OK;
 }
 
@@ -148,7 +148,7 @@ surfsim_status ssio_vtu_read(ssio_pace *pace, const char *path, ssio_tetrahedra 
 {
     unsigned char *data;
     ssio_vtu_file file = {.ctx = pace->ctx, .pace = pace, .path = path};
-    SSIO_TRY(ssio_read_file(file.ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &data, &file.bytes));
+    SS_TRY(ssio_read_file(file.ctx, path, SSIO_MAX_TETRAHEDRA_FILE_BYTES, &data, &file.bytes));
     file.data = (const char *)data;
     cells all = {0};
     const surfsim_status status = read_mesh(&file, &all, mesh);

@@ -78,9 +78,9 @@ static surfsim_status pack_and_put(const ssio_vtu_writer *out, encoding as, cons
                                    size_t count, packing *work)
 {
     const size_t per_block = BLOCK_BYTES / as.bytes, blocks = (count + per_block - 1) / per_block;
-    SSIO_TRY(SSIO_ALLOC(out->ctx, work->header, HEADER_WORDS + blocks));
-    SSIO_TRY(SSIO_ALLOC(out->ctx, work->block, BLOCK_BYTES));
-    SSIO_TRY(SSIO_ALLOC(out->ctx, work->packed, blocks * compressBound(BLOCK_BYTES)));
+    SS_TRY(SSIO_ALLOC(out->ctx, work->header, HEADER_WORDS + blocks));
+    SS_TRY(SSIO_ALLOC(out->ctx, work->block, BLOCK_BYTES));
+    SS_TRY(SSIO_ALLOC(out->ctx, work->packed, blocks * compressBound(BLOCK_BYTES)));
     work->header[0] = (uint32_t)blocks;
     work->header[1] = BLOCK_BYTES;
     work->header[2] = (uint32_t)(count % per_block * as.bytes);
@@ -98,7 +98,7 @@ static surfsim_status pack_and_put(const ssio_vtu_writer *out, encoding as, cons
             return ssio_fail(out->ctx, SURFSIM_ERR_MEMORY, "out of memory compressing a frame");
         work->header[HEADER_WORDS + i] = (uint32_t)size;
         packed_bytes += size;
-        SSIO_TRY(report(out));
+        SS_TRY(report(out));
     }
     put_base64(out->file, (const unsigned char *)work->header,
                (HEADER_WORDS + blocks) * sizeof *work->header);
@@ -106,7 +106,7 @@ static surfsim_status pack_and_put(const ssio_vtu_writer *out, encoding as, cons
         const size_t left = packed_bytes - done;
         put_base64(out->file, work->packed + done, left < ENCODED_BYTES ? left : ENCODED_BYTES);
         if (left > ENCODED_BYTES)
-            SSIO_TRY(report(out));
+            SS_TRY(report(out));
     }
     return SURFSIM_OK;
 }
@@ -146,11 +146,11 @@ surfsim_status ssio_vtu_begin(const ssio_vtu_writer *out, const surfsim_view *po
     fprintf(out->file,
             "</FieldData>\n<Piece NumberOfPoints=\"%lld\" NumberOfCells=\"%lld\">\n<Points>\n",
             (long long)point_count, (long long)cell_count);
-    SSIO_TRY(put_array(out, "Points", doubles, positions->data, point_count, 3));
+    SS_TRY(put_array(out, "Points", doubles, positions->data, point_count, 3));
     fputs("</Points>\n<Cells>\n", out->file);
-    SSIO_TRY(put_array(out, "connectivity", integers, corners->data, 4 * cell_count, 1));
-    SSIO_TRY(put_array(out, "offsets", offsets, NULL, cell_count, 1));
-    SSIO_TRY(put_array(out, "types", types, NULL, cell_count, 1));
+    SS_TRY(put_array(out, "connectivity", integers, corners->data, 4 * cell_count, 1));
+    SS_TRY(put_array(out, "offsets", offsets, NULL, cell_count, 1));
+    SS_TRY(put_array(out, "types", types, NULL, cell_count, 1));
     fputs("</Cells>\n<PointData>\n", out->file);
     return SURFSIM_OK;
 }

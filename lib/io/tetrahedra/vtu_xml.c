@@ -66,7 +66,7 @@ static surfsim_status start_piece(parse *state, const char **attributes)
     if (++state->piece_count > 1)
         return FAIL(state, "this is piece %d; join the pieces, as ParaView's Clean to Grid does",
                     state->piece_count);
-    SSIO_TRY(read_count(state, attributes, "NumberOfPoints", "", &state->file->point_count));
+    SS_TRY(read_count(state, attributes, "NumberOfPoints", "", &state->file->point_count));
     return read_count(state, attributes, "NumberOfCells", "", &state->file->cell_count);
 }
 
@@ -101,7 +101,7 @@ static surfsim_status start_array(parse *state, const char **attributes)
     ssio_format(array->type, sizeof array->type, "%s", attribute(attributes, "type", ""));
     ssio_format(array->format, sizeof array->format, "%s",
                 attribute(attributes, "format", "ascii"));
-    SSIO_TRY(read_count(state, attributes, "NumberOfComponents", "1", &array->components));
+    SS_TRY(read_count(state, attributes, "NumberOfComponents", "1", &array->components));
     return read_count(state, attributes, "offset", "0", &array->offset);
 }
 
@@ -181,7 +181,7 @@ static surfsim_status feed(parse *state)
     const ssio_vtu_file *file = state->file;
     ssio_pace_stage(file->pace, SSIO_TET_READ_FRACTION / 4, file->bytes);
     for (size_t done = 0;; done += CHUNK_BYTES) {
-        SSIO_TRY(ssio_pace_reach(file->pace, done));
+        SS_TRY(ssio_pace_reach(file->pace, done));
         const bool is_last = file->bytes - done <= CHUNK_BYTES;
         const int length = is_last ? (int)(file->bytes - done) : CHUNK_BYTES;
         const bool parsed = XML_Parse(state->xml, file->data + done, length, is_last);

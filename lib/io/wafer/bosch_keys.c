@@ -1,7 +1,7 @@
 #include "io/wafer/bosch_keys.h"
 
+#include "core/ascii.h"
 #include "io/wafer/plan.h"
-#include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -56,16 +56,16 @@ static surfsim_status read_passivation(reader *in, const ssio_node *map, surfsim
     phase->kind = SURFSIM_PHASE_PASSIVATE;
     phase->film = (surfsim_plasma_rate){.sticking = passivation_sticking};
     const ssio_field fields[] = {time_field(in, phase), PLASMA_FIELDS(&phase->film, &in->ramp)};
-    return ssio_read_fields(in->ctx, map, fields, SSIO_COUNT(fields));
+    return ssio_read_fields(in->ctx, map, fields, SS_COUNT(fields));
 }
 
 static surfsim_status read_rate(reader *in, const ssio_node *entry, surfsim_plasma_rate *rate)
 {
-    const bool is_silicon = ssio_same_word(entry->key, "silicon");
+    const bool is_silicon = ss_alike(entry->key, "silicon");
     *rate = (surfsim_plasma_rate){.material = entry->key,
                                   .sticking = is_silicon ? silicon_sticking : other_sticking};
     const ssio_field fields[] = {PLASMA_FIELDS(rate, &in->ramp)};
-    return ssio_read_fields(in->ctx, entry, fields, SSIO_COUNT(fields));
+    return ssio_read_fields(in->ctx, entry, fields, SS_COUNT(fields));
 }
 
 static surfsim_status require_rates(const reader *in, const ssio_node *rates)
@@ -93,14 +93,14 @@ static surfsim_status read_etch(reader *in, const ssio_node *map, surfsim_bosch_
 {
     const ssio_node *rates = map;
     const ssio_field fields[] = {time_field(in, phase), {"rates", .map = &rates, .required = true}};
-    SSIO_TRY(ssio_read_fields(in->ctx, map, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(ssio_check_material_keys(in->ctx, rates));
+    SS_TRY(ssio_read_fields(in->ctx, map, fields, SS_COUNT(fields)));
+    SS_TRY(ssio_check_material_keys(in->ctx, rates));
     phase->kind = SURFSIM_PHASE_ETCH;
     phase->film = (surfsim_plasma_rate){0};
     phase->rates = in->out->rates + in->rate_count;
     for (const ssio_node *entry = rates->first; entry; entry = entry->next) {
-        const bool is_film = ssio_same_word(entry->key, "film");
-        SSIO_TRY(read_rate(in, entry, is_film ? &phase->film : &in->out->rates[in->rate_count++]));
+        const bool is_film = ss_alike(entry->key, "film");
+        SS_TRY(read_rate(in, entry, is_film ? &phase->film : &in->out->rates[in->rate_count++]));
         phase->rate_count += !is_film;
     }
     return require_rates(in, rates);
@@ -115,14 +115,14 @@ static surfsim_status read_phase(reader *in, const ssio_node *item, surfsim_bosc
         return ssio_node_fail(in->ctx, item,
                               "a phase must look like \"- passivate: {...}\" or \"- etch: {...}\", "
                               "with its keys between the braces or indented further");
-    SSIO_TRY(ssio_read_fields(in->ctx, item, kinds, SSIO_COUNT(kinds)));
+    SS_TRY(ssio_read_fields(in->ctx, item, kinds, SS_COUNT(kinds)));
     return passivate ? read_passivation(in, item->first, phase) : read_etch(in, item->first, phase);
 }
 
 static surfsim_status refuse_figures(const reader *in)
 {
     static const char *const figures[] = {"depth_per_cycle", "undercut", "selectivity", "sticking"};
-    for (size_t i = 0; i < SSIO_COUNT(figures); i++) {
+    for (size_t i = 0; i < SS_COUNT(figures); i++) {
         const ssio_node *entry = ssio_node_find(in->step, figures[i]);
         if (entry)
             return ssio_node_fail(in->ctx, entry,
@@ -135,7 +135,7 @@ static surfsim_status refuse_figures(const reader *in)
 
 static surfsim_status read_phases(reader *in, const ssio_node *list)
 {
-    SSIO_TRY(refuse_figures(in));
+    SS_TRY(refuse_figures(in));
     if (list->count > MAX_PHASES)
         return ssio_node_fail(in->ctx, list, "there are %zu phases; the limit is %d", list->count,
                               MAX_PHASES);
@@ -149,17 +149,17 @@ static surfsim_status read_phases(reader *in, const ssio_node *list)
         in->passivates |= ssio_node_find(item, "passivate") != NULL;
     }
     ssio_bosch_cycle *out = in->out;
-    SSIO_TRY(SSIO_ALLOC(in->ctx, out->phases, list->count));
-    SSIO_TRY(SSIO_ALLOC(in->ctx, out->rates, most_rates));
+    SS_TRY(SSIO_ALLOC(in->ctx, out->phases, list->count));
+    SS_TRY(SSIO_ALLOC(in->ctx, out->rates, most_rates));
     out->cycle.phases = out->phases;
     for (const ssio_node *item = list->first; item; item = item->next)
-        SSIO_TRY(read_phase(in, item, &out->phases[out->cycle.phase_count++]));
+        SS_TRY(read_phase(in, item, &out->phases[out->cycle.phase_count++]));
     return etches ? SURFSIM_OK : ssio_node_fail(in->ctx, list, "phases needs at least one etch");
 }
 
 static surfsim_status add_selectivity(reader *in, const ssio_node *node, const char *material)
 {
-    if (material && ssio_same_word(material, "silicon"))
+    if (material && ss_alike(material, "silicon"))
         return ssio_node_fail(in->ctx, node,
                               "a selectivity is silicon's depth over another material's loss, so "
                               "silicon has none");
@@ -173,14 +173,14 @@ static surfsim_status add_selectivity(reader *in, const ssio_node *node, const c
 static surfsim_status read_selectivities(reader *in, const ssio_node *node)
 {
     ssio_bosch_cycle *out = in->out;
-    SSIO_TRY(SSIO_ALLOC(in->ctx, out->selectivities, node->count + 1));
+    SS_TRY(SSIO_ALLOC(in->ctx, out->selectivities, node->count + 1));
     out->cycle.selectivities = out->selectivities;
     out->cycle.selectivity_count = 0;
     if (node->kind != SSIO_NODE_MAP || ssio_is_ramp(node))
         return add_selectivity(in, node, NULL);
-    SSIO_TRY(ssio_check_material_keys(in->ctx, node));
+    SS_TRY(ssio_check_material_keys(in->ctx, node));
     for (const ssio_node *entry = node->first; entry; entry = entry->next)
-        SSIO_TRY(add_selectivity(in, entry, entry->key));
+        SS_TRY(add_selectivity(in, entry, entry->key));
     return SURFSIM_OK;
 }
 
@@ -188,7 +188,7 @@ static bool has_selectivity(const surfsim_bosch_cycle *cycle, const char *materi
 {
     for (size_t i = 0; i < cycle->selectivity_count; i++)
         if (!cycle->selectivities[i].material ||
-            ssio_same_word(cycle->selectivities[i].material, material))
+            ss_alike(cycle->selectivities[i].material, material))
             return true;
     return false;
 }
@@ -201,7 +201,7 @@ static surfsim_status read_figures(reader *in, const ssio_node *selectivity)
                               "undercut is %g µm; it must be at most depth_per_cycle, here %g µm",
                               cycle->undercut_um, cycle->depth_um);
     if (selectivity)
-        SSIO_TRY(read_selectivities(in, selectivity));
+        SS_TRY(read_selectivities(in, selectivity));
     for (size_t i = 1; i < in->present->count; i++) {
         const char *material = in->present->names[i];
         if (!has_selectivity(cycle, material))
@@ -255,9 +255,9 @@ static surfsim_status read_end(reader *in, surfsim_bosch_params *params, double 
         {"passes", .list = &(const ssio_node *){NULL}}, /* which the step reads */
         SSIO_RESOLUTION_FIELD(resolution_um),
     };
-    SSIO_TRY(ssio_read_fields(in->ctx, in->step, fields, SSIO_COUNT(fields)));
+    SS_TRY(ssio_read_fields(in->ctx, in->step, fields, SS_COUNT(fields)));
     params->strip_film = strips_film;
-    SSIO_TRY(check_counts(in, params));
+    SS_TRY(check_counts(in, params));
     return phases ? read_phases(in, phases) : read_figures(in, selectivity);
 }
 
@@ -270,7 +270,7 @@ surfsim_status ssio_bosch_keys_read(surfsim_context *ctx, const ssio_node *map,
     out->params.cycle = &out->ends[0].cycle;
     for (int end = 0; end < 2; end++) {
         reader in = {ctx, map, present, .ramp.end = end, .out = &out->ends[end]};
-        SSIO_TRY(read_end(&in, &out->params, resolution_um));
+        SS_TRY(read_end(&in, &out->params, resolution_um));
         out->params.last_cycle = in.ramp.found ? &out->ends[1].cycle : NULL;
     }
     return SURFSIM_OK;
@@ -278,7 +278,7 @@ surfsim_status ssio_bosch_keys_read(surfsim_context *ctx, const ssio_node *map,
 
 void ssio_bosch_keys_release(ssio_bosch_keys *keys)
 {
-    for (size_t end = 0; end < SSIO_COUNT(keys->ends); end++) {
+    for (size_t end = 0; end < SS_COUNT(keys->ends); end++) {
         free(keys->ends[end].phases);
         free(keys->ends[end].rates);
         free(keys->ends[end].selectivities);

@@ -5,13 +5,13 @@
 static surfsim_status read_bosch(ssio_job *job, const ssio_wafer_plan *plan, ssio_step *step)
 {
     const ssio_materials present = ssio_materials_present(plan);
-    SSIO_TRY(
+    SS_TRY(
         ssio_bosch_keys_read(job->ctx, step->node, &present, &step->bosch, &step->resolution_um));
     const uint32_t cycles = step->bosch.params.cycles;
     ssio_format(step->caption, sizeof step->caption, "Bosch, %u cycle%s", cycles,
                 cycles == 1 ? "" : "s");
     step->snapshot_every = step->bosch.params.pause_every_cycles;
-    SSIO_TRY(ssio_read_etch_passes(job, plan, step, (ssio_pass_clock){.steps = "cycles"}, cycles));
+    SS_TRY(ssio_read_etch_passes(job, plan, step, (ssio_pass_clock){.steps = "cycles"}, cycles));
     step->bosch.params.pause_every_cycles = (uint32_t)fmin(step->pause_every, UINT32_MAX);
     return SURFSIM_OK;
 }
@@ -51,7 +51,7 @@ static surfsim_status run_bosch(ssio_wafer_run *run, const ssio_step *step)
     ssio_json_text(json, "transport", ssio_choice_name(ssio_transports, params->transport));
     ssio_json_count(json, "rays", params->rays);
     ssio_json_count(json, "seed", params->seed);
-    SSIO_TRY(ssio_etch_to_end(run, step, begin_etch, moment_of));
+    SS_TRY(ssio_etch_to_end(run, step, begin_etch, moment_of));
     const surfsim_dry_etch_report report = report_of(run->wafer);
     ssio_json_count(json, "cycles", report.cycles);
     ssio_json_number(json, "passivation_um", report.passivation_um);

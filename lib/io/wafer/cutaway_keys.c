@@ -54,7 +54,7 @@ static surfsim_status read_translucent(surfsim_context *ctx, const ssio_wafer_pl
         return SURFSIM_OK;
     if (node->kind == SSIO_NODE_LIST) {
         for (const ssio_node *item = node->first; item; item = item->next)
-            SSIO_TRY(add_named(ctx, plan, item, out));
+            SS_TRY(add_named(ctx, plan, item, out));
         return SURFSIM_OK;
     }
     bool all_films = false;
@@ -78,13 +78,13 @@ static surfsim_status check_numbers(surfsim_context *ctx, const ssio_node *map,
 {
     const surfsim_cutaway_params *p = &keys->params;
     for (int i = 0; i < 2; i++)
-        SSIO_TRY(require_between(ctx, map, "size", i ? p->height : p->width,
-                                 SSIO_LEAST_CUTAWAY_PIXELS, SSIO_MOST_CUTAWAY_PIXELS, " pixels"));
+        SS_TRY(require_between(ctx, map, "size", i ? p->height : p->width,
+                               SSIO_LEAST_CUTAWAY_PIXELS, SSIO_MOST_CUTAWAY_PIXELS, " pixels"));
     if (keys->rows != 0)
-        SSIO_TRY(require_between(ctx, map, "rows", keys->rows, SSIO_LEAST_CUTAWAY_ROWS,
-                                 SSIO_MOST_CUTAWAY_ROWS, " pixels, or 0 for none"));
-    SSIO_TRY(require_between(ctx, map, "elevation", p->elevation_deg, -90, 90, " degrees"));
-    SSIO_TRY(require_between(ctx, map, "quality", p->quality, 1, BEST_QUALITY, ""));
+        SS_TRY(require_between(ctx, map, "rows", keys->rows, SSIO_LEAST_CUTAWAY_ROWS,
+                               SSIO_MOST_CUTAWAY_ROWS, " pixels, or 0 for none"));
+    SS_TRY(require_between(ctx, map, "elevation", p->elevation_deg, -90, 90, " degrees"));
+    SS_TRY(require_between(ctx, map, "quality", p->quality, 1, BEST_QUALITY, ""));
     return require_between(ctx, map, "turntable", keys->turntable_frames, 0, MOST_TURNTABLE_FRAMES,
                            " frames");
 }
@@ -111,17 +111,17 @@ static surfsim_status read_map(surfsim_context *ctx, const ssio_wafer_plan *plan
         {"turntable", .integer = &keys->turntable_frames},
         {"time_series", .flag = &keys->wants_series},
     };
-    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
+    SS_TRY(ssio_read_fields(ctx, map, fields, SS_COUNT(fields)));
     p->width = size[0];
     p->height = size[1];
     keys->wants_file = ssio_node_find(map, "size") != NULL;
-    SSIO_TRY(check_numbers(ctx, map, keys));
-    SSIO_TRY(ssio_check_in_window(ctx, ssio_node_find(map, "at"), p->at_um, plan->wafer.window_um));
+    SS_TRY(check_numbers(ctx, map, keys));
+    SS_TRY(ssio_check_in_window(ctx, ssio_node_find(map, "at"), p->at_um, plan->wafer.window_um));
     if (keys->wants_series && !takes_snapshots(plan))
         return ssio_node_fail(ctx, ssio_node_find(map, "time_series"),
                               "time_series has a frame for each snapshot, but no step takes any; "
                               "give an etch \"snapshots\"");
-    SSIO_TRY(read_translucent(ctx, plan, translucent, &keys->translucent));
+    SS_TRY(read_translucent(ctx, plan, translucent, &keys->translucent));
     p->translucent = keys->translucent.names;
     p->translucent_count = keys->translucent.count;
     return SURFSIM_OK;

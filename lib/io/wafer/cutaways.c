@@ -8,7 +8,7 @@
 surfsim_status ssio_keep_frame(ssio_wafer_run *run, ssio_bodies *bodies, const ssio_step *step,
                                double time_s)
 {
-    SSIO_TRY(SS_RESIZE(run->job->ctx, run->frames, run->frame_count + 1));
+    SS_TRY(SS_RESIZE(run->job->ctx, run->frames, run->frame_count + 1));
     ssio_series_frame *frame = &run->frames[run->frame_count++];
     frame->bodies = *bodies;
     *bodies = (ssio_bodies){0};
@@ -29,7 +29,7 @@ static surfsim_status write_frame(ssio_job *job, const char *folder, size_t inde
 {
     char name[64];
     ssio_format(name, sizeof name, "%s/%04zu.png", folder, index + 1);
-    SSIO_TRY(ssio_job_stage(job, "drawing frame %zu of %zu, %s", index + 1, count, folder));
+    SS_TRY(ssio_job_stage(job, "drawing frame %zu of %zu, %s", index + 1, count, folder));
     return ssio_job_write(job, name, ssio_cutaway_write, cutaway);
 }
 
@@ -40,7 +40,7 @@ static surfsim_status write_turntable(ssio_wafer_run *run, ssio_cutaway turned)
     turned.turns = true;
     for (size_t i = 0; i < count; i++) {
         turned.view.azimuth_deg = first_deg + 360.0 * (double)i / (double)count;
-        SSIO_TRY(write_frame(run->job, "turntable", i, count, &turned));
+        SS_TRY(write_frame(run->job, "turntable", i, count, &turned));
     }
     return SURFSIM_OK;
 }
@@ -56,7 +56,7 @@ static surfsim_status write_series(ssio_wafer_run *run, ssio_cutaway last)
         if (status == SURFSIM_OK)
             status = write_frame(run->job, "series", i, count, &earlier);
         surfsim_scene_destroy(earlier.scene);
-        SSIO_TRY(status);
+        SS_TRY(status);
     }
     last.caption = "At the end";
     return write_frame(run->job, "series", count - 1, count, &last);
@@ -66,14 +66,14 @@ surfsim_status ssio_write_cutaways(ssio_wafer_run *run, const ssio_cutaway *cuta
 {
     const ssio_cutaway_keys *keys = &run->plan->cutaway;
     if (keys->wants_file) {
-        SSIO_TRY(ssio_job_stage(run->job, "drawing cutaway.png"));
-        SSIO_TRY(ssio_job_write(run->job, "cutaway.png", ssio_cutaway_write, cutaway));
+        SS_TRY(ssio_job_stage(run->job, "drawing cutaway.png"));
+        SS_TRY(ssio_job_write(run->job, "cutaway.png", ssio_cutaway_write, cutaway));
     }
     double box[6] = {INFINITY, INFINITY, INFINITY, -INFINITY, -INFINITY, -INFINITY};
     ssio_cutaway steady = *cutaway;
     steady.steady_box = box;
     ssio_cutaway_bounds(cutaway->bodies, &cutaway->view, box);
-    SSIO_TRY(write_turntable(run, steady));
+    SS_TRY(write_turntable(run, steady));
     for (size_t i = 0; i < run->frame_count; i++)
         ssio_cutaway_bounds(&run->frames[i].bodies, &cutaway->view, box);
     return keys->wants_series ? write_series(run, steady) : SURFSIM_OK;

@@ -1,6 +1,6 @@
 /* Chooses cells for a recipe with dry etches, from a rough count of the work on two cores. */
+#include "core/ascii.h"
 #include "io/wafer/plan.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -24,7 +24,7 @@ typedef struct workload {
 static double silicon_rate_um_per_s(const surfsim_bosch_phase *phase)
 {
     for (size_t i = 0; i < phase->rate_count; i++)
-        if (ssio_same_word(phase->rates[i].material, "silicon"))
+        if (ss_alike(phase->rates[i].material, "silicon"))
             return phase->rates[i].neutral_um_per_s + phase->rates[i].ion_um_per_s;
     return 0;
 }
@@ -175,7 +175,7 @@ static double round_down(double cell_um)
     static const double round_sizes[] = {800, 500, 400, 250, 200, 125, 100};
     const double exponent = floor(log10(cell_um) + 1e-9) - 2;
     double size_um = 0;
-    for (size_t i = 0; i < SSIO_COUNT(round_sizes); i++) {
+    for (size_t i = 0; i < SS_COUNT(round_sizes); i++) {
         /* Dividing gives the very number that a recipe's "0.05" does. */
         size_um =
             exponent < 0 ? round_sizes[i] / pow(10, -exponent) : round_sizes[i] * pow(10, exponent);
@@ -210,7 +210,7 @@ surfsim_status ssio_choose_resolution(surfsim_context *ctx, ssio_wafer_plan *pla
     /* The wafer chooses for wet etches alone, and says what is wrong with its layers. */
     if (isinf(cell.needed_um) || !(largest_cell_um(&work) > 0))
         return SURFSIM_OK;
-    SSIO_TRY(SSIO_ALLOC(ctx, work.outlines, work.step_count));
+    SS_TRY(SSIO_ALLOC(ctx, work.outlines, work.step_count));
     for (size_t i = 0; i < work.step_count; i++)
         work.outlines[i] = outline_in_window(window_um, &plan->steps[i].mask);
     plan->wafer.resolution_um = choose_cell_um(&work, cell);

@@ -1,4 +1,5 @@
 /* The steps that lay a film and take it off: mask, deposit and strip. */
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/input.h"
 #include "io/layout.h"
@@ -53,9 +54,9 @@ static surfsim_status read_unit(surfsim_context *ctx, const ssio_node *node, dou
 {
     char one_of_it[128];
     ssio_format(one_of_it, sizeof one_of_it, "1 %s", node->text);
-    if (ssio_same_word(node->text, "inch") || ssio_same_word(node->text, "in"))
+    if (ss_alike(node->text, "inch") || ss_alike(node->text, "in"))
         *unit_um = UM_PER_INCH;
-    else if (ssio_same_word(node->text, "mil"))
+    else if (ss_alike(node->text, "mil"))
         *unit_um = UM_PER_INCH / 1000;
     else if (!node->text[0] ||
              !(ssio_parse_quantity(node->text, SSIO_LENGTH_UM, unit_um) ||
@@ -83,7 +84,7 @@ static surfsim_status check_source_keys(surfsim_context *ctx, const ssio_node *m
         {"origin", "PNG", SSIO_PNG_FILE},
     };
     const unsigned format = file ? ssio_mask_format_of(file) : 0;
-    for (size_t i = 0; i < SSIO_COUNT(keys); i++) {
+    for (size_t i = 0; i < SS_COUNT(keys); i++) {
         const ssio_node *entry = ssio_node_find(map, keys[i].key);
         if (entry && !(format & keys[i].formats))
             return ssio_node_fail(ctx, entry, "%s applies only to a %s file", keys[i].key,
@@ -100,9 +101,9 @@ static surfsim_status read_file(ssio_job *job, ssio_step *step, const ssio_node 
     const ssio_node *layer = ssio_node_find(step->node, "layer");
     const ssio_node *unit = ssio_node_find(step->node, "unit");
     if (layer && ssio_mask_format_of(file->text) == SSIO_GDS_FILE)
-        SSIO_TRY(read_layer(job->ctx, layer, source));
+        SS_TRY(read_layer(job->ctx, layer, source));
     if (unit)
-        SSIO_TRY(read_unit(job->ctx, unit, &source->unit_um));
+        SS_TRY(read_unit(job->ctx, unit, &source->unit_um));
     char *path = ssio_path_beside(job->ctx, job->path, file->text);
     if (!path)
         return SURFSIM_ERR_MEMORY;
@@ -119,7 +120,7 @@ static surfsim_status read_polygon(surfsim_context *ctx, const ssio_node *polygo
                               "a polygon must be a list of at least 3 points, and polygons a list "
                               "of those, as in [[[0, 0], [9, 0], [0, 9]]]");
     double *xy_um;
-    SSIO_TRY(SSIO_ALLOC(ctx, xy_um, 2 * polygon->count));
+    SS_TRY(SSIO_ALLOC(ctx, xy_um, 2 * polygon->count));
     surfsim_status status = SURFSIM_OK;
     ssio_field field = {"a point", .number = xy_um, .count = 2, .quantity = SSIO_LENGTH_UM};
     for (const ssio_node *point = polygon->first; point && status == SURFSIM_OK;
@@ -133,9 +134,9 @@ static surfsim_status read_polygon(surfsim_context *ctx, const ssio_node *polygo
 
 static surfsim_status read_polygons(surfsim_context *ctx, ssio_step *step, const ssio_node *list)
 {
-    SSIO_TRY(SSIO_ALLOC(ctx, step->layout, 1));
+    SS_TRY(SSIO_ALLOC(ctx, step->layout, 1));
     for (const ssio_node *polygon = list->first; polygon; polygon = polygon->next)
-        SSIO_TRY(read_polygon(ctx, polygon, &step->layout->shapes));
+        SS_TRY(read_polygon(ctx, polygon, &step->layout->shapes));
     return SURFSIM_OK;
 }
 
@@ -168,13 +169,13 @@ static surfsim_status read_mask(ssio_job *job, const ssio_wafer_plan *plan, ssio
         {"bias", .number = &mask->bias_um, .quantity = SSIO_LENGTH_UM},
         SSIO_RESOLUTION_FIELD(&step->resolution_um),
     };
-    SSIO_TRY(ssio_read_fields(job->ctx, step->node, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(ssio_check_material(job->ctx, step->node));
-    SSIO_TRY(ssio_read_one_of(job->ctx, step->node, (const char *const[]){"file", "polygons", NULL},
-                              &given));
-    SSIO_TRY(check_source_keys(job->ctx, step->node, given->text));
-    SSIO_TRY(given->text ? read_file(job, step, given, &source)
-                         : read_polygons(job->ctx, step, given));
+    SS_TRY(ssio_read_fields(job->ctx, step->node, fields, SS_COUNT(fields)));
+    SS_TRY(ssio_check_material(job->ctx, step->node));
+    SS_TRY(ssio_read_one_of(job->ctx, step->node, (const char *const[]){"file", "polygons", NULL},
+                            &given));
+    SS_TRY(check_source_keys(job->ctx, step->node, given->text));
+    SS_TRY(given->text ? read_file(job, step, given, &source)
+                       : read_polygons(job->ctx, step, given));
     mask->shapes = surfsim_layout_polygons(step->layout);
     return SURFSIM_OK;
 }
@@ -203,7 +204,7 @@ static surfsim_status read_deposit(ssio_job *job, const ssio_wafer_plan *plan, s
         {"side", .integer = &film->side, .choices = ssio_sides},
         SSIO_RESOLUTION_FIELD(&step->resolution_um),
     };
-    SSIO_TRY(ssio_read_fields(job->ctx, step->node, fields, SSIO_COUNT(fields)));
+    SS_TRY(ssio_read_fields(job->ctx, step->node, fields, SS_COUNT(fields)));
     return ssio_check_material(job->ctx, step->node);
 }
 
@@ -229,14 +230,14 @@ static surfsim_status read_strip(ssio_job *job, const ssio_wafer_plan *plan, ssi
         {"material", .text = &step->stripped_material, .required = true},
         SSIO_RESOLUTION_FIELD(&step->resolution_um),
     };
-    SSIO_TRY(step->node->kind == SSIO_NODE_MAP
-                 ? ssio_read_fields(job->ctx, step->node, fields, SSIO_COUNT(fields))
-                 : ssio_read_field(job->ctx, step->node, &fields[0]));
+    SS_TRY(step->node->kind == SSIO_NODE_MAP
+               ? ssio_read_fields(job->ctx, step->node, fields, SS_COUNT(fields))
+               : ssio_read_field(job->ctx, step->node, &fields[0]));
     ssio_suggestion films = {.given = step->stripped_material};
     bool is_found = false;
     for (size_t i = 0; i < plan->step_count; i++)
         if (ssio_film_remains(plan, i) &&
-            ssio_same_word(step->stripped_material, plan->steps[i].mask.material)) {
+            ss_alike(step->stripped_material, plan->steps[i].mask.material)) {
             plan->steps[i].stripped_by = step->number;
             is_found = true;
         }

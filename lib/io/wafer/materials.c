@@ -1,6 +1,6 @@
 /* The names of materials, and which of them a step finds on the wafer. */
+#include "core/ascii.h"
 #include "io/wafer/plan.h"
-#include "io/words.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@ static const size_t longest_name = sizeof((surfsim_layer_info *)NULL)->material 
 surfsim_status ssio_check_material(surfsim_context *ctx, const ssio_node *map)
 {
     const ssio_node *node = ssio_node_find(map, "material");
-    if (node && (ssio_same_word(node->text, "silicon") || strlen(node->text) > longest_name))
+    if (node && (ss_alike(node->text, "silicon") || strlen(node->text) > longest_name))
         return ssio_node_fail(ctx, node,
                               "material is \"%.80s\"; it must be a name of at most %zu bytes other "
                               "than silicon, such as oxide or nitride",
@@ -32,7 +32,7 @@ surfsim_status ssio_check_material_keys(surfsim_context *ctx, const ssio_node *m
 const ssio_node *ssio_find_material(const ssio_node *map, const char *material)
 {
     const ssio_node *entry = map ? map->first : NULL;
-    while (entry && !ssio_same_word(entry->key, material))
+    while (entry && !ss_alike(entry->key, material))
         entry = entry->next;
     return entry;
 }
@@ -50,7 +50,7 @@ bool ssio_film_remains(const ssio_wafer_plan *plan, size_t index)
 bool ssio_materials_hold(const ssio_materials *materials, const char *name)
 {
     for (size_t i = 0; i < materials->count; i++)
-        if (ssio_same_word(materials->names[i], name))
+        if (ss_alike(materials->names[i], name))
             return true;
     return false;
 }

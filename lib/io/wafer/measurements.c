@@ -72,8 +72,8 @@ static surfsim_status summarise_cut(ssio_wafer_run *run, const ssio_named_cut *c
 {
     ssio_json *json = &run->job->results;
     surfsim_profile profile = {.size = sizeof profile};
-    SSIO_TRY(ssio_node_blame(run->job->ctx, cut->node,
-                             surfsim_wafer_profile(run->wafer, &cut->params, &profile)));
+    SS_TRY(ssio_node_blame(run->job->ctx, cut->node,
+                           surfsim_wafer_profile(run->wafer, &cut->params, &profile)));
     ssio_json_open(json, NULL, '{');
     ssio_json_text(json, "name", cut->node->key);
     ssio_json_number(json, "step", profile.step > 0 ? (double)profile.step : NAN);
@@ -88,14 +88,14 @@ surfsim_status ssio_summarise_shape(ssio_wafer_run *run)
     ssio_json *json = &run->job->results;
     summarise_wafer(json, run->wafer);
     ssio_json_open(json, "openings", '[');
-    SSIO_TRY(surfsim_wafer_profiles(run->wafer, summarise_opening, json));
+    SS_TRY(surfsim_wafer_profiles(run->wafer, summarise_opening, json));
     ssio_json_close(json, ']');
     ssio_json_open(json, "cuts", '[');
     for (size_t i = 0; i < run->plan->output.cut_count; i++)
-        SSIO_TRY(summarise_cut(run, &run->plan->output.cuts[i]));
+        SS_TRY(summarise_cut(run, &run->plan->output.cuts[i]));
     ssio_json_close(json, ']');
     ssio_json_open(json, "loose_pieces", '[');
-    SSIO_TRY(surfsim_wafer_pieces(run->wafer, summarise_piece, json));
+    SS_TRY(surfsim_wafer_pieces(run->wafer, summarise_piece, json));
     ssio_json_close(json, ']');
     return SURFSIM_OK;
 }

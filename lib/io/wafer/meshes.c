@@ -1,6 +1,6 @@
 /* A mesh file for each material of a wafer. */
+#include "core/ascii.h"
 #include "io/wafer/results.h"
-#include "io/words.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,7 +37,7 @@ static void name_files(material *materials, size_t index)
     const size_t length = strlen(m->stem);
     size_t copy = 1;
     for (size_t other = 0; other < index; other++)
-        if (ssio_same_word(materials[other].stem, m->stem))
+        if (ss_alike(materials[other].stem, m->stem))
             ssio_format(m->stem + length, sizeof m->stem - length, "-%zu", ++copy);
 }
 
@@ -54,7 +54,7 @@ static surfsim_status write_files(ssio_wafer_run *run, const char *stem, const s
     for (int is_stl = 0; is_stl <= run->plan->output.wants_stl; is_stl++) {
         char name[STEM_BYTES + 4];
         ssio_format(name, sizeof name, "%s.%s", stem, is_stl ? "stl" : "ply");
-        SSIO_TRY(ssio_job_write(run->job, name, write_mesh, mesh));
+        SS_TRY(ssio_job_write(run->job, name, write_mesh, mesh));
     }
     return SURFSIM_OK;
 }
@@ -89,7 +89,7 @@ static void summarise(ssio_json *json, const material *materials, size_t count)
 surfsim_status ssio_write_meshes(ssio_wafer_run *run, const ssio_bodies *bodies)
 {
     material *materials;
-    SSIO_TRY(SSIO_ALLOC(run->job->ctx, materials, bodies->count));
+    SS_TRY(SSIO_ALLOC(run->job->ctx, materials, bodies->count));
     surfsim_status status = SURFSIM_OK;
     for (size_t i = 0; i < bodies->count && status == SURFSIM_OK; i++) {
         materials[i].body = &bodies->items[i];

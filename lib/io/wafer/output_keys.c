@@ -24,7 +24,7 @@ static surfsim_status read_cuts(surfsim_context *ctx, const ssio_node *map, cons
 {
     static const ssio_choice faces[] = {
         {"top", SURFSIM_SIDE_TOP}, {"bottom", SURFSIM_SIDE_BOTTOM}, {NULL, 0}};
-    SSIO_TRY(SSIO_ALLOC(ctx, keys->cuts, map->count));
+    SS_TRY(SSIO_ALLOC(ctx, keys->cuts, map->count));
     for (const ssio_node *entry = map->first; entry; entry = entry->next) {
         keys->cuts[keys->cut_count].node = entry;
         surfsim_profile_params *cut = &keys->cuts[keys->cut_count++].params;
@@ -36,8 +36,8 @@ static surfsim_status read_cuts(surfsim_context *ctx, const ssio_node *map, cons
             {"direction", .number = &cut->direction_deg, .quantity = SSIO_ANGLE_DEG},
             {"side", .integer = &cut->side, .choices = faces},
         };
-        SSIO_TRY(ssio_read_fields(ctx, entry, fields, SSIO_COUNT(fields)));
-        SSIO_TRY(ssio_check_in_window(ctx, ssio_node_find(entry, "at"), cut->at_um, window));
+        SS_TRY(ssio_read_fields(ctx, entry, fields, SS_COUNT(fields)));
+        SS_TRY(ssio_check_in_window(ctx, ssio_node_find(entry, "at"), cut->at_um, window));
     }
     return SURFSIM_OK;
 }
@@ -54,13 +54,13 @@ static surfsim_status read_output(surfsim_context *ctx, const ssio_node *map,
         {"cuts", .map = &cuts},
         {"cutaway", .node = &cutaway},
     };
-    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
+    SS_TRY(ssio_read_fields(ctx, map, fields, SS_COUNT(fields)));
     if (max_triangles < LEAST_TRIANGLES)
         return ssio_node_fail(ctx, ssio_node_find(map, "max_triangles"),
                               "max_triangles is %d; even a plain slab needs %d", max_triangles,
                               LEAST_TRIANGLES);
     keys->mesh.max_triangles = (size_t)max_triangles;
-    SSIO_TRY(ssio_check_in_window(ctx, ssio_node_find(map, "sections"), keys->sections_um, window));
+    SS_TRY(ssio_check_in_window(ctx, ssio_node_find(map, "sections"), keys->sections_um, window));
     return cuts ? read_cuts(ctx, cuts, window, keys) : SURFSIM_OK;
 }
 

@@ -60,10 +60,10 @@ static surfsim_status draw(portrait *shown, bool makes_cutaway, const char *name
 {
     const ssio_wafer_run *run = shown->run;
     const ssio_wafer_plan *plan = run->plan;
-    SSIO_TRY(ssio_scene_gather(run->job->ctx, run->wafer, plan->output.sections_um, &shown->scene));
+    SS_TRY(ssio_scene_gather(run->job->ctx, run->wafer, plan->output.sections_um, &shown->scene));
     if (makes_cutaway)
-        SSIO_TRY(ssio_cutaway_create(&shown->scene, &shown->bodies, &plan->cutaway.params,
-                                     &shown->cutaway));
+        SS_TRY(ssio_cutaway_create(&shown->scene, &shown->bodies, &plan->cutaway.params,
+                                   &shown->cutaway));
     return ssio_job_write(run->job, name, write_picture, shown);
 }
 
@@ -72,8 +72,8 @@ static surfsim_status draw_snapshot(portrait *shown, const ssio_step *step, doub
 {
     const ssio_cutaway_keys *keys = &shown->run->plan->cutaway;
     if (keys->rows > 0 || keys->wants_series)
-        SSIO_TRY(make_bodies(shown));
-    SSIO_TRY(draw(shown, keys->rows > 0, name));
+        SS_TRY(make_bodies(shown));
+    SS_TRY(draw(shown, keys->rows > 0, name));
     return keys->wants_series ? ssio_keep_frame(shown->run, &shown->bodies, step, time_s)
                               : SURFSIM_OK;
 }
@@ -96,11 +96,11 @@ surfsim_status ssio_write_snapshot(ssio_wafer_run *run, const ssio_step *step, s
     ssio_format(picture, sizeof picture, "snapshots/step%zu-%04zu.png", step->number, index);
     ssio_format(height, sizeof height, "snapshots/step%zu-%04zu.tif", step->number, index);
     /* First, so that no cancellation can come between keeping a frame and counting it. */
-    SSIO_TRY(ssio_job_write(job, height, write_height, run));
+    SS_TRY(ssio_job_write(job, height, write_height, run));
     const surfsim_status status =
         job->wants_figures_only ? SURFSIM_OK : draw_snapshot(&titled, step, time_s, picture);
     release(&titled);
-    SSIO_TRY(status);
+    SS_TRY(status);
     ssio_json_open(&run->snapshots, NULL, '{');
     ssio_json_number(&run->snapshots, "time_s", time_s);
     ssio_json_text(&run->snapshots, "picture", picture);
@@ -115,29 +115,29 @@ static surfsim_status mesh_and_draw(portrait *shown)
 {
     ssio_wafer_run *run = shown->run;
     ssio_job *job = run->job;
-    SSIO_TRY(ssio_job_stage(job, "meshing"));
+    SS_TRY(ssio_job_stage(job, "meshing"));
     const surfsim_status meshed = make_bodies(shown);
     if (meshed < SURFSIM_OK) {
         char cause[SSIO_MESSAGE_BYTES];
         ssio_format(cause, sizeof cause, "%s", surfsim_context_message(job->ctx));
-        SSIO_TRY(draw(shown, false, "picture.png"));
+        SS_TRY(draw(shown, false, "picture.png"));
         return ssio_fail(job->ctx, meshed, "%s", cause);
     }
-    SSIO_TRY(meshed);
-    SSIO_TRY(ssio_write_meshes(run, &shown->bodies));
-    SSIO_TRY(ssio_job_stage(job, "drawing"));
+    SS_TRY(meshed);
+    SS_TRY(ssio_write_meshes(run, &shown->bodies));
+    SS_TRY(ssio_job_stage(job, "drawing"));
     const ssio_cutaway_keys *keys = &run->plan->cutaway;
     const bool has_files = keys->wants_file || keys->turntable_frames > 0 || keys->wants_series;
-    SSIO_TRY(draw(shown, keys->rows > 0 || has_files, "picture.png"));
+    SS_TRY(draw(shown, keys->rows > 0 || has_files, "picture.png"));
     return has_files ? ssio_write_cutaways(run, &shown->cutaway) : SURFSIM_OK;
 }
 
 surfsim_status ssio_write_wafer_results(ssio_wafer_run *run)
 {
     ssio_job *job = run->job;
-    SSIO_TRY(ssio_job_stage(job, "measuring"));
-    SSIO_TRY(ssio_job_write(job, "height.tif", write_height, run));
-    SSIO_TRY(ssio_summarise_shape(run));
+    SS_TRY(ssio_job_stage(job, "measuring"));
+    SS_TRY(ssio_job_write(job, "height.tif", write_height, run));
+    SS_TRY(ssio_summarise_shape(run));
     if (job->wants_figures_only)
         return SURFSIM_OK;
     portrait shown = with_title(run, run->plan->step_count);

@@ -36,7 +36,7 @@ surfsim_status ssio_read_etch_passes(ssio_job *job, const ssio_wafer_plan *plan,
 {
     const ssio_node *list = ssio_node_find(step->node, "passes");
     const size_t first = plan->passes->count;
-    SSIO_TRY(ssio_read_passes(job, list, step->number, clock, plan->passes));
+    SS_TRY(ssio_read_passes(job, list, step->number, clock, plan->passes));
     step->pause_every = step->snapshot_every;
     double shortest = step->snapshot_every > 0 ? step->snapshot_every : INFINITY;
     for (size_t i = first; i < plan->passes->count; i++) {
@@ -64,11 +64,11 @@ static surfsim_status use_pause(ssio_wafer_run *run, const ssio_step *step, ssio
     const size_t index = run->snapshot_count + 1;
     const double reached =
         step->kind == &ssio_bosch_step ? (double)now.steps : now.time_s * (1 + 1e-9);
-    SSIO_TRY(ssio_passes_run_due(&run->passes, step->number, now, now.time_s));
+    SS_TRY(ssio_passes_run_due(&run->passes, step->number, now, now.time_s));
     if (step->snapshot_every == 0 || reached < (double)index * step->snapshot_every)
         return SURFSIM_OK;
     if (index <= SSIO_MAX_SNAPSHOTS)
-        SSIO_TRY(ssio_write_snapshot(run, step, index, now.time_s));
+        SS_TRY(ssio_write_snapshot(run, step, index, now.time_s));
     else if (index == SSIO_MAX_SNAPSHOTS + 1)
         ssio_warn(run->job->ctx, "only the first %d snapshots are written", SSIO_MAX_SNAPSHOTS);
     run->snapshot_count++;
@@ -89,7 +89,7 @@ surfsim_status ssio_etch_to_end(ssio_wafer_run *run, const ssio_step *step,
 {
     while (run->phase != SSIO_STEP_HAS_ETCHED) {
         if (run->phase == SSIO_STEP_HAS_PAUSED && moment_of)
-            SSIO_TRY(use_pause(run, step, moment_of(run->wafer)));
+            SS_TRY(use_pause(run, step, moment_of(run->wafer)));
         const bool has_begun = run->phase != SSIO_STEP_WAITS;
         const uint64_t steps = steps_begun(run->wafer);
         ssio_checkpoint_arm(run->job);
@@ -100,7 +100,7 @@ surfsim_status ssio_etch_to_end(ssio_wafer_run *run, const ssio_step *step,
                      : status == SURFSIM_PAUSED                     ? SSIO_STEP_HAS_PAUSED
                      : has_begun || steps_begun(run->wafer) > steps ? SSIO_STEP_ETCHES
                                                                     : SSIO_STEP_WAITS;
-        SSIO_TRY(ssio_checkpoint_poll(run->job, status));
+        SS_TRY(ssio_checkpoint_poll(run->job, status));
     }
     if (!moment_of)
         return SURFSIM_OK;

@@ -29,18 +29,18 @@ static surfsim_status add_rate(ssio_job *job, const ssio_materials *present, con
 static surfsim_status read_rates(ssio_job *job, const ssio_materials *present,
                                  const ssio_node *given, ssio_plain_etch *etch)
 {
-    SSIO_TRY(SSIO_ALLOC(job->ctx, etch->rates, given->count + 1));
+    SS_TRY(SSIO_ALLOC(job->ctx, etch->rates, given->count + 1));
     etch->is_timed = strcmp(given->key, "rates") == 0;
     if (!etch->is_timed)
         return add_rate(job, present, given, (surfsim_etch_rate){given->text, 1}, true, etch);
-    SSIO_TRY(ssio_check_material_keys(job->ctx, given));
+    SS_TRY(ssio_check_material_keys(job->ctx, given));
     for (const ssio_node *entry = given->first; entry; entry = entry->next) {
         surfsim_etch_rate rate = {.material = entry->key};
-        SSIO_TRY(ssio_read_field(job->ctx, entry,
-                                 &(ssio_field){entry->key, .number = &rate.rate_um_per_s,
-                                               .quantity = SSIO_STATED_RATE_UM_PER_S,
-                                               .range = SSIO_NOT_NEGATIVE}));
-        SSIO_TRY(add_rate(job, present, entry, rate, given->count == 1, etch));
+        SS_TRY(ssio_read_field(job->ctx, entry,
+                               &(ssio_field){entry->key, .number = &rate.rate_um_per_s,
+                                             .quantity = SSIO_STATED_RATE_UM_PER_S,
+                                             .range = SSIO_NOT_NEGATIVE}));
+        SS_TRY(add_rate(job, present, entry, rate, given->count == 1, etch));
     }
     return SURFSIM_OK;
 }
@@ -58,8 +58,7 @@ static surfsim_status read_end(surfsim_context *ctx, const ssio_node *rates, ssi
                               "rates etches nothing; give a rate above 0 for a material that is on "
                               "the wafer, as in {oxide: 1 um/min}");
     const ssio_node *given;
-    SSIO_TRY(
-        ssio_read_one_of(ctx, step->node, (const char *const[]){"time", "depth", NULL}, &given));
+    SS_TRY(ssio_read_one_of(ctx, step->node, (const char *const[]){"time", "depth", NULL}, &given));
     if (strcmp(given->key, "depth") == 0)
         etch->time_s = etch->depth_um / fastest.rate_um_per_s;
     else if (etch->is_timed)
@@ -92,11 +91,11 @@ static surfsim_status read_plain_etch(ssio_job *job, const ssio_wafer_plan *plan
         /* Last, since the isotropic etch lacks it. */
         {"ion_exponent", .number = &etch->ion_exponent, .range = SSIO_EXPONENT},
     };
-    SSIO_TRY(ssio_read_fields(job->ctx, step->node, fields, SSIO_COUNT(fields) - is_isotropic));
-    SSIO_TRY(ssio_read_one_of(job->ctx, step->node,
-                              (const char *const[]){"rates", "material", NULL}, &given));
+    SS_TRY(ssio_read_fields(job->ctx, step->node, fields, SS_COUNT(fields) - is_isotropic));
+    SS_TRY(ssio_read_one_of(job->ctx, step->node, (const char *const[]){"rates", "material", NULL},
+                            &given));
     const ssio_materials present = ssio_materials_present(plan);
-    SSIO_TRY(read_rates(job, &present, given, etch));
+    SS_TRY(read_rates(job, &present, given, etch));
     return read_end(job->ctx, given, step);
 }
 
@@ -142,8 +141,8 @@ static surfsim_status begin_directional_etch(surfsim_wafer *wafer, const ssio_st
 static surfsim_status run_plain_etch(ssio_wafer_run *run, const ssio_step *step)
 {
     const bool is_isotropic = step->kind == &ssio_isotropic_etch_step;
-    SSIO_TRY(ssio_etch_to_end(run, step,
-                              is_isotropic ? begin_isotropic_etch : begin_directional_etch, NULL));
+    SS_TRY(ssio_etch_to_end(run, step, is_isotropic ? begin_isotropic_etch : begin_directional_etch,
+                            NULL));
     summarise(run, &step->plain_etch);
     return SURFSIM_OK;
 }

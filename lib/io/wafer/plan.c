@@ -33,7 +33,7 @@ const ssio_choice ssio_boundaries[] = {
 static surfsim_status read_layers(surfsim_context *ctx, const ssio_node *list,
                                   ssio_wafer_plan *plan)
 {
-    SSIO_TRY(SSIO_ALLOC(ctx, plan->layers, list->count));
+    SS_TRY(SSIO_ALLOC(ctx, plan->layers, list->count));
     plan->wafer.layers = plan->layers;
     for (const ssio_node *item = list->first; item; item = item->next) {
         surfsim_buried_layer *layer = &plan->layers[plan->wafer.layer_count++];
@@ -44,8 +44,8 @@ static surfsim_status read_layers(surfsim_context *ctx, const ssio_node *list,
             {"thickness", .number = &layer->thickness_um, .quantity = SSIO_LENGTH_UM,
              .range = SSIO_POSITIVE, .required = true},
         };
-        SSIO_TRY(ssio_read_fields(ctx, item, fields, SSIO_COUNT(fields)));
-        SSIO_TRY(ssio_check_material(ctx, item));
+        SS_TRY(ssio_read_fields(ctx, item, fields, SS_COUNT(fields)));
+        SS_TRY(ssio_check_material(ctx, item));
     }
     return SURFSIM_OK;
 }
@@ -57,8 +57,8 @@ static surfsim_status read_slice(surfsim_context *ctx, const ssio_node *map, ssi
         {"x", .number = &at_um[0], .quantity = SSIO_LENGTH_UM},
         {"y", .number = &at_um[1], .quantity = SSIO_LENGTH_UM},
     };
-    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(ssio_read_one_of(ctx, map, (const char *const[]){"x", "y", NULL}, &plan->slice_node));
+    SS_TRY(ssio_read_fields(ctx, map, fields, SS_COUNT(fields)));
+    SS_TRY(ssio_read_one_of(ctx, map, (const char *const[]){"x", "y", NULL}, &plan->slice_node));
     plan->slice_axis = strcmp(plan->slice_node->key, "y") == 0;
     plan->slice_um = at_um[plan->slice_axis];
     return SURFSIM_OK;
@@ -79,7 +79,7 @@ static surfsim_status read_wafer(surfsim_context *ctx, const ssio_node *map, ssi
         {"sides", .integer = &wafer->sides, .choices = ssio_boundaries},
         {"layers", .list = &layers},
     };
-    SSIO_TRY(ssio_read_fields(ctx, map, fields, SSIO_COUNT(fields)));
+    SS_TRY(ssio_read_fields(ctx, map, fields, SS_COUNT(fields)));
     const double *corners = wafer->window_um;
     if (window && (corners[2] <= corners[0] || corners[3] <= corners[1]))
         return ssio_node_fail(ctx, window,
@@ -87,7 +87,7 @@ static surfsim_status read_wafer(surfsim_context *ctx, const ssio_node *map, ssi
                               "above x0 and y1 above y0",
                               corners[0], corners[1], corners[2], corners[3]);
     if (slice)
-        SSIO_TRY(read_slice(ctx, slice, plan));
+        SS_TRY(read_slice(ctx, slice, plan));
     return layers ? read_layers(ctx, layers, plan) : SURFSIM_OK;
 }
 
@@ -95,7 +95,7 @@ static surfsim_status find_kind(surfsim_context *ctx, const ssio_node *item, ssi
 {
     const ssio_node *first = item->kind == SSIO_NODE_MAP ? item->first : NULL;
     ssio_suggestion suggestion = {.given = first ? first->key : ""};
-    for (size_t i = 0; i < SSIO_COUNT(step_kinds); i++) {
+    for (size_t i = 0; i < SS_COUNT(step_kinds); i++) {
         ssio_suggestion_offer(&suggestion, step_kinds[i]->name);
         if (first && ssio_node_claim(first, step_kinds[i]->name))
             step->kind = step_kinds[i];
@@ -123,15 +123,15 @@ static surfsim_status read_steps(ssio_job *job, const ssio_node *list, ssio_wafe
     if (list->count > MAX_STEPS)
         return ssio_node_fail(job->ctx, list, "there are %zu steps; the limit is %d", list->count,
                               MAX_STEPS);
-    SSIO_TRY(SSIO_ALLOC(job->ctx, plan->steps, list->count));
+    SS_TRY(SSIO_ALLOC(job->ctx, plan->steps, list->count));
     for (const ssio_node *item = list->first; item; item = item->next) {
         ssio_step *step = &plan->steps[plan->step_count++];
         step->number = plan->step_count;
-        SSIO_TRY(find_kind(job->ctx, item, step));
+        SS_TRY(find_kind(job->ctx, item, step));
         job->place = step->node;
-        SSIO_TRY(step->kind->read(job, plan, step));
+        SS_TRY(step->kind->read(job, plan, step));
         if (list->count > FEW_STEPS)
-            SSIO_TRY(ssio_read_progress(job->ctx, (double)step->number, (double)list->count));
+            SS_TRY(ssio_read_progress(job->ctx, (double)step->number, (double)list->count));
     }
     job->place = NULL;
     return SURFSIM_OK;
@@ -172,31 +172,31 @@ static surfsim_status read_plan(ssio_job *job, const ssio_node *root, ssio_wafer
         {"passes", .list = &passes},
         {"output", .map = &output},
     };
-    SSIO_TRY(ssio_read_fields(ctx, root, fields, SSIO_COUNT(fields)));
+    SS_TRY(ssio_read_fields(ctx, root, fields, SS_COUNT(fields)));
     plan->wafer_node = wafer ? wafer : root;
     if (wafer)
-        SSIO_TRY(read_wafer(ctx, wafer, plan));
-    SSIO_TRY(read_steps(job, steps, plan));
-    SSIO_TRY(ssio_read_passes(job, passes, SSIO_WHOLE_RUN, (ssio_pass_clock){.steps = "steps"},
-                              plan->passes));
+        SS_TRY(read_wafer(ctx, wafer, plan));
+    SS_TRY(read_steps(job, steps, plan));
+    SS_TRY(ssio_read_passes(job, passes, SSIO_WHOLE_RUN, (ssio_pass_clock){.steps = "steps"},
+                            plan->passes));
     hand_resolutions_back(plan);
     if (!ssio_node_find(wafer, "window"))
-        SSIO_TRY(ssio_fit_window(ctx, plan));
+        SS_TRY(ssio_fit_window(ctx, plan));
     if (plan->slice_node)
-        SSIO_TRY(ssio_slice_window(ctx, plan));
+        SS_TRY(ssio_slice_window(ctx, plan));
     if (plan->wafer.resolution_um == 0)
-        SSIO_TRY(ssio_choose_resolution(ctx, plan));
-    SSIO_TRY(ssio_output_keys_read(ctx, root, output, plan->wafer.window_um, &plan->output));
+        SS_TRY(ssio_choose_resolution(ctx, plan));
+    SS_TRY(ssio_output_keys_read(ctx, root, output, plan->wafer.window_um, &plan->output));
     return ssio_cutaway_keys_read(ctx, plan, ssio_node_find(output, "cutaway"), &plan->cutaway);
 }
 
 surfsim_status ssio_wafer_plan_read(ssio_job *job, const ssio_node *root, void **plan)
 {
     ssio_wafer_plan *made;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, made, 1));
+    SS_TRY(SSIO_ALLOC(job->ctx, made, 1));
     *plan = made;
     surfsim_wafer_params_init(&made->wafer, sizeof made->wafer);
-    SSIO_TRY(SSIO_ALLOC(job->ctx, made->passes, 1));
+    SS_TRY(SSIO_ALLOC(job->ctx, made->passes, 1));
     return read_plan(job, root, made);
 }
 

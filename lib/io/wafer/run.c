@@ -1,7 +1,7 @@
 /* Runs the steps of a wafer recipe. */
+#include "core/ascii.h"
 #include "io/fit/model.h"
 #include "io/wafer/plan.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -32,8 +32,8 @@ static surfsim_status summarise_films(const surfsim_wafer *wafer, const ssio_ste
     const size_t count = describe(wafer).layer_count;
     for (size_t i = 0; i < count; i++) {
         surfsim_layer_info layer = {.size = sizeof layer};
-        SSIO_TRY(surfsim_wafer_layer(wafer, i, &layer));
-        if (strip ? layer.side && ssio_same_word(layer.material, strip->stripped_material)
+        SS_TRY(surfsim_wafer_layer(wafer, i, &layer));
+        if (strip ? layer.side && ss_alike(layer.material, strip->stripped_material)
                   : layer.side || layer.buried)
             summarise_film(json, &layer, strip);
     }
@@ -45,15 +45,15 @@ static surfsim_status act(ssio_wafer_run *run, const ssio_step *step, ssio_json 
     ssio_json *json = &run->job->results;
     /* A stripped film leaves the wafer, so its figures are taken beforehand. */
     if (step->kind == &ssio_strip_step)
-        SSIO_TRY(summarise_films(run->wafer, step, stripped));
+        SS_TRY(summarise_films(run->wafer, step, stripped));
     if (step->resolution_um > 0 && step->resolution_um != describe(run->wafer).resolution_um)
-        SSIO_TRY(ssio_node_blame(run->job->ctx, step->resolution_node,
-                                 surfsim_wafer_set_resolution(run->wafer, step->resolution_um)));
+        SS_TRY(ssio_node_blame(run->job->ctx, step->resolution_node,
+                               surfsim_wafer_set_resolution(run->wafer, step->resolution_um)));
     ssio_json_open(json, NULL, '{');
     ssio_json_count(json, "step", step->number);
     ssio_json_text(json, "kind", step->kind->name);
     ssio_json_number(json, "resolution_um", describe(run->wafer).resolution_um);
-    SSIO_TRY(ssio_node_blame(run->job->ctx, step->node, step->kind->run(run, step)));
+    SS_TRY(ssio_node_blame(run->job->ctx, step->node, step->kind->run(run, step)));
     ssio_json_close(json, '}');
     ssio_json_splice(&run->films, stripped);
     return SURFSIM_OK;
@@ -63,12 +63,12 @@ static surfsim_status run_step(ssio_wafer_run *run, const ssio_step *step)
 {
     ssio_job *job = run->job;
     job->place = step->node;
-    SSIO_TRY(ssio_job_stage(job, "step %zu of %zu, %s", step->number, run->plan->step_count,
-                            step->kind->name));
+    SS_TRY(ssio_job_stage(job, "step %zu of %zu, %s", step->number, run->plan->step_count,
+                          step->kind->name));
     ssio_json stripped = {0};
     const surfsim_status status = act(run, step, &stripped);
     free(stripped.text);
-    SSIO_TRY(status);
+    SS_TRY(status);
     job->place = NULL;
     job->steps++;
     free(run->snapshots.text);
@@ -85,10 +85,10 @@ static surfsim_status run_steps(ssio_wafer_run *run)
     for (;;) {
         const ssio_moment now = {job->steps, NAN};
         if (job->steps > 0)
-            SSIO_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN, now, NAN));
+            SS_TRY(ssio_passes_run_due(&run->passes, SSIO_WHOLE_RUN, now, NAN));
         if (job->steps == run->plan->step_count)
             return ssio_passes_run_last(&run->passes, SSIO_WHOLE_RUN, now);
-        SSIO_TRY(run_step(run, &run->plan->steps[job->steps]));
+        SS_TRY(run_step(run, &run->plan->steps[job->steps]));
     }
 }
 
@@ -98,7 +98,7 @@ static surfsim_status summarise_process(ssio_wafer_run *run)
     ssio_json_close(json, ']');
     ssio_json_open(json, "films", '[');
     ssio_json_splice(json, &run->films);
-    SSIO_TRY(summarise_films(run->wafer, NULL, json));
+    SS_TRY(summarise_films(run->wafer, NULL, json));
     ssio_json_close(json, ']');
     return SURFSIM_OK;
 }
@@ -127,7 +127,7 @@ static surfsim_status check_resolutions(const ssio_wafer_run *run)
         surfsim_wafer *trial = NULL;
         const surfsim_status status = surfsim_wafer_create(run->job->ctx, &params, &trial);
         surfsim_wafer_destroy(trial);
-        SSIO_TRY(ssio_node_blame(run->job->ctx, step->resolution_node, status));
+        SS_TRY(ssio_node_blame(run->job->ctx, step->resolution_node, status));
     }
     return SURFSIM_OK;
 }
@@ -172,10 +172,10 @@ static surfsim_status check_slice(const ssio_wafer_run *run)
 static surfsim_status create_and_check(ssio_wafer_run *run)
 {
     ssio_job_start_clock(run->job);
-    SSIO_TRY(create_wafer(run));
+    SS_TRY(create_wafer(run));
     ssio_job_stop_clock(run->job);
-    SSIO_TRY(check_resolutions(run));
-    SSIO_TRY(check_films(run));
+    SS_TRY(check_resolutions(run));
+    SS_TRY(check_films(run));
     return check_slice(run);
 }
 
@@ -183,11 +183,11 @@ static surfsim_status start(ssio_wafer_run *run)
 {
     ssio_job *job = run->job;
     surfsim_checkpoint state = {0};
-    SSIO_TRY(ssio_checkpoint_open(job, &ssio_wafer_checkpoint, run, &state));
+    SS_TRY(ssio_checkpoint_open(job, &ssio_wafer_checkpoint, run, &state));
     run->wafer = state.wafer;
     if (!run->wafer)
-        SSIO_TRY(create_and_check(run));
-    SSIO_TRY(
+        SS_TRY(create_and_check(run));
+    SS_TRY(
         ssio_passes_open(job, run->plan->passes, surfsim_wafer_fields(run->wafer), &run->passes));
     job->place = NULL;
     ssio_json_open(&job->results, "process", '[');
@@ -198,15 +198,15 @@ static surfsim_status start(ssio_wafer_run *run)
 /* The result counts as ready once the height field can be read. */
 static surfsim_status run_and_write(ssio_wafer_run *run)
 {
-    SSIO_TRY(start(run));
+    SS_TRY(start(run));
     ssio_job_start_clock(run->job);
-    SSIO_TRY(run_steps(run));
+    SS_TRY(run_steps(run));
     surfsim_view height = {.size = sizeof height};
-    SSIO_TRY(surfsim_wafer_map(run->wafer, "height", &height));
+    SS_TRY(surfsim_wafer_map(run->wafer, "height", &height));
     ssio_job_stop_clock(run->job);
     surfsim_wafer_unmap(run->wafer, &height);
-    SSIO_TRY(ssio_checkpoint_end(run->job));
-    SSIO_TRY(summarise_process(run));
+    SS_TRY(ssio_checkpoint_end(run->job));
+    SS_TRY(summarise_process(run));
     return ssio_write_wafer_results(run);
 }
 

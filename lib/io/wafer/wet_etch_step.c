@@ -53,8 +53,8 @@ static surfsim_status read_end(surfsim_context *ctx, ssio_step *step)
 {
     surfsim_wet_etch_params *etch = &step->wet_etch;
     const ssio_node *given;
-    SSIO_TRY(ssio_read_one_of(ctx, step->node,
-                              (const char *const[]){"time", "depth", "until", NULL}, &given));
+    SS_TRY(ssio_read_one_of(ctx, step->node, (const char *const[]){"time", "depth", "until", NULL},
+                            &given));
     if (strcmp(given->key, "until") != 0)
         etch->until = strcmp(given->key, "time") == 0 ? SURFSIM_UNTIL_TIME : SURFSIM_UNTIL_DEPTH;
     if (etch->until == SURFSIM_UNTIL_TIME && etch->pause_every_s > 0 &&
@@ -91,13 +91,13 @@ static surfsim_status read_wet_etch(ssio_job *job, const ssio_wafer_plan *plan, 
         {"passes", .list = &(const ssio_node *){NULL}},
         SSIO_RESOLUTION_FIELD(&step->resolution_um),
     };
-    SSIO_TRY(ssio_read_fields(job->ctx, step->node, fields, SSIO_COUNT(fields)));
-    SSIO_TRY(read_end(job->ctx, step));
+    SS_TRY(ssio_read_fields(job->ctx, step->node, fields, SS_COUNT(fields)));
+    SS_TRY(read_end(job->ctx, step));
     step->snapshot_every = etch->pause_every_s;
-    SSIO_TRY(ssio_read_etch_passes(job, plan, step, (ssio_pass_clock){.time = SSIO_TIME_S},
-                                   etch->until == SURFSIM_UNTIL_TIME ? etch->time_s : 0));
+    SS_TRY(ssio_read_etch_passes(job, plan, step, (ssio_pass_clock){.time = SSIO_TIME_S},
+                                 etch->until == SURFSIM_UNTIL_TIME ? etch->time_s : 0));
     etch->pause_every_s = step->pause_every;
-    SSIO_TRY(make_etchant(job, step, bath));
+    SS_TRY(make_etchant(job, step, bath));
     etch->etchant = step->etchant;
     write_caption(step);
     return SURFSIM_OK;
@@ -140,7 +140,7 @@ static surfsim_status run_wet_etch(ssio_wafer_run *run, const ssio_step *step)
     summarise_etchant(json, step->etchant);
     ssio_json_text(json, "side", ssio_choice_name(ssio_sides, step->wet_etch.side));
     ssio_json_text(json, "stepping", ssio_choice_name(stepping_choices, step->wet_etch.stepping));
-    SSIO_TRY(ssio_etch_to_end(run, step, begin_etch, moment_of));
+    SS_TRY(ssio_etch_to_end(run, step, begin_etch, moment_of));
     const surfsim_wet_etch_report report = report_of(run->wafer);
     ssio_json_number(json, "time_s", report.time_s);
     ssio_json_count(json, "time_steps", report.time_steps);

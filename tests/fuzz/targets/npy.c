@@ -13,7 +13,7 @@ static surfsim_status run(surfsim_context *ctx, const uint8_t *data, size_t size
     void *memory;
     const surfsim_status status =
         ssio_npy_read(ctx, fuzz_file("input.npy", data, size), &array, &memory);
-    for (size_t t = 0; status == SURFSIM_OK && t < SSIO_COUNT(types); t++) {
+    for (size_t t = 0; status == SURFSIM_OK && t < SS_COUNT(types); t++) {
         const size_t count = ssio_shape_size(&array.shape);
         FUZZ_REQUIRE(count <= size);
         void *converted = ssio_alloc(ctx, count, ssio_type_bytes(types[t]));

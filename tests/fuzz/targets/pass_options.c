@@ -15,7 +15,7 @@ static surfsim_status ask_why(surfsim_context *ctx, const char *question)
         {.info = {.name = "k", .role = SURFSIM_PASS_SCALAR, .is_input = 1}}};
     const ssio_pass_setup setup = {.path = "sum.pass", .name = "sum"};
     ssio_open_pass open = {ctx, &setup, .parameters = parameters,
-                           .parameter_count = SSIO_COUNT(parameters)};
+                           .parameter_count = SS_COUNT(parameters)};
     ssio_origins origins = {0};
     const surfsim_status status = ssio_origins_ask(&open, question, &origins);
     for (size_t i = 0; status == SURFSIM_OK && i < origins.place.count; i++)
@@ -30,7 +30,7 @@ static surfsim_status give(surfsim_context *ctx, char *lines)
     static const char pass[] = "pass p(int k) {}", last[] = "the end";
     const char *texts[8];
     size_t count = 0;
-    for (char *line = lines; line && count + 1 < SSIO_COUNT(texts); line = fuzz_cut(line, "\n"))
+    for (char *line = lines; line && count + 1 < SS_COUNT(texts); line = fuzz_cut(line, "\n"))
         texts[count++] = line;
     texts[count] = last;
     surfsim_pass_files_params params;

@@ -26,7 +26,7 @@ const ssio_lava_parameter *ssio_flow_fit_parameter(const char *key)
 /* Lava that does not cool has no scale to search on, and keeps so. */
 static void choose_keys(const surfsim_lava_model *model, ssio_key_list *vary)
 {
-    for (size_t i = 0; i < SSIO_COUNT(default_keys); i++)
+    for (size_t i = 0; i < SS_COUNT(default_keys); i++)
         if (ssio_lava_value(model, ssio_lava_find_parameter(default_keys[i])) > 0)
             ssio_format(vary->keys[vary->count++], SSIO_KEY_BYTES, PREFIX "%s", default_keys[i]);
 }
@@ -35,7 +35,7 @@ static surfsim_status read_flow(ssio_job *job, const void *plan, const char *pat
                                 ssio_key_list *vary, void **data, size_t *residual_count)
 {
     ssio_flow_fit *fit;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, fit, 1));
+    SS_TRY(SSIO_ALLOC(job->ctx, fit, 1));
     *data = fit;
     *residual_count = 0;
     fit->plan = plan;

@@ -27,9 +27,9 @@ static surfsim_status simulate(fitted_flow *flow)
     ssio_job *job = flow->fit->job;
     uint64_t *cells;
     size_t count;
-    SSIO_TRY(ssio_job_stage(job, "running the fitted recipe"));
-    SSIO_TRY(ssio_lava_simulate(job, &flow->plan, &flow->lava, &flow->info));
-    SSIO_TRY(ssio_lava_covered_cells(job->ctx, flow->lava, &cells, &count));
+    SS_TRY(ssio_job_stage(job, "running the fitted recipe"));
+    SS_TRY(ssio_lava_simulate(job, &flow->plan, &flow->lava, &flow->info));
+    SS_TRY(ssio_lava_covered_cells(job->ctx, flow->lava, &cells, &count));
     flow->overlap = ssio_lava_fitness(&flow->plan.mapped, cells, count);
     free(cells);
     return SURFSIM_OK;
@@ -42,7 +42,7 @@ static surfsim_status write_picture(surfsim_context *ctx, const char *path, cons
     ssio_format(subtitle, sizeof subtitle, "Fitness %.3f, from %.3f. This is a fit, not a forecast",
                 flow->overlap.fitness, flow->outcome->start.overlap.fitness);
     surfsim_view view = {.size = sizeof view};
-    SSIO_TRY(surfsim_lava_map(flow->lava, "thickness", &view));
+    SS_TRY(surfsim_lava_map(flow->lava, "thickness", &view));
     const ssio_map_picture picture = {.title = "The fitted flow against the mapped flow",
                                       .subtitle = subtitle,
                                       .layer = {view.data, view.type}};
@@ -73,18 +73,17 @@ static surfsim_status write_recipe(const fitted_flow *flow)
     const ssio_lava_setting *setting = &flow->plan.setting;
     for (size_t j = 0; j < fit->problem.unknown_count; j++) {
         const ssio_lava_parameter *parameter = ssio_flow_fit_parameter(fit->unknowns[j].key);
-        SSIO_TRY(set_exactly(ctx, &fit->unknowns[j], ssio_lava_value(&setting->model, parameter)));
+        SS_TRY(set_exactly(ctx, &fit->unknowns[j], ssio_lava_value(&setting->model, parameter)));
     }
     char calibration[TEXT_BYTES];
     ssio_format(calibration, sizeof calibration,
                 "parameters.calibrated_for={resolution: %.9g m, time_step: %.9g s}",
                 setting->terrain.grid.cell_m, setting->model.time_step_s);
-    SSIO_TRY(ssio_tree_override(ctx, fit->root, calibration));
+    SS_TRY(ssio_tree_override(ctx, fit->root, calibration));
     const bool is_double = flow->info.precision == SURFSIM_PRECISION_DOUBLE;
-    SSIO_TRY(
-        ssio_tree_override(ctx, fit->root, is_double ? "precision=double" : "precision=single"));
+    SS_TRY(ssio_tree_override(ctx, fit->root, is_double ? "precision=double" : "precision=single"));
     if (fit->params->measurements) {
-        SSIO_TRY(ssio_tree_override(ctx, fit->root, "mapped_flow=given"));
+        SS_TRY(ssio_tree_override(ctx, fit->root, "mapped_flow=given"));
         fit->measurements_node = ssio_node_find(fit->root, "mapped_flow");
     }
     return ssio_job_write(fit->job, "fitted.yaml", ssio_write_fitted_recipe, fit);
@@ -98,8 +97,8 @@ static surfsim_fit_point point_of(const fitted_flow *flow, size_t index)
     const uint64_t mapped = flow->plan.mapped.cell_count;
     const ssio_lava_overlap overlaps[] = {
         {mapped, mapped, 1}, flow->outcome->start.overlap, flow->overlap};
-    double figures[SSIO_COUNT(overlaps)];
-    for (size_t i = 0; i < SSIO_COUNT(overlaps); i++) {
+    double figures[SS_COUNT(overlaps)];
+    for (size_t i = 0; i < SS_COUNT(overlaps); i++) {
         const double common_km2 = (double)overlaps[i].shared_cells * cell_km2;
         const double excess_km2 = (double)(overlaps[i].union_cells - mapped) * cell_km2;
         figures[i] = (const double[]){overlaps[i].fitness, common_km2 + excess_km2, common_km2,
@@ -167,7 +166,7 @@ static void summarise(const fitted_flow *flow)
 static surfsim_status write_all(fitted_flow *flow)
 {
     ssio_fitting *fit = flow->fit;
-    SSIO_TRY(simulate(flow));
+    SS_TRY(simulate(flow));
     warn_of_doubts(flow);
     summarise(flow);
     surfsim_fit_point points[POINT_COUNT];
@@ -178,8 +177,8 @@ static surfsim_status write_all(fitted_flow *flow)
         values[j] = value_of(flow, &fit->unknowns[j]);
     const ssio_comparison comparison = {points, POINT_COUNT};
     ssio_fit_list_findings(fit, values, comparison);
-    SSIO_TRY(write_recipe(flow));
-    SSIO_TRY(ssio_job_write(fit->job, "picture.png", write_picture, flow));
+    SS_TRY(write_recipe(flow));
+    SS_TRY(ssio_job_write(fit->job, "picture.png", write_picture, flow));
     ssio_fit_pass_findings(fit, values, comparison);
     return SURFSIM_OK;
 }

@@ -109,7 +109,7 @@ static surfsim_status work_singly(ssio_worker *worker, const void *search)
 {
     const shift own = {worker, search, SURFSIM_OK};
     for (uint64_t index; ssio_worker_next(worker, &index);)
-        SSIO_TRY(run_singly(&own, index));
+        SS_TRY(run_singly(&own, index));
     return SURFSIM_OK;
 }
 
@@ -133,7 +133,7 @@ static surfsim_status make_model(const flow_search *search, ssio_flow_trial *tri
     trial->model = search->data->plan->setting.model;
     for (size_t j = 0; j < fit->problem.unknown_count; j++) {
         const ssio_unknown *unknown = &fit->unknowns[j];
-        SSIO_TRY(ssio_unknown_set(fit->job->ctx, unknown, trial->x[j]));
+        SS_TRY(ssio_unknown_set(fit->job->ctx, unknown, trial->x[j]));
         char *member = (char *)&trial->model + ssio_flow_fit_parameter(unknown->key)->offset;
         ssio_parse_quantity(unknown->nodes[0]->text, unknown->kind.quantity, (double *)member);
     }
@@ -154,7 +154,7 @@ static surfsim_status draw_trial(flow_search *search, size_t member)
     ssio_flow_trial *trial = &search->trials[member];
     for (int draw = 0; draw < MOST_DRAWS; draw++) {
         ssio_evolution_draw(search->evolution, member, trial->x);
-        SSIO_TRY(make_model(search, trial));
+        SS_TRY(make_model(search, trial));
         if (stiffens_as_it_cools(&trial->model, &search->outcome.start.model))
             return SURFSIM_OK;
     }
@@ -183,7 +183,7 @@ static surfsim_status draw_generation(flow_search *search, size_t *count)
     const uint64_t left = search->budget - outcome->runs - (outcome->generations == 0);
     *count = left < outcome->population ? (size_t)left : outcome->population;
     for (size_t member = 0; member < *count; member++)
-        SSIO_TRY(draw_trial(search, member));
+        SS_TRY(draw_trial(search, member));
     search->trials[*count] = outcome->start;
     return SURFSIM_OK;
 }
@@ -213,19 +213,19 @@ static surfsim_status run_generations(flow_search *search, ssio_runner *runner, 
 {
     ssio_job *job = search->fit->job;
     ssio_flow_outcome *outcome = &search->outcome;
-    SSIO_TRY(ssio_job_stage(job, "the first of %.0f eruptions", (double)search->budget));
+    SS_TRY(ssio_job_stage(job, "the first of %.0f eruptions", (double)search->budget));
     for (;;) {
         const size_t runs = count + (outcome->generations == 0);
         search->first_job = outcome->runs;
-        SSIO_TRY(ssio_runner_run(runner, runs));
+        SS_TRY(ssio_runner_run(runner, runs));
         outcome->runs += runs;
         judge_generation(search, count);
         if (outcome->runs == search->budget)
             return SURFSIM_OK;
-        SSIO_TRY(ssio_job_stage(job, "fitness %.3f after %.0f of %.0f eruptions",
-                                outcome->best.overlap.fitness, (double)outcome->runs,
-                                (double)search->budget));
-        SSIO_TRY(draw_generation(search, &count));
+        SS_TRY(ssio_job_stage(job, "fitness %.3f after %.0f of %.0f eruptions",
+                              outcome->best.overlap.fitness, (double)outcome->runs,
+                              (double)search->budget));
+        SS_TRY(draw_generation(search, &count));
     }
 }
 
@@ -242,7 +242,7 @@ static surfsim_status prepare(flow_search *search)
         (size_t)fmin(fmax((double)share, LEAST_POPULATION), SSIO_MAX_POPULATION);
     search->outcome.population = population;
     search->outcome.start.model = search->data->plan->setting.model;
-    SSIO_TRY(SSIO_ALLOC(ctx, search->outcome.history, search->budget / population + 1));
+    SS_TRY(SSIO_ALLOC(ctx, search->outcome.history, search->budget / population + 1));
     const ssio_least_squares *problem = &fit->problem;
     const ssio_evolution_params params = {problem->unknown_count, problem->low, problem->high,
                                           problem->guess,         population,   fit->params->seed};
@@ -271,14 +271,14 @@ static surfsim_status search_and_write(flow_search *search, ssio_runner **runner
     ssio_jobs jobs = {
         .noun = "eruptions", .gather = gather, .user = search, .shares_records = true};
     size_t count;
-    SSIO_TRY(prepare(search));
+    SS_TRY(prepare(search));
     const bool suits_batch = ssio_lava_is_one_eruption(search->data->plan);
     jobs.work = suits_batch ? work_in_batch : work_singly;
     jobs.most_cpu_workers = suits_batch ? 0 : search->outcome.population;
-    SSIO_TRY(take_fingerprint(search, &jobs.fingerprint));
-    SSIO_TRY(draw_generation(search, &count));
-    SSIO_TRY(ssio_runner_open(job, &jobs, runner));
-    SSIO_TRY(run_generations(search, *runner, count));
+    SS_TRY(take_fingerprint(search, &jobs.fingerprint));
+    SS_TRY(draw_generation(search, &count));
+    SS_TRY(ssio_runner_open(job, &jobs, runner));
+    SS_TRY(run_generations(search, *runner, count));
     return ssio_job_is_first_rank(job) ? ssio_flow_fit_write(search->fit, &search->outcome)
                                        : SURFSIM_OK;
 }
@@ -286,7 +286,7 @@ static surfsim_status search_and_write(flow_search *search, ssio_runner **runner
 surfsim_status ssio_flow_fit_search(ssio_fitting *fit)
 {
     flow_search *search;
-    SSIO_TRY(SSIO_ALLOC(fit->job->ctx, search, 1));
+    SS_TRY(SSIO_ALLOC(fit->job->ctx, search, 1));
     search->fit = fit;
     search->data = fit->data;
     ssio_runner *runner = NULL;

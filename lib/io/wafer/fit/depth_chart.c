@@ -95,7 +95,7 @@ surfsim_status ssio_write_depth_chart(surfsim_context *ctx, const char *path, co
         chart.top = fmax(chart.top, 1.1 * fmax(fit->points[i].measured, fit->points[i].simulated));
     }
     ssio_canvas canvas;
-    SSIO_TRY(ssio_canvas_create(ctx, CANVAS_WIDTH, CANVAS_HEIGHT, &canvas));
+    SS_TRY(ssio_canvas_create(ctx, CANVAS_WIDTH, CANVAS_HEIGHT, &canvas));
     ssio_draw_axes(&canvas, &chart, "Depth, µm");
     ssio_draw_text(&canvas, PLOT.x + PLOT.width / 2.0, PLOT.y + PLOT.height + 50, SSIO_ALIGN_CENTRE,
                    SSIO_HEADING_STYLE, "Width of the opening, µm");

@@ -1,10 +1,10 @@
 #include "io/wafer/fit/depth_table.h"
 
+#include "core/ascii.h"
 #include "io/file.h"
 #include "io/report.h"
 #include "io/table/cells.h"
 #include "io/table/header.h"
-#include "io/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -91,14 +91,14 @@ static surfsim_status read_unit(const reader *r, const char *text, double *unit_
 static surfsim_status read_column_units(reader *r)
 {
     for (int which = 0; which < LENGTH_COLUMNS; which++)
-        SSIO_TRY(read_unit(r, cell_of(r, which), &r->unit_um[which]));
+        SS_TRY(read_unit(r, cell_of(r, which), &r->unit_um[which]));
     return SURFSIM_OK;
 }
 
 static bool is_blank(const char *text)
 {
-    return !text[0] || strcmp(text, "-") == 0 || strcmp(text, "?") == 0 ||
-           ssio_same_word(text, "na") || ssio_same_word(text, "n/a") || ssio_same_word(text, "nan");
+    return !text[0] || strcmp(text, "-") == 0 || strcmp(text, "?") == 0 || ss_alike(text, "na") ||
+           ss_alike(text, "n/a") || ss_alike(text, "nan");
 }
 
 /* NaN for a blank cell. */
@@ -115,7 +115,7 @@ static surfsim_status read_length(const reader *r, int which, double *length_um)
     if (ssio_marks_leave_open(&r->marks, cell.open_mark))
         return fail_row(r, "the '%c' in the %s " SSIO_OPEN_MARK_ADVICE, cell.open_mark, name, text);
     double unit_um = r->unit_um[which];
-    SSIO_TRY(read_unit(r, *cell.unit ? cell.unit : cell_of(r, UNIT), &unit_um));
+    SS_TRY(read_unit(r, *cell.unit ? cell.unit : cell_of(r, UNIT), &unit_um));
     *length_um = cell.number * unit_um;
     if (!(*length_um >= 1e-3 && *length_um <= 1e5))
         return fail_row(r, "the %s is %.80s; it must lie between 1 nm and 100 mm", name, text);
@@ -163,11 +163,11 @@ static surfsim_status read_data_row(reader *r)
         return fail_row(r, "there are more than %d rows", SSIO_MAX_DEPTH_ROWS);
     ssio_depth_row *row = &table->rows[table->count++];
     row->line = r->row.line;
-    SSIO_TRY(read_length(r, WIDTH, &row->width_um));
-    SSIO_TRY(read_length(r, DEPTH, &row->depth_um));
-    SSIO_TRY(read_length(r, RESOLUTION, &row->resolution_um));
-    SSIO_TRY(read_shape(r, &row->is_hole));
-    SSIO_TRY(read_use(r, row));
+    SS_TRY(read_length(r, WIDTH, &row->width_um));
+    SS_TRY(read_length(r, DEPTH, &row->depth_um));
+    SS_TRY(read_length(r, RESOLUTION, &row->resolution_um));
+    SS_TRY(read_shape(r, &row->is_hole));
+    SS_TRY(read_use(r, row));
     table->fitted_count += row->is_fitted;
     return SURFSIM_OK;
 }
@@ -197,20 +197,20 @@ static surfsim_status read_table(reader *r, const char *text)
 {
     static const ssio_table_kind kind = {"\"width\" and \"depth\"", is_header, holds_width};
     ssio_csv body;
-    SSIO_TRY(ssio_find_header(r->ctx, r->path, text, &kind, &r->header, &body));
+    SS_TRY(ssio_find_header(r->ctx, r->path, text, &kind, &r->header, &body));
     for (int which = 0; which < COLUMNS; which++) {
         const ssio_column column = find(&r->header, which);
-        SSIO_TRY(ssio_check_column(r->ctx, r->path, &r->header, column, COLUMN_NAMES[which].name));
+        SS_TRY(ssio_check_column(r->ctx, r->path, &r->header, column, COLUMN_NAMES[which].name));
         r->columns[which] = column.index;
     }
     for (int which = 0; which < LENGTH_COLUMNS; which++)
         r->unit_um[which] = 1;
-    SSIO_TRY(ssio_find_marks(r->ctx, body, r->columns, LENGTH_COLUMNS, &r->marks));
+    SS_TRY(ssio_find_marks(r->ctx, body, r->columns, LENGTH_COLUMNS, &r->marks));
     r->row = r->header;
-    SSIO_TRY(read_column_units(r));
+    SS_TRY(read_column_units(r));
     while (ssio_csv_next(&body, &r->row)) {
-        SSIO_TRY(ssio_csv_progress(r->ctx, &body));
-        SSIO_TRY(read_row(r));
+        SS_TRY(ssio_csv_progress(r->ctx, &body));
+        SS_TRY(read_row(r));
     }
     if (r->table->fitted_count == 0)
         return ssio_fail(
@@ -223,7 +223,7 @@ surfsim_status ssio_read_depth_table(surfsim_context *ctx, const char *path, ssi
 {
     char *text;
     out->count = out->fitted_count = 0;
-    SSIO_TRY(ssio_read_text(ctx, path, MAX_FILE_BYTES, &text));
+    SS_TRY(ssio_read_text(ctx, path, MAX_FILE_BYTES, &text));
     reader r = {.ctx = ctx, .path = path, .table = out};
     const surfsim_status status = read_table(&r, text);
     free(text);

@@ -1,4 +1,5 @@
 /* Which steps of a wafer recipe a fit simulates, and which of their numbers it can vary. */
+#include "core/ascii.h"
 #include "io/wafer/fit/depths.h"
 #include "io/words.h"
 
@@ -99,7 +100,7 @@ static size_t main_phase(const surfsim_bosch_cycle *cycle, const char **silicon)
         const surfsim_bosch_phase *phase = &cycle->phases[i];
         for (size_t r = 0; r < phase->rate_count; r++) {
             const double depth_um = phase->rates[r].neutral_um_per_s * phase->time_s;
-            if (ssio_same_word(phase->rates[r].material, "silicon") && depth_um > most_um) {
+            if (ss_alike(phase->rates[r].material, "silicon") && depth_um > most_um) {
                 best = i + 1;
                 most_um = depth_um;
                 *silicon = phase->rates[r].material;
@@ -124,7 +125,7 @@ static surfsim_status choose_defaults(surfsim_context *ctx, const ssio_step *etc
     const char *const names[] = {has_phases ? "neutral" : "depth_per_cycle", "sticking"};
     /* The quick kinds of transport have no use for sticking. */
     vary->count = etch->bosch.params.transport == SURFSIM_TRANSPORT_REEMISSION ? 2 : 1;
-    for (size_t i = 0; i < SSIO_COUNT(names); i++)
+    for (size_t i = 0; i < SS_COUNT(names); i++)
         ssio_format(vary->keys[i], SSIO_KEY_BYTES, "steps.%zu.%s%s", etch->number, within,
                     names[i]);
     return SURFSIM_OK;
@@ -133,10 +134,10 @@ static surfsim_status choose_defaults(surfsim_context *ctx, const ssio_step *etc
 surfsim_status ssio_choose_keys(surfsim_context *ctx, const ssio_wafer_plan *plan,
                                 ssio_key_list *vary, ssio_depth_fit *fit)
 {
-    SSIO_TRY(choose_etch(ctx, plan, vary, &fit->etch_index));
-    SSIO_TRY(choose_mask(ctx, plan, fit));
+    SS_TRY(choose_etch(ctx, plan, vary, &fit->etch_index));
+    SS_TRY(choose_mask(ctx, plan, fit));
     if (vary->count == 0)
-        SSIO_TRY(choose_defaults(ctx, &plan->steps[fit->etch_index], vary));
+        SS_TRY(choose_defaults(ctx, &plan->steps[fit->etch_index], vary));
     for (size_t i = 0; i < vary->count; i++) {
         fit->varies_depth |= has_part(vary->keys[i], "depth_per_cycle");
         fit->varies_undercut |= has_part(vary->keys[i], "undercut");
@@ -190,7 +191,7 @@ surfsim_status ssio_describe_key(ssio_job *job, const void *plan, const void *da
                          etch->number);
     const char *dot = strrchr(rest, '.');
     ssio_suggestion names = {.given = dot ? dot + 1 : rest};
-    for (size_t i = 0; i < SSIO_COUNT(NUMBERS); i++) {
+    for (size_t i = 0; i < SS_COUNT(NUMBERS); i++) {
         ssio_suggestion_offer(&names, NUMBERS[i].name);
         if (has_part(rest, NUMBERS[i].name)) {
             *out = NUMBERS[i].kind;

@@ -34,11 +34,11 @@ static surfsim_status read_depths(ssio_job *job, const void *plan, const char *p
                                   ssio_key_list *vary, void **data, size_t *residual_count)
 {
     ssio_depth_fit *fit;
-    SSIO_TRY(SSIO_ALLOC(job->ctx, fit, 1));
+    SS_TRY(SSIO_ALLOC(job->ctx, fit, 1));
     *data = fit;
     fit->path = path;
-    SSIO_TRY(ssio_read_depth_table(job->ctx, path, &fit->table));
-    SSIO_TRY(check_rows(job->ctx, plan, fit));
+    SS_TRY(ssio_read_depth_table(job->ctx, path, &fit->table));
+    SS_TRY(check_rows(job->ctx, plan, fit));
     *residual_count = fit->table.fitted_count;
     return ssio_choose_keys(job->ctx, plan, vary, fit);
 }
@@ -64,7 +64,7 @@ static surfsim_status find_residuals(ssio_job *job, const void *plan, void *data
         if (!row->is_fitted)
             continue;
         double depth_um;
-        SSIO_TRY(simulate_row(job, plan, fit, i, is_draft, &depth_um));
+        SS_TRY(simulate_row(job, plan, fit, i, is_draft, &depth_um));
         *residuals++ = log(fmax(depth_um / row->depth_um, LEAST_DEPTH_SHARE));
     }
     return SURFSIM_OK;
@@ -105,8 +105,8 @@ static surfsim_status compare(ssio_job *job, const void *plan, void *data, const
                 residual > log(LEAST_DEPTH_SHARE) ? row->depth_um * exp(residual) : 0;
             continue;
         }
-        SSIO_TRY(ssio_job_stage(job, "predicting %s", point->name));
-        SSIO_TRY(simulate_row(job, plan, fit, i, false, &point->simulated));
+        SS_TRY(ssio_job_stage(job, "predicting %s", point->name));
+        SS_TRY(simulate_row(job, plan, fit, i, false, &point->simulated));
     }
     warn_of_misfit(job->ctx, fit);
     *out = (ssio_comparison){fit->points, fit->table.count};

@@ -93,7 +93,7 @@ static surfsim_status measure_depth(const slice *s, surfsim_wafer *wafer, double
     cut.direction_deg = 0;
     cut.side = s->bosch.side;
     surfsim_profile profile = {.size = sizeof profile};
-    SSIO_TRY(surfsim_wafer_profile(wafer, &cut, &profile));
+    SS_TRY(surfsim_wafer_profile(wafer, &cut, &profile));
     *depth_um = fmax(profile.depth_um, 0);
     return SURFSIM_OK;
 }
@@ -112,7 +112,7 @@ static surfsim_status breaks_through_land(const slice *s, surfsim_wafer *wafer, 
         xyz_um[i][2] =
             s->bosch.side == SURFSIM_SIDE_TOP ? -below_um : below_um - s->plan->wafer.thickness_um;
     }
-    SSIO_TRY(surfsim_wafer_probe(wafer, xyz_um[0], LAND_PROBES, layers));
+    SS_TRY(surfsim_wafer_probe(wafer, xyz_um[0], LAND_PROBES, layers));
     *breaks = false;
     for (int i = 1; i < LAND_PROBES; i++)
         *breaks = *breaks || (layers[i - 1] >= 0 && layers[i] < 0);
@@ -148,7 +148,7 @@ static surfsim_status etch_with_room(slice *s, double *depth_um)
 {
     for (;;) {
         bool needs_land;
-        SSIO_TRY(etch(s, depth_um, &needs_land));
+        SS_TRY(etch(s, depth_um, &needs_land));
         if (!needs_land || s->land_um > 2 * *depth_um + LEAST_LAND_CELLS * s->cell_um)
             return SURFSIM_OK;
         s->land_um *= 2;
@@ -160,7 +160,7 @@ static surfsim_status lump(surfsim_context *ctx, const surfsim_bosch_cycle **cyc
                            lumped_cycle *out)
 {
     out->cycle = **cycle;
-    SSIO_TRY(SSIO_ALLOC(ctx, out->phases, out->cycle.phase_count));
+    SS_TRY(SSIO_ALLOC(ctx, out->phases, out->cycle.phase_count));
     for (size_t i = 0; i < out->cycle.phase_count; i++) {
         out->phases[i] = out->cycle.phases[i];
         out->phases[i].time_s *= factor;
@@ -204,7 +204,7 @@ surfsim_status ssio_simulate_depth(surfsim_context *ctx, const ssio_wafer_plan *
     const uint32_t cycles = is_draft ? (uint32_t)fmin(bites, s.bosch.cycles) : s.bosch.cycles;
     double *land_um = &fit->land_um[row][is_draft];
     s.land_um = fmax(*land_um, LEAST_LAND_CELLS * s.cell_um + 2 * expected_um / cycles);
-    SSIO_TRY(etch_in_cycles(&s, cycles, depth_um));
+    SS_TRY(etch_in_cycles(&s, cycles, depth_um));
     *land_um = s.land_um;
     return SURFSIM_OK;
 }
