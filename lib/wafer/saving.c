@@ -14,7 +14,7 @@ static bool archive_size(ss_archive *archive, ss_extent *extent, uint32_t *brick
 {
     SS_ARCHIVE(archive, extent->k0);
     SS_ARCHIVE(archive, extent->bricks_z);
-    SS_ARCHIVE(archive, *brick_count);
+    ss_archive_bytes(archive, brick_count, sizeof *brick_count);
     ss_archive_checksum(archive);
     return ss_archive_require(
         archive,

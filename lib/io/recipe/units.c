@@ -138,7 +138,7 @@ static double convert(double number, ssio_quantity quantity, char *unit_name)
 
 bool ssio_parse_quantity(const char *text, ssio_quantity quantity, double *value)
 {
-    char plain[MAX_QUANTITY_BYTES], unit_name[MAX_QUANTITY_BYTES];
+    char plain[MAX_QUANTITY_BYTES], unit_name[MAX_QUANTITY_BYTES] = "";
     if (strlen(text) >= sizeof plain)
         return false;
     replace_look_alikes(text, plain);
