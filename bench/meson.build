@@ -4,7 +4,7 @@ executable('bench_dry_etch', ['dry_etch.c', 'harness.c', comb], dependencies: su
 executable('bench_wet_etch', 'wet_etch.c', 'harness.c', dependencies: surfsim_internal_dep)
 executable(
   'bench_tree',
-  ['tree/main.c', 'tree/scenes.c', 'harness.c'],
+  ['tree/main.c', 'tree/counts.c', 'tree/scenes.c', 'harness.c'],
   dependencies: [surfsim_internal_dep, dependency('dl')],
 )
 executable(

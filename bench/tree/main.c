@@ -1,14 +1,17 @@
 /* Usage: bench_tree points|waves|rods [PEER.so]...
  * Times the kd-tree's public calls beside each peer's, on as many threads as the device has units.
  * bench/kd_tree.sh makes the peers' libraries. A first round compiles the kernels and checks that
- * the answers agree; the figures are the medians of three more, taken in turn. */
+ * the answers agree; the figures are the medians of three more, taken in turn. If BENCH_ROWS
+ * names a file, a line of JSON is appended to it for each task and peer. */
 #include "../harness.h"
 #include "core/clock.h"
 #include "core/error.h"
+#include "counts.h"
 #include "peer.h"
 #include "scenes.h"
 
 #include <dlfcn.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +32,8 @@ typedef struct runner {
     const tree_peer *peer; /* NULL for this library */
     const char *name;
     times tasks[TASKS];
+    work_counts counts[TASKS]; /* for this library */
+    uint64_t tree_bytes;
 } runner;
 
 /* The scene as a peer takes it, and room for the answers. */
@@ -78,10 +83,14 @@ static void search(surfsim_tree *tree, const query_set *set, size_t count, uint3
                 : surfsim_tree_nearest(tree, xyz, count, set->k, indices, distances));
 }
 
-static void describe(surfsim_tree *tree, const scene *input)
+static void describe(runner *ours, surfsim_tree *tree, const scene *input, const workspace *space)
 {
     surfsim_tree_info info = {.size = sizeof info};
     surfsim_tree_describe(tree, &info);
+    ours->tree_bytes = info.bytes;
+    ours->counts[0] = count_build(tree);
+    for (int q = 0; q < 2; q++)
+        ours->counts[1 + q] = count_search(tree, input->queries + q, space->distances[q]);
     const int calls = 100;
     const double start_s = ss_clock_s();
     for (int call = 0; call < calls; call++)
@@ -109,7 +118,7 @@ static void run_ours(runner *ours, int round, const scene *input, const workspac
         stop_clock(ours->tasks + 1 + q, round);
     }
     if (round == 0)
-        describe(tree, input);
+        describe(ours, tree, input, space);
     surfsim_tree_destroy(tree);
 }
 
@@ -149,19 +158,49 @@ static void run_peer(runner *other, int round, const scene *input, const workspa
 
 static void report(const runner *runners, size_t count, const scene *input)
 {
-    printf("%-8s %-18s %9s %9s %10s %s\n", "task", "by", "wall ms", "CPU ms", "million/s",
+    printf("%-9s %-18s %9s %9s %10s %s\n", "task", "by", "wall ms", "CPU ms", "million/s",
            "peer's time over ours (wall, CPU)");
     for (int t = 0; t < TASKS; t++)
         for (const runner *r = runners; r < runners + count; r++) {
             const double wall_s = median(r->tasks[t].wall_s), cpu_s = median(r->tasks[t].cpu_s);
             const size_t items = t ? input->queries[t - 1].count : input->count;
-            printf("%-8s %-18s %9.1f %9.1f %10.2f", t ? input->queries[t - 1].name : "build",
+            printf("%-9s %-18s %9.1f %9.1f %10.2f", t ? input->queries[t - 1].name : "build",
                    r->name, 1e3 * wall_s, 1e3 * cpu_s, 1e-6 * (double)items / wall_s);
             if (r->peer)
                 printf(" %.2f %.2f", wall_s / median(runners->tasks[t].wall_s),
                        cpu_s / median(runners->tasks[t].cpu_s));
             printf("\n");
         }
+}
+
+static void append_rows(const runner *ours, size_t count, const char *name, const scene *input)
+{
+    const char *path = getenv("BENCH_ROWS");
+    if (!path)
+        return;
+    FILE *file = fopen(path, "a");
+    for (int t = 0; file && t < TASKS; t++)
+        /* Without a peer there is still a row. */
+        for (const runner *r = ours + (count > 1); r < ours + count; r++) {
+            const query_set *set = t ? input->queries + t - 1 : NULL;
+            fprintf(file, "{\"scene\": \"%s\", \"task\": \"%s\", \"ours_s\": %.6f, ", name,
+                    set ? set->name : "build", median(ours->tasks[t].wall_s));
+            if (r->peer)
+                fprintf(file, "\"peer\": \"%s\", \"peer_s\": %.6f, ", r->name,
+                        median(r->tasks[t].wall_s));
+            else
+                fputs("\"peer\": null, \"peer_s\": null, ", file);
+            fprintf(file,
+                    "\"points\": %zu, \"triangles\": %zu, \"tree_bytes\": %" PRIu64
+                    ", \"queries\": %zu, \"k\": %zu, \"steps\": %.0f, \"references\": %.0f}\n",
+                    input->point_count, input->corners ? input->count : 0, ours->tree_bytes,
+                    set ? set->count : 0, set ? set->k : 0, ours->counts[t].steps,
+                    ours->counts[t].references);
+        }
+    if (!file || fclose(file) != 0) {
+        perror(path);
+        exit(EXIT_FAILURE);
+    }
 }
 
 static void compare(runner *runners, size_t count, const scene *input)
@@ -208,6 +247,7 @@ static void measure(const char *name, const void *job)
             runners[count++] = (runner){.peer = peer, .name = peer->start(device.compute_units)};
     }
     compare(runners, count, &input);
+    append_rows(runners, count, name, &input);
     scene_free(&input);
 }
 

@@ -42,7 +42,8 @@ static const char *start(int threads)
 {
     static char name[32];
     thread_count = threads;
-    snprintf(name, sizeof name, "nanoflann %x", NANOFLANN_VERSION);
+    snprintf(name, sizeof name, "nanoflann %d.%d.%d", NANOFLANN_VERSION >> 8,
+             NANOFLANN_VERSION >> 4 & 15, NANOFLANN_VERSION & 15);
     return name;
 }
 

@@ -52,8 +52,8 @@ scene point_scene(void)
                    NULL,
                    count,
                    count,
-                   {{"k = 1", asked, 1, cube_points(asked, 2), NULL},
-                    {"k = 16", asked, 16, cube_points(asked, 3), NULL}}};
+                   {{"nearest", asked, 1, cube_points(asked, 2), NULL},
+                    {"nearest16", asked, 16, cube_points(asked, 3), NULL}}};
 }
 
 static query_set empty_rays(const char *name, size_t count)
