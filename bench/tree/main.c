@@ -173,30 +173,34 @@ static void report(const runner *runners, size_t count, const scene *input)
         }
 }
 
-static void append_rows(const runner *ours, size_t count, const char *name, const scene *input)
+static void write_row(FILE *file, const char *name, const scene *input, int task,
+                      const runner *ours, const runner *other)
+{
+    const query_set *set = task ? input->queries + task - 1 : &(query_set){.name = "build"};
+    fprintf(file, "{\"scene\": \"%s\", \"task\": \"%s\", \"ours_s\": %.6f, ", name, set->name,
+            median(ours->tasks[task].wall_s));
+    if (other->peer)
+        fprintf(file, "\"peer\": \"%s\", \"peer_s\": %.6f, ", other->name,
+                median(other->tasks[task].wall_s));
+    else
+        fputs("\"peer\": null, \"peer_s\": null, ", file);
+    fprintf(file,
+            "\"points\": %zu, \"triangles\": %zu, \"tree_bytes\": %" PRIu64
+            ", \"queries\": %zu, \"k\": %zu, \"steps\": %.0f, \"references\": %.0f}\n",
+            input->point_count, input->corners ? input->count : 0, ours->tree_bytes, set->count,
+            set->k, ours->counts[task].steps, ours->counts[task].references);
+}
+
+static void append_rows(const runner *runners, size_t count, const char *name, const scene *input)
 {
     const char *path = getenv("BENCH_ROWS");
     if (!path)
         return;
     FILE *file = fopen(path, "a");
-    for (int t = 0; file && t < TASKS; t++)
+    for (int task = 0; file && task < TASKS; task++)
         /* Without a peer there is still a row. */
-        for (const runner *r = ours + (count > 1); r < ours + count; r++) {
-            const query_set *set = t ? input->queries + t - 1 : NULL;
-            fprintf(file, "{\"scene\": \"%s\", \"task\": \"%s\", \"ours_s\": %.6f, ", name,
-                    set ? set->name : "build", median(ours->tasks[t].wall_s));
-            if (r->peer)
-                fprintf(file, "\"peer\": \"%s\", \"peer_s\": %.6f, ", r->name,
-                        median(r->tasks[t].wall_s));
-            else
-                fputs("\"peer\": null, \"peer_s\": null, ", file);
-            fprintf(file,
-                    "\"points\": %zu, \"triangles\": %zu, \"tree_bytes\": %" PRIu64
-                    ", \"queries\": %zu, \"k\": %zu, \"steps\": %.0f, \"references\": %.0f}\n",
-                    input->point_count, input->corners ? input->count : 0, ours->tree_bytes,
-                    set ? set->count : 0, set ? set->k : 0, ours->counts[t].steps,
-                    ours->counts[t].references);
-        }
+        for (size_t r = count > 1; r < count; r++)
+            write_row(file, name, input, task, runners, runners + r);
     if (!file || fclose(file) != 0) {
         perror(path);
         exit(EXIT_FAILURE);
