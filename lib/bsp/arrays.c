@@ -2,11 +2,12 @@
 #include "bsp/bind.h"
 #include "bsp/runtime.h"
 #include "core/params.h"
+#include "core/types.h"
 
 /* arrays.c */
 static size_t element_bytes(const bsp_type *type)
 {
-    return type->components == 3 ? 3 * ss_bsp_scalar_bytes(type->scalar) : type->bytes;
+    return type->components == 3 ? 3 * ss_type_bytes(type->scalar) : type->bytes;
 }
 
 void ss_bsp_release_array(surfsim_context *ctx, bsp_bound_array *array)

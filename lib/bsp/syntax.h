@@ -52,7 +52,6 @@ typedef struct bsp_type {
     bool in_buffer; /* so its size is needed */
 } bsp_type;
 
-size_t ss_bsp_scalar_bytes(surfsim_type scalar);
 /* "unknown" for a value that is no surfsim_type. */
 const char *ss_bsp_scalar_name(int32_t scalar);
 double ss_bsp_read_number(surfsim_type scalar, const void *numbers, size_t index);

@@ -1,4 +1,5 @@
 /* The built-in types, and what can be told of an expression's without the driver. */
+#include "core/types.h"
 #include "bsp/compiler.h"
 
 #include <float.h>
@@ -7,14 +8,13 @@
 /* `above` is the least whole number that is too large. */
 static const struct {
     const char *name;
-    size_t bytes;
     double least, above;
 } scalars[] = {
-    [SURFSIM_INT8] = {"char", 1, -0x1p7, 0x1p7},     [SURFSIM_UINT8] = {"uchar", 1, 0, 0x1p8},
-    [SURFSIM_INT16] = {"short", 2, -0x1p15, 0x1p15}, [SURFSIM_UINT16] = {"ushort", 2, 0, 0x1p16},
-    [SURFSIM_INT32] = {"int", 4, -0x1p31, 0x1p31},   [SURFSIM_UINT32] = {"uint", 4, 0, 0x1p32},
-    [SURFSIM_INT64] = {"long", 8, -0x1p63, 0x1p63},  [SURFSIM_UINT64] = {"ulong", 8, 0, 0x1p64},
-    [SURFSIM_FLOAT32] = {"float", 4, 0, 0},          [SURFSIM_FLOAT64] = {"double", 8, 0, 0}};
+    [SURFSIM_INT8] = {"char", -0x1p7, 0x1p7},     [SURFSIM_UINT8] = {"uchar", 0, 0x1p8},
+    [SURFSIM_INT16] = {"short", -0x1p15, 0x1p15}, [SURFSIM_UINT16] = {"ushort", 0, 0x1p16},
+    [SURFSIM_INT32] = {"int", -0x1p31, 0x1p31},   [SURFSIM_UINT32] = {"uint", 0, 0x1p32},
+    [SURFSIM_INT64] = {"long", -0x1p63, 0x1p63},  [SURFSIM_UINT64] = {"ulong", 0, 0x1p64},
+    [SURFSIM_FLOAT32] = {"float", 0, 0},          [SURFSIM_FLOAT64] = {"double", 0, 0}};
 
 #define FOR_SCALARS(X)                                                                             \
     X(SURFSIM_INT8, int8_t)                                                                        \
@@ -27,11 +27,6 @@ static const struct {
     X(SURFSIM_UINT64, uint64_t)                                                                    \
     X(SURFSIM_FLOAT32, float)                                                                      \
     X(SURFSIM_FLOAT64, double)
-
-size_t ss_bsp_scalar_bytes(surfsim_type scalar)
-{
-    return scalars[scalar].bytes;
-}
 
 const char *ss_bsp_scalar_name(int32_t scalar)
 {
@@ -88,7 +83,7 @@ static bsp_type *intern(surfsim_module *module, const char *name, surfsim_type s
     bsp_type *type = ss_bsp_new_type(module, name, NULL);
     type->scalar = scalar;
     type->components = components;
-    type->bytes = (uint32_t)scalars[scalar].bytes * (components == 3 ? 4 : components);
+    type->bytes = (uint32_t)ss_type_bytes(scalar) * (components == 3 ? 4 : components);
     if (strcmp(name, "bool") == 0)
         type->stored = "uchar";
     return type;

@@ -2,6 +2,7 @@
 #include "core/context.h"
 #include "core/loans.h"
 #include "core/params.h"
+#include "core/types.h"
 
 #include <surfsim/opencl.h>
 
@@ -56,12 +57,8 @@ surfsim_status ss_buffer_borrow(surfsim_context *ctx, void *memory, ss_buffer *o
 
 static size_t bytes_of(const surfsim_view *view)
 {
-    static const uint8_t type_bytes[] = {
-        [SURFSIM_INT8] = 1,   [SURFSIM_UINT8] = 1,  [SURFSIM_INT16] = 2,   [SURFSIM_UINT16] = 2,
-        [SURFSIM_INT32] = 4,  [SURFSIM_UINT32] = 4, [SURFSIM_FLOAT32] = 4, [SURFSIM_INT64] = 8,
-        [SURFSIM_UINT64] = 8, [SURFSIM_FLOAT64] = 8};
     return (size_t)(view->shape[0] * view->shape[1] * view->shape[2] * view->components) *
-           type_bytes[view->type];
+           ss_type_bytes(view->type);
 }
 
 static surfsim_status find_and_copy(const surfsim_fields *fields, const char *name, ss_loan *field,

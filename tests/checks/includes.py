@@ -39,10 +39,8 @@ OWNERS = {
 
 # All that libsurfsim-io and the tool see of libsurfsim's inside. These have no .c file, and stand
 # on the public API and on each other.
-HELPERS = {
-    f"lib/core/{name}.h"
-    for name in ["ascii", "basics", "c_locale", "clock", "memory", "params", "path", "random"]
-}
+HELPER_NAMES = "ascii basics c_locale clock memory params path random types"
+HELPERS = {f"lib/core/{name}.h" for name in HELPER_NAMES.split()}
 
 INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*([<"])([^>"\n]+)', re.MULTILINE)
 COMMENT_OR_STRING = re.compile(r"""/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\\n])*"|'\\?.'""", re.DOTALL)

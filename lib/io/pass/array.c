@@ -1,5 +1,6 @@
 #include "io/pass/array.h"
 
+#include "core/types.h"
 #include "io/file.h"
 
 #include <float.h>
@@ -20,21 +21,18 @@
     X(SURFSIM_FLOAT32, float, 0, 0, "float")                                                       \
     X(SURFSIM_FLOAT64, double, 0, 0, "double")
 
-static const struct {
-    size_t bytes;
-    const char *name;
-} types[] = {
-#define ROW(id, type, least, most, name) [id] = {sizeof(type), name},
+static const char *const type_names[] = {
+#define ROW(id, type, least, most, name) [id] = (name),
     TYPES(ROW)};
 
 size_t ssio_type_bytes(int32_t type)
 {
-    return type == SSIO_FLOAT16 ? 2 : types[type].bytes;
+    return type == SSIO_FLOAT16 ? 2 : ss_type_bytes(type);
 }
 
 const char *ssio_type_name(int32_t type)
 {
-    return type == SSIO_FLOAT16 ? "half" : types[type].name;
+    return type == SSIO_FLOAT16 ? "half" : type_names[type];
 }
 
 size_t ssio_shape_size(const ssio_shape *shape)
