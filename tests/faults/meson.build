@@ -68,7 +68,7 @@ if cc.has_link_argument('-Wl,--wrap=malloc') and cc.has_header('execinfo.h')
 endif
 
 if cc.has_function('mallinfo2')
-  fault_cycles = executable('test_cycles', 'test_cycles.c', 'models.c', dependencies: test_support)
+  fault_cycles = executable('test_cycles', 'test_cycles.c', 'models.c', 'owned.c', dependencies: test_support)
   host_tests += {'faults-cycles': fault_cycles}
   test('faults-cycles', fault_cycles, suite: 'slow', env: {'CYCLES': '1000'}, timeout: 1800)
 endif

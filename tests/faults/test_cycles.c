@@ -2,6 +2,7 @@
  * driver's own objects come and go too. CYCLES sets the count. */
 #include "core/compute.h"
 #include "faults/models.h"
+#include "faults/owned.h"
 
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
@@ -13,31 +14,16 @@
 
 enum {
     USUAL_CYCLES = 40,
-    WARM_UP_CYCLES = 10,
-    MAX_OWNED = 8
+    WARM_UP_CYCLES = 10
 };
 
 /* For what the allocator's caches and the driver's threads hold at the moment of measuring. */
 static const double HEAP_NOISE_KIB = 128, RESIDENT_NOISE_KIB = 1024;
 
-static struct {
-    void *object;
-    void (*destroy)(void *);
-} owned[MAX_OWNED];
-static size_t owned_count;
-
-/* With these two, the models of the scenarios serve here. */
 void round_require(surfsim_status status, const char *text)
 {
     if (status < 0)
         fail_msg("%s gave %d: %s", text, status, surfsim_context_message(ctx));
-}
-
-void round_own(void *object, void (*destroy)(void *))
-{
-    assert_true(owned_count < MAX_OWNED);
-    owned[owned_count].object = object;
-    owned[owned_count++].destroy = destroy;
 }
 
 typedef struct footprint {
@@ -79,8 +65,7 @@ static footprint growth_of(const char *what, void (*cycle)(void))
         if (done == 0)
             before = measure();
         cycle();
-        for (; owned_count > 0; owned_count--)
-            owned[owned_count - 1].destroy(owned[owned_count - 1].object);
+        destroy_owned();
     }
     const footprint after = measure();
     const footprint growth = {after.resident_kib - before.resident_kib,

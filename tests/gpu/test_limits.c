@@ -1,34 +1,21 @@
 /* The device is made to claim what a graphics card might: small buffers, or very many groups. */
 #include "core/context.h"
 #include "faults/models.h"
+#include "faults/owned.h"
 #include "wafer/slices.h"
 
 enum {
-    MAX_OWNED = 8,
     LARGE_CARD_GROUPS = 108 * 16
 };
 
-static struct {
-    void *object;
-    void (*destroy)(void *);
-} owned[MAX_OWNED];
-static size_t owned_count;
 static jmp_buf refusal;
 
-/* With these two, the models of the fault tests serve here. */
 void round_require(surfsim_status status, const char *text)
 {
     if (status == SURFSIM_ERR_TOO_LARGE)
         longjmp(refusal, 1);
     if (status < 0)
         fail_msg("%s gave %d: %s", text, status, surfsim_context_message(ctx));
-}
-
-void round_own(void *object, void (*destroy)(void *))
-{
-    assert_true(owned_count < MAX_OWNED);
-    owned[owned_count].object = object;
-    owned[owned_count++].destroy = destroy;
 }
 
 /* FNV-1a, of all that the last run gave. */
@@ -85,8 +72,7 @@ static bool runs_on(ss_device claimed, void (*simulation)(void))
         simulation();
         has_run = true;
     }
-    for (; owned_count > 0; owned_count--)
-        owned[owned_count - 1].destroy(owned[owned_count - 1].object);
+    destroy_owned();
     ctx->device = real;
     return has_run;
 }
