@@ -11,7 +11,8 @@ extern "C" {
 
 typedef struct surfsim_etchant surfsim_etchant;
 
-/** A crystal plane's rate. The indices' order, signs and common factor do not matter. */
+/** A crystal plane's rate. The indices' order, signs and common factor do not matter. This
+ * struct never grows. */
 typedef struct surfsim_plane_rate {
     int32_t h, k, l;
     double rate_um_per_min;
@@ -19,7 +20,8 @@ typedef struct surfsim_plane_rate {
 
 /** The rate of a surface atom, by how many of its 4 first and 12 second neighbours are at the
  * surface or in the bulk. An atom etches at the highest rate among the entries that have at least
- * its neighbours, in all and in the bulk, and never slower than the slowest entry. */
+ * its neighbours, in all and in the bulk, and never slower than the slowest entry. This
+ * struct never grows. */
 typedef struct surfsim_site_rate {
     int32_t first_surface, first_bulk, second_surface, second_bulk;
     double rate_um_per_min;

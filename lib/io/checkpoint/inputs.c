@@ -18,7 +18,7 @@ enum {
 
 /* A value such as "oxide" may be the name of some file by chance, so one that is not ours to read
  * is no error. Any other failure is, or the checkpoint would be refused for its wrong digest. */
-static surfsim_status digest_file(surfsim_context *ctx, const char *path, ssio_input *input)
+static surfsim_status digest_file(surfsim_context *ctx, const char *path, ssio_given_value *input)
 {
     struct stat facts;
     if (stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
@@ -46,9 +46,9 @@ static surfsim_status add_value(surfsim_context *ctx, ssio_inputs *inputs, const
                                 const char *key, const char *text)
 {
     SS_TRY(SS_RESERVE(ctx, inputs->items, inputs->capacity, inputs->count + 1));
-    ssio_input *input = &inputs->items[inputs->count++];
-    *input = (ssio_input){.key = ssio_copy_text(ctx, key, strlen(key)),
-                          .text = ssio_copy_text(ctx, text, strlen(text))};
+    ssio_given_value *input = &inputs->items[inputs->count++];
+    *input = (ssio_given_value){.key = ssio_copy_text(ctx, key, strlen(key)),
+                                .text = ssio_copy_text(ctx, text, strlen(text))};
     if (!input->key || !input->text)
         return SURFSIM_ERR_MEMORY;
     if (ssio_parse_number(text, NULL, &(double){0}))
@@ -91,7 +91,7 @@ void ssio_inputs_store(ssio_container *file, ssio_inputs *inputs)
     inputs->items = ssio_container_list(file, inputs->items, &inputs->count, sizeof *inputs->items,
                                         LEAST_STORED_BYTES);
     for (size_t i = 0; i < inputs->count && file->status == SURFSIM_OK; i++) {
-        ssio_input *input = &inputs->items[i];
+        ssio_given_value *input = &inputs->items[i];
         ssio_container_text(file, &input->key);
         ssio_container_text(file, &input->text);
         ssio_container_flag(file, &input->names_file);
@@ -110,7 +110,7 @@ static bool has_key(const ssio_inputs *inputs, const char *key)
     return false;
 }
 
-static bool values_differ(const ssio_input *then, const ssio_input *now, char *text,
+static bool values_differ(const ssio_given_value *then, const ssio_given_value *now, char *text,
                           size_t capacity)
 {
     const bool are_files = then->names_file && now->names_file;
@@ -132,8 +132,8 @@ bool ssio_inputs_differ(const ssio_inputs *then, const ssio_inputs *now, char *t
 {
     for (size_t i = 0; i < then->count || i < now->count; i++) {
         const bool was = i < then->count, is = i < now->count;
-        const ssio_input old = was ? then->items[i] : (ssio_input){0};
-        const ssio_input given = is ? now->items[i] : (ssio_input){0};
+        const ssio_given_value old = was ? then->items[i] : (ssio_given_value){0};
+        const ssio_given_value given = is ? now->items[i] : (ssio_given_value){0};
         if (was && is && strcmp(old.key, given.key) == 0) {
             if (values_differ(&old, &given, text, capacity))
                 return true;

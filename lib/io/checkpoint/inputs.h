@@ -5,17 +5,17 @@
 #include "io/checkpoint/container.h"
 #include "io/recipe/tree.h"
 
-typedef struct ssio_input {
+typedef struct ssio_given_value {
     char *key; /* as for --set */
     char *text;
     bool names_file;
     uint64_t file_bytes;
     uint32_t file_crc;
-} ssio_input;
+} ssio_given_value;
 
 /* Starts zeroed, and is to be released even after a failure. */
 typedef struct ssio_inputs {
-    ssio_input *items;
+    ssio_given_value *items;
     size_t count, capacity;
 } ssio_inputs;
 

@@ -75,8 +75,9 @@ static void read_tectonic_place(ssio_container *file)
 
 static void read_inputs(ssio_container *file)
 {
-    ssio_input terrain = {"terrain", "valley.asc", true, 1, 2};
-    ssio_inputs then = {0}, now = {(ssio_input[]){{.key = "model", .text = "lava"}, terrain}, 2, 2};
+    ssio_given_value terrain = {"terrain", "valley.asc", true, 1, 2};
+    ssio_inputs then = {0},
+                now = {(ssio_given_value[]){{.key = "model", .text = "lava"}, terrain}, 2, 2};
     char difference[256];
     ssio_container_section(file, "INPT");
     ssio_inputs_store(file, &then);
