@@ -77,7 +77,7 @@ void every_budget_gives_the_same_tree(void **state)
         return;
     check_budgets(point_model(ON_SPHERE, 30000, 1));
     check_budgets(ball_model(60, 80, 0.01));
-    check_budgets(block_model(KD_TETRAHEDRA, 9, 1));
+    check_budgets(block_model(KD_TETRAHEDRA, 12, 1));
     model rod = rod_model(100);
     model_turn(&rod);
     check_exact_need(rod);

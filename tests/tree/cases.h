@@ -13,6 +13,7 @@
     X(a_batch_is_put_in_order_of_place)                                                            \
     X(normals_are_those_of_the_surface)                                                            \
     X(rays_hit_what_brute_force_hits)                                                              \
+    X(a_ray_has_the_same_answer_in_any_company)                                                    \
     X(no_ray_leaks_from_a_closed_mesh)                                                             \
     X(rays_from_afar_and_of_any_length)                                                            \
     X(closest_points_are_those_of_brute_force)                                                     \

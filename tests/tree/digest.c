@@ -24,7 +24,6 @@ static void search(model shape, const double *xyz, const double *directions)
 {
     surfsim_tree *tree = model_tree(&shape);
     if (shape.kind == KD_POINTS) {
-        /* The forms lay out the same tree of points in different orders. */
         assert_ok(surfsim_tree_nearest(tree, xyz, COUNT, K, indices, distances));
         assert_ok(surfsim_tree_normals(tree, 12, values));
     } else if (shape.kind == KD_TRIANGLES) {
@@ -35,8 +34,7 @@ static void search(model shape, const double *xyz, const double *directions)
         assert_ok(surfsim_tree_locate(tree, xyz, COUNT, indices, distances, values));
     }
     print_answers("answers");
-    if (shape.kind != KD_POINTS)
-        printf("tree %016" PRIx64 " ", tree_digest(tree));
+    printf("tree %016" PRIx64 " ", tree_shape_digest(tree));
     printf("nodes %u ", ss_kd_of(tree)->node_count);
     surfsim_tree_destroy(tree);
     model_free(&shape);
@@ -51,7 +49,7 @@ int main(void)
     const double *directions = (const double *)(queries.points + COUNT);
     model_turn(&rod);
     search(point_model(ON_SPHERE, COUNT * K / 3, 2), xyz, directions);
-    search(ball_model(40, 60, 0.05), xyz, directions);
+    search(ball_model(70, 90, 0.05), xyz, directions);
     search(rod, xyz, directions);
     search(block_model(KD_TETRAHEDRA, 8, 3), xyz, directions);
     model_free(&queries);

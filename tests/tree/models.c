@@ -172,6 +172,30 @@ surfsim_tree *model_tree(const model *shape)
     return tree;
 }
 
+static uint64_t digest_below(const uint32_t *nodes, const float *leaves, size_t rows, size_t node,
+                             uint64_t digest)
+{
+    const uint32_t word = nodes[2 * node], value = nodes[2 * node + 1];
+    if ((word & 3) == KD_LEAF)
+        return test_digest(test_digest(digest, &word, sizeof word), leaves + rows * value,
+                           rows * (word >> 3) * sizeof *leaves);
+    const uint32_t split[] = {word & 3, value};
+    digest = digest_below(nodes, leaves, rows, word >> 2, test_digest(digest, split, sizeof split));
+    return digest_below(nodes, leaves, rows, (word >> 2) + 1, digest);
+}
+
+uint64_t tree_shape_digest(const surfsim_tree *tree)
+{
+    const ss_kd_tree *device = ss_kd_of(tree);
+    void *nodes, *leaves;
+    assert_ok(ss_buffer_map(ctx, &device->nodes, SS_READ, &nodes));
+    assert_ok(ss_buffer_map(ctx, &device->leaves, SS_READ, &leaves));
+    const uint64_t digest = digest_below(nodes, leaves, KD_ROWS(device->kind), 0, device->depth);
+    ss_buffer_unmap(ctx, &device->nodes, nodes);
+    ss_buffer_unmap(ctx, &device->leaves, leaves);
+    return digest;
+}
+
 uint64_t tree_digest(const surfsim_tree *tree)
 {
     const ss_buffer *buffers[] = {&ss_kd_of(tree)->nodes, &ss_kd_of(tree)->leaves};

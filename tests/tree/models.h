@@ -49,5 +49,7 @@ surfsim_tree *model_tree(const model *shape);
 ss_vec3 random_point(uint64_t *seed, double reach);
 /* Hashes the tree's nodes and leaves. */
 uint64_t tree_digest(const surfsim_tree *tree);
+/* The same, from the root down: the forms lay out one tree in different orders. */
+uint64_t tree_shape_digest(const surfsim_tree *tree);
 
 #endif

@@ -77,6 +77,43 @@ void rays_hit_what_brute_force_hits(void **state)
         check_rays(soup_model(sizes[s], s), sizes[s] > 100 ? 300 : 40);
 }
 
+/* A CPU casts rays in packets. These run every way, and a third come in sheaves. */
+void a_ray_has_the_same_answer_in_any_company(void **state)
+{
+    (void)state;
+    enum {
+        MOST = 2503
+    };
+    static ss_vec3 origins[MOST], directions[MOST];
+    static uint32_t triangles[MOST];
+    static double distances[MOST], weights[3 * MOST];
+    const size_t count = SIZED(MOST, 150);
+    model soup = soup_model(SIZED(2051, 40), 3);
+    surfsim_tree *tree = model_tree(&soup);
+    uint64_t seed = 7;
+    for (size_t r = 0; r < count; r++) {
+        const bool follows = r < count / 3 && r % 20 > 0;
+        origins[r] = follows ? origins[r - 1] : random_point(&seed, 2);
+        directions[r] = follows ? ss_add(directions[r - 1], random_point(&seed, 0.01))
+                                : ss_sub(random_target(&soup, &seed, 0.01), origins[r]);
+    }
+    assert_ok(
+        surfsim_tree_cast(tree, &origins->x, &directions->x, count, triangles, distances, weights));
+    size_t hits = 0;
+    for (size_t r = 0; r < count; r += SIZED(3, 37)) {
+        uint32_t triangle;
+        double alone[4];
+        assert_ok(surfsim_tree_cast(tree, &origins[r].x, &directions[r].x, 1, &triangle, alone,
+                                    alone + 1));
+        assert_true(triangle == triangles[r] && alone[0] == distances[r]);
+        assert_memory_equal(alone + 1, weights + 3 * r, 3 * sizeof *alone);
+        hits += triangle != SURFSIM_TREE_NONE;
+    }
+    assert_true(hits > SIZED(count / 6, 0));
+    surfsim_tree_destroy(tree);
+    model_free(&soup);
+}
+
 /* Every ray from `origin`, which sees the whole mesh, ends at its target. Frees the mesh. */
 static void check_leaks(model shape, ss_vec3 origin)
 {

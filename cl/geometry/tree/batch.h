@@ -14,6 +14,9 @@
     uint first, KD_PARAMETERS(scene), global const float *queries, global const uint *order
 #define QUERY(i) (order ? order[first + (i)] : first + (i))
 
+/* Ordered queries lie anywhere in their arrays, so a CPU asks for one some way ahead. */
+#define QUERY_AHEAD(i) QUERY(min((i) + 8, count - 1))
+
 /* Keys that bring queries near each other together, so that they find the same nodes in the cache.
  * Each query is `stride` floats, the first three its position. */
 KERNEL place_keys(uint count, global const float *restrict queries, uint stride, kd_box bounds,

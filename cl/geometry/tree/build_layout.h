@@ -8,6 +8,17 @@
 #define KD_SMALL_POINTS_ON_CPU 2048u
 /* The most nodes in a small subtree of boxes. */
 #define KD_SMALL_NODES 63u
+/* On a CPU, a work-item also tries the whole subtree of a medium node of boxes. It has this much
+ * room for nodes, for the leaves' references and for those that wait. Its draft is that of a small
+ * node, then the nodes, then a word for each reference. */
+#define KD_MEDIUM 8192u
+#define KD_IS_MEDIUM(task)                                                                         \
+    ((task).state == KD_UNTRIED && (task).count > KD_SMALL && (task).count <= KD_MEDIUM)
+#define KD_MEDIUM_NODES(count) ((count) + 2 * KD_SMALL_NODES)
+#define KD_MEDIUM_KEPT(count) (4 * (count))
+#define KD_MEDIUM_SCRATCH(count) (3 * (count))
+#define KD_MEDIUM_NODES_AT (2 * KD_SMALL_NODES)
+#define KD_MEDIUM_KEPT_AT(count) (KD_MEDIUM_NODES_AT + KD_MEDIUM_NODES(count))
 /* How many references of a large node one group takes. */
 #define KD_CHUNK_ON_CPU 1024u
 #define KD_CHUNK_ON_GPU 256u
@@ -26,8 +37,21 @@
     X(place_subtrees, group)
 #define KD_STAGE_NUMBER(name, taker) KD_STAGE_##name,
 enum kd_stage {
-    KD_STAGES(KD_STAGE_NUMBER) KD_STAGE_decide_alone /* in the CPU form only */
+    KD_STAGES(KD_STAGE_NUMBER)
+    /* In the CPU form only. */
+    KD_STAGE_decide_alone,
+    KD_STAGE_finish_medium
 };
+
+/* What came of trying a node as a medium one. The children of a crowded node are not tried. */
+enum kd_state {
+    KD_UNTRIED,
+    KD_BUILT_WHOLE,
+    KD_CROWDED
+};
+
+#define KD_CHILD_ALLOWANCE(allowance, count, in_children)                                          \
+    ((allowance) * (float)(count) / (float)(in_children))
 
 /* A node that waits to be split or finished. */
 typedef struct kd_task {
@@ -37,6 +61,7 @@ typedef struct kd_task {
     float allowance; /* by what factor its references may still multiply */
     unsigned draft;  /* where its subtree is drafted, in pairs of words */
     /* From the kernels. */
+    unsigned state;
     float planes[3];
     unsigned axis; /* KD_LEAF once it is finished */
     union {

@@ -27,7 +27,8 @@ ITEM_BODY chunk chunk_at(const build *b, uint number)
     const uint node = segment_of(b->starts, b->task_count, number);
     global const kd_task *task = b->tasks + node;
     const uint before = (number - b->starts[node]) * CHUNK;
-    return (chunk){task, b->references + task->first + before, min(task->count - before, CHUNK)};
+    const uint count = task->state == KD_BUILT_WHOLE ? 0 : min(task->count - before, CHUNK);
+    return (chunk){task, b->references + task->first + before, count};
 }
 
 #if LANES == 1
@@ -89,33 +90,45 @@ INLINE uint8 sides_of_node(const build *b, uint node)
 
 #endif
 
+/* These two give this lane's part. */
+INLINE uint8 bounds_of(global const reference *references, uint count)
+{
+    uint8 bounds = NO_BOX;
+#pragma nounroll
+    FOR_LANES (i, count)
+        bounds = min(bounds, BOX_OF(references[i]));
+    return bounds;
+}
+
+/* For all three planes at once. */
+INLINE uint8 sides_of(global const reference *references, uint count, float3 offered)
+{
+    const uint4 planes = keys_of(offered);
+    int4 left = 0, right = 0;
+#pragma nounroll
+    FOR_LANES (i, count) {
+        const uint8 box = BOX_OF(references[i]);
+        const int4 beyond = box.hi < ~planes;
+        left -= (box.lo < planes) | ~beyond;
+        right -= beyond;
+    }
+    return as_uint8((int8)(left, right));
+}
+
 GROUP_BODY void bound_chunks(share own, const build *restrict b POOL_PARAMETER)
 {
     FOR_SHARE (number, own) {
         const chunk part = chunk_at(b, number);
-        uint8 bounds = NO_BOX;
-#pragma nounroll
-        FOR_LANES (i, part.count)
-            bounds = min(bounds, BOX_OF(part.references[i]));
-        WRITE_ROW(b->rows + number, bounds, false);
+        WRITE_ROW(b->rows + number, bounds_of(part.references, part.count), false);
     }
 }
 
-/* For all three planes at once. */
 GROUP_BODY void count_sides(share own, const build *restrict b POOL_PARAMETER)
 {
     FOR_SHARE (number, own) {
         const chunk part = chunk_at(b, number);
-        const uint4 planes = keys_of(vload3(0, part.task->planes));
-        int4 left = 0, right = 0;
-#pragma nounroll
-        FOR_LANES (i, part.count) {
-            const uint8 box = BOX_OF(part.references[i]);
-            const int4 beyond = box.hi < ~planes;
-            left -= (box.lo < planes) | ~beyond;
-            right -= beyond;
-        }
-        WRITE_ROW(b->rows + number, as_uint8((int8)(left, right)), true);
+        const float3 planes = vload3(0, part.task->planes);
+        WRITE_ROW(b->rows + number, sides_of(part.references, part.count, planes), true);
     }
 }
 

@@ -20,22 +20,25 @@ INLINE float3 snap_planes(float3 planes, float3 size, global const reference *re
 }
 
 /* Cuts off empty space, and offers a plane on each axis. */
+ITEM_BODY void choose_planes(kd_task *task, uint8 box, global const reference *references)
+{
+    const kd_box bounds = ends_of(box);
+    task->depth += cut_empty_space(&task->cell, &bounds, task->count, task->depth);
+    const float3 low = vload3(0, bounds.low), high = vload3(0, bounds.high);
+    float3 planes = (float3)(middle(low.x, high.x), middle(low.y, high.y), middle(low.z, high.z));
+    if (BOXES)
+        planes = snap_planes(planes, high - low, references, task->count);
+    vstore3(planes, 0, task->planes);
+}
+
 ITEM_BODY void offer_planes(share own, const build *restrict b)
 {
     FOR_SHARE (number, own) {
-        global kd_task *task = b->tasks + number;
-        if (task->count <= SMALL)
+        kd_task task = b->tasks[number];
+        if (task.count <= SMALL || task.state == KD_BUILT_WHOLE)
             continue;
-        const kd_box bounds = ends_of(bounds_of_node(b, number));
-        kd_box cell = task->cell;
-        task->depth += cut_empty_space(&cell, &bounds, task->count, task->depth);
-        task->cell = cell;
-        const float3 low = vload3(0, bounds.low), high = vload3(0, bounds.high);
-        float3 planes =
-            (float3)(middle(low.x, high.x), middle(low.y, high.y), middle(low.z, high.z));
-        if (BOXES)
-            planes = snap_planes(planes, high - low, b->references + task->first, task->count);
-        vstore3(planes, 0, task->planes);
+        choose_planes(&task, bounds_of_node(b, number), b->references + task.first);
+        b->tasks[number] = task;
     }
 }
 
@@ -72,7 +75,7 @@ INLINE uint cheapest_axis(const kd_task *task, const kd_box *bounds, uint8 sides
 }
 
 /* Chooses one of the planes, or makes a leaf. */
-INLINE void decide_large(kd_task *task, uint8 box, uint8 sides, global uint2 *draft)
+ITEM_BODY void decide_large(kd_task *task, uint8 box, uint8 sides, global uint2 *draft)
 {
     const kd_box bounds = ends_of(box);
     const uint longest = longest_axis(&bounds);

@@ -2,44 +2,23 @@
 #ifndef SS_CL_TREE_NEIGHBOURS_H
 #define SS_CL_TREE_NEIGHBOURS_H
 
-#include "geometry/tree/walk.h"
+#include "geometry/tree/shortlist.h"
 
 INLINE uint kd_nearest(const kd_tree *tree, float3 p, uint k, float limit2, uint *indices,
                        float *distances2)
 {
-    /* The bits of the squared distance, then the index, so that one comparison settles ties too. */
-    ulong best[KD_MAX_NEIGHBOURS], worst = upsample(as_uint(limit2), KD_NONE);
-    uint found = 0;
+    kd_shortlist list;
     kd_walk walk;
     kd_leaf leaf;
+    kd_shortlist_start(&list, k, limit2);
     kd_walk_start(tree, p, &walk);
-    while (kd_walk_next(tree, KD_POINTS, &walk, limit2, &leaf)) {
-        const uint count = leaf.alike ? min(leaf.count, k) : leaf.count;
-        for (uint column = 0; column < count; column += KD_WIDTH) {
-            const kd_triple gap = kd_rows_from(&leaf, 0, column, p);
-            const kd_floats gap2 = KD_DOT(gap, gap);
-            float each[KD_WIDTH];
-            KD_STORE(gap2, each);
-            for (uint bits = kd_bits_within(gap2 <= limit2, column, count); bits;) {
-                const uint bit = kd_take_bit(&bits);
-                const ulong key =
-                    upsample(as_uint(each[bit]), kd_index(&leaf, KD_POINTS, column + bit));
-                if (key > worst)
-                    continue;
-                found += found < k;
-                size_t slot = found - 1;
-                for (; slot > 0 && best[slot - 1] > key; slot--)
-                    best[slot] = best[slot - 1];
-                best[slot] = key;
-                worst = found == k ? best[k - 1] : worst;
-            }
-            limit2 = as_float((uint)(worst >> 32));
-        }
-    }
+    while (kd_walk_next(tree, KD_POINTS, &walk, kd_limit2_of(&list, k), &leaf))
+        kd_offer_leaf(&list, k, &leaf, p);
+    uint found = 0;
 #pragma nounroll
-    for (uint i = 0; i < found; i++) {
-        indices[i] = (uint)best[i];
-        distances2[i] = as_float((uint)(best[i] >> 32));
+    for (; found < k && (uint)list.keys[found] != KD_NONE; found++) {
+        indices[found] = (uint)list.keys[found];
+        distances2[found] = kd_distance2_of(list.keys[found]);
     }
     return found;
 }

@@ -39,35 +39,35 @@ INLINE kd_flags kd_same_sign(kd_floats u, kd_floats v, kd_floats w)
     return (LESSER(LESSER(u, v), w) >= 0) | (GREATER(GREATER(u, v), w) <= 0);
 }
 
-/* Improves on `hit`, whose t is the farthest that is still wanted. */
-INLINE void kd_meet_leaf(const kd_ray *ray, const kd_leaf *leaf, float t_min, kd_hit *hit)
+/* Improves on `hit`, whose t is the farthest that is still wanted, with the row from `column` on.
+ */
+INLINE void kd_meet_row(const kd_ray *ray, const kd_leaf *leaf, uint column, float t_min,
+                        kd_hit *hit)
 {
-    for (uint column = 0; column < leaf->count; column += KD_WIDTH) {
-        const kd_triple a = kd_sheared(ray, leaf, 0, column), b = kd_sheared(ray, leaf, 1, column);
-        const kd_triple c = kd_sheared(ray, leaf, 2, column);
-        kd_floats u = KD_EDGE(b, c), v = KD_EDGE(c, a), w = KD_EDGE(a, b);
-        uint bits = kd_bits_within(kd_same_sign(u, v, w), column, leaf->count);
-        if (!bits)
-            continue;
-        if (bits & KD_BITS((u == 0) | (v == 0) | (w == 0))) {
-            u = kd_exact_edge(&b, &c), v = kd_exact_edge(&c, &a), w = kd_exact_edge(&a, &b);
-            bits &= KD_BITS(kd_same_sign(u, v, w));
-        }
-        /* A triangle seen edge on gives NaN, which is no hit. */
-        const kd_floats share = 1 / (u + v + w);
-        const kd_floats t = (u * a.z + v * b.z + w * c.z) * ray->scale_z * share;
-        float each[4][KD_WIDTH];
-        KD_STORE(t, each[0]);
-        KD_STORE(u * share, each[1]);
-        KD_STORE(v * share, each[2]);
-        KD_STORE(w * share, each[3]);
-        for (bits &= KD_BITS((t >= t_min) & (t <= hit->t)); bits;) {
-            const uint bit = kd_take_bit(&bits);
-            const uint triangle = kd_index(leaf, KD_TRIANGLES, column + bit);
-            if (each[0][bit] < hit->t || (each[0][bit] == hit->t && triangle < hit->triangle))
-                *hit = (kd_hit){triangle, each[0][bit],
-                                (float3)(each[1][bit], each[2][bit], each[3][bit])};
-        }
+    const kd_triple a = kd_sheared(ray, leaf, 0, column), b = kd_sheared(ray, leaf, 1, column);
+    const kd_triple c = kd_sheared(ray, leaf, 2, column);
+    kd_floats u = KD_EDGE(b, c), v = KD_EDGE(c, a), w = KD_EDGE(a, b);
+    uint bits = kd_bits_within(kd_same_sign(u, v, w), column, leaf->count);
+    if (!bits)
+        return;
+    if (bits & KD_BITS((u == 0) | (v == 0) | (w == 0))) {
+        u = kd_exact_edge(&b, &c), v = kd_exact_edge(&c, &a), w = kd_exact_edge(&a, &b);
+        bits &= KD_BITS(kd_same_sign(u, v, w));
+    }
+    /* A triangle seen edge on gives NaN, which is no hit. */
+    const kd_floats share = 1 / (u + v + w);
+    const kd_floats t = (u * a.z + v * b.z + w * c.z) * ray->scale_z * share;
+    float each[4][KD_WIDTH];
+    KD_STORE(t, each[0]);
+    KD_STORE(u * share, each[1]);
+    KD_STORE(v * share, each[2]);
+    KD_STORE(w * share, each[3]);
+    for (bits &= KD_BITS((t >= t_min) & (t <= hit->t)); bits;) {
+        const uint bit = kd_take_bit(&bits);
+        const uint triangle = kd_index(leaf, KD_TRIANGLES, column + bit);
+        if (each[0][bit] < hit->t || (each[0][bit] == hit->t && triangle < hit->triangle))
+            *hit = (kd_hit){triangle, each[0][bit],
+                            (float3)(each[1][bit], each[2][bit], each[3][bit])};
     }
 }
 
@@ -103,8 +103,8 @@ INLINE void kd_enter(const kd_tree *tree, float3 origin, float3 direction, kd_cr
     const float slab = 0x1p-21f * GREATER(GREATER(reach.x, reach.y), reach.z);
     /* A component of 0 becomes one too small to carry the ray out of a slab. */
     const float3 least = (float3)(0x1p-40f * GREATER(GREATER(size.x, size.y), size.z));
-    const float3 inverse = 1 / (size < least ? least : direction);
-    const int3 backwards = inverse < 0, bits = backwards & (int3)(1, 2, 4);
+    const float3 heading = size < least ? least : direction, inverse = 1 / heading;
+    const int3 backwards = heading < 0, bits = backwards & (int3)(1, 2, 4);
     const float3 ahead = backwards ? (float3)(-slab) : (float3)(slab);
     const float3 enter_from = origin + ahead, leave_from = origin - ahead;
     vstore4(enter_from.xyzz, 0, crossing->enter_from);
@@ -148,7 +148,8 @@ INLINE kd_hit kd_cast(const kd_tree *tree, float3 origin, float3 direction, floa
             to = LESSER(leave, to);
         }
         const kd_leaf leaf = kd_leaf_of(tree, KD_TRIANGLES, tree->nodes[node]);
-        kd_meet_leaf(&ray, &leaf, t_min, &hit);
+        for (uint column = 0; column < leaf.count; column += KD_WIDTH)
+            kd_meet_row(&ray, &leaf, column, t_min, &hit);
     }
     hit.t = hit.triangle == KD_NONE ? INFINITY : hit.t;
     return hit;

@@ -110,4 +110,22 @@ INLINE uint2 leaf_node(uint first, uint count, bool alike)
     return (uint2)(count << 3 | (alike ? KD_ALIKE : 0) | KD_LEAF, first);
 }
 
+/* Writes a node and an empty leaf for each end at which `cell` is smaller than `whole`, from `slot`
+ * on. Gives the slot that is left open. */
+INLINE uint draft_cuts(const kd_box *whole, const kd_box *cell, uint slot, global uint2 *draft,
+                       uint *used)
+{
+    for (uint cut = 0; cut < 6; cut++) {
+        const uint axis = cut / 2, high = cut % 2;
+        const float plane = high ? cell->high[axis] : cell->low[axis];
+        if (plane == (high ? whole->high[axis] : whole->low[axis]))
+            continue;
+        draft[slot] = inner_node(axis, plane, *used);
+        draft[*used + high] = leaf_node(0, 0, false);
+        slot = *used + !high;
+        *used += 2;
+    }
+    return slot;
+}
+
 #endif

@@ -89,25 +89,30 @@ INLINE void cut_in_two(const build *b, global const reference *item, const parti
 
 #if LANES == 1
 
+/* The left child's references may take the place of `items`. */
+ITEM_BODY void part_references(const build *b, global const reference *items, uint count,
+                               parting way)
+{
+#pragma nounroll
+    for (size_t i = 0; i < count; i++) {
+        global const reference *item = items + i;
+        if (goes_both_ways(item, &way)) {
+            cut_in_two(b, item, &way, way.left++, way.right++);
+            continue;
+        }
+        const size_t beyond = goes_right(item, &way);
+        *(beyond ? way.right : way.left) = *item;
+        way.left += 1 - beyond;
+        way.right += beyond;
+    }
+}
+
 GROUP_BODY void scatter(share own, const build *restrict b)
 {
     FOR_SHARE (number, own) {
         const chunk part = chunk_at(b, number);
-        if (part.task->axis == KD_LEAF)
-            continue;
-        parting way = parting_of(b, &part, number);
-#pragma nounroll
-        for (size_t i = 0; i < part.count; i++) {
-            global const reference *item = part.references + i;
-            if (goes_both_ways(item, &way)) {
-                cut_in_two(b, item, &way, way.left++, way.right++);
-                continue;
-            }
-            const size_t beyond = goes_right(item, &way);
-            *(beyond ? way.right : way.left) = *item;
-            way.left += 1 - beyond;
-            way.right += beyond;
-        }
+        if (part.task->axis != KD_LEAF)
+            part_references(b, part.references, part.count, parting_of(b, &part, number));
     }
 }
 

@@ -109,7 +109,15 @@ INLINE uint split_small(const small_boxes *boxes, const box_node *node, float *p
     return best;
 }
 
-INLINE void finish_small(kd_task *task, global const uint8 *references, global uint2 *draft)
+/* Lists the elements of the leaf in `slot`. */
+INLINE void keep_members(global const uint8 *references, global const uint2 *draft, uint slot,
+                         global uint *kept)
+{
+    for (ulong rest = as_ulong(draft[slot + KD_SMALL_NODES]); rest; rest &= rest - 1)
+        *kept++ = references[lowest_bit(rest)].s3;
+}
+
+ITEM_BODY void finish_small(kd_task *task, global const uint8 *references, global uint2 *draft)
 {
     small_boxes boxes;
     for (uint i = 0; i < task->count; i++) {

@@ -28,23 +28,6 @@ INLINE uint partition(global uint4 *points, uint count, uint axis, uint plane, u
     return (uint)left;
 }
 
-/* Writes a node and an empty leaf for each end at which `cell` is smaller than the node's. */
-INLINE void draft_cuts(point_node *node, const kd_box *cell, global uint2 *draft, uint *used)
-{
-    for (uint cut = 0; cut < 6; cut++) {
-        const uint axis = cut / 2, high = cut % 2;
-        const float plane = high ? cell->high[axis] : cell->low[axis];
-        if (plane == (high ? node->cell.high[axis] : node->cell.low[axis]))
-            continue;
-        draft[node->slot] = inner_node(axis, plane, *used);
-        draft[*used + high] = leaf_node(0, 0, false);
-        node->slot = *used + !high;
-        node->depth++;
-        *used += 2;
-    }
-    node->cell = *cell;
-}
-
 /* Leaves the points in the order of the leaves. */
 INLINE void finish_small(kd_task *task, global uint4 *points, global uint2 *draft)
 {
@@ -59,8 +42,11 @@ INLINE void finish_small(kd_task *task, global uint4 *points, global uint2 *draf
                 box = min(box, BOX_OF(points[i]));
             const kd_box bounds = ends_of(box);
             kd_box cell = node.cell;
-            if (cut_empty_space(&cell, &bounds, node.count, node.depth))
-                draft_cuts(&node, &cell, draft, &used);
+            const uint cuts = cut_empty_space(&cell, &bounds, node.count, node.depth);
+            if (cuts)
+                node.slot = draft_cuts(&node.cell, &cell, node.slot, draft, &used);
+            node.cell = cell;
+            node.depth += cuts;
             const uint axis = longest_axis(&bounds);
             alike = !(bounds.high[axis] > bounds.low[axis]);
             if (!alike && node.depth < KD_MAX_DEPTH) {

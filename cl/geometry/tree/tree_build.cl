@@ -9,6 +9,9 @@
 #include "geometry/tree/scatter.h"
 #if BOXES
 #include "geometry/tree/small_boxes.h"
+#if LANES == 1
+#include "geometry/tree/medium_boxes.h"
+#endif
 #else
 #include "geometry/tree/small_points.h"
 #endif
@@ -68,6 +71,8 @@ ITEM_BODY void decide(share own, const build *restrict b)
 {
     FOR_SHARE (number, own) {
         kd_task task = b->tasks[number];
+        if (task.state == KD_BUILT_WHOLE)
+            continue;
         global uint2 *draft = b->drafts + task.draft;
         task.axis = KD_LEAF;
         if (task.count > SMALL)
@@ -89,6 +94,13 @@ INLINE void keep(reference item, global uint *words)
 #endif
 }
 
+INLINE void copy_words(global const uint2 *pairs, uint count, global uint *words)
+{
+#pragma nounroll
+    for (size_t i = 0; i < count; i++)
+        words[i] = ((global const uint *)pairs)[i];
+}
+
 /* Packs the finished subtrees, after which their references are not needed. */
 GROUP_BODY void keep_subtrees(share own, const build *restrict b POOL_PARAMETER)
 {
@@ -100,15 +112,19 @@ GROUP_BODY void keep_subtrees(share own, const build *restrict b POOL_PARAMETER)
         global const uint2 *draft = b->drafts + task->draft;
         global uint *nodes = b->kept + task->target, *out = nodes + 2 * task->size.subtree.nodes;
         const bool masked = BOXES && task->count <= SMALL;
+#if BOXES && LANES == 1
+        if (task->state == KD_BUILT_WHOLE) {
+            copy_words(draft + KD_MEDIUM_NODES_AT, 2 * task->size.subtree.nodes, nodes);
+            copy_words(draft + KD_MEDIUM_KEPT_AT(task->count), task->size.subtree.references, out);
+            continue;
+        }
+#endif
 #pragma nounroll
         FOR_LANES (n, task->size.subtree.nodes) {
             vstore2(draft[n], n, nodes);
 #if BOXES
-            if (masked && (draft[n].x & 3) == KD_LEAF) {
-                global uint *next = out + draft[n].y;
-                for (ulong rest = as_ulong(draft[n + KD_SMALL_NODES]); rest; rest &= rest - 1)
-                    keep(items[lowest_bit(rest)], next++);
-            }
+            if (masked && (draft[n].x & 3) == KD_LEAF)
+                keep_members(items, draft, n, out + draft[n].y);
 #endif
         }
 #pragma nounroll
@@ -169,12 +185,12 @@ GROUP_BODY void place_subtrees(share own, const build *restrict b POOL_PARAMETER
 }
 
 #define BUILD_PARAMETERS                                                                           \
-    uint first, uint stage, uint kind, uint task_count, global const float *points,                \
-        global const uint *corners, global kd_task *tasks, global const uint *starts,              \
-        global reference *references, global reference *children, global uint8 *rows,              \
-        global uint8 *node_bounds, global uint8 *node_sides, global uint2 *drafts,                 \
-        global uint *kept, global const kd_subtree *subtrees, global uint2 *nodes,                 \
-        global float *leaves
+    uint first, uint stage, uint kind, uint task_count, uint scratch_each,                         \
+        global const float *points, global const uint *corners, global kd_task *tasks,             \
+        global const uint *starts, global reference *references, global reference *children,       \
+        global uint8 *rows, global uint8 *node_bounds, global uint8 *node_sides,                   \
+        global uint2 *drafts, global uint *kept, global const kd_subtree *subtrees,                \
+        global uint2 *nodes, global float *leaves
 #define BUILD                                                                                      \
     {                                                                                              \
         kind, task_count, points, corners, tasks, starts, references, children, rows, node_bounds, \
@@ -210,6 +226,11 @@ KERNEL run_stage(uint count, BUILD_PARAMETERS)
     switch (stage) {
         KD_STAGES(STAGE_CASE)
         STAGE_CASE(decide_alone, item)
+#if BOXES
+    case KD_STAGE_finish_medium:
+        finish_medium(own, &b, children + get_group_id(0) * scratch_each);
+        break;
+#endif
     }
 }
 

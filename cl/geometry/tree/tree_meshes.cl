@@ -2,6 +2,37 @@
 #include "geometry/tree/batch.h"
 
 /* A query is an origin and a direction. */
+#if LANES == 1
+
+#include "geometry/tree/packets.h"
+
+ITEM_BODY void cast_share(share own, uint count, uint first, const kd_tree *tree,
+                          global const float *queries, global const uint *order,
+                          global kd_met *answers)
+{
+    kd_packet packets[KD_OCTANTS] = {0};
+    FOR_SHARE (i, own) {
+        const size_t query = QUERY(i), ahead = QUERY_AHEAD(i);
+        KD_FETCH(queries + 6 * ahead);
+        KD_FETCH(queries + 6 * ahead + 5);
+        kd_packet *packet = kd_board(tree, vload3(2 * query, queries),
+                                     vload3(2 * query + 1, queries), (uint)query, packets);
+        if (packet->count == KD_WIDTH)
+            kd_cast_packet(tree, packet, answers);
+    }
+#pragma nounroll
+    for (uint octant = 0; octant < KD_OCTANTS; octant++)
+        kd_cast_packet(tree, packets + octant, answers);
+}
+
+KERNEL cast(uint count, BATCH, global kd_met *answers)
+{
+    const kd_tree tree = KD_TREE(scene);
+    cast_share(item_share(0, count), count, first, &tree, queries, order, answers);
+}
+
+#else
+
 ITEM_BODY void cast_one(const kd_tree *tree, global const float *query, global kd_met *answer)
 {
     const kd_hit hit = kd_cast(tree, vload3(0, query), vload3(1, query), 0, INFINITY);
@@ -16,6 +47,8 @@ KERNEL cast(uint count, BATCH, global kd_met *answers)
         cast_one(&tree, queries + 6 * query, answers + query);
     }
 }
+
+#endif
 
 ITEM_BODY kd_found closest_to(const kd_tree *tree, float3 p, bool with_sign)
 {

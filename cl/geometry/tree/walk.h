@@ -6,10 +6,13 @@
 #include "geometry/tree/layout.h"
 
 /* A piece of a leaf's row: eight references in the CPU form, one in the GPU form. KD_BITS turns a
- * comparison into a bit for each. */
+ * comparison into a bit for each. KD_AT_ONCE references are tested before a branch on any. KD_LOAD
+ * reads global memory, and KD_OWN private. */
 #if LANES == 1
 
 #define KD_WIDTH 8u
+#define KD_AT_ONCE 32u
+#define KD_PLACES ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
 typedef float8 kd_floats;
 typedef int8 kd_flags;
 #define KD_FIRST(x) ((x).s0)
@@ -17,9 +20,11 @@ typedef int8 kd_flags;
 #ifdef __AVX__
 typedef float8 __attribute__((aligned(4))) kd_unaligned;
 #define KD_LOAD(pointer) (*(global const kd_unaligned *)(pointer))
+#define KD_OWN(pointer) (*(const kd_unaligned *)(pointer))
 #define KD_BITS(flags) ((uint)__builtin_ia32_movmskps256(as_float8(flags)))
 #else
 #define KD_LOAD(pointer) vload8(0, pointer)
+#define KD_OWN(pointer) vload8(0, pointer)
 INLINE uint KD_BITS(int8 flags)
 {
     flags &= (int8)(1, 2, 4, 8, 16, 32, 64, 128);
@@ -28,9 +33,17 @@ INLINE uint KD_BITS(int8 flags)
 }
 #endif
 
+INLINE int kd_least_of(int8 eight)
+{
+    const int4 four = LESSER(eight.lo, eight.hi);
+    const int2 two = LESSER(four.lo, four.hi);
+    return LESSER(two.x, two.y);
+}
+
 #else
 
 #define KD_WIDTH 1u
+#define KD_AT_ONCE 1u
 typedef float kd_floats;
 typedef int kd_flags;
 #define KD_FIRST(x) (x)
@@ -38,6 +51,13 @@ typedef int kd_flags;
 #define KD_LOAD(pointer) (*(pointer))
 #define KD_BITS(flags) ((uint)(flags))
 
+#endif
+
+/* Asks a CPU's cache for a line that will soon be read. PoCL's prefetch() does nothing. */
+#if LANES == 1 && defined(POCL_DEVICE_ADDRESS_BITS)
+#define KD_FETCH(pointer) __builtin_prefetch(pointer)
+#else
+#define KD_FETCH(pointer) ((void)(pointer))
 #endif
 
 /* Of scalars, vectors or kd_triples. The built-in dot() may round differently on each device. */
@@ -56,6 +76,17 @@ typedef struct kd_leaf {
 INLINE kd_leaf kd_leaf_of(const kd_tree *tree, enum kd_kind kind, uint2 node)
 {
     return (kd_leaf){tree->leaves + (size_t)node.y * KD_ROWS(kind), node.x >> 3, node.x & KD_ALIKE};
+}
+
+/* The start of a long leaf is enough to set the CPU's own fetching going. */
+INLINE void kd_fetch_leaf(const kd_leaf *leaf, enum kd_kind kind)
+{
+    const uint words_in_line = 16, words = min(leaf->count, 48u) * KD_ROWS(kind);
+#pragma nounroll
+    for (uint word = 0; word < words; word += 4 * words_in_line)
+#pragma unroll
+        for (uint line = 0; line < 4; line++)
+            KD_FETCH(leaf->rows + word + line * words_in_line);
 }
 
 INLINE uint kd_index(const kd_leaf *leaf, enum kd_kind kind, size_t column)
@@ -104,16 +135,25 @@ INLINE float3 kd_corner(const kd_tree *tree, enum kd_kind kind, uint element, ui
  * as a point's distance does, so no cell seems farther than a point within it. */
 typedef struct kd_walk {
     float p[3];
+    int ranks[3];
     uint waiting;
     uint nodes[KD_MAX_DEPTH + 1];
     float4 gaps2[KD_MAX_DEPTH + 1];
 } kd_walk;
+
+/* Rises with the value. Each step down waits for a comparison, and integers compare soonest. */
+INLINE int kd_rank_of(float value)
+{
+    return as_int(value) ^ (as_int(value) >> 31 & INT_MAX);
+}
 
 INLINE void kd_walk_start(const kd_tree *tree, float3 p, kd_walk *walk)
 {
     const float3 below = vload3(0, tree->bounds.low) - p, above = p - vload3(0, tree->bounds.high);
     const float3 gap = GREATER(GREATER(below, above), (float3)(0));
     walk->p[0] = p.x, walk->p[1] = p.y, walk->p[2] = p.z;
+    for (uint axis = 0; axis < 3; axis++)
+        walk->ranks[axis] = kd_rank_of(walk->p[axis] + 0.0f);
     walk->nodes[0] = 0;
     walk->gaps2[0] = (float4)(gap * gap, KD_DOT(gap, gap));
     walk->waiting = 1;
@@ -123,24 +163,27 @@ INLINE void kd_walk_start(const kd_tree *tree, float3 p, kd_walk *walk)
 INLINE bool kd_walk_next(const kd_tree *tree, enum kd_kind kind, kd_walk *walk, float limit2,
                          kd_leaf *leaf)
 {
+    global const uint *words = (global const uint *)tree->nodes;
     size_t waiting = walk->waiting;
     while (waiting > 0) {
         const float4 gaps2 = walk->gaps2[--waiting];
         if (!(gaps2.w <= limit2))
             continue;
-        uint2 node = tree->nodes[walk->nodes[waiting]];
-        while ((node.x & 3) != KD_LEAF) {
-            const uint axis = node.x & 3, children = node.x >> 2;
-            const float gap = walk->p[axis] - as_float(node.y);
+        size_t node = walk->nodes[waiting];
+        uint word;
+        while (((word = words[2 * node]) & 3) != KD_LEAF) {
+            const uint axis = word & 3, children = word >> 2;
+            const float plane = as_float(words[2 * node + 1]), gap = walk->p[axis] - plane;
+            const uint beyond = walk->ranks[axis] > kd_rank_of(plane);
             float4 far = (uint4)(0, 1, 2, 3) == axis ? (float4)(gap * gap) : gaps2;
             far.w = far.x + far.y + far.z;
             walk->gaps2[waiting] = far;
-            walk->nodes[waiting] = children + !(gap > 0);
+            walk->nodes[waiting] = children + 1 - beyond;
             waiting += far.w <= limit2;
-            node = tree->nodes[children + (gap > 0)];
+            node = children + beyond;
         }
-        if (node.x >> 3) {
-            *leaf = kd_leaf_of(tree, kind, node);
+        if (word >> 3) {
+            *leaf = kd_leaf_of(tree, kind, (uint2)(word, words[2 * node + 1]));
             walk->waiting = (uint)waiting;
             return true;
         }

@@ -43,6 +43,7 @@ typedef struct ss_kd_builder {
     ss_kd_tree *tree;
     size_t reference_bytes;
     uint32_t small, chunk; /* references in a small node, and in a chunk */
+    bool tries_medium;
     uint64_t step_limit;   /* references in a step, unless one node has more */
     uint64_t launch_limit; /* references in a launch */
     ss_span span;
@@ -67,6 +68,7 @@ typedef struct ss_kd_builder {
 /* What the stages work on. Each leaves out what it does not use. */
 typedef struct ss_kd_buffers {
     uint32_t task_count;
+    uint32_t scratch_each; /* the references of `children` that a group may use for medium nodes */
     ss_buffer tasks, starts;           /* a step's nodes, and the first chunk of each */
     ss_buffer references, children;    /* of those nodes, and of their children */
     ss_buffer rows;                    /* KD_COLUMNS words for each chunk */

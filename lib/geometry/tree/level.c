@@ -12,6 +12,7 @@ typedef struct step {
     uint32_t *starts;
     ss_segments chunks; /* a segment for each node */
     ss_buffer task_buffer, rows, node_bounds, node_sides, drafts;
+    uint32_t scratch_each;
     ss_kd_level children;
     ss_kd_piece piece;
     uint64_t draft_pairs, child_references, piece_words;
@@ -22,6 +23,7 @@ static surfsim_status launch(const ss_kd_builder *builder, const step *s, enum k
 {
     return ss_kd_launch(builder, stage, 0, count, most,
                         &(ss_kd_buffers){.task_count = s->chunks.count,
+                                         .scratch_each = s->scratch_each,
                                          .tasks = s->task_buffer,
                                          .starts = s->chunks.starts,
                                          .references = s->level->references,
@@ -62,8 +64,11 @@ static void choose_nodes(const ss_kd_builder *builder, step *s)
 }
 
 /* The most pairs of words that a node's draft can take. */
-static uint32_t draft_pairs(const ss_kd_builder *builder, uint32_t count)
+static uint32_t draft_pairs(const ss_kd_builder *builder, const kd_task *task)
 {
+    const uint32_t count = task->count;
+    if (builder->tries_medium && KD_IS_MEDIUM(*task))
+        return KD_MEDIUM_KEPT_AT(count) + KD_MEDIUM_KEPT(count) / 2;
     if (count > builder->small)
         return 1;
     /* Among points, each split parts at least one from the rest, and there are fewer cuts. */
@@ -81,7 +86,7 @@ static surfsim_status send_tasks(ss_kd_builder *builder, step *s)
         const uint32_t references = s->nodes[n].task.count;
         s->tasks[n] = s->nodes[n].task;
         s->tasks[n].draft = (uint32_t)s->draft_pairs;
-        s->draft_pairs += draft_pairs(builder, references);
+        s->draft_pairs += draft_pairs(builder, s->tasks + n);
         s->starts[n + 1] =
             s->starts[n] +
             (references > builder->small ? (references - 1) / builder->chunk + 1 : 0);
@@ -95,6 +100,20 @@ static surfsim_status send_tasks(ss_kd_builder *builder, step *s)
     SS_TRY(ss_kd_take(builder, s->draft_pairs * sizeof(ss_kd_node), &s->drafts));
     SS_TRY(ss_buffer_write(ctx, &s->task_buffer, 0, count * sizeof *s->tasks, s->tasks));
     return ss_buffer_write(ctx, &s->chunks.starts, 0, (count + 1) * sizeof *s->starts, s->starts);
+}
+
+/* Their scratch stands in for the children's references, which do not exist yet. */
+static surfsim_status finish_medium(ss_kd_builder *builder, step *s)
+{
+    for (uint32_t n = 0; n < s->chunks.count; n++)
+        if (builder->tries_medium && KD_IS_MEDIUM(s->tasks[n]))
+            s->scratch_each = SS_MAX(s->scratch_each, KD_MEDIUM_SCRATCH(s->tasks[n].count));
+    if (s->scratch_each == 0)
+        return SURFSIM_OK;
+    const size_t groups = SS_MIN(s->chunks.count, ss_device_of(builder->ctx)->max_groups);
+    SS_TRY(ss_kd_take(builder, groups * s->scratch_each * builder->reference_bytes,
+                      &s->children.references));
+    return for_nodes(builder, s, KD_STAGE_finish_medium);
 }
 
 static surfsim_status try_planes(ss_kd_builder *builder, const step *s)
@@ -129,10 +148,12 @@ static bool nodes_go_alone(const ss_kd_builder *builder, const step *s)
 static surfsim_status decide(ss_kd_builder *builder, step *s)
 {
     const bool go_alone = nodes_go_alone(builder, s);
+    SS_TRY(finish_medium(builder, s));
     if (!go_alone && s->chunks.length > 0)
         SS_TRY(try_planes(builder, s));
     SS_TRY(for_nodes(builder, s, go_alone ? KD_STAGE_decide_alone : KD_STAGE_decide));
     SS_TRY(ss_buffer_read(builder->ctx, &s->task_buffer, 0, s->task_buffer.bytes, s->tasks));
+    ss_kd_give_back(builder, &s->children.references);
     ss_kd_give_back(builder, &s->node_bounds);
     ss_kd_give_back(builder, &s->node_sides);
     return SURFSIM_OK;
@@ -149,7 +170,9 @@ static void add_children(step *s, const kd_task *parent, uint32_t first_slot, do
                      .first = (uint32_t)s->child_references,
                      .count = counts[side],
                      .depth = parent->depth,
-                     .allowance = (float)((double)parent->allowance * parent->count / both)},
+                     .allowance = KD_CHILD_ALLOWANCE(parent->allowance, parent->count,
+                                                     counts[0] + counts[1]),
+                     .state = parent->state},
             .slot = first_slot + side,
             .share = share * counts[side] / both,
         };
