@@ -1,6 +1,8 @@
 /* How the Bosch process scales, and what difference sets and compaction save.
- * Usage: bench_dry_etch comb | scaling | savings */
+ * `counts` prints what bench/limits/bosch.py needs.
+ * Usage: bench_dry_etch comb | scaling | savings | counts */
 #include "comb.h"
+#include "dry_counts.h"
 #include "harness.h"
 #include "wafer/drie/step.h"
 
@@ -91,22 +93,32 @@ static double erosion_s(ss_etcher *etcher, float cells, bool whole_spheres)
     return best_s;
 }
 
-/* The two passes that take most of a cycle, over the list or over every cell of the slab. */
+/* The two passes that take most of a cycle, over the list or over every cell of the slab, in the
+ * CPU form. */
 static const char passes_source[] =
     "INLINE uint element_for(const listed_shape *shape, uint item, uint compacted) {\n"
     "    return compacted ? item : element_at(shape, slab_corner(&shape->slab, item >> 9) +\n"
     "                                                    cell_in_brick(item & 511));\n"
     "}\n"
-    "#define PASS(name) WIDE_KERNEL name(uint count, uint compacted, SHAPE_PARAMETERS(shape), \\\n"
+    "#define PASS(name) KERNEL name(uint count, uint compacted, SHAPE_PARAMETERS(shape), \\\n"
     "    global const int *peak, uint elements, global float *open, global uint *hits, \\\n"
     "    global const float *in, global float *out)\n"
     "PASS(rays_pass) {\n"
+    "    neutral_source sources[MOST_SOURCES];\n"
+    "    ray_bundle bundle;\n"
     "    LISTED_SHAPE(shape);\n"
     "    const ray_space space = ray_space_of(&shape.slab, *peak);\n"
+    "    const neutral_cast cast = {elements, 32, 1, 0, open, hits};\n"
+    "    prepare_bundle(&bundle);\n"
+    "    uint first = 0, run = 0;\n"
     "    FOR_ITEMS (item, count) {\n"
     "        const uint e = element_for(&shape, item, compacted);\n"
-    "        if (e != NO_ELEMENT)\n"
-    "            cast_neutrals_from(&shape, &space, e, elements, 32, 1, 0, open, hits);\n"
+    "        if (e != NO_ELEMENT && run++ == 0)\n"
+    "            first = e;\n"
+    "        if (run == BUNDLE_RAYS / 32 || item + 1 == item_end) {\n"
+    "            cast_neutrals_from(&shape, &space, &cast, first, run, sources, &bundle);\n"
+    "            run = 0;\n"
+    "        }\n"
     "    }\n"
     "}\n"
     "PASS(solver_pass) {\n"
@@ -132,7 +144,7 @@ static double pass_s(const ss_program *program, const char *name, const ss_etche
                        compacted ? shape->element_count : (uint32_t)places * VOXEL_BRICK_SIZE,
                        SS_UINT(compacted), SS_SHAPE(*shape), SS_BUFFER(shape->peak),
                        SS_UINT(shape->element_count), SS_BUFFER(flux->open), SS_BUFFER(flux->hits),
-                       SS_BUFFER(flux->vectors[SS_LEAVING]), SS_BUFFER(flux->vectors[SS_V])));
+                       SS_BUFFER(flux->vectors), SS_BUFFER(etcher->exposure)));
         best_s = fmin(best_s, finished_s(&flux->open) - start_s);
     }
     return best_s;
@@ -145,12 +157,10 @@ static void print_saving(const char *label, double without_s, double with_s)
 
 static void measure_compaction(ss_etcher *etcher)
 {
-    const size_t bytes = strlen(ss_program_drie.source) + sizeof passes_source;
-    char *source = ss_alloc(ctx, bytes, 1);
-    require(source ? SURFSIM_OK : SURFSIM_ERR_MEMORY);
-    snprintf(source, bytes, "%s%s", ss_program_drie.source, passes_source);
+    char *source = after_dry_kernels(passes_source);
     static ss_program program = {.name = "passes"};
     program.source = source;
+    require(ss_buffer_reserve(ctx, &etcher->exposure, etcher->shape.element_count * sizeof(float)));
     require(ss_etcher_advance(etcher));
     print_saving("compaction, rays", pass_s(&program, "rays_pass", etcher, false),
                  pass_s(&program, "rays_pass", etcher, true));
@@ -199,8 +209,10 @@ int main(int argc, char **argv)
         run_combs(scaling, SS_COUNT(scaling));
     } else if (strcmp(which, "savings") == 0) {
         run_apart(measure_savings, "256 x 256 x 256, pitch 64", &scaling[2], NULL);
+    } else if (strcmp(which, "counts") == 0) {
+        run_apart(count_hole, "hole", NULL, NULL);
     } else {
-        fprintf(stderr, "usage: %s comb | scaling | savings\n", argv[0]);
+        fprintf(stderr, "usage: %s comb | scaling | savings | counts\n", argv[0]);
         return 2;
     }
     return 0;

@@ -1,6 +1,10 @@
 executable('mesh', 'mesh.c', dependencies: surfsim_dep)
 comb = files('comb.c', '../tests/support/field_from_function.c')
-executable('bench_dry_etch', ['dry_etch.c', 'harness.c', comb], dependencies: surfsim_internal_dep)
+executable(
+  'bench_dry_etch',
+  ['dry_etch.c', 'dry_counts.c', 'harness.c', comb],
+  dependencies: surfsim_internal_dep,
+)
 executable('bench_wet_etch', 'wet_etch.c', 'harness.c', dependencies: surfsim_internal_dep)
 executable(
   'bench_tree',

@@ -6,7 +6,8 @@
 #pragma OPENCL FP_CONTRACT OFF
 
 /* Intel's compiler for CPUs would vectorise across work-items, which the CPU form has no use for.
- * That is slow, crashes or hangs it on start_flux, and spoils what kd_to_one_triangle returns. */
+ * That is slow, crashes or hangs it on the flux solver, and spoils what kd_to_one_triangle returns.
+ */
 #ifdef cl_intel_vec_len_hint
 #pragma OPENCL EXTENSION cl_intel_vec_len_hint : enable
 #define KERNEL kernel __attribute__((reqd_work_group_size(LANES, 1, 1), intel_vec_len_hint(1))) void

@@ -5,7 +5,38 @@
 
 #include "core/lanes.h"
 
-#if LANES == 1
+/* A program with many values in use at once may define WIDE_FITS_REGISTERS, and then gets vectors
+ * of eight unless the CPU's registers hold sixteen. */
+#if LANES == 1 && defined(WIDE_FITS_REGISTERS) && !defined(__AVX512F__)
+
+#define WIDTH 8
+typedef float8 wide_float;
+typedef int8 wide_int;
+typedef uint8 wide_uint;
+#define WIDE_INDEX ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
+#define TO_WIDE_FLOAT(x) convert_float8(x)
+#define TO_WIDE_INT(x) convert_int8(x)
+#define AS_WIDE_FLOAT(x) as_float8(x)
+#define AS_WIDE_INT(x) as_int8(x)
+#define AS_WIDE_UINT(x) as_uint8(x)
+#define WIDE_STORE(value, pointer) vstore8(value, 0, pointer)
+#define WIDE_GATHER(type, array, at)                                                               \
+    ((wide_##type)((array)[(at).s0], (array)[(at).s1], (array)[(at).s2], (array)[(at).s3],         \
+                   (array)[(at).s4], (array)[(at).s5], (array)[(at).s6], (array)[(at).s7]))
+
+INLINE int wide_sum(wide_int x)
+{
+    const int4 four = x.lo + x.hi;
+    return four.x + four.y + four.z + four.w;
+}
+
+INLINE bool wide_any(wide_int condition)
+{
+    const long2 two = as_long2(condition.lo | condition.hi);
+    return (two.x | two.y) != 0;
+}
+
+#elif LANES == 1
 
 #define WIDTH 16
 typedef float16 wide_float;
@@ -14,6 +45,7 @@ typedef uint16 wide_uint;
 #define WIDE_INDEX ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 #define TO_WIDE_FLOAT(x) convert_float16(x)
 #define TO_WIDE_INT(x) convert_int16(x)
+#define AS_WIDE_FLOAT(x) as_float16(x)
 #define AS_WIDE_INT(x) as_int16(x)
 #define AS_WIDE_UINT(x) as_uint16(x)
 #define WIDE_STORE(value, pointer) vstore16(value, 0, pointer)
@@ -45,6 +77,7 @@ typedef uint wide_uint;
 #define WIDE_INDEX 0
 #define TO_WIDE_FLOAT(x) ((float)(x))
 #define TO_WIDE_INT(x) ((int)(x))
+#define AS_WIDE_FLOAT(x) as_float(x)
 #define AS_WIDE_INT(x) as_int(x)
 #define AS_WIDE_UINT(x) as_uint(x)
 #define WIDE_STORE(value, pointer) (*(pointer) = (value))

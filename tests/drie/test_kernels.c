@@ -2,6 +2,7 @@
  * mask and a floor that partly shows a buried layer. */
 #include "drie/plain.h"
 #include "support/field_from_function.h"
+#include "support/probes.h"
 
 typedef struct scene {
     surfsim_wafer *wafer;
@@ -178,6 +179,42 @@ static void neutral_rays_end_where_marching_ends(void **state)
     }
 }
 
+static void rays_end_alike_on_other_cpus(void **state)
+{
+    (void)state;
+    if (ss_device_of(ctx)->lanes > 1)
+        skip();
+    scene made;
+    begin_scene(&made, 1);
+    const ss_shape *shape = &made.etcher->shape;
+    ss_flux *flux = &made.etcher->flux;
+    uint32_t *hits[2];
+    for (int other = 0; other < 2; other++) {
+        ss_kernel *kernel;
+        assert_ok(ss_kernel_get(ctx, &ss_program_drie, other ? "-DAS_ON_OTHER_CPUS=1" : "",
+                                "cast_neutrals", &kernel));
+        assert_ok(ss_flux_cast_neutrals(ctx, flux, shape, 0));
+        assert_ok(
+            ss_buffer_fill(ctx, &flux->hits, 0, sizeof(uint32_t) * made.count * flux->rays, 0));
+        assert_ok(
+            ss_launch(ctx, kernel, made.count,
+                      SS_ARGUMENTS(SS_UINT(0), SS_BUFFER(shape->turns), SS_UINT(made.count),
+                                   SS_SHAPE(*shape), SS_BUFFER(shape->peak), SS_UINT(flux->rays),
+                                   SS_UINT(5), SS_UINT(TRANSPORT_REEMISSION), SS_BUFFER(flux->open),
+                                   SS_BUFFER(flux->hits))));
+        hits[other] = read_hits(flux, made.count);
+    }
+    uint32_t to_sky = 0;
+    for (size_t ray = 0; ray < (size_t)made.count * flux->rays; ray++) {
+        assert_int_equal(hits[1][ray], hits[0][ray]);
+        to_sky += hits[1][ray] == made.count;
+    }
+    assert_true(to_sky > made.count);
+    test_free(hits[0]);
+    test_free(hits[1]);
+    end_scene(&made);
+}
+
 static void ions_light_what_marching_lights(void **state)
 {
     (void)state;
@@ -214,6 +251,7 @@ static void ions_light_what_marching_lights(void **state)
     end_scene(&made);
 }
 
+/* A CPU solves for few hits in one launch, and for many in stages. */
 static void the_solver_agrees_with_sweeps(void **state)
 {
     (void)state;
@@ -222,10 +260,15 @@ static void the_solver_agrees_with_sweeps(void **state)
         scene made;
         begin_scene(&made, number);
         ss_etcher *etcher = made.etcher;
+        const uint32_t rays = etcher->flux.rays = number == 0 ? 32 : 240;
         assert_ok(ss_buffer_write(ctx, &etcher->rates_buffer, 0, sizeof rates, rates));
         assert_ok(ss_flux_cast_neutrals(ctx, &etcher->flux, &etcher->shape, 1));
+        const uint64_t before = test_counters().kernel_launches;
         assert_ok(ss_flux_solve(ctx, &etcher->flux, &etcher->shape, &etcher->layers,
                                 &etcher->rates_buffer, FLUX_BARE));
+        assert_int_equal(test_counters().kernel_launches - before == 1,
+                         number == 0 && ss_device_of(ctx)->lanes == 1);
+        assert_false(etcher->flux.stalled);
         float *open = read_all(&etcher->flux.open, made.count * sizeof *open);
         uint32_t *hits = read_hits(&etcher->flux, made.count);
         ss_coat *coats = read_all(&etcher->shape.coats, made.count * sizeof *coats);
@@ -233,7 +276,7 @@ static void the_solver_agrees_with_sweeps(void **state)
                *flux = test_calloc(made.count, sizeof *flux);
         for (uint32_t e = 0; e < made.count; e++)
             kept[e] = 1 - rates[made.elements[e].layer].sticking;
-        plain_solve(hits, open, made.count, 32, kept, flux);
+        plain_solve(hits, open, made.count, rays, kept, flux);
         for (uint32_t e = 0; e < made.count; e++)
             assert_near(coats[e].flux[FLUX_BARE], flux[e], 2e-3);
         void *arrays[] = {open, hits, coats, kept, flux};
@@ -339,6 +382,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_surface_voxel_is_listed_once),
         cmocka_unit_test(neutral_rays_end_where_marching_ends),
+        cmocka_unit_test(rays_end_alike_on_other_cpus),
         cmocka_unit_test(ions_light_what_marching_lights),
         cmocka_unit_test(the_solver_agrees_with_sweeps),
         cmocka_unit_test(film_and_strokes_follow_the_rate_law),

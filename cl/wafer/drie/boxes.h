@@ -47,8 +47,7 @@ OUT_OF_LINE void cover_with_boxes(const ulong blocked[8], ulong wanted[8], globa
             const int seed = (int)popcount((wanted[z] & -wanted[z]) - 1);
             int3 low = (int3)(seed & 7, seed >> 3, z), high = low;
             grow_box(blocked, &low, &high);
-            const int word = WORD_EMPTY | low.x | low.y << 3 | low.z << 6 | high.x << 9 |
-                             high.y << 12 | high.z << 15;
+            const int word = BOX_WORD(low.x, low.y, low.z, high.x + 1, high.y + 1, high.z + 1);
             const ulong covered = rectangle(low, high);
             for (int k = z; k <= high.z; k++) {
                 for (ulong left = wanted[k] & covered; left; left &= left - 1) {
@@ -61,18 +60,15 @@ OUT_OF_LINE void cover_with_boxes(const ulong blocked[8], ulong wanted[8], globa
     }
 }
 
-/* `surface` and `gas` hold a set for each slot. */
-KERNEL box_cells(SLICE_PARAMETERS, global const ulong *surface, global const ulong *gas,
-                 global const ulong *solid, global int *words)
+ITEM_BODY void box_brick(uint slot, global const ulong *surface, global const ulong *gas,
+                         global const ulong *solid, global int *words)
 {
-    FOR_SLICE (slot) {
-        ulong blocked[8], wanted[8];
-        for (uint z = 0; z < 8; z++) {
-            blocked[z] = surface[slot * 8 + z] | solid[slot * 8 + z];
-            wanted[z] = gas[slot * 8 + z];
-        }
-        cover_with_boxes(blocked, wanted, words + (size_t)slot * VOXEL_BRICK_SIZE, 8, 64);
+    ulong blocked[8], wanted[8];
+    for (uint z = 0; z < 8; z++) {
+        blocked[z] = surface[slot * 8 + z] | solid[slot * 8 + z];
+        wanted[z] = gas[slot * 8 + z];
     }
+    cover_with_boxes(blocked, wanted, words + (size_t)slot * VOXEL_BRICK_SIZE, 8, 64);
 }
 
 ITEM_BODY void box_block(ss_slab slab, uint block, global int *places)
@@ -99,8 +95,16 @@ ITEM_BODY void box_block(ss_slab slab, uint block, global int *places)
                      (uint)(slab.bricks_x * slab.bricks_y));
 }
 
-KERNEL box_places(SLICE_PARAMETERS, ss_slab slab, global int *places)
+/* The items are the `blocks`, then the listed bricks. `surface`, `gas` and `solid` hold a set for
+ * each of those. */
+KERNEL box_gas(SLICE_PARAMETERS, ss_slab slab, uint blocks, global int *places,
+               global const ulong *surface, global const ulong *gas, global const ulong *solid,
+               global int *words)
 {
-    FOR_SLICE (block)
-        box_block(slab, block, places);
+    FOR_SLICE (item) {
+        if (item < blocks)
+            box_block(slab, item, places);
+        else
+            box_brick(item - blocks, surface, gas, solid, words);
+    }
 }

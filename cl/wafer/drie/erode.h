@@ -4,6 +4,7 @@
  * The discs give a voxel's distance from the surface before and after, both a little wrong. Near
  * the surface only their difference is used, so a uniform step moves it exactly, however small. */
 #include "wafer/drie/element.h"
+#include "wafer/drie/turns.h"
 
 /* Voxels within this distance of the new surface are updated: every corner of a surface voxel. */
 #define UPDATED_BAND 1.8f
@@ -81,11 +82,11 @@ ITEM_BODY void bound_stroke(const listed_shape *shape, uint e, bool whole_sphere
 }
 
 /* Gives each stroke its box of voxels. With `whole_spheres` none is cut down to its column. */
-KERNEL bound_strokes(SLICE_PARAMETERS, SHAPE_PARAMETERS(shape), uint whole_spheres,
-                     global ss_stroke *strokes)
+KERNEL bound_strokes(SLICE_PARAMETERS, global uint *turns, SHAPE_PARAMETERS(shape),
+                     uint whole_spheres, global ss_stroke *strokes)
 {
     LISTED_SHAPE(shape);
-    FOR_SLICE (e)
+    FOR_SLICE_IN_TURNS (e, 128, turns)
         bound_stroke(&shape, e, whole_spheres, strokes);
 }
 
@@ -126,6 +127,35 @@ ITEM_BODY void flag_targets(const ss_slab *slab, const ss_extent *extent, int3 l
     }
 }
 
+/* Gives the farthest that a stroke goes beyond the brick. */
+ITEM_BODY int sum_up_brick(const ss_slab *slab, const ss_extent *extent, uint slot,
+                           global const uint *listed, global const uint *first,
+                           global const ss_stroke *strokes, global ss_brick_strokes *brick_strokes,
+                           global uint *flags)
+{
+    int3 low = 127, high = -128, moving_low = low, moving_high = high;
+    ulong layers = 0;
+    PLAIN_LOOP
+    for (uint e = first[slot]; e < first[slot + 1]; e++) {
+        const ss_stroke stroke = strokes[e];
+        low = min(low, BOX_LOW(stroke));
+        high = max(high, BOX_HIGH(stroke));
+        layers |= 1UL << stroke.layer;
+        if (stroke.swell + stroke.push > 0) {
+            moving_low = min(moving_low, BOX_LOW(stroke));
+            moving_high = max(moving_high, BOX_HIGH(stroke));
+        }
+    }
+    brick_strokes[slot] = (ss_brick_strokes){{(char)low.x, (char)low.y, (char)low.z},
+                                             {(char)high.x, (char)high.y, (char)high.z},
+                                             {0, 0},
+                                             {(uint)layers, (uint)(layers >> 32)}};
+    const int3 corner = slab_corner(slab, listed[slot]);
+    flag_targets(slab, extent, corner + moving_low, corner + moving_high, flags);
+    const int3 beyond = max(-low, high - 7);
+    return max(beyond.x, max(beyond.y, beyond.z));
+}
+
 /* Sums up each listed brick's strokes, and flags the slab's bricks of voxels that they may change.
  * `reach` is raised to the farthest that one goes beyond its brick. */
 KERNEL find_targets(SLICE_PARAMETERS, ss_slab slab, ss_extent extent, global const uint *listed,
@@ -133,29 +163,9 @@ KERNEL find_targets(SLICE_PARAMETERS, ss_slab slab, ss_extent extent, global con
                     global ss_brick_strokes *brick_strokes, global uint *flags, global int *reach)
 {
     int farthest = 0;
-    FOR_SLICE (slot) {
-        int3 low = 127, high = -128, moving_low = low, moving_high = high;
-        ulong layers = 0;
-        PLAIN_LOOP
-        for (uint e = first[slot]; e < first[slot + 1]; e++) {
-            const ss_stroke stroke = strokes[e];
-            low = min(low, BOX_LOW(stroke));
-            high = max(high, BOX_HIGH(stroke));
-            layers |= 1UL << stroke.layer;
-            if (stroke.swell + stroke.push > 0) {
-                moving_low = min(moving_low, BOX_LOW(stroke));
-                moving_high = max(moving_high, BOX_HIGH(stroke));
-            }
-        }
-        brick_strokes[slot] = (ss_brick_strokes){{(char)low.x, (char)low.y, (char)low.z},
-                                                 {(char)high.x, (char)high.y, (char)high.z},
-                                                 {0, 0},
-                                                 {(uint)layers, (uint)(layers >> 32)}};
-        const int3 corner = slab_corner(&slab, listed[slot]);
-        flag_targets(&slab, &extent, corner + moving_low, corner + moving_high, flags);
-        const int3 beyond = max(-low, high - 7);
-        farthest = max(max(farthest, beyond.x), max(beyond.y, beyond.z));
-    }
+    FOR_SLICE (slot)
+        farthest = max(farthest, sum_up_brick(&slab, &extent, slot, listed, first, strokes,
+                                              brick_strokes, flags));
     if (farthest > 0)
         atomic_max(reach, farthest);
 }
@@ -432,7 +442,7 @@ ITEM_BODY void erode_rows(const listed_shape *shape, const layer_table *layers,
 
 /* Writes each target's new voxels into the pool, from brick `first_free` on. `targets` count from
  * `first_place`. An item is one of a target's ERODED_PARTS. */
-KERNEL erode(SLICE_PARAMETERS, SHAPE_PARAMETERS(shape), LAYER_PARAMETERS,
+KERNEL erode(SLICE_PARAMETERS, global uint *turns, SHAPE_PARAMETERS(shape), LAYER_PARAMETERS,
              global const ss_stroke *strokes, global const ss_brick_strokes *brick_strokes,
              global const int *reach, global const uint *targets, uint first_place, float dither,
              ss_extent extent, global const uint *index, global short *pool, uint first_free)
@@ -440,7 +450,8 @@ KERNEL erode(SLICE_PARAMETERS, SHAPE_PARAMETERS(shape), LAYER_PARAMETERS,
     LISTED_SHAPE(shape);
     LAYER_TABLE(layers);
     const stroke_lists lists = {strokes, brick_strokes, count ? *reach : 0};
-    FOR_GROUP_SLICE (item) {
+    FOR_TURNS (turn, count, 1, turns) {
+        const uint item = first_item + turn;
         const uint target = item / ERODED_PARTS(LANES), z = item % ERODED_PARTS(LANES);
         const uint place = first_place + targets[target];
         FOR_LANES (at, LANES == 1 ? 1 : 64)

@@ -1,5 +1,6 @@
 /* From fluxes to the growth and removal of the passivation, and to each element's motion. `rates`
  * has a row for each layer, then the film's. */
+#include "wafer/drie/coats.h"
 #include "wafer/drie/element.h"
 #include "wafer/reach.h"
 
@@ -32,20 +33,6 @@ KERNEL find_wetted(SLICE_PARAMETERS, global const ss_element *elements, DISTANCE
     }
 }
 
-KERNEL grow_film(uint count, ss_rate rate, float time, uint strip, global const float *ions,
-                 global ss_coat *coats, global ss_findings *findings)
-{
-    float thickest = 0;
-    PLAIN_LOOP
-    FOR_ITEMS (e, count) {
-        const float speed = rate.neutral * coats[e].flux[FLUX_DEPOSITOR] + rate.ion * ions[e];
-        coats[e].film = (strip ? 0 : coats[e].film) + time * speed;
-        thickest = max(thickest, coats[e].film);
-    }
-    if (thickest > 0)
-        atomic_min(&findings->film_complement, ~as_uint(thickest));
-}
-
 INLINE float speed_of(ss_rate rate, float neutrals, float ions)
 {
     return rate.neutral * neutrals + rate.ion * ions;
@@ -56,55 +43,67 @@ INLINE float time_to_clear(float film, float speed)
     return film <= 0 ? 0 : speed > 0 ? min(film / speed, FLT_MAX) : FLT_MAX;
 }
 
-/* When the first silicon comes bare, and when the first element has gone as far as it may. */
-KERNEL time_step(uint count, global const ss_element *elements, global const ss_material *materials,
-                 global const ss_rate *rates, uint layer_count, global const float *ions,
-                 global const ss_coat *coats, global ss_findings *findings)
+/* Gives the film's new thickness. */
+INLINE float grow_film(const ss_coat_pass *now, ss_rate rate, float ions, global ss_coat *coat)
 {
-    float first_bare = FLT_MAX, longest = FLT_MAX;
+    const float speed = speed_of(rate, coat->flux[FLUX_DEPOSITOR], ions);
+    return coat->film = (now->strip ? 0 : coat->film) + now->time * speed;
+}
+
+/* Thins the film, and gives the time for which the element is without it. */
+INLINE float clear_film(const ss_coat_pass *now, ss_rate rate, float ions, global ss_coat *coat)
+{
+    const float film = coat->film, time = now->time, bare_time = now->bare_time;
+    const float early_speed = speed_of(rate, coat->flux[FLUX_COVERED], ions);
+    const float late_speed = speed_of(rate, coat->flux[now->late], ions);
+    const float left = film - early_speed * (time - bare_time);
+    coat->film = max(left - late_speed * bare_time, 0.0f);
+    return left <= 0 ? time - time_to_clear(film, early_speed)
+                     : max(bare_time - time_to_clear(left, late_speed), 0.0f);
+}
+
+ITEM_BODY void pass_over_share(share own, ss_coat_pass now, coated_surface surface,
+                               global const ss_material *materials, global const float *ions,
+                               global float *exposure, global ss_findings *findings)
+{
+    float thickest = 0, first_bare = FLT_MAX, longest = FLT_MAX;
     PLAIN_LOOP
-    FOR_ITEMS (e, count) {
-        const uint layer = elements[e].layer;
-        const float neutrals = coats[e].flux[FLUX_COVERED];
-        const float clear =
-            time_to_clear(coats[e].film, speed_of(rates[layer_count], neutrals, ions[e]));
-        if (materials[layer].is_silicon && neutrals + ions[e] > FAINTEST_FLUX)
-            first_bare = min(first_bare, clear);
-        longest = min(longest, clear + time_to_clear(rates[layer].longest_stroke,
-                                                     speed_of(rates[layer], neutrals, ions[e])));
+    FOR_SHARE (e, own) {
+        global ss_coat *coat = surface.coats + e;
+        const ss_rate film = film_rate(&surface);
+        const float neutrals = coat->flux[FLUX_COVERED];
+        const float clear = time_to_clear(coat->film, speed_of(film, neutrals, ions[e]));
+        if (now.pass == COATS_GROW) {
+            thickest = max(thickest, grow_film(&now, film, ions[e], coat));
+        } else if (now.pass == COATS_TIME) {
+            const ss_rate rate = rate_of(&surface, e);
+            if (materials[surface.elements[e].layer].is_silicon &&
+                neutrals + ions[e] > FAINTEST_FLUX)
+                first_bare = min(first_bare, clear);
+            longest = min(longest, clear + time_to_clear(rate.longest_stroke,
+                                                         speed_of(rate, neutrals, ions[e])));
+        } else if (now.pass == COATS_SHARE_BARE_TIME) {
+            coat->bare = clamp((now.time - clear) / now.bare_time, 0.0f, 1.0f);
+        } else {
+            exposure[e] = clear_film(&now, film, ions[e], coat);
+        }
     }
+    if (thickest > 0)
+        atomic_min(&findings->film_complement, ~as_uint(thickest));
     if (first_bare < FLT_MAX)
         atomic_min(&findings->first_bare_s, as_uint(first_bare));
     if (longest < FLT_MAX)
         atomic_min(&findings->longest_step_s, as_uint(longest));
 }
 
-/* Silicon is bare for the last `bare_time` of a step of `time`. */
-KERNEL share_bare_time(uint count, ss_rate film_rate, float time, float bare_time,
-                       global const float *ions, global ss_coat *coats)
+/* COATS_TIME finds when the first silicon comes bare, and when the first element has gone as far as
+ * it may. The passes share a kernel, since each kernel adds to the first run's compile time. */
+KERNEL pass_over_coats(uint count, ss_coat_pass now, COATED_PARAMETERS,
+                       global const ss_material *materials, global const float *ions,
+                       global float *exposure, global ss_findings *findings)
 {
-    PLAIN_LOOP
-    FOR_ITEMS (e, count) {
-        const float speed = speed_of(film_rate, coats[e].flux[FLUX_COVERED], ions[e]);
-        coats[e].bare = clamp((time - time_to_clear(coats[e].film, speed)) / bare_time, 0.0f, 1.0f);
-    }
-}
-
-/* Thins the film, and gives the time for which each element is without it. `late` is the flux that
- * holds for the last `bare_time`. */
-KERNEL clear_film(uint count, ss_rate film_rate, float time, float bare_time, uint late,
-                  global const float *ions, global ss_coat *coats, global float *exposure)
-{
-    PLAIN_LOOP
-    FOR_ITEMS (e, count) {
-        const float film = coats[e].film;
-        const float early_speed = speed_of(film_rate, coats[e].flux[FLUX_COVERED], ions[e]);
-        const float late_speed = speed_of(film_rate, coats[e].flux[late], ions[e]);
-        const float left = film - early_speed * (time - bare_time);
-        exposure[e] = left <= 0 ? time - time_to_clear(film, early_speed)
-                                : max(bare_time - time_to_clear(left, late_speed), 0.0f);
-        coats[e].film = max(left - late_speed * bare_time, 0.0f);
-    }
+    COATED_SURFACE(surface);
+    pass_over_share(item_share(0, count), now, surface, materials, ions, exposure, findings);
 }
 
 /* The mean flux near `point` on the surface that is like `element`; `otherwise` if there is none.
@@ -116,6 +115,7 @@ ITEM_BODY float smoothed_flux(const listed_shape *shape, global const float *flu
     const uint count = elements_round(shape, cell_of(point), found);
     const float2 period = (float2)((float)shape->slab.cells_x, (float)shape->slab.cells_y);
     float sum = 0, weights = 0;
+    PLAIN_LOOP
     for (uint n = 0; n < count; n++) {
         const ss_element other = shape->elements[found[n]];
         float3 apart = fabs(point_of(&other) - point);
@@ -153,6 +153,41 @@ INLINE void shorten(global ss_stroke *stroke, float swell, float push)
     stroke->push = push * scale;
 }
 
+ITEM_BODY void plan_share(share own, uint mode, const listed_shape *shape,
+                          global const ss_coat *coats, const listed_shape *middle,
+                          global const ss_coat *middle_coats, uint which, uint smooth,
+                          const layer_table *layers, global const ss_rate *rates, float bare_time,
+                          global const float *ions, global const float *exposure,
+                          global ss_stroke *strokes)
+{
+    PLAIN_LOOP
+    FOR_SHARE (e, own) {
+        const ss_element element = shape->elements[e];
+        const ss_material material = layers->materials[element.layer];
+        const ss_rate rate = rates[element.layer];
+        float time = exposure[e], neutrals = coats[e].flux[which];
+        if (mode == STROKES_HALF)
+            time = material.is_silicon ? max(time - bare_time / 2, 0.0f) : 0;
+        if (time > 0 && rate.neutral > 0 && smooth) {
+            const bool moved = mode == STROKES_FROM_MIDDLE && material.is_silicon;
+            const float depth = moved ? strokes[e].swell + strokes[e].push : 0;
+            if (moved || neutrals < 1)
+                neutrals = smoothed_flux(
+                    moved ? middle : shape, (moved ? middle_coats : coats)->flux + which,
+                    sizeof(ss_coat) / sizeof(float), &element,
+                    point_of(&element) - depth * normal_of(&element), neutrals);
+        }
+        const float swell = rate.neutral * neutrals * time;
+        float push = rate.ion * ions[e] * time;
+        /* A layer that is stored thicker than it is must still wear through on time. */
+        if (material.stretch > 1 && swell + push > 0 &&
+            !layer_contains(layers, element.layer,
+                            point_of(&element) - (material.stored + 0.6f) * normal_of(&element)))
+            push = min(push + (swell + push) * (material.stretch - 1), LONGEST_STROKE - swell);
+        shorten(strokes + e, swell, push);
+    }
+}
+
 /* `strokes` holds those of STROKES_HALF when the mode is STROKES_FROM_MIDDLE. */
 KERNEL plan_strokes(SLICE_PARAMETERS, uint mode, SHAPE_PARAMETERS(shape),
                     global const ss_coat *coats, SHAPE_PARAMETERS(middle),
@@ -163,32 +198,8 @@ KERNEL plan_strokes(SLICE_PARAMETERS, uint mode, SHAPE_PARAMETERS(shape),
     LISTED_SHAPE(shape);
     LISTED_SHAPE(middle);
     LAYER_TABLE(layers);
-    PLAIN_LOOP
-    FOR_SLICE (e) {
-        const ss_element element = shape.elements[e];
-        const ss_material material = materials[element.layer];
-        const ss_rate rate = rates[element.layer];
-        float time = exposure[e], neutrals = coats[e].flux[which];
-        if (mode == STROKES_HALF)
-            time = material.is_silicon ? max(time - bare_time / 2, 0.0f) : 0;
-        if (time > 0 && rate.neutral > 0 && smooth) {
-            const bool moved = mode == STROKES_FROM_MIDDLE && material.is_silicon;
-            const float depth = moved ? strokes[e].swell + strokes[e].push : 0;
-            if (moved || neutrals < 1)
-                neutrals = smoothed_flux(
-                    moved ? &middle : &shape, (moved ? middle_coats : coats)->flux + which,
-                    sizeof(ss_coat) / sizeof(float), &element,
-                    point_of(&element) - depth * normal_of(&element), neutrals);
-        }
-        const float swell = rate.neutral * neutrals * time;
-        float push = rate.ion * ions[e] * time;
-        /* A layer that is stored thicker than it is must still wear through on time. */
-        if (material.stretch > 1 && swell + push > 0 &&
-            !layer_contains(&layers, element.layer,
-                            point_of(&element) - (material.stored + 0.6f) * normal_of(&element)))
-            push = min(push + (swell + push) * (material.stretch - 1), LONGEST_STROKE - swell);
-        shorten(strokes + e, swell, push);
-    }
+    plan_share(item_share(first_item, count), mode, &shape, coats, &middle, middle_coats, which,
+               smooth, &layers, rates, bare_time, ions, exposure, strokes);
 }
 
 /* Whether a layer of that kind of material, or with ANY_KIND any layer, held the point at first. */
@@ -215,18 +226,16 @@ OUT_OF_LINE bool kind_is_near(const layer_table *layers, int kind, float3 point)
     return false;
 }
 
-/* Finds where a layer that faces the plasma is thin, or about to be pierced. */
-KERNEL watch_layers(SLICE_PARAMETERS, global const ss_element *elements,
-                    global const ss_coat *coats, int up, LAYER_PARAMETERS,
-                    global const ss_stroke *strokes, global const float *ions,
-                    global ss_findings *findings)
+ITEM_BODY void watch_share(share own, global const ss_element *elements,
+                           global const ss_coat *coats, int up, const layer_table *layers,
+                           global const ss_stroke *strokes, global const float *ions,
+                           global ss_findings *findings)
 {
-    LAYER_TABLE(layers);
     ulong thin = 0, pierced = 0;
     PLAIN_LOOP
-    FOR_SLICE (e) {
+    FOR_SHARE (e, own) {
         const ss_element element = elements[e];
-        if (materials[element.layer].is_silicon || element.normal_z * (float)up < 0.95f ||
+        if (layers->materials[element.layer].is_silicon || element.normal_z * (float)up < 0.95f ||
             ions[e] + coats[e].flux[FLUX_COVERED] < 0.1f)
             continue;
         const ulong bit = 1UL << element.layer;
@@ -234,8 +243,8 @@ KERNEL watch_layers(SLICE_PARAMETERS, global const ss_element *elements,
             continue;
         const float3 down = (float3)(0, 0, (float)-up);
         const float3 point = point_of(&element) + (strokes[e].swell + strokes[e].push) * down;
-        const int kind = materials[element.layer].kind;
-        if (kind_is_near(&layers, kind, point + THINNEST_LAYER * down))
+        const int kind = layers->materials[element.layer].kind;
+        if (kind_is_near(layers, kind, point + THINNEST_LAYER * down))
             continue;
         if (!(thin & bit))
             atomic_min(&findings->thin[element.layer], e);
@@ -243,12 +252,23 @@ KERNEL watch_layers(SLICE_PARAMETERS, global const ss_element *elements,
         /* With nothing behind it, a layer is gone once its last voxel's centre is. */
         const float next_centre = (float)up * ((float)floor_int(point.z * (float)up - 0.5f) + 0.5f);
         if (!(pierced & bit) && strokes[e].swell + strokes[e].push > 0 &&
-            (!kind_is_near(&layers, kind, point + MATERIAL_DEPTH * down) ||
-             !kind_is_near(&layers, ANY_KIND, (float3)(point.xy, next_centre)))) {
+            (!kind_is_near(layers, kind, point + MATERIAL_DEPTH * down) ||
+             !kind_is_near(layers, ANY_KIND, (float3)(point.xy, next_centre)))) {
             atomic_min(&findings->pierced[element.layer], e);
             pierced |= bit;
         }
     }
+}
+
+/* Finds where a layer that faces the plasma is thin, or about to be pierced. */
+KERNEL watch_layers(SLICE_PARAMETERS, global const ss_element *elements,
+                    global const ss_coat *coats, int up, LAYER_PARAMETERS,
+                    global const ss_stroke *strokes, global const float *ions,
+                    global ss_findings *findings)
+{
+    LAYER_TABLE(layers);
+    watch_share(item_share(first_item, count), elements, coats, up, &layers, strokes, ions,
+                findings);
 }
 
 /* Finds an upright wall whose film is more than a twentieth of the gap in front of it. */

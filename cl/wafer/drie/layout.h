@@ -73,12 +73,89 @@ typedef struct ss_element {
 #define FLUX_COVERED 1u /* of etchant, as a time step begins */
 #define FLUX_BARE 2u    /* of etchant, once the floor is clear */
 
+/* The solver's vectors lie in one buffer, in this order. Each has two more entries than there are
+ * elements, for the sky and for lost rays. */
+enum {
+    VECTOR_X,
+    VECTOR_KEPT,
+    VECTOR_R,
+    VECTOR_SHADOW_R,
+    VECTOR_P,
+    VECTOR_V,
+    VECTOR_T,
+    VECTOR_LEAVING,
+    VECTOR_COUNT
+};
+#define VECTOR_PITCH(element_count) (((size_t)(element_count) + 2 + 63) / 64 * 64)
+
+/* So do its sums, four floats for each of SOLVER_MAX_CHUNKS. A chunk's sizes are its largest
+ * residual, its part of rho, and the iterations so far. */
+enum {
+    SUMS_EVEN_SIZES,
+    SUMS_ODD_SIZES,
+    SUMS_OF_V,
+    SUMS_OF_T,
+    SUMS_COUNT
+};
+
+/* The stages of a solve. The four from SOLVE_V on make an iteration. */
+enum {
+    SOLVE_START,
+    SOLVE_RESIDUAL,
+    SOLVE_V,
+    SOLVE_HALF_STEP,
+    SOLVE_T,
+    SOLVE_FULL_STEP,
+    SOLVE_KEEP,
+    /* All of them in one work-item of a CPU. The sums then start with 1 if it converged, and the
+     * iterations. */
+    SOLVE_WHOLE
+};
+#define ITERATIONS_PER_START 150
+/* For the largest residual. The error is that times the system's condition, which grows as the
+ * square of the iterations that it takes. */
+#define TOLERANCE_AFTER(iterations) (2e-3f / (1 + (float)((iterations) * (iterations)) / 4))
+#define LEAST_TOLERANCE 2e-6f
+#define STAGE_GATHERS(stage) ((stage) == SOLVE_RESIDUAL || (stage) == SOLVE_V || (stage) == SOLVE_T)
+#define STAGE_SUMS(stage) (STAGE_GATHERS(stage) || (stage) == SOLVE_FULL_STEP)
+
+typedef struct ss_solver_stage {
+    unsigned stage, iteration;
+    unsigned by_chunks; /* the items are chunks, and not elements */
+    float tolerance;
+    unsigned element_count, chunk_size, chunks, rays;
+    unsigned which; /* a FLUX_ */
+} ss_solver_stage;
+
 /* What an element hands on to the one that follows it in its cell. */
 typedef struct ss_coat {
     float film;
     float bare;    /* the share of the silicon's etching time that it has no film for */
     float flux[3]; /* negative: not known yet */
 } ss_coat;
+
+/* The passes over the coats. */
+enum {
+    COATS_GROW,
+    COATS_TIME,
+    COATS_SHARE_BARE_TIME,
+    COATS_CLEAR
+};
+
+typedef struct ss_coat_pass {
+    unsigned pass;
+    float time;
+    float bare_time; /* the last part of it, for which silicon is bare */
+    unsigned late;   /* the FLUX_ that holds then */
+    unsigned strip;  /* the old film goes before a new one grows */
+} ss_coat_pass;
+
+/* The passes that collect the pool of bricks. */
+enum {
+    POOL_FLAG,
+    POOL_MOVE,
+    POOL_RENUMBER
+};
 
 /* An element's motion, and the voxels that it may change, from the corner of its brick. */
 typedef struct ss_stroke {

@@ -2,6 +2,7 @@
  * surface voxels, scan the counts, and write an element for each. */
 #include "wafer/drie/boxes.h"
 #include "wafer/drie/element.h"
+#include "wafer/drie/turns.h"
 
 /* A new element that lies farther than this from the old one's plane is fresh surface. */
 #define FRESH_MOTION 0.25f
@@ -147,6 +148,12 @@ ITEM_BODY int write_slice(const ss_slab *slab, distance_field solid, const layer
                           global ss_element *elements)
 {
     int highest = INT_MIN;
+    for (size_t at = (size_t)slice * 64; at < (size_t)slice * 64 + 64; at++) {
+        words[at] = WORD_SOLID;
+        ranks[at] = NO_RANK;
+    }
+    if (!surface[slice])
+        return highest;
     const int3 corner = slab_corner(slab, listed[slice / 8]);
     const ulong near = layers_near(layers, corner);
     uint rank = 0;
@@ -182,25 +189,33 @@ ITEM_BODY int write_slice(const ss_slab *slab, distance_field solid, const layer
 
 /* Writes the elements of one z of a brick for each item, and the words of all but its gas. `peak`
  * is raised to the element that is nearest the plasma. */
-KERNEL write_elements(SLICE_PARAMETERS, ss_slab slab, DISTANCE_PARAMETERS(solid), LAYER_PARAMETERS,
-                      global const uint *listed, global const ulong *surface,
-                      global const uint *first, global int *words, global ushort *ranks,
-                      global ss_element *elements, global int *peak)
+KERNEL write_elements(SLICE_PARAMETERS, global uint *turns, ss_slab slab,
+                      DISTANCE_PARAMETERS(solid), LAYER_PARAMETERS, global const uint *listed,
+                      global const ulong *surface, global const uint *first, global int *words,
+                      global ushort *ranks, global ss_element *elements, global int *peak)
 {
     DISTANCE_FIELD(solid);
     LAYER_TABLE(layers);
     int highest = INT_MIN;
-    FOR_SLICE (slice) {
-        for (size_t at = (size_t)slice * 64; at < (size_t)slice * 64 + 64; at++) {
-            words[at] = WORD_SOLID;
-            ranks[at] = NO_RANK;
-        }
-        if (surface[slice])
-            highest = max(highest, write_slice(&slab, solid, &layers, slice, listed, surface, first,
-                                               words, ranks, elements));
-    }
+    FOR_SLICE_IN_TURNS (slice, VOXEL_BRICK_EDGE, turns)
+        highest = max(highest, write_slice(&slab, solid, &layers, slice, listed, surface, first,
+                                           words, ranks, elements));
     if (highest > INT_MIN)
         atomic_max(peak, highest);
+}
+
+ITEM_BODY ss_coat coat_for(global const ss_element *own, const listed_shape *before,
+                           global const ss_coat *coats_before)
+{
+    const ss_element element = *own;
+    const uint old = element_at(before, cell_of(point_of(&element)));
+    if (old != NO_ELEMENT) {
+        const ss_element was = before->elements[old];
+        const float motion = dot3(point_of(&element) - point_of(&was), normal_of(&was));
+        if (was.layer == element.layer && fabs(motion) < FRESH_MOTION)
+            return coats_before[old];
+    }
+    return (ss_coat){0, 1, {-1, -1, -1}};
 }
 
 /* `before` may have no bricks. */
@@ -208,16 +223,6 @@ KERNEL inherit_coats(SLICE_PARAMETERS, global const ss_element *elements, global
                      SHAPE_PARAMETERS(before), global const ss_coat *coats_before)
 {
     LISTED_SHAPE(before);
-    FOR_SLICE (e) {
-        const ss_element element = elements[e];
-        const uint old = element_at(&before, cell_of(point_of(&element)));
-        ss_coat coat = {0, 1, {-1, -1, -1}};
-        if (old != NO_ELEMENT) {
-            const ss_element was = before.elements[old];
-            const float motion = dot3(point_of(&element) - point_of(&was), normal_of(&was));
-            if (was.layer == element.layer && fabs(motion) < FRESH_MOTION)
-                coat = coats_before[old];
-        }
-        coats[e] = coat;
-    }
+    FOR_SLICE (e)
+        coats[e] = coat_for(elements + e, &before, coats_before);
 }

@@ -7,11 +7,13 @@
 #include "wafer/drie/layout.h"
 
 /* Each place of the slab, and each cell of a listed brick, has a word. If negative it is
- * WORD_SOLID, or WORD_EMPTY and the corners of an empty box round it: x, y, z in three bits each,
- * low then high. Otherwise a place has its brick's slot, and a cell its plane: the normal in three
+ * WORD_SOLID, or the BOX_WORD of an empty box round it, from its low corner to just past its high
+ * one. Otherwise a place has its brick's slot, and a cell its plane: the normal in three
  * signed bytes, then the offset from the cell's centre. */
 #define WORD_EMPTY INT_MIN
 #define WORD_SOLID (-1)
+#define BOX_WORD(x0, y0, z0, x1, y1, z1)                                                           \
+    (WORD_EMPTY | (x0) | (y0) << 4 | (z0) << 8 | (x1) << 12 | (y1) << 16 | (z1) << 20)
 #define PLANE_NORMAL_ONE 127.0f
 #define PLANE_OFFSET_ONE 72.0f
 #define NO_RANK 0xFFFFu

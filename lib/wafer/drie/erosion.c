@@ -22,7 +22,7 @@ static surfsim_status find_targets(surfsim_context *ctx, ss_erosion *erosion, co
     SS_TRY(ss_buffer_reserve(ctx, &erosion->reach, sizeof(int32_t)));
     SS_TRY(ss_buffer_fill(ctx, &erosion->reach, 0, sizeof(int32_t), 0));
     SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "bound_strokes", shape->element_count,
-                            2 * SS_ELEMENTS_AT_ONCE, SS_SHAPE(*shape),
+                            2 * SS_ELEMENTS_AT_ONCE, SS_BUFFER(shape->turns), SS_SHAPE(*shape),
                             SS_UINT(erosion->whole_spheres), SS_BUFFER(erosion->strokes)));
     SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "find_targets", shape->brick_count,
                             2 * SS_BRICKS_AT_ONCE, SS_VALUE(shape->slab), SS_VALUE(*extent),
@@ -42,11 +42,11 @@ surfsim_status ss_erode(surfsim_context *ctx, ss_erosion *erosion, const ss_shap
     SS_TRY(ss_buffer_reserve(ctx, &erosion->undo, erosion->target_count * sizeof(uint32_t)));
     const uint32_t parts = ERODED_PARTS(ss_device_of(ctx)->lanes);
     SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "erode", erosion->target_count * parts,
-                            ERODED_AT_ONCE * parts, SS_SHAPE(*shape), SS_LAYERS(*layers),
-                            SS_BUFFER(erosion->strokes), SS_BUFFER(erosion->brick_strokes),
-                            SS_BUFFER(erosion->reach), SS_BUFFER(erosion->targets),
-                            SS_UINT(erosion->first_place), SS_FLOAT(dither), SS_DISTANCE(*field),
-                            SS_UINT(field->brick_count)));
+                            ERODED_AT_ONCE * parts, SS_BUFFER(shape->turns), SS_SHAPE(*shape),
+                            SS_LAYERS(*layers), SS_BUFFER(erosion->strokes),
+                            SS_BUFFER(erosion->brick_strokes), SS_BUFFER(erosion->reach),
+                            SS_BUFFER(erosion->targets), SS_UINT(erosion->first_place),
+                            SS_FLOAT(dither), SS_DISTANCE(*field), SS_UINT(field->brick_count)));
     SS_TRY(SS_RUN(ctx, &ss_program_drie, "adopt_bricks", erosion->target_count,
                   SS_BUFFER(erosion->targets), SS_UINT(erosion->first_place), SS_DISTANCE(*field),
                   SS_UINT(field->brick_count), SS_BUFFER(erosion->undo)));

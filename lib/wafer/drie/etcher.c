@@ -208,7 +208,7 @@ static surfsim_status find_neutrals(ss_etcher *etcher, uint32_t which)
         wanted |= etcher->rates[row].neutral > 0;
     if (!wanted) {
         SS_TRY(fill_with_zeros(etcher, &etcher->exposure));
-        return ss_flux_set(etcher->ctx, &etcher->exposure, &etcher->shape, which);
+        return ss_flux_set(etcher->ctx, &etcher->flux, &etcher->exposure, &etcher->shape, which);
     }
     if (!etcher->neutrals_cast)
         SS_TRY(etcher->plan->transport == TRANSPORT_BATH
@@ -220,13 +220,22 @@ static surfsim_status find_neutrals(ss_etcher *etcher, uint32_t which)
                          &etcher->rates_buffer, which);
 }
 
+static surfsim_status pass_over_coats(const ss_etcher *etcher, ss_coat_pass now)
+{
+    const ss_shape *shape = &etcher->shape;
+    return SS_RUN(etcher->ctx, &ss_program_drie, "pass_over_coats", shape->element_count,
+                  SS_VALUE(now), SS_BUFFER(shape->elements), SS_BUFFER(shape->coats),
+                  SS_BUFFER(etcher->rates_buffer), SS_UINT(etcher->layers.count),
+                  SS_BUFFER(etcher->layers.materials), SS_BUFFER(etcher->flux.ions),
+                  SS_BUFFER(etcher->exposure), SS_BUFFER(etcher->findings));
+}
+
 static surfsim_status passivate(ss_etcher *etcher, double time_s)
 {
     SS_TRY(find_neutrals(etcher, FLUX_DEPOSITOR));
-    return SS_RUN(etcher->ctx, &ss_program_drie, "grow_film", etcher->shape.element_count,
-                  SS_VALUE(etcher->rates[etcher->layers.count]), SS_FLOAT((float)time_s),
-                  SS_UINT(etcher->plan->strip_film), SS_BUFFER(etcher->flux.ions),
-                  SS_BUFFER(etcher->shape.coats), SS_BUFFER(etcher->findings));
+    return pass_over_coats(etcher, (ss_coat_pass){.pass = COATS_GROW,
+                                                  .time = (float)time_s,
+                                                  .strip = etcher->plan->strip_film});
 }
 
 typedef struct time_step {
@@ -241,11 +250,7 @@ static surfsim_status choose_time_step(ss_etcher *etcher, double left_s, time_st
     surfsim_context *ctx = etcher->ctx;
     float times_s[2]; /* the first two findings; NaN if there is none */
     SS_TRY(ss_buffer_fill(ctx, &etcher->findings, 0, sizeof times_s, UINT32_MAX));
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "time_step", etcher->shape.element_count,
-                  SS_BUFFER(etcher->shape.elements), SS_BUFFER(etcher->layers.materials),
-                  SS_BUFFER(etcher->rates_buffer), SS_UINT(etcher->layers.count),
-                  SS_BUFFER(etcher->flux.ions), SS_BUFFER(etcher->shape.coats),
-                  SS_BUFFER(etcher->findings)));
+    SS_TRY(pass_over_coats(etcher, (ss_coat_pass){.pass = COATS_TIME}));
     SS_TRY(ss_buffer_read(ctx, &etcher->findings, 0, sizeof times_s, times_s));
     /* A bath floods a cavity only after the step that breaks into it. */
     if (etcher->reach.limits.has_cavities)
@@ -265,19 +270,18 @@ static surfsim_status choose_time_step(ss_etcher *etcher, double left_s, time_st
 
 static surfsim_status clear_film(ss_etcher *etcher, const time_step *step)
 {
-    const ss_shape *shape = &etcher->shape;
-    const ss_rate *film = &etcher->rates[etcher->layers.count];
+    ss_coat_pass now = {.pass = COATS_SHARE_BARE_TIME,
+                        .time = (float)step->time_s,
+                        .bare_time = step->bare_s,
+                        .late = step->late};
     if (step->late == FLUX_BARE) {
-        SS_TRY(SS_RUN(etcher->ctx, &ss_program_drie, "share_bare_time", shape->element_count,
-                      SS_VALUE(*film), SS_FLOAT((float)step->time_s), SS_FLOAT(step->bare_s),
-                      SS_BUFFER(etcher->flux.ions), SS_BUFFER(shape->coats)));
+        SS_TRY(pass_over_coats(etcher, now));
         SS_TRY(find_neutrals(etcher, FLUX_BARE));
     }
-    SS_TRY(ss_buffer_reserve(etcher->ctx, &etcher->exposure, shape->element_count * sizeof(float)));
-    return SS_RUN(etcher->ctx, &ss_program_drie, "clear_film", shape->element_count,
-                  SS_VALUE(*film), SS_FLOAT((float)step->time_s), SS_FLOAT(step->bare_s),
-                  SS_UINT(step->late), SS_BUFFER(etcher->flux.ions), SS_BUFFER(shape->coats),
-                  SS_BUFFER(etcher->exposure));
+    SS_TRY(ss_buffer_reserve(etcher->ctx, &etcher->exposure,
+                             etcher->shape.element_count * sizeof(float)));
+    now.pass = COATS_CLEAR;
+    return pass_over_coats(etcher, now);
 }
 
 static surfsim_status plan_strokes(ss_etcher *etcher, const time_step *step, uint32_t mode)

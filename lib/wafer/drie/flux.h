@@ -4,19 +4,6 @@
 
 #include "wafer/drie/shape.h"
 
-/* The vectors of the solver; see cl/wafer/drie/transport.h. */
-enum {
-    SS_KEPT,
-    SS_X,
-    SS_R,
-    SS_SHADOW_R,
-    SS_P,
-    SS_V,
-    SS_T,
-    SS_LEAVING,
-    SS_VECTOR_COUNT
-};
-
 /* A zeroed struct with `rays` and `transport` set is ready for use. */
 typedef struct ss_flux {
     uint32_t rays, transport;
@@ -27,9 +14,9 @@ typedef struct ss_flux {
     ss_buffer ions;
     ss_buffer tangents;
     double tangents_exponent;
-    ss_buffer vectors[SS_VECTOR_COUNT], sizes[2], products[2];
-    uint32_t expected_iterations[3]; /* for each FLUX_; decides only how often the host looks */
-    bool stalled;                    /* some solve did not converge */
+    ss_buffer vectors, sums; /* the solver's */
+    uint32_t iterations[3];  /* of the latest solve for each FLUX_ */
+    bool stalled;            /* some solve did not converge */
 } ss_flux;
 
 /* Fills `ions`. */
@@ -43,8 +30,8 @@ surfsim_status ss_flux_cast_neutrals(surfsim_context *ctx, ss_flux *flux, const 
 surfsim_status ss_flux_solve(surfsim_context *ctx, ss_flux *flux, const ss_shape *shape,
                              const ss_layer_table *layers, const ss_buffer *rates, uint32_t which);
 /* Puts given values there instead. */
-surfsim_status ss_flux_set(surfsim_context *ctx, const ss_buffer *values, const ss_shape *shape,
-                           uint32_t which);
+surfsim_status ss_flux_set(surfsim_context *ctx, const ss_flux *flux, const ss_buffer *values,
+                           const ss_shape *shape, uint32_t which);
 void ss_flux_release(surfsim_context *ctx, ss_flux *flux);
 
 #endif

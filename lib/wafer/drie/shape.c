@@ -71,22 +71,21 @@ static surfsim_status write_elements(surfsim_context *ctx, const ss_solid *solid
     SS_TRY(ss_buffer_fill(ctx, &shape->peak, 0, sizeof(int32_t), (uint32_t)INT32_MIN));
     return SS_RUN_IN_SLICES(
         ctx, &ss_program_drie, "write_elements", shape->brick_count * VOXEL_BRICK_EDGE,
-        2 * SS_BRICKS_AT_ONCE, SS_VALUE(shape->slab), SS_DISTANCE(solid->field), SS_LAYERS(*layers),
-        SS_BUFFER(shape->listed), SS_BUFFER(shape->cell_sets[0]), SS_BUFFER(shape->first),
-        SS_BUFFER(shape->words), SS_BUFFER(shape->ranks), SS_BUFFER(shape->elements),
-        SS_BUFFER(shape->peak));
+        2 * SS_BRICKS_AT_ONCE, SS_BUFFER(shape->turns), SS_VALUE(shape->slab),
+        SS_DISTANCE(solid->field), SS_LAYERS(*layers), SS_BUFFER(shape->listed),
+        SS_BUFFER(shape->cell_sets[0]), SS_BUFFER(shape->first), SS_BUFFER(shape->words),
+        SS_BUFFER(shape->ranks), SS_BUFFER(shape->elements), SS_BUFFER(shape->peak));
 }
 
 static surfsim_status box_gas(surfsim_context *ctx, const ss_shape *shape)
 {
     const ss_slab *slab = &shape->slab;
-    const int blocks = eighths(slab->bricks_x) * eighths(slab->bricks_y) * eighths(slab->bricks_z);
-    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_drie, "box_cells", shape->brick_count,
-                            2 * SS_BRICKS_AT_ONCE, SS_BUFFER(shape->cell_sets[0]),
-                            SS_BUFFER(shape->cell_sets[1]), SS_BUFFER(shape->cell_sets[2]),
-                            SS_BUFFER(shape->words)));
-    return SS_RUN_IN_SLICES(ctx, &ss_program_drie, "box_places", (uint32_t)blocks,
-                            SS_BRICKS_AT_ONCE, SS_VALUE(*slab), SS_BUFFER(shape->places));
+    const uint32_t blocks =
+        (uint32_t)(eighths(slab->bricks_x) * eighths(slab->bricks_y) * eighths(slab->bricks_z));
+    return SS_RUN_IN_SLICES(
+        ctx, &ss_program_drie, "box_gas", blocks + shape->brick_count, SS_BRICKS_AT_ONCE,
+        SS_VALUE(*slab), SS_UINT(blocks), SS_BUFFER(shape->places), SS_BUFFER(shape->cell_sets[0]),
+        SS_BUFFER(shape->cell_sets[1]), SS_BUFFER(shape->cell_sets[2]), SS_BUFFER(shape->words));
 }
 
 surfsim_status ss_shape_list(surfsim_context *ctx, const ss_solid *solid,
@@ -94,6 +93,8 @@ surfsim_status ss_shape_list(surfsim_context *ctx, const ss_solid *solid,
                              ss_shape *out)
 {
     out->slab = slab_of(solid, side);
+    if (!out->turns.memory)
+        SS_TRY(ss_buffer_create_zeroed(ctx, sizeof(uint32_t), &out->turns));
     SS_TRY(list_bricks(ctx, solid, out));
     SS_TRY(count_elements(ctx, solid, out));
     SS_TRY(write_elements(ctx, solid, layers, out));
@@ -106,10 +107,10 @@ surfsim_status ss_shape_list(surfsim_context *ctx, const ss_solid *solid,
 
 void ss_shape_release(surfsim_context *ctx, ss_shape *shape)
 {
-    ss_buffer *buffers[] = {&shape->listed,       &shape->places,      &shape->words,
-                            &shape->ranks,        &shape->first,       &shape->elements,
-                            &shape->coats,        &shape->peak,        &shape->cell_sets[0],
-                            &shape->cell_sets[1], &shape->cell_sets[2]};
+    ss_buffer *buffers[] = {&shape->listed,       &shape->places,       &shape->words,
+                            &shape->ranks,        &shape->first,        &shape->elements,
+                            &shape->coats,        &shape->peak,         &shape->cell_sets[0],
+                            &shape->cell_sets[1], &shape->cell_sets[2], &shape->turns};
     for (size_t b = 0; b < SS_COUNT(buffers); b++)
         ss_buffer_release(ctx, buffers[b]);
     *shape = (ss_shape){0};

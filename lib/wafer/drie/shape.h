@@ -18,6 +18,7 @@ typedef struct ss_shape {
     ss_buffer listed; /* the place of each brick */
     ss_buffer places, words, ranks, first, elements, coats, peak;
     ss_buffer cell_sets[3]; /* surface, gas and solid */
+    ss_buffer turns;        /* FOR_TURNS's counter, for any kernel that works on the shape */
 } ss_shape;
 
 /* The kernel arguments that SHAPE_PARAMETERS() receives. */

@@ -120,21 +120,27 @@ surfsim_status ss_solid_deepen(surfsim_context *ctx, ss_solid *solid, int32_t si
     return status;
 }
 
+static surfsim_status pool_pass(surfsim_context *ctx, uint32_t pass, const ss_distance *field,
+                                const ss_buffer *numbers, const ss_buffer *pool)
+{
+    const uint32_t count =
+        pass == POOL_MOVE ? field->brick_count : (uint32_t)ss_extent_places(&field->extent);
+    return SS_RUN(ctx, &ss_program_drie, "collect_bricks", count, SS_UINT(pass),
+                  SS_BUFFER(field->index), SS_BUFFER(*numbers), SS_BUFFER(field->bricks),
+                  SS_BUFFER(*pool));
+}
+
 static surfsim_status collect(surfsim_context *ctx, ss_distance *field, uint32_t wanted,
                               ss_buffer *numbers, ss_buffer *pool)
 {
-    const uint32_t places = (uint32_t)ss_extent_places(&field->extent);
     uint32_t used;
     SS_TRY(ss_buffer_create_zeroed(ctx, (field->brick_count + 1) * sizeof(uint32_t), numbers));
     SS_TRY(ss_buffer_fill(ctx, numbers, 0, (VOXEL_BRICK_INSIDE + 1) * sizeof(uint32_t), 1));
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "flag_used_bricks", places, SS_BUFFER(field->index),
-                  SS_BUFFER(*numbers)));
+    SS_TRY(pool_pass(ctx, POOL_FLAG, field, numbers, pool));
     SS_TRY(ss_scan(ctx, numbers, field->brick_count + 1, &used));
     SS_TRY(ss_buffer_create(ctx, (used + erosions_per_collection * wanted) * BRICK_BYTES, pool));
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "move_used_bricks", field->brick_count,
-                  SS_BUFFER(*numbers), SS_BUFFER(field->bricks), SS_BUFFER(*pool)));
-    SS_TRY(SS_RUN(ctx, &ss_program_drie, "renumber_bricks", places, SS_BUFFER(*numbers),
-                  SS_BUFFER(field->index)));
+    SS_TRY(pool_pass(ctx, POOL_MOVE, field, numbers, pool));
+    SS_TRY(pool_pass(ctx, POOL_RENUMBER, field, numbers, pool));
     const ss_buffer old = field->bricks;
     field->bricks = *pool;
     field->brick_count = used;
