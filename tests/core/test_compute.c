@@ -5,6 +5,8 @@
 
 #include <stdlib.h>
 
+extern const ss_program ss_program_once;
+
 static const ss_program ramp = {
     "ramp", "#ifndef STEP\n"
             "#define STEP 1\n"
@@ -146,6 +148,23 @@ static void failures_name_the_program_or_kernel(void **state)
                  SURFSIM_ERR_DEVICE, "running the kernel add_ramp");
 }
 
+static void code_after_a_loop_under_a_condition_runs_once(void **state)
+{
+    (void)state;
+    float values[67] = {0};
+    ss_buffer sizes, sums;
+    assert_ok(ss_buffer_create_from(ctx, (float[]){1, 2, 4}, 3 * sizeof(float), &sizes));
+    assert_ok(ss_buffer_create_from(ctx, values, sizeof values, &sums));
+    for (int limit = 3; limit <= 5; limit += 2)
+        assert_ok(SS_RUN(ctx, &ss_program_once, "add_unless_small", SS_COUNT(values),
+                         SS_BUFFER(sizes), SS_UINT(3), SS_FLOAT((float)limit), SS_BUFFER(sums)));
+    assert_ok(ss_buffer_read(ctx, &sums, 0, sizeof values, values));
+    ss_buffer_release(ctx, &sizes);
+    ss_buffer_release(ctx, &sums);
+    for (size_t i = 0; i < SS_COUNT(values); i++)
+        assert_near(values[i], 7, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -156,6 +175,7 @@ int main(void)
         cmocka_unit_test(failures_name_the_program_or_kernel),
         cmocka_unit_test(mapping_shared_memory_copies_nothing),
         cmocka_unit_test(a_kernel_is_compiled_once_for_each_set_of_options),
+        cmocka_unit_test(code_after_a_loop_under_a_condition_runs_once),
     };
     return cmocka_run_group_tests(tests, test_setup, test_teardown);
 }
