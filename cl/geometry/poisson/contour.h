@@ -37,10 +37,11 @@ INLINE float value_in(const solid *body, uint brick, int3 node)
     return body->field[(size_t)brick * POISSON_NODES + within.x + 4 * within.y + 16 * within.z];
 }
 
-INLINE int to_sample(float value)
+INLINE int4 to_samples(float4 values)
 {
-    const int size = max((int)(min(fabs(value), 1.0f) * LARGEST_SAMPLE + 0.5f), 1);
-    return value < 0 ? -size : size;
+    const float4 most = 1;
+    const int4 size = max(convert_int4(min(fabs(values), most) * LARGEST_SAMPLE + 0.5f), (int4)(1));
+    return values < 0 ? -size : size;
 }
 
 INLINE float taken_at(const poisson_outline *outline, uint axis, int node)
@@ -77,7 +78,7 @@ ITEM_BODY int sample_at(const solid *body, int3 node)
                 value += (x ? past.x : 1 - past.x) * (y ? past.y : 1 - past.y) *
                          (z ? past.z : 1 - past.z) * value_in(body, brick_at(body, corner), corner);
             }
-    return to_sample(value);
+    return to_samples((float4)(value)).x;
 }
 
 INLINE int3 block_place(const poisson_outline *outline, uint number)
@@ -86,23 +87,36 @@ INLINE int3 block_place(const poisson_outline *outline, uint number)
     return (int3)(number & mask, number >> bits & mask, number >> 2 * bits);
 }
 
-INLINE void load_block(const solid *body, uint number, local iso_block *block)
+/* Four nodes along x, from the start of a brick's row. */
+INLINE int4 samples_in(const solid *body, uint brick, int3 node)
+{
+    if (brick >= POISSON_NONE_INSIDE)
+        return brick == POISSON_NONE ? LARGEST_SAMPLE : -LARGEST_SAMPLE;
+    return to_samples(
+        ((global const float4 *)body->field)[(size_t)brick * 16 + (node.y & 3) + 4 * (node.z & 3)]);
+}
+
+/* A block's samples lie in 3 x 3 x 3 bricks. */
+INLINE void load_block(const solid *body, uint number, local uint *bricks, local iso_block *block)
 {
     const poisson_outline *outline = body->outline;
     const int3 first = block_place(outline, number) * ISO_BLOCK_CUBES;
+#pragma nounroll
+    FOR_LANES (link, POISSON_LINKS)
+        bricks[link] = brick_at(body, first + 4 * (link_step(link) + 1));
+    SYNC();
+#pragma nounroll
     FOR_LANES (row, ISO_BLOCK_EDGE * ISO_BLOCK_EDGE) {
-        const int3 start = first + (int3)(0, row % ISO_BLOCK_EDGE, row / ISO_BLOCK_EDGE);
+        const int3 within = (int3)(0, row % ISO_BLOCK_EDGE, row / ISO_BLOCK_EDGE);
+        const int3 start = first + within;
         local int *samples = block->samples + row * ISO_BLOCK_EDGE;
         if (is_between(outline, 0, start.x - 1, start.x + ISO_BLOCK_EDGE) &&
             is_between(outline, 1, start.y - 1, start.y + 1) &&
             is_between(outline, 2, start.z - 1, start.z + 1)) {
-            uint brick = 0;
-#pragma unroll
-            for (int x = 0; x < ISO_BLOCK_EDGE; x++) {
-                const int3 node = start + (int3)(x, 0, 0);
-                brick = x % 4 ? brick : brick_at(body, node);
-                samples[x] = to_sample(value_in(body, brick, node));
-            }
+            local const uint *along = bricks + POISSON_LINK(-1, within.y / 4 - 1, within.z / 4 - 1);
+            vstore4(samples_in(body, along[0], start), 0, samples);
+            vstore4(samples_in(body, along[1], start), 1, samples);
+            samples[ISO_BLOCK_CUBES] = samples_in(body, along[2], start).x;
         } else {
 #pragma nounroll
             for (int x = 0; x < ISO_BLOCK_EDGE; x++)
@@ -190,8 +204,9 @@ KERNEL march_blocks(uint count, uint from, poisson_outline outline, global const
 {
     const solid body = {&outline, tree, field};
     local iso_block block;
+    local uint bricks[POISSON_LINKS];
     FOR_SHARE (at, group_share(from, count)) {
-        load_block(&body, numbers[at], &block);
+        load_block(&body, numbers[at], bricks, &block);
         iso_count_rows(&block, cases);
         if (corners)
             iso_write_rows(&block, cases, corners + 3 * (size_t)triangles[at]);

@@ -24,6 +24,8 @@
 #endif
 
 #define ITEMS_PER_BRICK (POISSON_NODES / WIDTH)
+/* A CPU gathers for all the planes of a brick at once, since they meet the same patches. */
+#define PLANES (LANES == 1 ? 4 : 1)
 #define WIDE_FMA(a, b, c) fma((wide_float)(a), (wide_float)(b), (wide_float)(c))
 
 typedef struct node_group {
@@ -95,20 +97,29 @@ typedef struct gathering {
     wide_float height;
 } gathering;
 
-/* `origin` is the brick's first node, and `side` the cube's, in cells. */
-INLINE void add_patch(const node_group *nodes, global const poisson_patch *patch,
-                      poisson_weight weight, float3 origin, float side, gathering *sum)
+/* What a patch gives to any plane of nodes, but for the spline along z. */
+typedef struct footprint {
+    wide_float apart_x, apart_y;
+    wide_float weight, across; /* the spline, and its slope along the normal */
+    wide_float height;         /* above the patch, where z is the patch's own */
+} footprint;
+
+INLINE footprint footprint_of(const node_group *nodes, float3 centre, float3 normal, float offset)
 {
-    const float3 centre = centre_of(patch) * side - origin, normal = normal_of(patch);
-    const wide_float apart[3] = {TO_WIDE_FLOAT(nodes->x) - centre.x,
-                                 TO_WIDE_FLOAT(nodes->y) - centre.y,
-                                 (float)nodes->first.z - centre.z};
-    wide_float rise_x, rise_y, rise_z;
-    const wide_float bx = spline(apart[0], &rise_x), by = spline(apart[1], &rise_y);
-    const wide_float bz = spline(apart[2], &rise_z);
-    const wide_float across = WIDE_FMA(normal.x * rise_x, by, normal.y * rise_y * bx);
-    const wide_float flux = WIDE_FMA(across, bz, normal.z * rise_z * (bx * by));
-    const wide_float pull = weight.trust * POISSON_SCREENING * bz * (bx * by);
+    const wide_float x = TO_WIDE_FLOAT(nodes->x) - centre.x, y = TO_WIDE_FLOAT(nodes->y) - centre.y;
+    wide_float rise_x, rise_y;
+    const wide_float bx = spline(x, &rise_x), by = spline(y, &rise_y);
+    return (footprint){x, y, bx * by, WIDE_FMA(normal.x * rise_x, by, normal.y * rise_y * bx),
+                       WIDE_FMA(normal.y, y, WIDE_FMA(normal.x, x, -offset))};
+}
+
+INLINE void add_to_plane(const footprint *print, float apart_z, float3 normal,
+                         poisson_weight weight, gathering *sum)
+{
+    wide_float rise_z;
+    const wide_float bz = spline(apart_z, &rise_z);
+    const wide_float flux = WIDE_FMA(print->across, bz, normal.z * rise_z * print->weight);
+    const wide_float pull = weight.trust * POISSON_SCREENING * bz * print->weight;
     const float acting = weight.area * weight.share * (1.0f / 216);
     const float ending = weight.area * (weight.share - weight.passed) * (1.0f / 216);
     sum->acting.source = WIDE_FMA(acting, flux, sum->acting.source);
@@ -116,23 +127,37 @@ INLINE void add_patch(const node_group *nodes, global const poisson_patch *patch
     sum->ending.screening = WIDE_FMA(ending, pull, sum->ending.screening);
 
     const wide_float screening = acting * pull;
-    wide_float height = -patch->offset * side;
+    const wide_float apart[3] = {print->apart_x, print->apart_y, apart_z};
+    const float parts[3] = {normal.x, normal.y, normal.z};
 #pragma unroll
     for (int axis = 0; axis < 3; axis++) {
-        height = WIDE_FMA(patch->normal[axis], apart[axis], height);
-        sum->normal[axis] = WIDE_FMA(screening, patch->normal[axis], sum->normal[axis]);
+        sum->normal[axis] = WIDE_FMA(screening, parts[axis], sum->normal[axis]);
         sum->apart[axis] = WIDE_FMA(screening, apart[axis], sum->apart[axis]);
     }
-    sum->height = WIDE_FMA(screening, height, sum->height);
+    sum->height = WIDE_FMA(screening, WIDE_FMA(normal.z, apart_z, print->height), sum->height);
     sum->acting.screening += screening;
 }
 
-INLINE gathering gather(const node_group *nodes, global const poisson_brick *bricks, int3 place,
-                        global const poisson_bin *bins, global const poisson_patch *patches,
-                        global const poisson_weight *weights, uint depth)
+/* `nodes` are the first of PLANES planes. `origin` is the brick's first node, and `side` the
+ * cube's, in cells. */
+INLINE void add_patch(const node_group *nodes, global const poisson_patch *patch,
+                      poisson_weight weight, float3 origin, float side, gathering *sums)
 {
-    gathering sum = {0};
-    const int3 low = nodes->first - 2, high = nodes->last + 1;
+    const float3 centre = centre_of(patch) * side - origin, normal = normal_of(patch);
+    const footprint print = footprint_of(nodes, centre, normal, patch->offset * side);
+    const int cell = (int)(patch->centre[2] * side) - (int)origin.z;
+    const int first = PLANES == 1 ? 0 : max(cell - 1, 0), last = PLANES == 1 ? 0 : min(cell + 2, 3);
+#pragma nounroll
+    for (int plane = first; plane <= last; plane++)
+        add_to_plane(&print, (float)(nodes->first.z + plane) - centre.z, normal, weight,
+                     sums + plane);
+}
+
+INLINE void gather(const node_group *nodes, global const poisson_brick *bricks, int3 place,
+                   global const poisson_bin *bins, global const poisson_patch *patches,
+                   global const poisson_weight *weights, uint depth, gathering *sums)
+{
+    const int3 low = nodes->first - 2, high = nodes->last + (int3)(1, 1, PLANES);
     for (int z = low.z >> 2; z <= high.z >> 2; z++)
         for (int y = low.y >> 2; y <= high.y >> 2; y++)
             for (int x = low.x >> 2; x <= high.x >> 2; x++) {
@@ -145,10 +170,9 @@ INLINE gathering gather(const node_group *nodes, global const poisson_brick *bri
                      cells; cells &= cells - 1) {
                     const uint at = first_patch_in(bin, cells);
                     add_patch(nodes, patches + at, weights[at], convert_float3(4 * place),
-                              (float)(1 << depth), &sum);
+                              (float)(1 << depth), sums);
                 }
             }
-    return sum;
 }
 
 /* The node's height above the surface. The patches' own planes pass outside a convex surface, and
@@ -203,7 +227,8 @@ INLINE wide_int is_held(const node_group *nodes, global const poisson_brick *bri
 }
 
 /* Writes the first guess, and the system as one Jacobi step: field = base + gain (the sum of the
- * six neighbours). The coarse arrays are 0 at the first depth, and the carried ones at the last. */
+ * six neighbours). The coarse arrays are 0 at the first depth, and the carried ones at the last.
+ * `own` counts PLANES items as one. */
 WIDE_BODY void
 assemble_share(share own, uint depth, uint is_scan, float outwards,
                global const poisson_brick *bricks, global const poisson_bin *bins,
@@ -213,8 +238,9 @@ assemble_share(share own, uint depth, uint is_scan, float outwards,
                global wide_float *field, global wide_float *base, global wide_float *gain,
                global wide_float *carried_source, global wide_float *carried_screening)
 {
+    gathering sums[PLANES];
 #pragma nounroll
-    FOR_SHARE (item, own) {
+    FOR_SHARE (item, ((share){PLANES * own.first, PLANES * own.end, own.stride})) {
         const node_group nodes = nodes_of(item);
         global const poisson_brick *brick = bricks + nodes.brick;
         const int3 place = place_of_key(brick->key);
@@ -226,7 +252,12 @@ assemble_share(share own, uint depth, uint is_scan, float outwards,
         else
             carried = face_terms(&nodes, place, is_scan);
 
-        const gathering sum = gather(&nodes, bricks, place, bins, patches, weights, depth);
+        if (item % PLANES == 0) {
+            for (uint plane = 0; plane < PLANES; plane++)
+                sums[plane] = (gathering){0};
+            gather(&nodes, bricks, place, bins, patches, weights, depth, sums);
+        }
+        const gathering sum = sums[item % PLANES];
         const wide_float ramp = POISSON_SLOPE * height_of(&sum);
         const terms all = with_ramp(carried, sum.acting, ramp, outwards);
         carried = with_ramp(carried, sum.ending, ramp, outwards);

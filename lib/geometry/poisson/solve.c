@@ -24,14 +24,15 @@ static surfsim_status assemble(surfsim_context *ctx, const ss_poisson_problem *p
         SS_TRY(ss_buffer_create(ctx, bytes, &fine->carried_source));
         SS_TRY(ss_buffer_create(ctx, bytes, &fine->carried_screening));
     }
+    const uint32_t planes = ss_device_of(ctx)->lanes == 1 ? 4 : 1; /* PLANES in system.h */
     SS_TRY(SS_POISSON_RUN(
-        ctx, "assemble", item_count(ctx, fine), SS_HEAVY_ITEMS, fine->field, SS_UINT(tree->depth),
-        SS_UINT(problem->is_scan), SS_FLOAT(problem->outwards), SS_BUFFER(fine->bricks),
-        SS_BUFFER(patches->bins), SS_BUFFER(patches->patches), SS_BUFFER(patches->weights),
-        SS_BUFFER(coarse->bricks), SS_BUFFER(coarse->field), SS_BUFFER(coarse->carried_source),
-        SS_BUFFER(coarse->carried_screening), SS_BUFFER(fine->field), SS_BUFFER(system->base),
-        SS_BUFFER(system->gain), SS_BUFFER(fine->carried_source),
-        SS_BUFFER(fine->carried_screening)));
+        ctx, "assemble", item_count(ctx, fine) / planes, SS_HEAVY_ITEMS / planes, fine->field,
+        SS_UINT(tree->depth), SS_UINT(problem->is_scan), SS_FLOAT(problem->outwards),
+        SS_BUFFER(fine->bricks), SS_BUFFER(patches->bins), SS_BUFFER(patches->patches),
+        SS_BUFFER(patches->weights), SS_BUFFER(coarse->bricks), SS_BUFFER(coarse->field),
+        SS_BUFFER(coarse->carried_source), SS_BUFFER(coarse->carried_screening),
+        SS_BUFFER(fine->field), SS_BUFFER(system->base), SS_BUFFER(system->gain),
+        SS_BUFFER(fine->carried_source), SS_BUFFER(fine->carried_screening)));
     ss_buffer_release(ctx, &coarse->field);
     ss_buffer_release(ctx, &coarse->carried_source);
     ss_buffer_release(ctx, &coarse->carried_screening);
