@@ -5,6 +5,7 @@ from typing import Any
 
 from limits.model import Work
 
+RAYS_IN_PACKET = 8
 # Of a search for the nearest point: a typical depth, and the points in a typical leaf.
 STEPS_TO_NEAREST = 16
 POINTS_IN_LEAF = 16
@@ -20,7 +21,6 @@ def point_build(row: dict[str, Any]) -> Work:
         bytes_held=24 * points + row["tree_bytes"],
         float64=(6 + 6) * points,  # bounds; shifting and scaling
         int32=(6 + 1) * steps,  # bounds; a side
-        scattered=steps,  # a point goes to one side or the other
     )
 
 
@@ -35,8 +35,8 @@ def triangle_build(row: dict[str, Any]) -> Work:
         float64=(6 + 6) * points,
         float32=(12 + 26) * triangles,  # a box; the test for a sliver
         int32=(6 + 12) * steps,  # bounds; two sides of three planes, each compared and counted
-        # A box goes to a side; three corners are fetched for it, and again for each leaf.
-        scattered=steps + 3 * (triangles + row["references"]),
+        # Three corners are fetched for a box, and again for each leaf.
+        scattered=3 * (triangles + row["references"]),
     )
 
 
@@ -51,7 +51,8 @@ def search(row: dict[str, Any]) -> Work:
         counted=f"{steps:.2g} nodes, {references:.2g} {'triangles' if is_ray else 'points'}",
         bytes_moved=leaves + in_and_out,
         bytes_held=leaves + in_and_out,
-        scattered=2 * steps,  # a node, and the query's coordinate on its axis
+        # A node, and the query's coordinate on its axis. At best, a whole packet shares them.
+        scattered=2 * steps / (RAYS_IN_PACKET if is_ray else 1),
     )
     if is_ray:
         # A node: two crossings, two comparisons. A triangle: 21 to shear it, 9 for its edges and 6
@@ -106,8 +107,5 @@ def reconstruction_work(summary: dict[str, Any]) -> Work:
         int32=7 * tree_steps,
         divide32=2 * nodes + vertices,
         divide64=3 * points,
-        scattered=(2 * 4 + 1) * points
-        + tree_steps
-        + 25 * patches
-        + 2 * STEPS_TO_NEAREST * vertices,
+        scattered=(2 * 4 + 1) * points + 25 * patches + 2 * STEPS_TO_NEAREST * vertices,
     )
