@@ -4,6 +4,9 @@
 
 #include "tectonics/state.h"
 
+/* A report for each work-item follows the clock. */
+#define REPORTS(clock) ((global ss_report *)((global char *)(clock) + CLOCK_BYTES))
+
 INLINE ss_report folded(global const ss_report *reports, uint first, uint end, uint stride)
 {
     ss_report all = {0, 0, NO_FAILURE};
@@ -17,10 +20,10 @@ INLINE ss_report folded(global const ss_report *reports, uint first, uint end, u
 }
 
 /* Folds `total` reports into the first `count`. */
-KERNEL fold_reports(uint count, global ss_report *reports, uint total)
+KERNEL fold_reports(uint count, global ss_device_clock *clock, uint total)
 {
     FOR_ITEMS (i, count)
-        reports[i] = folded(reports, i, total, count);
+        REPORTS(clock)[i] = folded(REPORTS(clock), i, total, count);
 }
 
 INLINE double stable_step(global const ss_tectonic_rules *rules, ss_report found, double last_step)
@@ -39,12 +42,12 @@ INLINE double stable_step(global const ss_tectonic_rules *rules, ss_report found
 
 /* Counts the steps that have run, of those queued up to `step`, and allows the next few. */
 KERNEL tick(uint count, global const ss_tectonic_rules *rules, global ss_device_clock *clock,
-            global const ss_report *reports, uint report_count, ulong step, double goal)
+            uint report_count, ulong step, double goal)
 {
     if (count == 0 || get_global_id(0) != 0)
         return;
     ss_device_clock now = *clock;
-    const ss_report found = folded(reports, 0, report_count, 1);
+    const ss_report found = folded(REPORTS(clock), 0, report_count, 1);
     const ulong reached = min(step, now.last_step);
     const bool is_due = now.step == 0 || (reached > now.steps && reached % STEPS_PER_TICK == 0);
     for (; now.steps < reached; now.steps++) {

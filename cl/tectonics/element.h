@@ -2,7 +2,7 @@
 #ifndef SS_CL_TECTONICS_ELEMENT_H
 #define SS_CL_TECTONICS_ELEMENT_H
 
-#include "tectonics/state.h"
+#include "tectonics/shares.h"
 
 INLINE pack trace(tensor t)
 {
@@ -44,12 +44,6 @@ INLINE pack invariant(tensor t)
     return MAD(0.5, dot_of(diagonal, diagonal), dot_of(shear, shear));
 }
 
-INLINE triple applied(tensor t, triple v)
-{
-    return (triple){dot_of((triple){t.xx, t.xy, t.xz}, v), dot_of((triple){t.xy, t.yy, t.yz}, v),
-                    dot_of((triple){t.xz, t.yz, t.zz}, v)};
-}
-
 /* Jaumann's rule, t + W t - t W, where `w` has the xy, yz and xz components of W. */
 INLINE tensor turned(tensor t, triple w)
 {
@@ -57,38 +51,15 @@ INLINE tensor turned(tensor t, triple w)
     return (tensor){MAD(2.0, a + c, t.xx),
                     MAD(2.0, b - a, t.yy),
                     MAD(-2.0, b + c, t.zz),
-                    t.xy + dot_of(w, (triple){t.yy - t.xx, t.xz, t.yz}),
-                    t.yz + dot_of(w, (triple){-t.xz, t.zz - t.yy, -t.xy}),
-                    t.xz + dot_of(w, (triple){t.yz, -t.xy, t.zz - t.xx})};
+                    plus_dot(t.xy, w, (triple){t.yy - t.xx, t.xz, t.yz}),
+                    plus_dot(t.yz, w, (triple){-t.xz, t.zz - t.yy, -t.xy}),
+                    plus_dot(t.xz, w, (triple){t.yz, -t.xy, t.zz - t.xx})};
 }
 
-/* A nodal field over an element: corners 1 to 3 less corner 0, and the fourth value of each. */
-typedef struct spread {
-    triple edges[3];
-    pack w[4];
-} spread;
-
-INLINE spread spread_of(const state *s, global const double4 *field, size_t e)
-{
-    const quad first = gather(field, s->corners + 4 * e);
-    spread out;
-    out.w[0] = first.w;
-    UNROLLED (int k = 0; k < 3; k++) {
-        const quad corner = gather(field, s->corners + 4 * e + k + 1);
-        out.edges[k] = minus(corner.v, first.v);
-        out.w[k + 1] = corner.w;
-    }
-    return out;
-}
-
-INLINE pack mean_of(const spread *field)
-{
-    return 0.25 * ((field->w[0] + field->w[1]) + (field->w[2] + field->w[3]));
-}
-
-/* The size is six volumes. The x, y and z of a normal are those of a shape gradient, times that. */
+/* The size is six volumes. A normal points out of the face opposite a corner, and is twice as long
+ * as that is large: it is the corner's shape gradient, times minus the size. */
 typedef struct shape {
-    triple normals[3]; /* of corners 1 to 3 */
+    triple normals[3];
     pack size;
 } shape;
 
@@ -99,13 +70,13 @@ INLINE shape shape_of(const spread *places)
     return (shape){{first, cross_of(d[2], d[0]), cross_of(d[0], d[1])}, dot_of(d[0], first)};
 }
 
-/* The size times the gradient of a scalar that rises by `rises` to corners 1 to 3. */
-INLINE triple sized_gradient(const shape *form, triple rises)
+/* The size times the gradient of a scalar that falls by `drops` from corner 0 to the others. */
+INLINE triple sized_gradient(const shape *form, triple drops)
 {
     const triple *n = form->normals;
-    return (triple){dot_of(rises, (triple){n[0].x, n[1].x, n[2].x}),
-                    dot_of(rises, (triple){n[0].y, n[1].y, n[2].y}),
-                    dot_of(rises, (triple){n[0].z, n[1].z, n[2].z})};
+    return (triple){dot_of(drops, (triple){n[0].x, n[1].x, n[2].x}),
+                    dot_of(drops, (triple){n[0].y, n[1].y, n[2].y}),
+                    dot_of(drops, (triple){n[0].z, n[1].z, n[2].z})};
 }
 
 typedef struct flow {
@@ -113,38 +84,38 @@ typedef struct flow {
     triple turn; /* the spin, times `duration` */
 } flow;
 
-INLINE flow flow_of(const shape *form, const spread *motions, double duration)
+INLINE flow flow_of(const shape *form, pack whole, const spread *motions, double duration)
 {
     const triple *v = motions->edges;
     const triple x = sized_gradient(form, (triple){v[0].x, v[1].x, v[2].x});
     const triple y = sized_gradient(form, (triple){v[0].y, v[1].y, v[2].y});
     const triple z = sized_gradient(form, (triple){v[0].z, v[1].z, v[2].z});
-    const pack whole = 1 / form->size, part = 0.5 * whole, turn = part * duration;
+    const pack part = 0.5 * whole, turn = part * duration;
     return (flow){{whole * x.x, whole * y.y, whole * z.z, part * (x.y + y.x), part * (y.z + z.y),
                    part * (x.z + z.x)},
                   {turn * (x.y - y.x), turn * (y.z - z.y), turn * (x.z - z.x)}};
 }
 
-/* Loops over the rocks in the block of `e`. */
+/* Loops over the rocks in the CPU_PACK elements round `e`. */
 #define FOR_ROCKS(r, s, e)                                                                         \
-    for (uint r##_left = (s)->present[(e) / BLOCK], r; r##_left && (r = 31 - clz(r##_left), true); \
-         r##_left ^= 1u << r)
+    for (uint r##_left = (s)->present[(e) / CPU_PACK], r;                                          \
+         r##_left && (r = 31 - clz(r##_left), true); r##_left ^= 1u << r)
 
 INLINE pack fraction_of(const state *s, size_t e, uint rock)
 {
-    const size_t at = in_blocks(e, s->rules->rock_count) + rock * BLOCK;
+    const size_t at = in_field(s, e, s->rules->rock_count, rock);
     return TO_PACK(*(global const float_pack *)(s->fractions + at));
 }
 
 INLINE bool is_one_rock(const state *s, size_t e)
 {
-    const uint present = s->present[e / BLOCK];
+    const uint present = s->present[e / CPU_PACK];
     return (present & (present - 1)) == 0;
 }
 
 INLINE global const ss_rock_rule *last_rock(const state *s, size_t e)
 {
-    return s->rules->rocks + (31 - clz(s->present[e / BLOCK]));
+    return s->rules->rocks + (31 - clz(s->present[e / CPU_PACK]));
 }
 
 typedef struct blend {
@@ -173,11 +144,11 @@ INLINE blend blend_of(const state *s, size_t e, pack temperature)
     return sum;
 }
 
-/* ln J2 of the rate. */
-INLINE pack log_rate_of(tensor shear_rate)
+/* J2 of the rate, and never 0. */
+INLINE pack rate_invariant(tensor shear_rate)
 {
     const pack rate2 = invariant(shear_rate);
-    return log_of(GREATER(rate2, (pack)1e-60));
+    return GREATER(rate2, (pack)1e-60);
 }
 
 /* 1 / viscosity, by the creep law of Chen and Morgan (1990). */

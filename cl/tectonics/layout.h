@@ -1,7 +1,8 @@
 /* The tectonic solver's data; shared by host and kernels.
  *
- * Elements are sorted by position into chunks, and stored in blocks: a field of n components keeps
- * n runs of BLOCK values for each block. Elements of no consequence fill the last block.
+ * Elements are sorted by position into chunks; elements of no consequence make their number a
+ * multiple of CPU_PACK. The CPU form keeps all components of a field together for each CPU_PACK
+ * elements, and the GPU form keeps each component in an array of its own.
  *
  * Nodes are stored in slots. In the merged form each chunk has its own slot for each of its nodes,
  * and adds its elements' shares into its own sums. A node's total is that of all its slots, in the
@@ -10,23 +11,24 @@
 #ifndef SS_CL_TECTONICS_LAYOUT_H
 #define SS_CL_TECTONICS_LAYOUT_H
 
-#define BLOCK 8
 #define CPU_PACK 4
 #define MAX_ROCKS 32
 #define LITHOSTAT_ROWS 21
 #define STEPS_PER_TICK 10
 #define REPORTS_PER_FOLD 32
+#define CLOCK_BYTES 128 /* keeps the reports out of its cache line */
 
 /* Where each field starts in `elements`, in units of the padded count of elements. */
 #define AT_STRESS 0
 #define AT_STRAIN 6
 #define AT_PLASTIC 12
 #define AT_DILATION 13
-#define AT_SIZE 14 /* six volumes */
-#define AT_DENSITY 15
-#define AT_HEAT 16
-#define ELEMENT_VALUES 17
-#define CHANGING_ELEMENT_VALUES 14 /* the rest follow from these, or are constant */
+#define AT_CONE 14 /* two floats; see plastic.h */
+#define AT_SIZE 15 /* six volumes */
+#define AT_DENSITY 16
+#define AT_HEAT 17
+#define ELEMENT_VALUES 18
+#define CHANGING_ELEMENT_VALUES 15 /* the rest follow from these, or are constant */
 
 /* Likewise in `nodes`, by the count of slots. The fourth value of a place is the scalar that the
  * next pass reads from its nodes; that of a motion is the temperature. */
@@ -47,17 +49,33 @@
 #define KIND_FILLER 64u
 #define KIND_BITS 7
 
-/* Each CPU_PACK elements hand over their shares corner by corner, in this order. */
-#define CORNER_IN_TURN(turn) (((turn) + 1) % 4)
-/* In the gather form, marks the first share from each chunk. */
+/* `corners` holds slots times this, which spares an x86 a shift for each address. */
+#define CORNER_SCALE 4
+
+/* Each CPU_PACK elements hand over their shares corner by corner, in the order 2, 1, 3, 0. */
+#define CORNER_IN_TURN(turn) (0x0312 >> 4 * ((turn) % 4) & 3)
+/* In the gather form, these mark the first share from each chunk, and one that is first added to
+ * the next. */
 #define NEW_CHUNK 0x80000000u
+#define WITH_TWIN 0x40000000u
+
+/* Most elements have a twin, with which they share the face of corners 0 to 2. A chunk starts with
+ * those, and each CPU_PACK of them are followed by their twins. The twin calls corner k: */
+#define TWINS_CORNER(k) ((3 - (k)) % 3)
 
 /* What `chunks` lists for each chunk. Slots that no other chunk shares come first. */
 #define FIRST_ELEMENT 0
 #define FIRST_SLOT 1
 #define FIRST_SHARED_SLOT 2
 #define FIRST_FACE 3
-#define CHUNK_ENTRIES 4
+#define FIRST_TOP_PACK 4
+#define FIRST_SINGLE 5
+#define CHUNK_ENTRIES 6
+
+/* Each chunk has a cache line in `claims`, which also holds one thread's seat. */
+#define CLAIM_STAMP 0
+#define CLAIM_SEAT 8
+#define CLAIM_WORDS 16
 
 /* A loaded face is three slots, anticlockwise from outside, and element * 4 + one of these. */
 #define LOAD_LITHOSTAT 0
@@ -127,13 +145,18 @@ typedef struct ss_tectonic_rules {
     unsigned rheology, rock_count;
     unsigned conducts_heat, moves_mesh, smooths_pressure, keeps_means, speed_follows_surface;
 
-    /* The mesh's counts, and where each list starts in `lists`. */
-    unsigned element_count, padded_count, slot_count, face_count;
+    ss_wide_count surface, claims; /* where these start in `sums` */
+    ss_wide_count fractions;       /* and these in `lists`, which starts with the corners */
+
+    /* The mesh's counts, and where the other lists start. */
+    unsigned element_count, padded_count, slot_count, face_count, chunk_count;
+    unsigned kinds;
     unsigned chunks;       /* for each chunk and one more */
     unsigned share_starts; /* for each slot and one more, into `shares` */
     unsigned shares;       /* slots, or in the gather form corner * padded_count + element */
     unsigned faces;
     unsigned top_slots;  /* for each of the top's nodes */
+    unsigned top_packs;  /* the first of each CPU_PACK elements that have a node there */
     unsigned fan_starts; /* for each of them and one more, into `fans` */
     unsigned fans;       /* the other two of the top's nodes in each triangle round it */
     unsigned element_at; /* the caller's number of each element */

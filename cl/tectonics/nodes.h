@@ -2,7 +2,7 @@
 #ifndef SS_CL_TECTONICS_NODES_H
 #define SS_CL_TECTONICS_NODES_H
 
-#include "tectonics/state.h"
+#include "tectonics/shares.h"
 
 #define FOURTH(nodes, slot) (((global double *)(nodes))[4 * (slot) + 3])
 
@@ -100,7 +100,7 @@ INLINE void load_face(const state *s, size_t number)
                                              : lithostat(rules, -z);
         pressure = GREATER(pressure, 0);
     }
-    double4 force = (a.yzxw * b.zxyw - a.zxyw * b.yzxw) * (pressure * (-1.0 / 6));
+    double4 force = (a.yzxw * b.zxyw - a.zxyw * b.yzxw) * -pressure;
     force.w = 0;
     if (MERGED) {
         UNROLLED (int k = 0; k < 3; k++)

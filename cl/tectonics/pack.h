@@ -19,6 +19,7 @@ typedef float4 float_pack;
 #define AS_PACK(x) as_double4(x)
 #define AS_BITS(x) as_ulong4(x)
 #define TO_PACK(x) convert_double4(x)
+#define TO_FLOATS(x) convert_float4(x)
 
 INLINE bool any_of(pack_mask mask)
 {
@@ -39,6 +40,7 @@ typedef float float_pack;
 #define AS_PACK(x) as_double(x)
 #define AS_BITS(x) as_ulong(x)
 #define TO_PACK(x) ((double)(x))
+#define TO_FLOATS(x) ((float)(x))
 #define any_of(mask) (mask)
 
 #endif
@@ -78,6 +80,12 @@ INLINE pack dot_of(triple a, triple b)
     return MAD(a.x, b.x, MAD(a.y, b.y, a.z * b.z));
 }
 
+/* sum + a . b */
+INLINE pack plus_dot(pack sum, triple a, triple b)
+{
+    return MAD(a.x, b.x, MAD(a.y, b.y, MAD(a.z, b.z, sum)));
+}
+
 INLINE triple cross_of(triple a, triple b)
 {
     return (triple){MAD(a.y, b.z, -(a.z * b.y)), MAD(a.z, b.x, -(a.x * b.z)),
@@ -98,17 +106,14 @@ INLINE double4 whole(double4 x)
 #define EVENS(a, b) whole((double4)((a).x, (b).x, (a).z, (b).z))
 #define ODDS(a, b) whole((double4)((a).y, (b).y, (a).w, (b).w))
 
-/* `slots` points at one corner of the pack's first element. */
-INLINE quad gather(global const double4 *nodes, global const uint *slots)
+/* From a row for each element to a pack for each value. */
+INLINE quad packed(const double4 rows[PACK])
 {
-    global const double2 *a = (global const double2 *)(nodes + slots[0]);
-    global const double2 *b = (global const double2 *)(nodes + slots[4]);
-    global const double2 *c = (global const double2 *)(nodes + slots[8]);
-    global const double2 *d = (global const double2 *)(nodes + slots[12]);
-    const double4 ac_low = whole((double4)(a[0], c[0])), bd_low = whole((double4)(b[0], d[0]));
-    const double4 ac_high = whole((double4)(a[1], c[1])), bd_high = whole((double4)(b[1], d[1]));
-    return (quad){{EVENS(ac_low, bd_low), ODDS(ac_low, bd_low), EVENS(ac_high, bd_high)},
-                  ODDS(ac_high, bd_high)};
+    const double4 ab_even = EVENS(rows[0], rows[1]), ab_odd = ODDS(rows[0], rows[1]);
+    const double4 cd_even = EVENS(rows[2], rows[3]), cd_odd = ODDS(rows[2], rows[3]);
+    return (quad){{whole((double4)(ab_even.lo, cd_even.lo)), whole((double4)(ab_odd.lo, cd_odd.lo)),
+                   whole((double4)(ab_even.hi, cd_even.hi))},
+                  whole((double4)(ab_odd.hi, cd_odd.hi))};
 }
 
 INLINE void unpack(quad values, double4 rows[PACK])
@@ -123,10 +128,11 @@ INLINE void unpack(quad values, double4 rows[PACK])
 
 #else
 
-INLINE quad gather(global const double4 *nodes, global const uint *slots)
+#define whole(x) (x)
+
+INLINE quad packed(const double4 rows[PACK])
 {
-    const double4 node = nodes[*slots];
-    return (quad){{node.x, node.y, node.z}, node.w};
+    return (quad){{rows[0].x, rows[0].y, rows[0].z}, rows[0].w};
 }
 
 INLINE void unpack(quad values, double4 rows[PACK])

@@ -12,7 +12,7 @@ KERNEL paint_nodes(uint count, BUFFERS, uint field, double elapsed, global doubl
         if (field == PAINT_TEMPERATURE)
             out[node] = s.motions[slot].w;
         else if (field == PAINT_BOUNDARY)
-            ((global uint *)out)[node] = kinds[slot] & (KIND_FILLER - 1);
+            ((global uint *)out)[node] = s.kinds[slot] & (KIND_FILLER - 1);
         else if (field == PAINT_MEAN_VELOCITY)
             vstore3(s.travel[slot].xyz / elapsed, node, out);
         else
@@ -22,15 +22,16 @@ KERNEL paint_nodes(uint count, BUFFERS, uint field, double elapsed, global doubl
 
 KERNEL paint_rocks(uint count, BUFFERS, uint field, global double *out)
 {
-    const size_t rocks = rules->rock_count;
+    const state s = OPEN_STATE(0);
+    const size_t rocks = rules->rock_count, stride = in_field(&s, 0, rocks, 1);
     FOR_ITEMS (e, count) {
-        global const float *own = fractions + e / BLOCK * BLOCK * rocks + e % BLOCK;
+        global const float *own = s.fractions + in_field(&s, e - e % PACK, rocks, 0) + e % PACK;
         const size_t element = lists[rules->element_at + e];
         uint most = 0;
         for (uint rock = 0; rock < rocks; rock++) {
-            most = own[rock * BLOCK] > own[most * BLOCK] ? rock : most;
+            most = own[rock * stride] > own[most * stride] ? rock : most;
             if (field == PAINT_FRACTIONS)
-                out[element * rocks + rock] = own[rock * BLOCK];
+                out[element * rocks + rock] = own[rock * stride];
         }
         if (field == PAINT_MATERIAL)
             ((global uint *)out)[element] = most;
@@ -48,11 +49,11 @@ INLINE void paint(const state *s, size_t e, pack values, uint components, global
 /* A scalar is the first component. */
 INLINE tensor value_of(const state *s, size_t e, uint field, double elapsed)
 {
-    const spread places = spread_of(s, s->places, e);
+    spread places, motions;
+    gather(s, s->places, e, 1, &places);
     const shape form = shape_of(&places);
-    const spread motions =
-        spread_of(s, field == PAINT_MEAN_STRAIN_RATE ? s->travel : s->motions, e);
-    const flow now = flow_of(&form, &motions, s->rules->rheology == VISCOUS ? 0 : s->unturned);
+    gather(s, field == PAINT_MEAN_STRAIN_RATE ? s->travel : s->motions, e, 1, &motions);
+    const flow now = flow_of(&form, 1 / form.size, &motions, s->unturned);
     tensor value = load_tensor(TENSOR_AT(s, field == PAINT_STRAIN ? AT_STRAIN : AT_STRESS, e));
     switch (field) {
     case PAINT_STRESS:
@@ -63,16 +64,16 @@ INLINE tensor value_of(const state *s, size_t e, uint field, double elapsed)
     case PAINT_MEAN_STRAIN_RATE:
         return scaled(1 / elapsed, now.rate);
     case PAINT_MEAN_STRESS:
-        return scaled(1 / elapsed, load_tensor(s->means + in_blocks(e, 6)));
+        return scaled(1 / elapsed, load_tensor(tensor_in(s, s->means, e)));
     case PAINT_MEAN_PLASTIC_RATE:
         value.xx = *(global pack *)(s->means + 6 * s->padded_count + e) / elapsed;
         break;
     case PAINT_VISCOSITY:
-        value.xx =
-            1 / fluidity_of(s, e, log_rate_of(deviator(now.rate)), trace(value), mean_of(&motions));
+        value.xx = 1 / fluidity_of(s, e, log_of(rate_invariant(deviator(now.rate))), trace(value),
+                                   motions.mean);
         break;
     case PAINT_DENSITY:
-        value.xx = blend_of(s, e, mean_of(&motions)).density;
+        value.xx = blend_of(s, e, motions.mean).density;
         break;
     case PAINT_VOLUME:
         value.xx = form.size / 6;

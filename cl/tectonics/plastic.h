@@ -36,16 +36,25 @@ INLINE strength strength_of(const state *s, size_t e, pack plastic)
     return sum;
 }
 
-/* The yield surface: least - root_n^2 greatest + unconfined = 0, in principal stresses. */
-typedef struct envelope {
-    pack root_n, unconfined, half_dilation, hardening;
-} envelope;
+/* An element remembers a cone inside its yield surface: it is safe while √J2 is under its width
+ * less its slope times the mean stress. That spares most elements their strength and their
+ * principal values. A cone of zeros holds nothing, and stands for one whose plastic strain has
+ * changed. */
+#define CONE(s, e) ((global float_pack *)&SCALAR(s, AT_CONE, e))
 
-INLINE envelope envelope_of(const state *s, size_t e)
+INLINE bool is_at_risk(const state *s, size_t e)
 {
-    const strength rock = strength_of(s, e, SCALAR(s, AT_PLASTIC, e));
-    const pack root_n = tangent_beyond_45(rock.half_friction);
-    return (envelope){root_n, 2 * rock.cohesion * root_n, rock.half_dilation, rock.hardening};
+    const tensor stress = load_tensor(STRESS_AT(s, e));
+    const pack mean = trace(stress) * (1.0 / 3);
+    const pack shear_room = MAD(-TO_PACK(CONE(s, e)[1]), mean, TO_PACK(CONE(s, e)[0]));
+    const pack tension_room = 0.866 * (s->rules->max_tension - mean);
+    const pack room = LESSER(shear_room, tension_room);
+    return any_of(room * fabs(room) <= invariant(plus_diagonal(stress, -mean)));
+}
+
+INLINE void forget_cone(const state *s, size_t e)
+{
+    CONE(s, e)[0] = CONE(s, e)[1] = 0;
 }
 
 /* A deviator whose J2 is 3/4 has the principal values `lone` and -lone / 2 ± `gap`. The first lies
@@ -56,18 +65,22 @@ typedef struct axes {
     tensor split; /* ± gap on the other two */
 } axes;
 
-INLINE axes axes_of(tensor n)
+/* Solves 4 c^3 - 3 c = a, from a fit that is within 2e-8, by one step of Newton's. */
+INLINE pack lone_value(pack determinant)
 {
-    const triple x = {n.xx, n.xy, n.xz}, y = {n.xy, n.yy, n.yz}, z = {n.xz, n.yz, n.zz};
-    /* Solves 4 c^3 - 3 c = a, from a fit that is within 2e-8, by one step of Newton's. */
-    const pack signed_a = 4 * dot_of(x, cross_of(y, z)), a = fabs(signed_a), a2 = a * a;
+    const pack a = 4 * fabs(determinant), a2 = a * a;
     const pack even =
         MAD(MAD(MAD(-0.002922831, a2, -0.014289565), a2, -0.04807735), a2, 0.866025416);
     const pack odd = MAD(MAD(MAD(0.000542608, a2, 0.007664302), a2, 0.024392384), a2, 0.166665043);
     const pack c = MAD(odd, a, even);
     const pack c2 = c * c, root = MAD(8 * c, c2, a) / MAD(12.0, c2, -3.0);
-    const pack lone = signed_a < 0 ? -root : root, lone2 = root * root;
+    return determinant < 0 ? -root : root;
+}
 
+INLINE axes axes_of(tensor n, pack lone)
+{
+    const triple x = {n.xx, n.xy, n.xz}, y = {n.xy, n.yy, n.yz}, z = {n.xz, n.yz, n.zz};
+    const pack lone2 = lone * lone;
     const tensor square = {dot_of(x, x), dot_of(y, y), dot_of(z, z),
                            dot_of(x, y), dot_of(y, z), dot_of(x, z)};
     const tensor along =
@@ -87,57 +100,90 @@ INLINE tensor any_split(tensor along)
     return combined(2 / (from_y ? across.yy : across.zz), dyad, scaled(-1, across));
 }
 
-/* Adds `change` to the least, middle and greatest principal values of `stress`. */
-INLINE tensor changed_on_axes(tensor stress, axes frame, triple change)
+INLINE void split_if_round(axes *frame)
 {
-    const pack_mask lone_is_least = frame.lone < 0, is_round = frame.gap < 1e-8;
+    const pack_mask is_round = frame->gap < 1e-8;
+    if (any_of(is_round)) {
+        frame->split = chosen(is_round, any_split(frame->along), frame->split);
+        frame->gap = is_round ? (pack)1 : frame->gap;
+    }
+}
+
+/* Adds `change` to the least, middle and greatest principal values of `stress`. */
+INLINE tensor changed_on_axes(tensor stress, const axes *frame, triple change)
+{
+    const pack_mask lone_is_least = frame->lone < 0;
     const pack lone = lone_is_least ? change.x : change.z;
     const pack lower = lone_is_least ? change.y : change.x;
     const pack upper = lone_is_least ? change.z : change.y, mean = 0.5 * (lower + upper);
-    if (any_of(is_round)) {
-        frame.split = chosen(is_round, any_split(frame.along), frame.split);
-        frame.gap = is_round ? (pack)1 : frame.gap;
-    }
-    return combined(0.5 * (upper - lower) / frame.gap, frame.split,
-                    combined(lone - mean, frame.along, plus_diagonal(stress, mean)));
+    return combined(0.5 * (upper - lower) / frame->gap, frame->split,
+                    combined(lone - mean, frame->along, plus_diagonal(stress, mean)));
 }
 
-/* Returns the trial `stress` to the yield surface, and gives the gain of plastic strain. */
-INLINE pack yield(const state *s, const envelope *rock, pack bulk, pack shear, tensor *stress)
-{
-    const pack root_n = rock->root_n, n = root_n * root_n;
-    const pack unconfined = rock->unconfined, max_tension = s->rules->max_tension;
+/* What the stages of a return pass on. The yield surface is least - root_n^2 greatest + unconfined
+ * = 0, in principal stresses. */
+typedef struct trial {
+    pack root_n, root_m, unconfined, hardening;
+    pack mean, radius, determinant;
+    tensor deviator; /* over `radius` */
+    axes frame;
+    pack_mask yields;
+    triple change; /* of the principal values */
+} trial;
 
+INLINE void find_envelope(const state *s, size_t e, trial *t)
+{
+    const strength rock = strength_of(s, e, SCALAR(s, AT_PLASTIC, e));
+    t->root_n = tangent_beyond_45(rock.half_friction);
+    t->root_m = tangent_beyond_45(rock.half_dilation);
+    t->unconfined = 2 * rock.cohesion * t->root_n;
+    t->hardening = rock.hardening;
+}
+
+/* The margins outweigh the rounding to floats, so no result depends on the cone. */
+INLINE void keep_cone(const state *s, size_t e, const trial *t)
+{
+    const pack n = t->root_n * t->root_n;
+    const pack scale = t->yields ? (pack)0 : 0.866025 / sqrt(MAD(n, n + 1, 1.0));
+    CONE(s, e)[0] = TO_FLOATS(0.99999 * scale * t->unconfined);
+    CONE(s, e)[1] = TO_FLOATS(scale * (n - 1));
+}
+
+INLINE void find_radius(tensor stress, trial *t)
+{
     /* The small term gives axes to a stress that has none, and vanishes beside any other. */
-    const pack mean = trace(*stress) * (1.0 / 3);
-    tensor d = plus_diagonal(*stress, -mean);
+    t->mean = trace(stress) * (1.0 / 3);
+    tensor d = plus_diagonal(stress, -t->mean);
     d.xx -= 1e-50;
     d.zz = -(d.xx + d.yy);
-    const pack radius2 = invariant(d) * (4.0 / 3);
+    t->radius = sqrt(invariant(d) * (4.0 / 3));
+    t->deviator = d;
+}
 
-    /* Cones inside the yield surface spare most elements their principal values. */
-    const pack shear_room = MAD(1 - n, mean, unconfined), tension_room = max_tension - mean;
-    const pack_mask at_risk = (shear_room * fabs(shear_room) <= radius2 * MAD(n, n + 1, 1.0)) |
-                              (tension_room * fabs(tension_room) <= radius2);
-    if (!any_of(at_risk))
-        return 0;
+INLINE void normalise(trial *t)
+{
+    const tensor n = scaled(1 / t->radius, t->deviator);
+    t->deviator = n;
+    t->determinant = dot_of((triple){n.xx, n.xy, n.xz},
+                            cross_of((triple){n.xy, n.yy, n.yz}, (triple){n.xz, n.yz, n.zz}));
+}
 
-    const pack radius = sqrt(radius2);
-    const axes frame = axes_of(scaled(1 / radius, d));
-    const pack lowest = MAD(-0.5, frame.lone, -frame.gap),
-               highest = MAD(-0.5, frame.lone, frame.gap);
-    const pack least = MAD(radius, LESSER(frame.lone, lowest), mean);
-    const pack greatest = MAD(radius, GREATER(frame.lone, highest), mean);
+/* Finds the change that returns to the yield surface, and gives the gain of plastic strain. */
+INLINE pack find_return(const state *s, pack bulk, pack shear, trial *t)
+{
+    const pack root_n = t->root_n, n = root_n * root_n, m = t->root_m * t->root_m;
+    const pack unconfined = t->unconfined, max_tension = s->rules->max_tension;
+    const pack lone = t->frame.lone, gap = t->frame.gap;
+    const pack lowest = MAD(-0.5, lone, -gap), highest = MAD(-0.5, lone, gap);
+    const pack least = MAD(t->radius, LESSER(lone, lowest), t->mean);
+    const pack greatest = MAD(t->radius, GREATER(lone, highest), t->mean);
     const pack margin = MAD(-n, greatest, least + unconfined);
     const pack_mask is_pulled = (greatest >= max_tension) | (greatest * (n - 1) > unconfined);
-    const pack_mask yields = at_risk & ((margin <= 0) | is_pulled);
-    if (!any_of(yields))
-        return 0;
+    t->yields = (margin <= 0) | is_pulled;
 
-    const pack root_m = tangent_beyond_45(rock->half_dilation), m = root_m * root_m;
     const pack axial = MAD(4.0 / 3, shear, bulk), lateral = MAD(-2.0 / 3, shear, bulk);
     triple way = {MAD(-lateral, m, axial), MAD(-lateral, m, lateral), MAD(-axial, m, lateral)};
-    pack amount = -margin / MAD(2 * root_n, rock->hardening, MAD(-n, way.z, way.x));
+    pack amount = -margin / MAD(2 * root_n, t->hardening, MAD(-n, way.z, way.x));
     pack gain2 = MAD(MAD(7.0 / 18, m, 4.0 / 18), m, 7.0 / 18);
     if (any_of(is_pulled)) {
         const pack apex = unconfined / (n - 1), limit = LESSER(apex, max_tension);
@@ -148,9 +194,8 @@ INLINE pack yield(const state *s, const envelope *rock, pack bulk, pack shear, t
         amount = tears ? -excess / axial : amount;
         gain2 = tears ? (pack)(7.0 / 18) : gain2;
     }
-    amount = yields ? amount : (pack)0;
-    *stress =
-        changed_on_axes(*stress, frame, (triple){amount * way.x, amount * way.y, amount * way.z});
+    amount = t->yields ? amount : (pack)0;
+    t->change = (triple){amount * way.x, amount * way.y, amount * way.z};
     return fabs(amount) * sqrt(gain2);
 }
 

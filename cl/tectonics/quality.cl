@@ -3,6 +3,7 @@
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
 #include "core/lanes.h"
+#include "tectonics/layout.h"
 #include "tectonics/quality.h"
 
 INLINE double4 crossed(double4 a, double4 b)
@@ -36,17 +37,17 @@ INLINE bool has_drifted(double4 place, uint kind, ss_mesh_limits limits)
     return drifted;
 }
 
-KERNEL test_mesh(uint count, global const uint4 *corners, uint node_count,
-                 global const double4 *places, global const uint *kinds, ss_mesh_limits limits,
+KERNEL test_mesh(uint count, global const uint *lists, uint node_count,
+                 global const double4 *places, uint kinds, ss_mesh_limits limits,
                  global uint *faults)
 {
     if (count == 0)
         return;
     uint found = 0;
     FOR_ITEMS (element, count)
-        found |= element_faults(places, corners[element], limits);
+        found |= element_faults(places, vload4(element, lists) / CORNER_SCALE, limits);
     FOR_ITEMS (node, node_count)
-        if (has_drifted(places[node], kinds[node], limits))
+        if (has_drifted(places[node], lists[kinds + node], limits))
             found |= FAULT_DRIFT;
     if (found)
         atomic_or(faults, found);

@@ -1,4 +1,4 @@
-/* The buffers that every tectonic kernel takes, and how elements hand their shares to nodes. */
+/* The buffers that every tectonic kernel takes, and where an element's values lie. */
 #ifndef SS_CL_TECTONICS_STATE_H
 #define SS_CL_TECTONICS_STATE_H
 
@@ -8,11 +8,11 @@
 #define MERGED (LANES == 1)
 #endif
 
+/* A driver's work for each launch grows with the buffers, so small arrays share one. */
 #define BUFFERS                                                                                    \
-    global const ss_tectonic_rules *rules, global ss_device_clock *clock, global double *nodes,    \
-        global double *elements, global double *means, global double *sums,                        \
-        global const uint *corners, global const uint *kinds, global const uint *lists,            \
-        global const float *fractions, global double4 *surface, global ss_report *reports
+    global const ss_tectonic_rules *restrict rules, global ss_device_clock *clock,                 \
+        global double *nodes, global double *elements, global double *means, global double *sums,  \
+        global const uint *restrict lists
 
 typedef struct state {
     global const ss_tectonic_rules *rules;
@@ -21,8 +21,9 @@ typedef struct state {
     global double4 *shape_sums, *force_sums;
     global double *pressure_sums;
     global const uint *corners, *kinds, *lists, *share_starts, *shares;
-    global const uint *present; /* by block: a bit for each rock in it */
+    global const uint *present; /* for each CPU_PACK elements: a bit for each rock in them */
     global const float *fractions;
+    global uint *claims;
     size_t padded_count;
     double step, unturned; /* in s */
 } state;
@@ -35,7 +36,8 @@ INLINE state open_state(BUFFERS, ulong step)
         .places = (global double4 *)(nodes + AT_PLACES * slots),
         .motions = (global double4 *)(nodes + AT_MOTIONS * slots),
         .travel = (global double4 *)(means + MEAN_ELEMENT_VALUES * padded),
-        .surface = surface,
+        .surface = (global double4 *)(sums + rules->surface),
+        .claims = (global uint *)(sums + rules->claims),
         .surface_change = nodes + AT_SURFACE_CHANGE * slots,
         .share = nodes + AT_SHARE * slots,
         .elements = elements,
@@ -44,26 +46,56 @@ INLINE state open_state(BUFFERS, ulong step)
         .shape_sums = (global double4 *)sums,
         .force_sums = (global double4 *)(sums + MERGED * 4 * slots),
         .pressure_sums = sums + MERGED * 8 * slots,
-        .corners = corners,
-        .kinds = kinds,
+        .corners = lists,
+        .kinds = lists + rules->kinds,
         .lists = lists,
         .share_starts = lists + rules->share_starts,
         .shares = lists + rules->shares,
-        .present = (global const uint *)(fractions + rules->rock_count * padded),
-        .fractions = fractions,
+        .present = lists + rules->fractions + rules->rock_count * padded,
+        .fractions = (global const float *)(lists + rules->fractions),
         .padded_count = padded,
         .step = clock->step,
-        .unturned = step == clock->steps + 1 ? clock->unturned : clock->step};
+        .unturned = rules->rheology == VISCOUS ? 0
+                    : step == clock->steps + 1 ? clock->unturned
+                                               : clock->step};
 }
 
-#define OPEN_STATE(step)                                                                           \
-    open_state(rules, clock, nodes, elements, means, sums, corners, kinds, lists, fractions,       \
-               surface, reports, step)
+#define OPEN_STATE(step) open_state(rules, clock, nodes, elements, means, sums, lists, step)
 
-/* Where the first component of element `e` lies in a field of that many components. */
-INLINE size_t in_blocks(size_t e, size_t components)
+/* A pass takes a run of packs through one short stage after another. A CPU can overlap the packs in
+ * those, where a whole pass would have it wait on one long chain of dependent operations. */
+#define RUN (MERGED ? 16 : 1)
+#define MAX_KIN (MERGED ? 2 : 1)
+
+typedef struct run {
+    size_t first;        /* element */
+    size_t packs, twins; /* the packs, and how many of those are twins */
+} run;
+
+#define FOR_EACH(i, from, end, stride)                                                             \
+    _Pragma("nounroll") for (size_t i = (from); i < (end); i += (stride))
+#define FOR_RUN(i, count) FOR_EACH (i, 0, RUN > 1 || (count) == 0 ? (count) : 1, 1)
+
+/* Has a stage take two packs at a time while they are twins, and then one. `work` has an entry for
+ * each. */
+#define BY_KIN(stage, s, run, work)                                                                \
+    do {                                                                                           \
+        FOR_EACH (i, 0, (run).twins, 2)                                                            \
+            stage(s, (run).first + i * PACK, MAX_KIN, (work) + i);                                 \
+        FOR_EACH (i, (run).twins, (run).packs, 1)                                                  \
+            stage(s, (run).first + i * PACK, 1, (work) + i);                                       \
+    } while (0)
+#define FOR_KIN(k, kin) UNROLLED (int k = 0; k < (kin); k++)
+
+/* Has a stage take each pack. */
+#define BY_PACK(stage, s, run, work)                                                               \
+    FOR_EACH (i, 0, (run).packs, 1)                                                                \
+    stage(s, (run).first + i * PACK, (work) + i)
+
+/* Where a component of the pack at element `e` lies in a field of that many components. */
+INLINE size_t in_field(const state *s, size_t e, size_t components, size_t component)
 {
-    return e / BLOCK * BLOCK * components + e % BLOCK;
+    return PACK > 1 ? e * components + component * PACK : component * s->padded_count + e;
 }
 
 #define SCALAR(s, at, e) (*(global pack *)((s)->elements + (at) * (s)->padded_count + (e)))
@@ -72,23 +104,34 @@ typedef struct tensor {
     pack xx, yy, zz, xy, yz, xz;
 } tensor;
 
-#define TENSOR_AT(s, at, e) ((s)->elements + (at) * (s)->padded_count + in_blocks(e, 6))
-#define COMPONENT(first, c) (*(global pack *)((first) + (c)*BLOCK))
+typedef struct tensor_place {
+    global double *first;
+    size_t stride;
+} tensor_place;
 
-INLINE tensor load_tensor(global double *at)
+INLINE tensor_place tensor_in(const state *s, global double *field, size_t e)
+{
+    return (tensor_place){field + in_field(s, e, 6, 0), in_field(s, 0, 6, 1)};
+}
+
+#define TENSOR_AT(s, at, e) tensor_in(s, (s)->elements + (at) * (s)->padded_count, e)
+#define STRESS_AT(s, e) TENSOR_AT(s, AT_STRESS, e)
+#define COMPONENT(at, c) (*(global pack *)((at).first + (c) * (at).stride))
+
+INLINE tensor load_tensor(tensor_place at)
 {
     return (tensor){COMPONENT(at, 0), COMPONENT(at, 1), COMPONENT(at, 2),
                     COMPONENT(at, 3), COMPONENT(at, 4), COMPONENT(at, 5)};
 }
 
-INLINE void store_diagonal(global double *at, tensor t)
+INLINE void store_diagonal(tensor_place at, tensor t)
 {
     COMPONENT(at, 0) = t.xx;
     COMPONENT(at, 1) = t.yy;
     COMPONENT(at, 2) = t.zz;
 }
 
-INLINE void store_tensor(global double *at, tensor t)
+INLINE void store_tensor(tensor_place at, tensor t)
 {
     store_diagonal(at, t);
     COMPONENT(at, 3) = t.xy;
@@ -96,80 +139,18 @@ INLINE void store_tensor(global double *at, tensor t)
     COMPONENT(at, 5) = t.xz;
 }
 
-INLINE void hand_over(const state *s, global double4 *sums, size_t e, int corner, quad share)
+/* Asks memory for a cache line that a later stage needs. */
+INLINE void fetch_ahead(global const void *line)
 {
-    double4 rows[PACK];
-    unpack(share, rows);
-    UNROLLED (int lane = 0; lane < PACK; lane++) {
-        if (MERGED)
-            sums[s->corners[4 * (e + lane) + corner]] += rows[lane];
-        else
-            sums[corner * s->padded_count + e + lane] = rows[lane];
-    }
-}
-
-/* The same share for all four corners. */
-INLINE void hand_over_pressure(const state *s, size_t e, pack share)
-{
-    const lanes shares = {share};
-    UNROLLED (int turn = 0; turn < 4; turn++) {
-        const int corner = CORNER_IN_TURN(turn);
-        UNROLLED (int lane = 0; lane < PACK; lane++) {
-            if (MERGED)
-                s->pressure_sums[s->corners[4 * (e + lane) + corner]] += shares.one[lane];
-            else
-                s->pressure_sums[corner * s->padded_count + e + lane] = shares.one[lane];
-        }
-    }
-}
-
-/* The same first two values for all four corners. */
-INLINE void hand_over_pair(const state *s, global double4 *sums, size_t e, pack first, pack second)
-{
-    double4 rows[PACK];
-    unpack((quad){{first, second, 0}, 0}, rows);
-    UNROLLED (int turn = 0; turn < 4; turn++) {
-        const int corner = CORNER_IN_TURN(turn);
-        UNROLLED (int lane = 0; lane < PACK; lane++) {
-            if (MERGED)
-                *(global double2 *)(sums + s->corners[4 * (e + lane) + corner]) += rows[lane].lo;
-            else
-                sums[corner * s->padded_count + e + lane] = rows[lane];
-        }
-    }
-}
-
-/* Defines a function that totals a node's shares. The faces' shares lie beyond the elements'. */
-#if MERGED
-#define DEFINE_TOTAL(name, type, sums, with_faces)                                                 \
-    INLINE type name(const state *s, size_t slot)                                                  \
-    {                                                                                              \
-        uint at = s->share_starts[slot];                                                           \
-        type total = s->sums[s->shares[at]];                                                       \
-        _Pragma("nounroll") for (at++; at < s->share_starts[slot + 1]; at++) total +=              \
-            s->sums[s->shares[at]];                                                                \
-        return total;                                                                              \
-    }
-#else
-#define DEFINE_TOTAL(name, type, sums, with_faces)                                                 \
-    INLINE type name(const state *s, size_t slot)                                                  \
-    {                                                                                              \
-        type total = 0, part = 0;                                                                  \
-        for (uint at = s->share_starts[slot]; at < s->share_starts[slot + 1]; at++) {              \
-            const uint share = s->shares[at] & ~NEW_CHUNK;                                         \
-            if (s->shares[at] & NEW_CHUNK) {                                                       \
-                total += part;                                                                     \
-                part = 0;                                                                          \
-            }                                                                                      \
-            if (with_faces || share < 4 * s->padded_count)                                         \
-                part += s->sums[share];                                                            \
-        }                                                                                          \
-        return total + part;                                                                       \
-    }
+#if MERGED && defined(IS_POCL_AVX)
+    __builtin_prefetch(line, 1);
 #endif
+}
 
-DEFINE_TOTAL(total_shape, double4, shape_sums, false)
-DEFINE_TOTAL(total_pressure, double, pressure_sums, false)
-DEFINE_TOTAL(total_force, double4, force_sums, true)
+INLINE void fetch_tensor(tensor_place at)
+{
+    UNROLLED (int c = 0; c < 6; c += 2)
+        fetch_ahead(&COMPONENT(at, c));
+}
 
 #endif

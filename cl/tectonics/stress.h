@@ -1,139 +1,228 @@
-/* The stress pass. Most of its work is in long chains of dependent operations, so a CPU takes a run
- * of packs through one short stage after another, in which it can overlap them. */
+/* The stress pass. */
 #ifndef SS_CL_TECTONICS_STRESS_H
 #define SS_CL_TECTONICS_STRESS_H
 
 #include "tectonics/plastic.h"
 
-#define RUN (MERGED ? 16 : 1)
-
-/* What the stages pass on. The stress itself waits in its own place. */
+/* What the stages pass on. The new stress waits in its own place. */
 typedef struct work {
+    shape form;
     tensor shear_rate;
-    pack size, swelling, temperature, old_trace, bulk, shear, fluidity, gain;
-    tensor stress; /* the elastic trial, and then the result */
-    envelope strength;
+    triple turn;
+    tensor old; /* the last step's stress, turned; kept only for creep */
+    pack inverse_size, swelling, temperature, old_trace, bulk, shear, fluidity, gain;
+    pack_mask has_crept;
 } work;
 
-/* Maxwell's deviator, by the trapezium rule. */
-INLINE tensor relaxed(tensor old_deviator, tensor shear_rate, pack shear_step, pack fluidity)
+/* The packs of a run that may yield. Listing them leaves a CPU no branch to guess. */
+typedef struct shortlist {
+    uint packs[RUN];
+    size_t count;
+} shortlist;
+
+#define LISTED(list, i) (RUN > 1 ? (list)->packs[i] : 0)
+
+INLINE bool creeps(const state *s)
 {
-    const pack a = 0.5 * shear_step * fluidity, kept = 1 / (1 + a);
-    return combined(2 * shear_step * kept, shear_rate, scaled((1 - a) * kept, old_deviator));
+    return s->rules->rheology != ELASTIC && s->rules->rheology != ELASTO_PLASTIC;
+}
+
+INLINE void find_shape(const state *s, size_t e, int kin, work *w)
+{
+    spread places[MAX_KIN];
+    gather(s, s->places, e, kin, places);
+    fetch_ahead(&SCALAR(s, AT_DENSITY, e));
+    FOR_KIN (k, kin) {
+        fetch_tensor(TENSOR_AT(s, AT_STRAIN, e + k * PACK));
+        w[k].swelling = places[k].mean * s->step;
+        w[k].form = shape_of(places + k);
+        w[k].inverse_size = 1 / w[k].form.size;
+    }
+}
+
+INLINE void find_flow(const state *s, size_t e, int kin, work *w)
+{
+    spread motions[MAX_KIN];
+    gather(s, s->motions, e, kin, motions);
+    fetch_ahead(CONE(s, e));
+    FOR_KIN (k, kin) {
+        fetch_tensor(STRESS_AT(s, e + k * PACK));
+        w[k].temperature = motions[k].mean;
+        const flow now = flow_of(&w[k].form, w[k].inverse_size, motions + k, s->unturned);
+        /* Nodal mixed discretisation: the volume changes at the rate that the nodes have averaged.
+         */
+        w[k].shear_rate = deviator(now.rate);
+        w[k].turn = now.turn;
+    }
+}
+
+INLINE void deform(const state *s, size_t e, work *w)
+{
+    const tensor_place strain = TENSOR_AT(s, AT_STRAIN, e);
+    const tensor old = turned(load_tensor(strain), w->turn);
+    store_tensor(strain,
+                 plus_diagonal(combined(s->step, w->shear_rate, old), w->swelling * (1.0 / 3)));
+}
+
+INLINE void find_moduli(const state *s, size_t e, work *w)
+{
+    const blend rock = blend_of(s, e, w->temperature);
+    SCALAR(s, AT_DENSITY, e) = rock.density;
+    w->bulk = rock.bulk;
+    w->shear = rock.shear;
+}
+
+INLINE void try_elastic(const state *s, size_t e, work *w)
+{
+    const tensor old = turned(load_tensor(STRESS_AT(s, e)), w->turn);
+    w->old_trace = trace(old);
+    if (creeps(s))
+        w->old = old;
+    const tensor stress =
+        plus_diagonal(combined(2 * s->step * w->shear, w->shear_rate, old), w->bulk * w->swelling);
+    store_tensor(STRESS_AT(s, e), stress);
+}
+
+INLINE void list_those_at_risk(const state *s, run r, shortlist *list)
+{
+    /* A store to a place that is not yet known would hold up the next pack, so bits come first. */
+    uint marks = 0;
+    if (s->rules->rheology >= ELASTO_PLASTIC)
+        FOR_RUN (i, r.packs)
+            marks |= (uint)is_at_risk(s, r.first + i * PACK) << i;
+    list->count = popcount(marks);
+    FOR_RUN (i, list->count) {
+        list->packs[i] = 31 - clz(marks & -marks);
+        marks &= marks - 1;
+    }
+}
+
+/* Returns the listed trial stresses to the yield surface. */
+INLINE void yield(const state *s, size_t e, const shortlist *list, work *w)
+{
+    trial trials[RUN];
+    FOR_RUN (i, list->count)
+        find_radius(load_tensor(STRESS_AT(s, e + LISTED(list, i) * PACK)), trials + i);
+    FOR_RUN (i, list->count)
+        normalise(trials + i);
+    FOR_RUN (i, list->count)
+        trials[i].frame.lone = lone_value(trials[i].determinant);
+    FOR_RUN (i, list->count)
+        find_envelope(s, e + LISTED(list, i) * PACK, trials + i);
+    FOR_RUN (i, list->count)
+        trials[i].frame = axes_of(trials[i].deviator, trials[i].frame.lone);
+    FOR_RUN (i, list->count) {
+        work *own = w + LISTED(list, i);
+        own->gain = find_return(s, own->bulk, own->shear, trials + i);
+    }
+    FOR_RUN (i, list->count)
+        split_if_round(&trials[i].frame);
+    FOR_RUN (i, list->count) {
+        const size_t at = e + LISTED(list, i) * PACK;
+        const trial *t = trials + i;
+        const tensor stress = load_tensor(STRESS_AT(s, at));
+        store_tensor(STRESS_AT(s, at),
+                     chosen(t->yields, changed_on_axes(stress, &t->frame, t->change), stress));
+    }
+    FOR_RUN (i, list->count)
+        keep_cone(s, e + LISTED(list, i) * PACK, trials + i);
+}
+
+INLINE void flow_viscously(const state *s, size_t e, const work *w)
+{
+    store_tensor(STRESS_AT(s, e),
+                 plus_diagonal(scaled(2 / w->fluidity, w->shear_rate),
+                               w->bulk * trace(load_tensor(TENSOR_AT(s, AT_STRAIN, e)))));
+}
+
+/* Makes `old` Maxwell's stress, by the trapezium rule. */
+INLINE void relax(const state *s, size_t e, work *w)
+{
+    const pack shear_step = w->shear * s->step, old_mean = w->old_trace * (1.0 / 3);
+    const pack a = 0.5 * shear_step * w->fluidity, kept = 1 / (1 + a);
+    const tensor rest = scaled((1 - a) * kept, plus_diagonal(w->old, -old_mean));
+    const pack dilation = s->rules->moves_mesh ? SCALAR(s, AT_DILATION, e) : w->swelling;
+    w->old = plus_diagonal(combined(2 * shear_step * kept, w->shear_rate, rest),
+                           MAD(w->bulk, dilation, old_mean));
 }
 
 /* In a run's first step, creep and plasticity both give a pure pressure, and the rounding of this
  * mean chooses between them. A true division makes the choice that DynEarthSol makes. */
 INLINE pack stress_invariant(tensor stress)
 {
-    return invariant(plus_diagonal(stress, -trace(stress) / 3));
+    return invariant(plus_diagonal(stress, trace(stress) / -3));
 }
 
-/* Turns the last step's stress and strain, and strains them. */
-INLINE void deform(const state *s, size_t e, work *w)
+INLINE void compare_with_creep(const state *s, size_t e, work *w)
 {
-    const spread places = spread_of(s, s->places, e);
-    w->swelling = mean_of(&places) * s->step;
-    const shape form = shape_of(&places);
-    w->size = form.size;
-    const spread motions = spread_of(s, s->motions, e);
-    w->temperature = mean_of(&motions);
-    const flow now = flow_of(&form, &motions, s->rules->rheology == VISCOUS ? 0 : s->unturned);
-    /* Nodal mixed discretisation: the volume changes at the rate that the nodes have averaged. */
-    w->shear_rate = deviator(now.rate);
-
-    global double *strain = TENSOR_AT(s, AT_STRAIN, e), *stress = TENSOR_AT(s, AT_STRESS, e);
-    store_tensor(strain, plus_diagonal(combined(s->step, w->shear_rate,
-                                                turned(load_tensor(strain), now.turn)),
-                                       w->swelling * (1.0 / 3)));
-    store_tensor(stress, turned(load_tensor(stress), now.turn));
+    w->has_crept = stress_invariant(w->old) < stress_invariant(load_tensor(STRESS_AT(s, e)));
 }
 
-INLINE void try_elastic(const state *s, size_t e, work *w)
+INLINE void take_creep(const state *s, size_t e, const work *w)
 {
-    const blend rock = blend_of(s, e, w->temperature);
-    SCALAR(s, AT_DENSITY, e) = rock.density;
-    w->bulk = rock.bulk;
-    w->shear = rock.shear;
-    const tensor old = load_tensor(TENSOR_AT(s, AT_STRESS, e));
-    w->old_trace = trace(old);
-    w->stress = plus_diagonal(combined(2 * s->step * rock.shear, w->shear_rate, old),
-                              rock.bulk * w->swelling);
-    w->gain = 0;
+    const tensor_place stress = STRESS_AT(s, e);
+    store_tensor(stress, s->rules->rheology == MAXWELL
+                             ? w->old
+                             : chosen(w->has_crept, w->old, load_tensor(stress)));
 }
 
-INLINE void creep(const state *s, size_t e, work *w)
+INLINE void creep(const state *s, run r, work *w)
 {
+    FOR_RUN (i, r.packs)
+        w[i].fluidity = rate_invariant(w[i].shear_rate);
+    FOR_RUN (i, r.packs)
+        w[i].fluidity = log_of(w[i].fluidity);
+    FOR_RUN (i, r.packs)
+        w[i].fluidity =
+            fluidity_of(s, r.first + i * PACK, w[i].fluidity, w[i].old_trace, w[i].temperature);
     if (s->rules->rheology == VISCOUS) {
-        w->stress = plus_diagonal(scaled(2 / w->fluidity, w->shear_rate),
-                                  w->bulk * trace(load_tensor(TENSOR_AT(s, AT_STRAIN, e))));
+        BY_PACK(flow_viscously, s, r, w);
         return;
     }
-    const pack old_mean = w->old_trace * (1.0 / 3);
-    const tensor old = plus_diagonal(load_tensor(TENSOR_AT(s, AT_STRESS, e)), -old_mean);
-    const pack dilation = s->rules->moves_mesh ? SCALAR(s, AT_DILATION, e) : w->swelling;
-    const tensor creeping =
-        plus_diagonal(relaxed(old, w->shear_rate, w->shear * s->step, w->fluidity),
-                      MAD(w->bulk, dilation, old_mean));
-    const pack rival = s->rules->rheology == MAXWELL ? (pack)INFINITY : stress_invariant(w->stress);
-    const pack_mask creeps = stress_invariant(creeping) < rival;
-    w->stress = chosen(creeps, creeping, w->stress);
-    w->gain = creeps ? (pack)0 : w->gain;
+    BY_PACK(relax, s, r, w);
+    if (s->rules->rheology == ELASTO_VISCO_PLASTIC)
+        BY_PACK(compare_with_creep, s, r, w);
+    BY_PACK(take_creep, s, r, w);
+}
+
+INLINE void add_plastic_strain(const state *s, size_t e, const work *w)
+{
+    const pack gain = !creeps(s) ? w->gain : w->has_crept ? (pack)0 : w->gain;
+    SCALAR(s, AT_PLASTIC, e) += gain;
+    if (s->rules->keeps_means)
+        *(global pack *)(s->means + 6 * s->padded_count + e) += gain;
 }
 
 /* Hands over the change of pressure, whose average the next pass puts in its place. */
-INLINE void keep_stress(const state *s, size_t e, const work *w)
+INLINE void give_up_pressure(const state *s, size_t e, int kin, const work *w)
 {
-    SCALAR(s, AT_PLASTIC, e) += w->gain;
-    if (s->rules->keeps_means)
-        *(global pack *)(s->means + 6 * s->padded_count + e) += w->gain;
-    const pack change =
-        (trace(w->stress) - w->old_trace) * (s->rules->smooths_pressure ? 1.0 / 3 : 0);
-    store_tensor(TENSOR_AT(s, AT_STRESS, e), plus_diagonal(w->stress, -change));
-    hand_over_pressure(s, e, w->size * change);
+    quad shares[MAX_KIN][4];
+    FOR_KIN (k, kin) {
+        const tensor stress = load_tensor(STRESS_AT(s, e + k * PACK));
+        const pack change =
+            (trace(stress) - w[k].old_trace) * (s->rules->smooths_pressure ? 1.0 / 3 : 0);
+        store_diagonal(STRESS_AT(s, e + k * PACK), plus_diagonal(stress, -change));
+        share_evenly(w[k].form.size * change, 0, shares[k]);
+    }
+    hand_over(s, PRESSURE_SHARE, (global double4 *)s->pressure_sums, e, kin, shares);
 }
 
-/* Only the first stage waits for memory, so the others ask for the next run's share of it. */
-INLINE void fetch_ahead(const state *s, size_t at, size_t e)
+INLINE void stress_pass(const state *s, run r)
 {
-#if MERGED && defined(IS_POCL_AVX)
-    UNROLLED (int line = 0; line < 3; line++)
-        __builtin_prefetch(s->elements + at * s->padded_count + 6 * (e + RUN * PACK) + 8 * line, 1);
-#endif
-}
-
-#define FOR_RUN(i) _Pragma("nounroll") for (size_t i = 0; i < packs; i++)
-
-/* For at most RUN packs from element `e`. */
-INLINE void stress_pass(const state *s, size_t e, size_t packs)
-{
-    const uint rheology = s->rules->rheology;
-    work run[RUN];
-    FOR_RUN (i)
-        deform(s, e + i * PACK, run + i);
-    FOR_RUN (i) {
-        fetch_ahead(s, AT_STRAIN, e + i * PACK);
-        try_elastic(s, e + i * PACK, run + i);
-    }
-    if (rheology >= ELASTO_PLASTIC) {
-        FOR_RUN (i)
-            run[i].strength = envelope_of(s, e + i * PACK);
-        FOR_RUN (i)
-            run[i].gain = yield(s, &run[i].strength, run[i].bulk, run[i].shear, &run[i].stress);
-    }
-    if (rheology != ELASTIC && rheology != ELASTO_PLASTIC) {
-        FOR_RUN (i)
-            run[i].fluidity = log_rate_of(run[i].shear_rate);
-        FOR_RUN (i)
-            run[i].fluidity =
-                fluidity_of(s, e + i * PACK, run[i].fluidity, run[i].old_trace, run[i].temperature);
-        FOR_RUN (i)
-            creep(s, e + i * PACK, run + i);
-    }
-    FOR_RUN (i) {
-        fetch_ahead(s, AT_STRESS, e + i * PACK);
-        keep_stress(s, e + i * PACK, run + i);
-    }
+    work w[RUN];
+    BY_KIN(find_shape, s, r, w);
+    BY_KIN(find_flow, s, r, w);
+    BY_PACK(deform, s, r, w);
+    BY_PACK(find_moduli, s, r, w);
+    BY_PACK(try_elastic, s, r, w);
+    shortlist list;
+    list_those_at_risk(s, r, &list);
+    yield(s, r.first, &list, w);
+    if (creeps(s))
+        creep(s, r, w);
+    FOR_RUN (i, list.count)
+        add_plastic_strain(s, r.first + LISTED(&list, i) * PACK, w + LISTED(&list, i));
+    BY_KIN(give_up_pressure, s, r, w);
 }
 
 #endif

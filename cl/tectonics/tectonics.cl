@@ -4,13 +4,15 @@
 #ifdef cl_khr_fp64
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
+#include "tectonics/claims.h"
 #include "tectonics/clock.h"
+#include "tectonics/force.h"
 #include "tectonics/nodes.h"
 #include "tectonics/paint.h"
-#include "tectonics/passes.h"
+#include "tectonics/shape.h"
 #include "tectonics/stress.h"
 
-/* `count` is the groups that there is work for, or the chunks.
+/* `count` is the groups that there is work for.
  * `step` counts from 1. Step 0 moves nothing: it makes the sums of a state that was just put. */
 #define BEGIN_STEP()                                                                               \
     if (count == 0 || step > clock->last_step)                                                     \
@@ -36,42 +38,49 @@ KERNEL foresee_top(uint count, BUFFERS, ulong step, uint top_count)
     BEGIN_STEP();
     FOR_ITEMS (top, top_count) {
         const uint slot = lists[rules->top_slots + top];
-        surface[top] = s.places[slot] + next_motion(&s, slot, total_force(&s, slot)) * s.step;
+        s.surface[top] = s.places[slot] + next_motion(&s, slot, total_force(&s, slot)) * s.step;
     }
 }
 
 #if MERGED
 
+#define FOR_CHUNKS(chunk, pass)                                                                    \
+    local uint anchor;                                                                             \
+    claimer mine = {                                                                               \
+        s.claims, (uint)step * 4 + (pass), rules->chunk_count, seat_of(s.claims, &anchor), 0, 0};  \
+    for (uint chunk; claim_next(&mine, &chunk);)
 #define CHUNK(entry) lists[rules->chunks + CHUNK_ENTRIES * chunk + (entry)]
 #define FOR_PART(i, first, end, stride)                                                            \
     for (size_t i = CHUNK(first), i##_end = CHUNK(end); i < i##_end; i += stride)
-#define FOR_PACKS(e, packs) FOR_PART (e, FIRST_ELEMENT, CHUNK_ENTRIES + FIRST_ELEMENT, packs * PACK)
+#define FOR_RUNS(e) FOR_PART (e, FIRST_ELEMENT, CHUNK_ENTRIES + FIRST_ELEMENT, RUN * PACK)
+#define PACKS_UP_TO(end, e) min((max((size_t)(end), e) - e) / PACK, (size_t)RUN)
+#define RUN_FROM(e) ((run){e, PACKS_UP_TO(e##_end, e), PACKS_UP_TO(CHUNK(FIRST_SINGLE), e)})
 #define FOR_OWN_SLOTS(slot) FOR_PART (slot, FIRST_SLOT, FIRST_SHARED_SLOT, 1)
 #define FOR_SHARED_SLOTS(slot) FOR_PART (slot, FIRST_SHARED_SLOT, CHUNK_ENTRIES + FIRST_SLOT, 1)
 
 KERNEL stress_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
-    FOR_ITEMS (chunk, count) {
+    FOR_CHUNKS (chunk, 1) {
         FOR_OWN_SLOTS (slot)
             before_stress(&s, slot, s.shape_sums[slot]);
         FOR_SHARED_SLOTS (slot)
             before_stress(&s, slot, total_shape(&s, slot));
-        FOR_PACKS (e, RUN)
-            stress_pass(&s, e, min((e_end - e) / PACK, (size_t)RUN));
+        FOR_RUNS (e)
+            stress_pass(&s, RUN_FROM(e));
     }
 }
 
 KERNEL force_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
-    FOR_ITEMS (chunk, count) {
+    FOR_CHUNKS (chunk, 2) {
         FOR_OWN_SLOTS (slot)
             before_force(&s, slot, s.pressure_sums[slot]);
         FOR_SHARED_SLOTS (slot)
             before_force(&s, slot, total_pressure(&s, slot));
-        FOR_PACKS (e, 1)
-            force_pass(&s, e);
+        FOR_RUNS (e)
+            force_pass(&s, RUN_FROM(e));
         FOR_PART (face, FIRST_FACE, CHUNK_ENTRIES + FIRST_FACE, 1)
             load_face(&s, face);
     }
@@ -81,7 +90,7 @@ KERNEL shape_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     findings found = {0, 0, UINT_MAX};
-    FOR_ITEMS (chunk, count) {
+    FOR_CHUNKS (chunk, 3) {
         if (step > 0) {
             FOR_OWN_SLOTS (slot)
                 move_node(&s, slot, s.force_sums[slot]);
@@ -90,13 +99,18 @@ KERNEL shape_elements(uint count, BUFFERS, ulong step)
         }
         FOR_PART (slot, FIRST_SLOT, CHUNK_ENTRIES + FIRST_SLOT, 1)
             s.shape_sums[slot] = 0;
-        FOR_PACKS (e, 1)
-            shape_pass(&s, e, step > 0, step % STEPS_PER_TICK == 0, &found);
+        if (step > 0 && rules->surface_diffusivity > 0)
+            FOR_PART (at, FIRST_TOP_PACK, CHUNK_ENTRIES + FIRST_TOP_PACK, 1)
+                account_for_surface(&s, lists[rules->top_packs + at], &found);
+        FOR_RUNS (e)
+            shape_pass(&s, RUN_FROM(e), step, &found);
     }
-    report(reports + get_global_id(0), &found, step);
+    report(REPORTS(clock) + get_global_id(0), &found, step);
 }
 
 #else
+
+#define ONE_PACK(item) ((run){(size_t)(item)*PACK, 1, 0})
 
 KERNEL stress_nodes(uint count, BUFFERS, ulong step)
 {
@@ -109,7 +123,7 @@ KERNEL stress_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     FOR_ITEMS (item, rules->padded_count / PACK)
-        stress_pass(&s, (size_t)item * PACK, 1);
+        stress_pass(&s, ONE_PACK(item));
 }
 
 KERNEL force_nodes(uint count, BUFFERS, ulong step)
@@ -123,7 +137,7 @@ KERNEL force_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     FOR_ITEMS (item, rules->padded_count / PACK)
-        force_pass(&s, (size_t)item * PACK);
+        force_pass(&s, ONE_PACK(item));
     FOR_ITEMS (face, rules->face_count)
         load_face(&s, face);
 }
@@ -139,9 +153,12 @@ KERNEL shape_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     findings found = {0, 0, UINT_MAX};
-    FOR_ITEMS (item, rules->padded_count / PACK)
-        shape_pass(&s, (size_t)item * PACK, step > 0, step % STEPS_PER_TICK == 0, &found);
-    report(reports + get_global_id(0), &found, step);
+    FOR_ITEMS (item, rules->padded_count / PACK) {
+        if (step > 0 && rules->surface_diffusivity > 0)
+            account_for_surface(&s, (size_t)item * PACK, &found);
+        shape_pass(&s, ONE_PACK(item), step, &found);
+    }
+    report(REPORTS(clock) + get_global_id(0), &found, step);
 }
 
 #endif

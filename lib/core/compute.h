@@ -8,6 +8,7 @@ typedef struct ss_device {
     bool gpu_form; /* kernels run in their GPU form */
     bool has_double;
     uint32_t lanes;      /* work-items in a group: LANES in cl/core/lanes.h */
+    uint32_t units;      /* compute units: on a CPU, the driver's threads */
     uint32_t max_groups; /* enough groups to fill the device; ss_launch starts no more */
     uint64_t memory_bytes;
     uint64_t max_buffer_bytes;

@@ -77,6 +77,7 @@ static surfsim_status learn_device(surfsim_context *ctx, const ss_offer *chosen)
     SS_TRY(SS_QUERY(ctx, chosen->id, CL_DEVICE_SINGLE_FP_CONFIG, floats));
     SS_TRY(SS_QUERY(ctx, chosen->id, CL_DEVICE_DOUBLE_FP_CONFIG, doubles));
     SS_TRY(SS_QUERY(ctx, chosen->id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, device->max_buffer_bytes));
+    device->units = chosen->units;
     device->max_groups =
         chosen->units * (chosen->is_gpu ? GPU_GROUPS_PER_UNIT : CPU_GROUPS_PER_UNIT);
     device->has_double = doubles != 0;

@@ -33,7 +33,7 @@ surfsim_status ss_engine_launch(const ss_engine *engine, const char *name, uint3
 
 uint32_t ss_engine_packs(const ss_engine *engine)
 {
-    return engine->padded_count / (ss_device_of(engine->ctx)->lanes == 1 ? CPU_PACK : 1);
+    return engine->padded_count / (engine->has_packs ? CPU_PACK : 1);
 }
 
 static uint32_t groups_for(const ss_engine *engine, uint32_t items)
@@ -44,7 +44,8 @@ static uint32_t groups_for(const ss_engine *engine, uint32_t items)
 
 static uint32_t pass_groups(const ss_engine *engine)
 {
-    return engine->merged ? engine->chunk_count : groups_for(engine, ss_engine_packs(engine));
+    return engine->merged ? SS_MIN(engine->chunk_count, ss_device_of(engine->ctx)->units)
+                          : groups_for(engine, ss_engine_packs(engine));
 }
 
 static surfsim_status queue_pass(const ss_engine *engine, const char *nodes, const char *elements,
@@ -80,13 +81,12 @@ static surfsim_status queue_tick(const ss_engine *engine, bool has_news, uint64_
     while (!engine->merged && reports > REPORTS_PER_FOLD) {
         const uint32_t fewer = (reports + REPORTS_PER_FOLD - 1) / REPORTS_PER_FOLD;
         SS_TRY(launch(engine, "fold_reports", fewer,
-                      SS_ARGUMENTS(SS_BUFFER(buffers[BUFFER_REPORTS]), SS_UINT(reports))));
+                      SS_ARGUMENTS(SS_BUFFER(buffers[BUFFER_CLOCK]), SS_UINT(reports))));
         reports = fewer;
     }
     return launch(engine, "tick", 1,
                   SS_ARGUMENTS(SS_BUFFER(buffers[BUFFER_RULES]), SS_BUFFER(buffers[BUFFER_CLOCK]),
-                               SS_BUFFER(buffers[BUFFER_REPORTS]), SS_UINT(reports), SS_VALUE(step),
-                               SS_VALUE(goal_s)));
+                               SS_UINT(reports), SS_VALUE(step), SS_VALUE(goal_s)));
 }
 
 static surfsim_status read_clock(const ss_engine *engine, ss_tectonic_clock *clock,
@@ -108,6 +108,9 @@ surfsim_status ss_engine_prime(const ss_engine *engine, ss_tectonic_clock *clock
     const ss_device_clock now = {clock->time_s, clock->step_s, clock->unturned_s,
                                  clock->steps,  clock->steps,  NO_FAILURE};
     SS_TRY(ss_buffer_write(engine->ctx, &engine->buffers[BUFFER_CLOCK], 0, sizeof now, &now));
+    SS_TRY(ss_buffer_fill(engine->ctx, &engine->buffers[BUFFER_SUMS],
+                          engine->claims_at * sizeof(double),
+                          engine->chunk_count * sizeof(uint32_t[CLAIM_WORDS]), 0));
     SS_TRY(queue_pass(engine, "shape_nodes", "shape_elements", 0));
     SS_TRY(queue_tick(engine, true, clock->steps, INFINITY));
     return read_clock(engine, clock, failure);

@@ -19,6 +19,7 @@ sources += files(
   'take.c',
   'tectonics.c',
   'totals.c',
+  'twins.c',
   'upload.c',
   'weak_zones.c',
 )

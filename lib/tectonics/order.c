@@ -27,13 +27,13 @@ uint32_t ss_chunk_count(uint32_t element_count)
 
 static uint32_t lower_half(uint32_t count)
 {
-    return (count + BLOCK - 1) / BLOCK / 2 * BLOCK;
+    return (count + CPU_PACK - 1) / CPU_PACK / 2 * CPU_PACK;
 }
 
 uint32_t ss_chunk_start(uint32_t element_count, uint32_t chunk)
 {
     const uint32_t chunks = ss_chunk_count(element_count);
-    uint32_t first = 0, count = (element_count + BLOCK - 1) / BLOCK * BLOCK;
+    uint32_t first = 0, count = (element_count + CPU_PACK - 1) / CPU_PACK * CPU_PACK;
     if (chunk == chunks)
         return count;
     for (uint32_t bit = chunks / 2; bit > 0; bit /= 2) {
@@ -84,7 +84,9 @@ static int longest_axis(const item *items, uint32_t count)
             high[i] = SS_MAX(high[i], items[at].centre[i]);
         }
     }
-    /* Rocks, heat and strength change most with depth, so a tie makes flat pieces. */
+    /* Rocks, heat and strength change most with depth, so the pieces of a chunk are flat. */
+    if (count <= SMALL_CHUNK / 2)
+        high[2] += 2 * (high[2] - low[2]);
     int best = 2;
     for (int i = 1; i >= 0; i--)
         best = high[i] - low[i] > high[best] - low[best] ? i : best;
@@ -93,7 +95,7 @@ static int longest_axis(const item *items, uint32_t count)
 
 static surfsim_status halve(surfsim_context *ctx, item *items, uint32_t count)
 {
-    while (count > BLOCK) {
+    while (count > CPU_PACK) {
         if (count > LARGE_CHUNK)
             SS_TRY(ss_progress(ctx, 0));
         const uint32_t lower = lower_half(count);

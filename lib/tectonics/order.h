@@ -10,7 +10,7 @@ uint32_t ss_chunk_count(uint32_t element_count);
 uint32_t ss_chunk_start(uint32_t element_count, uint32_t chunk);
 
 /* Fills `element_at` by halving the mesh across its longest side, again and again: chunks, and the
- * blocks in them, are compact. */
+ * packs in them, are compact. */
 surfsim_status ss_order_by_position(surfsim_context *ctx, const ss_snapshot *mesh,
                                     uint32_t *element_at);
 

@@ -2,6 +2,7 @@
 
 #include "tectonics/faces.h"
 #include "tectonics/order.h"
+#include "tectonics/twins.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -127,6 +128,15 @@ static int load_on(const surfsim_tectonics_model *model, int side)
     return LOAD_LITHOSTAT;
 }
 
+/* The slot in which the element at `at` has one of its nodes. */
+static uint32_t slot_in(const ss_mesh_plan *plan, uint32_t at, uint32_t node)
+{
+    const uint32_t *slot = plan->corners.items + 4 * (size_t)at;
+    while (plan->node_at.items[*slot] != node)
+        slot++;
+    return *slot;
+}
+
 /* Counts, or lists, the element's loaded faces, and its share of the fans on the top. */
 static void list_faces_of(const planner *p, uint32_t at)
 {
@@ -138,7 +148,7 @@ static void list_faces_of(const planner *p, uint32_t at)
         const int side = ss_face_side(p->mesh, element, face), load = load_on(p->model, side);
         uint32_t entry[4] = {[3] = 4 * at + (uint32_t)load};
         for (int k = 0; k < 3; k++)
-            entry[k] = plan->corners.items[4 * (size_t)at + ss_face_corners[face][k]];
+            entry[k] = slot_in(plan, at, p->mesh->corners[element][ss_face_corners[face][k]]);
         if (load != NO_LOAD && plan->faces.items)
             memcpy(plan->faces.items + plan->faces.count, entry, sizeof entry);
         plan->faces.count += load == NO_LOAD ? 0 : 4;
@@ -189,6 +199,25 @@ static surfsim_status make_boundary(const planner *p)
     return SURFSIM_OK;
 }
 
+static surfsim_status list_top_packs(const planner *p)
+{
+    ss_mesh_plan *plan = p->plan;
+    SS_TRY(make_list(p, &plan->top_packs, plan->padded_count / CPU_PACK));
+    uint32_t count = 0;
+    for (uint32_t chunk = 0, e = 0; chunk < plan->chunk_count; chunk++) {
+        for (; e < chunk_entry(p, chunk + 1)[FIRST_ELEMENT]; e += CPU_PACK) {
+            uint32_t kinds = 0;
+            for (size_t at = 4 * (size_t)e; at < 4 * ((size_t)e + CPU_PACK); at++)
+                kinds |= plan->kinds.items[plan->corners.items[at]];
+            if (kinds & KIND_TOP)
+                plan->top_packs.items[count++] = e;
+        }
+        chunk_entry(p, chunk + 1)[FIRST_TOP_PACK] = count;
+    }
+    plan->top_packs.count = count;
+    return SURFSIM_OK;
+}
+
 /* Each slot lists all the slots of its node. */
 static surfsim_status share_among_slots(const planner *p)
 {
@@ -218,6 +247,29 @@ static void file_share(const planner *p, uint32_t chunk, uint32_t slot, uint32_t
     p->seen_in[slot] = chunk + 1;
 }
 
+static void file_corner(const planner *p, uint32_t chunk, uint32_t e, uint32_t corner,
+                        uint32_t mark)
+{
+    file_share(p, chunk, p->plan->corners.items[4 * (size_t)e + corner],
+               (corner * p->plan->padded_count + e) | mark);
+}
+
+/* As hand_over in cl/tectonics/shares.h adds them. */
+static void file_pack(const planner *p, uint32_t chunk, uint32_t first, bool has_twins)
+{
+    for (uint32_t turn = 0; turn < 4; turn++) {
+        const uint32_t corner = CORNER_IN_TURN(turn);
+        const bool is_common = has_twins && corner < 3;
+        for (uint32_t e = first; e < first + CPU_PACK; e++) {
+            file_corner(p, chunk, e, corner, is_common ? WITH_TWIN : 0);
+            if (is_common)
+                file_corner(p, chunk, e + CPU_PACK, TWINS_CORNER(corner), 0);
+        }
+    }
+    for (uint32_t lane = 0; has_twins && lane < CPU_PACK; lane++)
+        file_corner(p, chunk, first + CPU_PACK + lane, 3, 0);
+}
+
 /* In the order in which the merged form adds them. */
 static void list_element_shares(const planner *p)
 {
@@ -225,12 +277,10 @@ static void list_element_shares(const planner *p)
     memset(p->seen_in, 0, p->node_count * sizeof *p->seen_in);
     for (uint32_t chunk = 0; chunk < plan->chunk_count; chunk++) {
         const uint32_t *first = chunk_entry(p, chunk), *end = chunk_entry(p, chunk + 1);
-        for (uint32_t at = 4 * first[FIRST_ELEMENT]; at < 4 * end[FIRST_ELEMENT]; at++) {
-            const uint32_t corner = CORNER_IN_TURN(at / CPU_PACK);
-            const uint32_t e = at / (4 * CPU_PACK) * CPU_PACK + at % CPU_PACK;
-            file_share(p, chunk, plan->corners.items[4 * e + corner],
-                       corner * plan->padded_count + e);
-        }
+        for (uint32_t e = first[FIRST_ELEMENT]; e < first[FIRST_SINGLE]; e += 2 * CPU_PACK)
+            file_pack(p, chunk, e, true);
+        for (uint32_t e = first[FIRST_SINGLE]; e < end[FIRST_ELEMENT]; e += CPU_PACK)
+            file_pack(p, chunk, e, false);
         for (uint32_t face = first[FIRST_FACE]; face < end[FIRST_FACE]; face++)
             for (int k = 0; k < 3; k++)
                 file_share(p, chunk, plan->faces.items[4 * (size_t)face + k],
@@ -248,13 +298,20 @@ static surfsim_status order_elements(const planner *p, bool keeps_order)
     if (!keeps_order)
         SS_TRY(ss_order_by_position(p->ctx, p->mesh, plan->element_at.items));
     SS_TRY(make_list(p, &plan->corners, 4 * (size_t)plan->padded_count));
-    for (size_t at = 0; at < plan->corners.count; at++)
-        plan->corners.items[at] = at / 4 < count
-                                      ? p->mesh->corners[plan->element_at.items[at / 4]][at % 4]
-                                      : p->mesh->node_count + at % 4;
+    for (size_t at = 4 * (size_t)count; at < plan->corners.count; at++)
+        plan->corners.items[at] = p->mesh->node_count + at % 4;
     SS_TRY(make_list(p, &plan->chunks, CHUNK_ENTRIES * (plan->chunk_count + 1)));
-    for (uint32_t chunk = 0; chunk <= plan->chunk_count; chunk++)
-        chunk_entry(p, chunk)[FIRST_ELEMENT] = ss_chunk_start(count, chunk);
+    for (uint32_t chunk = 0; chunk < plan->chunk_count; chunk++) {
+        const uint32_t first = chunk_entry(p, chunk)[FIRST_ELEMENT];
+        const uint32_t end = chunk_entry(p, chunk + 1)[FIRST_ELEMENT] =
+            ss_chunk_start(count, chunk + 1);
+        uint32_t twins;
+        SS_TRY(ss_progress(p->ctx, 0));
+        SS_TRY(ss_pair_elements(p->ctx, p->mesh, SS_MIN(end, count) - first,
+                                plan->element_at.items + first,
+                                plan->corners.items + 4 * (size_t)first, &twins));
+        chunk_entry(p, chunk)[FIRST_SINGLE] = first + twins;
+    }
     return SURFSIM_OK;
 }
 
@@ -269,6 +326,7 @@ static surfsim_status make_plan(planner *p, bool merged, bool keeps_order)
     SS_TRY(order_elements(p, keeps_order));
     SS_TRY(make_slots(p, merged));
     SS_TRY(make_boundary(p));
+    SS_TRY(list_top_packs(p));
     SS_TRY(make_list(p, &plan->share_starts, plan->node_at.count + 1));
     if (merged)
         return share_among_slots(p);
@@ -291,6 +349,8 @@ surfsim_status ss_mesh_plan_make(surfsim_context *ctx, const surfsim_tectonics_m
                  .plan = out,
                  .node_count = mesh->node_count + SS_FILLER_NODES};
     const surfsim_status status = make_plan(&p, merged, keeps_order);
+    for (size_t at = 0; status == SURFSIM_OK && at < out->corners.count; at++)
+        out->corners.items[at] *= CORNER_SCALE;
     free(p.side_faces);
     free(p.seen_in);
     free(p.sharers);
@@ -303,7 +363,8 @@ void ss_mesh_plan_release(ss_mesh_plan *plan)
     ss_index_list *lists[] = {&plan->element_at, &plan->slot_of, &plan->node_at,
                               &plan->kinds,      &plan->corners, &plan->chunks,
                               &plan->shares,     &plan->faces,   &plan->share_starts,
-                              &plan->fan_starts, &plan->fans,    &plan->top_slots};
+                              &plan->fan_starts, &plan->fans,    &plan->top_slots,
+                              &plan->top_packs};
     for (size_t list = 0; list < SS_COUNT(lists); list++)
         free(lists[list]->items);
     *plan = (ss_mesh_plan){0};

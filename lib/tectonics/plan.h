@@ -19,7 +19,8 @@ typedef struct ss_mesh_plan {
     uint32_t padded_count, chunk_count;
     ss_index_list element_at, slot_of;
     ss_index_list node_at, kinds; /* by slot */
-    ss_index_list corners, chunks, share_starts, shares, faces, top_slots, fan_starts, fans;
+    ss_index_list corners, chunks, share_starts, shares, faces, top_slots, top_packs, fan_starts,
+        fans;
 } ss_mesh_plan;
 
 /* `mesh` has its nodes at home. Release `out` even after a failure. */

@@ -9,9 +9,10 @@
 /* The mesh on the device, in the solver's numbering, in which a node may appear more than once. */
 typedef struct ss_device_mesh {
     uint32_t node_count, element_count;
-    ss_buffer places;  /* a double4 a node: x, y, z and something else */
-    ss_buffer kinds;   /* a uint a node, whose low six bits are its boundary bits */
-    ss_buffer corners; /* a uint4 an element */
+    ss_buffer places; /* a double4 a node: x, y, z and something else */
+    ss_buffer lists;  /* starts with a uint4 an element: its nodes, times CORNER_SCALE */
+    uint32_t
+        kinds_at; /* where `lists` has a uint a node, whose low six bits are its boundary bits */
 } ss_device_mesh;
 
 surfsim_context *ss_tectonics_context(const surfsim_tectonics *tectonics);

@@ -14,12 +14,7 @@ enum {
     BUFFER_ELEMENTS,
     BUFFER_MEANS,
     BUFFER_SUMS,
-    BUFFER_CORNERS,
-    BUFFER_KINDS,
     BUFFER_LISTS,
-    BUFFER_FRACTIONS,
-    BUFFER_SURFACE,
-    BUFFER_REPORTS,
     KERNEL_BUFFERS,
     BUFFER_BACKUP = KERNEL_BUFFERS,
     ALL_BUFFERS
@@ -30,8 +25,11 @@ typedef struct ss_engine {
     surfsim_context *ctx;
     ss_buffer buffers[ALL_BUFFERS];
     uint32_t element_count, padded_count, slot_count, chunk_count, top_count;
+    uint32_t kinds_at;    /* in BUFFER_LISTS */
+    size_t claims_at;     /* in BUFFER_SUMS */
     uint32_t *element_at; /* the caller's number of each element */
     uint32_t *slot_of;    /* a slot of each of the caller's nodes */
+    bool has_packs;       /* as in the CPU form */
     bool merged, diffuses_surface;
 } ss_engine;
 
@@ -91,15 +89,16 @@ surfsim_status ss_update_surface_markers(surfsim_tectonics *tectonics);
 size_t ss_tectonics_field_count(const surfsim_tectonics *tectonics);
 
 /* Where component `c` of element `e` lies in a field of `components`. */
-static inline size_t ss_in_blocks(size_t e, size_t components, size_t c)
+static inline size_t ss_in_field(const ss_engine *engine, size_t e, size_t components, size_t c)
 {
-    return (e / BLOCK * components + c) * BLOCK + e % BLOCK;
+    return engine->has_packs ? (e / CPU_PACK * components + c) * CPU_PACK + e % CPU_PACK
+                             : c * engine->padded_count + e;
 }
 
 /* Where value `c` of element `e` lies in BUFFER_MEANS. */
 static inline size_t ss_mean_at(const ss_engine *engine, size_t e, size_t c)
 {
-    return c < 6 ? ss_in_blocks(e, 6, c) : c * engine->padded_count + e;
+    return c < 6 ? ss_in_field(engine, e, 6, c) : c * engine->padded_count + e;
 }
 
 #endif

@@ -32,8 +32,8 @@ static void take_element(const taker *job, size_t e)
     const double *values = job->values;
     const size_t padded = job->engine->padded_count, element = job->engine->element_at[e];
     for (size_t c = 0; c < 6; c++) {
-        out->stress_pa[element][c] = values[AT_STRESS * padded + ss_in_blocks(e, 6, c)];
-        out->strain[element][c] = values[AT_STRAIN * padded + ss_in_blocks(e, 6, c)];
+        out->stress_pa[element][c] = values[AT_STRESS * padded + ss_in_field(job->engine, e, 6, c)];
+        out->strain[element][c] = values[AT_STRAIN * padded + ss_in_field(job->engine, e, 6, c)];
     }
     out->plastic_strain[element] = values[AT_PLASTIC * padded + e];
     out->dilation[element] = values[AT_DILATION * padded + e];

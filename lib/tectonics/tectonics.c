@@ -21,8 +21,8 @@ ss_device_mesh ss_tectonics_device_mesh(const surfsim_tectonics *tectonics)
 {
     const ss_engine *engine = &tectonics->engine;
     return (ss_device_mesh){engine->slot_count, engine->element_count,
-                            engine->buffers[BUFFER_NODES], engine->buffers[BUFFER_KINDS],
-                            engine->buffers[BUFFER_CORNERS]};
+                            engine->buffers[BUFFER_NODES], engine->buffers[BUFFER_LISTS],
+                            engine->kinds_at};
 }
 
 static surfsim_status require_doubles(surfsim_context *ctx)

@@ -58,8 +58,9 @@ static surfsim_status upload_elements(ss_engine *engine, const ss_snapshot *stat
         status = ss_poll(engine->ctx, e);
         const uint32_t element = engine->element_at[e];
         for (size_t c = 0; c < 6; c++) {
-            values[AT_STRESS * padded + ss_in_blocks(e, 6, c)] = state->stress_pa[element][c];
-            values[AT_STRAIN * padded + ss_in_blocks(e, 6, c)] = state->strain[element][c];
+            values[AT_STRESS * padded + ss_in_field(engine, e, 6, c)] =
+                state->stress_pa[element][c];
+            values[AT_STRAIN * padded + ss_in_field(engine, e, 6, c)] = state->strain[element][c];
         }
         values[AT_PLASTIC * padded + e] = state->plastic_strain[element];
         values[AT_DILATION * padded + e] = state->dilation[element];
@@ -88,99 +89,108 @@ static surfsim_status upload_means(ss_engine *engine, const ss_mesh_plan *plan,
     return SURFSIM_OK;
 }
 
-/* `fractions` holds counts of markers at first. A filler is like the first element of its block. */
+/* `fractions` holds counts of markers at first. A filler is like the first element of its pack. */
 static void share_out(const ss_engine *engine, uint32_t rock_count, float *fractions)
 {
     uint32_t *present = (uint32_t *)(fractions + (size_t)rock_count * engine->padded_count);
     for (size_t e = 0; e < engine->padded_count; e++) {
         float total = 0;
         for (uint32_t rock = 0; rock < rock_count; rock++)
-            total += fractions[ss_in_blocks(e, rock_count, rock)];
+            total += fractions[ss_in_field(engine, e, rock_count, rock)];
         for (uint32_t rock = 0; rock < rock_count; rock++) {
-            float *fraction = &fractions[ss_in_blocks(e, rock_count, rock)];
-            *fraction = total > 0 ? *fraction / total : *(fraction - e % BLOCK);
-            present[e / BLOCK] |= (uint32_t)(*fraction > 0) << rock;
+            float *fraction = &fractions[ss_in_field(engine, e, rock_count, rock)];
+            *fraction = total > 0 ? *fraction / total : *(fraction - e % CPU_PACK);
+            present[e / CPU_PACK] |= (uint32_t)(*fraction > 0) << rock;
         }
     }
 }
 
-static surfsim_status upload_fractions(ss_engine *engine, const ss_snapshot *state,
-                                       uint32_t rock_count)
+static surfsim_status fill_fractions(const ss_engine *engine, const ss_mesh_plan *plan,
+                                     const ss_snapshot *state, uint32_t rock_count,
+                                     float *fractions)
 {
-    const size_t padded = engine->padded_count;
     uint32_t *place_of;
     SS_TRY(SS_ALLOC(engine->ctx, place_of, engine->element_count));
     for (uint32_t e = 0; e < engine->element_count; e++)
-        place_of[engine->element_at[e]] = e;
-    void *data;
-    const surfsim_status status = open_buffer(
-        engine, BUFFER_FRACTIONS, (rock_count * padded + padded / BLOCK) * sizeof(float), &data);
-    if (status == SURFSIM_OK) {
-        float *fractions = data;
-        for (const ss_marker *marker = state->markers;
-             marker < state->markers + state->marker_count; marker++)
-            fractions[ss_in_blocks(place_of[marker->element], rock_count, marker->rock)]++;
-        share_out(engine, rock_count, fractions);
-        ss_buffer_unmap(engine->ctx, &engine->buffers[BUFFER_FRACTIONS], data);
-    }
+        place_of[plan->element_at.items[e]] = e;
+    for (const ss_marker *marker = state->markers; marker < state->markers + state->marker_count;
+         marker++)
+        fractions[ss_in_field(engine, place_of[marker->element], rock_count, marker->rock)]++;
     free(place_of);
-    return status;
+    share_out(engine, rock_count, fractions);
+    return SURFSIM_OK;
 }
 
-static surfsim_status upload_list(ss_engine *engine, int which, const ss_index_list *list)
+static size_t aligned(size_t words)
 {
-    return ss_buffer_create_from(engine->ctx, list->items, list->count * sizeof(uint32_t),
-                                 &engine->buffers[which]);
+    return (words + 15) / 16 * 16;
 }
 
-static surfsim_status upload_plan(ss_engine *engine, const ss_tectonic_setting *setting,
-                                  const ss_mesh_plan *plan)
+/* Notes in `rules` where each list starts. */
+static surfsim_status upload_lists(ss_engine *engine, const ss_mesh_plan *plan,
+                                   const ss_snapshot *state, ss_tectonic_rules *rules)
 {
-    ss_tectonic_rules rules;
-    ss_rules_from(setting, &rules);
-    rules.element_count = engine->element_count;
-    rules.padded_count = engine->padded_count;
-    rules.slot_count = engine->slot_count;
-    rules.face_count = (unsigned)(plan->faces.count / 4);
     const struct {
         unsigned *start;
         const ss_index_list *list;
-    } parts[] = {{&rules.chunks, &plan->chunks},       {&rules.share_starts, &plan->share_starts},
-                 {&rules.shares, &plan->shares},       {&rules.faces, &plan->faces},
-                 {&rules.top_slots, &plan->top_slots}, {&rules.fan_starts, &plan->fan_starts},
-                 {&rules.fans, &plan->fans},           {&rules.element_at, &plan->element_at},
-                 {&rules.slot_of, &plan->slot_of}};
+    } parts[] = {
+        {&(unsigned){0}, &plan->corners},        {&rules->kinds, &plan->kinds},
+        {&rules->chunks, &plan->chunks},         {&rules->share_starts, &plan->share_starts},
+        {&rules->shares, &plan->shares},         {&rules->faces, &plan->faces},
+        {&rules->top_slots, &plan->top_slots},   {&rules->top_packs, &plan->top_packs},
+        {&rules->fan_starts, &plan->fan_starts}, {&rules->fans, &plan->fans},
+        {&rules->element_at, &plan->element_at}, {&rules->slot_of, &plan->slot_of}};
     size_t total = 0;
     for (size_t part = 0; part < SS_COUNT(parts); total += parts[part++].list->count)
         *parts[part].start = (unsigned)total;
     if (total > UINT32_MAX)
         return ss_fail(engine->ctx, SURFSIM_ERR_TOO_LARGE,
                        "the mesh's lists have %zu entries, and the limit is %u", total, UINT32_MAX);
-    ss_buffer *lists = &engine->buffers[BUFFER_LISTS];
-    SS_TRY(ss_buffer_create(engine->ctx, total * sizeof(uint32_t), lists));
+    engine->kinds_at = rules->kinds;
+    rules->fractions = aligned(total);
+    const size_t padded = engine->padded_count;
+    total = rules->fractions + rules->rock_count * padded + padded / CPU_PACK;
+    void *data;
+    SS_TRY(open_buffer(engine, BUFFER_LISTS, total * sizeof(uint32_t), &data));
     for (size_t part = 0; part < SS_COUNT(parts); part++)
-        SS_TRY(ss_buffer_write(engine->ctx, lists, *parts[part].start * sizeof(uint32_t),
-                               parts[part].list->count * sizeof(uint32_t),
-                               parts[part].list->items));
-    SS_TRY(upload_list(engine, BUFFER_CORNERS, &plan->corners));
-    SS_TRY(upload_list(engine, BUFFER_KINDS, &plan->kinds));
-    return ss_buffer_create_from(engine->ctx, &rules, sizeof rules, &engine->buffers[BUFFER_RULES]);
+        memcpy((uint32_t *)data + *parts[part].start, parts[part].list->items,
+               parts[part].list->count * sizeof(uint32_t));
+    const surfsim_status status =
+        fill_fractions(engine, plan, state, rules->rock_count, (float *)data + rules->fractions);
+    ss_buffer_unmap(engine->ctx, &engine->buffers[BUFFER_LISTS], data);
+    return status;
 }
 
-static surfsim_status make_scratch(ss_engine *engine, const ss_mesh_plan *plan)
+static surfsim_status make_scratch(ss_engine *engine, const ss_mesh_plan *plan,
+                                   ss_tectonic_rules *rules)
 {
     const ss_device *device = ss_device_of(engine->ctx);
-    const size_t sums = engine->merged ? 9 * (size_t)engine->slot_count
-                                       : 16 * (size_t)engine->padded_count + plan->faces.count;
-    const size_t bytes[ALL_BUFFERS] = {
-        [BUFFER_CLOCK] = sizeof(ss_device_clock),
-        [BUFFER_SUMS] = sums * sizeof(double),
-        [BUFFER_SURFACE] = (engine->top_count + 1) * sizeof(double[4]),
-        [BUFFER_REPORTS] = (size_t)device->max_groups * device->lanes * sizeof(ss_report)};
-    for (int which = 0; which < ALL_BUFFERS; which++)
-        if (bytes[which])
-            SS_TRY(ss_buffer_create(engine->ctx, bytes[which], &engine->buffers[which]));
-    return SURFSIM_OK;
+    rules->surface =
+        aligned(engine->merged ? 9 * (size_t)engine->slot_count
+                               : 16 * (size_t)engine->padded_count + plan->faces.count);
+    rules->claims = engine->claims_at = aligned(rules->surface + 4 * (size_t)engine->top_count);
+    SS_TRY(ss_buffer_create(engine->ctx,
+                            rules->claims * sizeof(double) +
+                                engine->chunk_count * sizeof(uint32_t[CLAIM_WORDS]),
+                            &engine->buffers[BUFFER_SUMS]));
+    return ss_buffer_create(
+        engine->ctx, CLOCK_BYTES + (size_t)device->max_groups * device->lanes * sizeof(ss_report),
+        &engine->buffers[BUFFER_CLOCK]);
+}
+
+static surfsim_status upload_plan(ss_engine *engine, const ss_tectonic_setting *setting,
+                                  const ss_mesh_plan *plan, const ss_snapshot *state)
+{
+    ss_tectonic_rules rules;
+    ss_rules_from(setting, &rules);
+    rules.element_count = engine->element_count;
+    rules.padded_count = engine->padded_count;
+    rules.slot_count = engine->slot_count;
+    rules.chunk_count = engine->chunk_count;
+    rules.face_count = (unsigned)(plan->faces.count / 4);
+    SS_TRY(upload_lists(engine, plan, state, &rules));
+    SS_TRY(make_scratch(engine, plan, &rules));
+    return ss_buffer_create_from(engine->ctx, &rules, sizeof rules, &engine->buffers[BUFFER_RULES]);
 }
 
 static surfsim_status upload(ss_engine *engine, const ss_tectonic_setting *setting,
@@ -190,16 +200,13 @@ static surfsim_status upload(ss_engine *engine, const ss_tectonic_setting *setti
     engine->slot_count = (uint32_t)plan->node_at.count;
     engine->chunk_count = plan->chunk_count;
     engine->top_count = (uint32_t)plan->top_slots.count;
-    SS_TRY(upload_plan(engine, setting, plan));
+    SS_TRY(upload_plan(engine, setting, plan, state));
     engine->element_at = plan->element_at.items;
     engine->slot_of = plan->slot_of.items;
     plan->element_at.items = plan->slot_of.items = NULL;
-    SS_TRY(make_scratch(engine, plan));
     SS_TRY(upload_nodes(engine, plan, state));
     SS_TRY(upload_elements(engine, state));
-    if (setting->model.keeps_means)
-        SS_TRY(upload_means(engine, plan, state));
-    return upload_fractions(engine, state, setting->rock_count);
+    return setting->model.keeps_means ? upload_means(engine, plan, state) : SURFSIM_OK;
 }
 
 surfsim_status ss_engine_create(surfsim_tectonics *tectonics, const ss_snapshot *state,
@@ -208,6 +215,7 @@ surfsim_status ss_engine_create(surfsim_tectonics *tectonics, const ss_snapshot 
     const surfsim_tectonics_model *model = &tectonics->setting.model;
     *out = (ss_engine){.ctx = tectonics->ctx,
                        .element_count = state->element_count,
+                       .has_packs = ss_device_of(tectonics->ctx)->lanes == 1,
                        .merged = ss_device_of(tectonics->ctx)->lanes == 1 &&
                                  !tectonics->handicaps.unmerged,
                        .diffuses_surface = model->surface_diffusivity_m2_per_s > 0};

@@ -1,4 +1,5 @@
 /* The test of the mesh on the device, against the host's and a plain one. */
+#include "cl/tectonics/layout.h"
 #include "meshes.h"
 
 static uint32_t device_faults(const ss_tectonic_setting *setting, const ss_snapshot *mesh,
@@ -12,15 +13,18 @@ static uint32_t device_faults(const ss_tectonic_setting *setting, const ss_snaps
     ss_device_mesh device = {.node_count = mesh->node_count, .element_count = element_count};
     assert_ok(
         ss_buffer_create_from(ctx, places, mesh->node_count * sizeof *places, &device.places));
-    assert_ok(ss_buffer_create_from(ctx, mesh->boundary, mesh->node_count * sizeof(uint32_t),
-                                    &device.kinds));
-    assert_ok(ss_buffer_create_from(ctx, mesh->corners, mesh->element_count * sizeof *mesh->corners,
-                                    &device.corners));
+    device.kinds_at = 4 * mesh->element_count;
+    const size_t bytes = ((size_t)device.kinds_at + mesh->node_count) * sizeof(uint32_t);
+    uint32_t *lists = test_malloc(bytes);
+    for (uint32_t at = 0; at < device.kinds_at; at++)
+        lists[at] = mesh->corners[at / 4][at % 4] * CORNER_SCALE;
+    memcpy(lists + device.kinds_at, mesh->boundary, mesh->node_count * sizeof *lists);
+    assert_ok(ss_buffer_create_from(ctx, lists, bytes, &device.lists));
     uint32_t faults;
     assert_ok(ss_test_mesh(ctx, setting, &device, &faults));
     ss_buffer_release(ctx, &device.places);
-    ss_buffer_release(ctx, &device.kinds);
-    ss_buffer_release(ctx, &device.corners);
+    ss_buffer_release(ctx, &device.lists);
+    test_free(lists);
     test_free(places);
     return faults;
 }

@@ -12,7 +12,8 @@ class Examples(TectonicCase):
         self.assertEqual(untested, [])
 
     def test_conjugate_faults(self):
-        keys = ("box.size.2=0.7 km", "solver.inertial_scaling=2500")
+        # At 2500 the plate is about to tear at the walls, and round-off decides what breaks.
+        keys = ("box.size.2=0.7 km", "solver.inertial_scaling=3500")
         run = self.run_model(FOLDER / "conjugate_faults.yaml", *keys)
         frame = run.final
         x, _, z = frame.centres.T

@@ -17,6 +17,7 @@ host_tests += {
   'tectonics-analytic': executable('test_analytic', 'test_analytic.c', dependencies: tectonic_runs),
   'tectonics-example': own_mesh_example,
   'tectonics-input': executable('test_input', 'test_input.c', dependencies: tectonic_runs),
+  'tectonics-twins': executable('test_twins', 'test_twins.c', dependencies: tectonic_runs),
   'tectonics-reference': executable(
     'test_reference',
     'test_reference.c',

@@ -50,9 +50,9 @@ surfsim_status ss_test_mesh(surfsim_context *ctx, const ss_tectonic_setting *set
     ss_buffer found;
     SS_TRY(ss_buffer_create_from(ctx, &(uint32_t){0}, sizeof *faults, &found));
     surfsim_status status =
-        SS_RUN(ctx, &ss_program_quality, "test_mesh", mesh->element_count, SS_BUFFER(mesh->corners),
+        SS_RUN(ctx, &ss_program_quality, "test_mesh", mesh->element_count, SS_BUFFER(mesh->lists),
                SS_UINT(ss_restored_sides(setting) ? mesh->node_count : 0), SS_BUFFER(mesh->places),
-               SS_BUFFER(mesh->kinds), SS_VALUE(limits), SS_BUFFER(found));
+               SS_UINT(mesh->kinds_at), SS_VALUE(limits), SS_BUFFER(found));
     if (status == SURFSIM_OK)
         status = ss_buffer_read(ctx, &found, 0, sizeof *faults, faults);
     ss_buffer_release(ctx, &found);
