@@ -16,9 +16,12 @@ typedef uint8 wide_uint;
 #define WIDE_INDEX ((int8)(0, 1, 2, 3, 4, 5, 6, 7))
 #define TO_WIDE_FLOAT(x) convert_float8(x)
 #define TO_WIDE_INT(x) convert_int8(x)
+#define TO_WIDE_SHORT(x) convert_short8(x)
 #define AS_WIDE_FLOAT(x) as_float8(x)
 #define AS_WIDE_INT(x) as_int8(x)
 #define AS_WIDE_UINT(x) as_uint8(x)
+#define WIDE_FIRST(x) ((x).s0)
+#define WIDE_LOAD(pointer) vload8(0, pointer)
 #define WIDE_STORE(value, pointer) vstore8(value, 0, pointer)
 #define WIDE_GATHER(type, array, at)                                                               \
     ((wide_##type)((array)[(at).s0], (array)[(at).s1], (array)[(at).s2], (array)[(at).s3],         \
@@ -45,9 +48,12 @@ typedef uint16 wide_uint;
 #define WIDE_INDEX ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 #define TO_WIDE_FLOAT(x) convert_float16(x)
 #define TO_WIDE_INT(x) convert_int16(x)
+#define TO_WIDE_SHORT(x) convert_short16(x)
 #define AS_WIDE_FLOAT(x) as_float16(x)
 #define AS_WIDE_INT(x) as_int16(x)
 #define AS_WIDE_UINT(x) as_uint16(x)
+#define WIDE_FIRST(x) ((x).s0)
+#define WIDE_LOAD(pointer) vload16(0, pointer)
 #define WIDE_STORE(value, pointer) vstore16(value, 0, pointer)
 #define WIDE_GATHER(type, array, at)                                                               \
     ((wide_##type)((array)[(at).s0], (array)[(at).s1], (array)[(at).s2], (array)[(at).s3],         \
@@ -77,9 +83,12 @@ typedef uint wide_uint;
 #define WIDE_INDEX 0
 #define TO_WIDE_FLOAT(x) ((float)(x))
 #define TO_WIDE_INT(x) ((int)(x))
+#define TO_WIDE_SHORT(x) ((short)(x))
 #define AS_WIDE_FLOAT(x) as_float(x)
 #define AS_WIDE_INT(x) as_int(x)
 #define AS_WIDE_UINT(x) as_uint(x)
+#define WIDE_FIRST(x) (x)
+#define WIDE_LOAD(pointer) (*(pointer))
 #define WIDE_STORE(value, pointer) (*(pointer) = (value))
 #define WIDE_GATHER(type, array, at) ((wide_##type)(array)[at])
 #define wide_sum(x) (x)

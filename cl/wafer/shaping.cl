@@ -178,16 +178,28 @@ typedef struct tile {
     float8 nearest_squared[VOXEL_BRICK_EDGE * VOXEL_BRICK_EDGE];
 } tile;
 
+/* Whether a brick's tile is the same as that of the one a `step` before it. */
 OUT_OF_LINE bool same_surroundings(const distance_field *field, int3 corner, int3 step)
 {
-    /* Only whole bricks that need no mirroring can be compared by their numbers. */
-    if (corner.x - step.x < 8 || corner.y - step.y < 8 || corner.x + 16 > field->extent.nx ||
-        corner.y + 16 > field->extent.ny)
+    /* Along the step, only whole bricks that need no mirroring can be compared by their numbers. */
+    const ss_extent *extent = &field->extent;
+    const int along = step.x ? corner.x : corner.y;
+    if (along < 16 || along + 16 > (step.x ? extent->nx : extent->ny))
         return false;
     PLAIN_LOOP
-    for (int at = 0; at < 27; at++)
-        if (!same_brick(field, corner + ((int3)(at % 3, at / 3 % 3, at / 9) - 1) * 8, step))
-            return false;
+    for (int j = corner.y - MARGIN; j < corner.y + 8 + MARGIN;
+         j = next_brick_start(j, extent->ny)) {
+        PLAIN_LOOP
+        for (int i = corner.x - MARGIN; i < corner.x + 8 + MARGIN;
+             i = next_brick_start(i, extent->nx)) {
+            const int3 voxel = (int3)(into_window(i, extent->nx, extent->periodic),
+                                      into_window(j, extent->ny, extent->periodic), corner.z);
+            PLAIN_LOOP
+            for (int up = -8; up <= 8; up += 8)
+                if (!same_brick(field, voxel + (int3)(0, 0, up), step))
+                    return false;
+        }
+    }
     return true;
 }
 

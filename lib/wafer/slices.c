@@ -7,10 +7,15 @@ enum {
     MAX_ARGUMENTS = 48
 };
 
+uint32_t ss_core_count(const surfsim_context *ctx)
+{
+    return SS_MAX(ss_device_of(ctx)->max_groups / GROUPS_PER_CORE, 1);
+}
+
 uint32_t ss_slice_items(const surfsim_context *ctx, uint32_t core_items)
 {
     const ss_device *device = ss_device_of(ctx);
-    const uint64_t cores = SS_MAX(device->max_groups / GROUPS_PER_CORE, 1);
+    const uint64_t cores = ss_core_count(ctx);
     /* Fewer items than work-items would take no less time. */
     return (uint32_t)SS_MIN(cores * SS_MAX(core_items, GROUPS_PER_CORE * device->lanes), 1 << 28);
 }

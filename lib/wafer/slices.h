@@ -5,6 +5,9 @@
 
 #include "core/compute.h"
 
+/* A CPU's threads, or what counts as that many on a GPU. */
+uint32_t ss_core_count(const surfsim_context *ctx);
+
 /* Calls ss_allow_cancel() once the kernels launched so far have run. */
 surfsim_status ss_wait_and_allow_cancel(surfsim_context *ctx);
 

@@ -1,9 +1,11 @@
 /* The continuous cellular automaton. The host runs `seed` once and then `plan` and `update` in
  * turn, many to a batch; once control->halted is set they all return at once. */
+#include "wafer/wet/beats.h"
 #include "wafer/wet/followers.h"
 #include "wafer/wet/plan.h"
 #include "wafer/wet/remove.h"
 #include "wafer/wet/retime.h"
+#include "wafer/wet/sheet.h"
 #include "wafer/wet/to_distance.h"
 
 /* Whether a voxel is silicon with gas beside it, on the near side of a sealed face. */
@@ -68,7 +70,7 @@ KERNEL seed(SLICE_PARAMETERS, STORE_PARAMETERS, START_PARAMETERS)
  */
 INLINE bool muster(const store *store, uint slot, uint horizon, uint last_pass)
 {
-    global const alarm *alarm = store->alarms + slot;
+    global const alarm *alarm = alarm_of(store, slot);
     if (alarm->due == DUE_TO_RETIRE)
         retire(store, slot);
     return (alarm->due <= horizon) | (alarm->inbox[last_pass & 1] != NO_LETTER);
@@ -79,7 +81,7 @@ KERNEL plan(uint count, STORE_PARAMETERS)
 {
     SHARED agenda agenda;
     STORE(store);
-    const bool has_mail = control->mail.taken > 0;
+    const bool has_mail = has_posted(control);
     const bool runs = count > 0 && !control->halted && !control->shortage;
     const uint waiting_count = runs ? control->waiting_count : 0;
     if (LANE == 0)
@@ -90,7 +92,7 @@ KERNEL plan(uint count, STORE_PARAMETERS)
     const uint slots = runs && !agenda.shortage ? control->slots_used : 0;
     uint first_due = DUE_NEVER;
     FOR_LANES (slot, has_mail ? 0 : slots)
-        first_due = min(first_due, alarms[slot].due);
+        first_due = min(first_due, alarm_of(&store, slot)->due);
     GROUP_MIN(&agenda.first_due, first_due);
     SYNC();
     if (LANE == 0 && count > 0) {
@@ -105,8 +107,9 @@ KERNEL plan(uint count, STORE_PARAMETERS)
     const uint horizon = control->horizon;
     FOR_LANES (slot, control->halted ? 0 : slots) {
         const bool is_active = muster(&store, slot, horizon, store.pass);
-        GROUP_APPEND(active, agenda.active_count, slot, is_active);
+        GROUP_APPEND(active + slots, agenda.active_count, slot, is_active);
     }
+    sort_by_band(&store, active + slots, agenda.active_count, active);
 #endif
     /* After a shortage in `update`, its list is kept for the host to run it again. */
     if (LANE == 0 && runs)
@@ -132,26 +135,29 @@ INLINE uint update_brick(const visit *visit, global alarm *alarm, bool needed, b
     global brick *brick = visit->brick;
     global uint *inbox = &alarm->inbox[~store->pass & 1];
     const uint first_letter = *inbox;
-    fill_planes(visit->start, visit->corner, visit->near_border, visit->planes, is_new,
-                store->control->restoring);
-    list_first_surface(visit, is_new);
-    const uint old_count = enlist_atoms(visit, needed ? brick->atom_count : 0);
+    fill_planes(visit->start, visit->corner, visit->near_border, visit->planes,
+                &visit->tally->level, is_new, store->control->restoring);
+    const uint listed = needed ? brick->atom_count : 0;
+    const uint first_surface = list_first_surface(visit, is_new);
     if (LANE == 0 && store->pass == 1 && is_new)
-        atomic_add(&store->control->first_surface, old_count);
+        atomic_add(&store->control->first_surface, first_surface);
 
-    const uint heard = read_mail(visit, first_letter);
-    mark_removals(visit, heard);
-    uncover(visit, heard);
-    mark_uncovered(visit, heard);
-    const uint atom_count = enlist_atoms(visit, old_count);
-    retime_atoms(visit, heard, old_count, atom_count);
+    uint atom_count = listed + first_surface;
+#if LANES == 1
+    if (!hear_sheet(visit, first_letter, &atom_count))
+#endif
+        atom_count = hear_removals(visit, first_letter, atom_count);
     look_for_silicon(visit, needed && atom_count == 0);
 
-    find_due_atoms(visit, atom_count);
-    const uint count = visit->tally->atoms;
-    describe_removals(visit, count);
+    /* Many visits only keep a halo up to date. */
+    const bool is_calm = LANES == 1 && atom_count == listed && visit->tally->touched == 0 &&
+                         listed > 0 && alarm->due > store->horizon;
+    const uint count = take_due_atoms(visit, is_calm ? 0 : atom_count);
+    if (is_calm)
+        visit->tally->due = alarm->due;
+    count_skin(visit, count);
+    address_removals(visit, count);
     send_removals(visit, count);
-    close_ranks(visit, count, atom_count - count);
     if (LANE == 0 && needed) {
         *inbox = NO_LETTER;
         alarm->due = visit->tally->silicon_left ? visit->tally->due : DUE_TO_RETIRE;
@@ -171,7 +177,8 @@ INLINE void relay_to_followers(const visit *visit)
     global brick *brick = visit->brick;
     FOR_LANES (n, brick->unrelayed) {
         const uint event = visit->store->outgoing[brick->first_event + n];
-        if (!post_followers(visit->store, site_crystal(visit->corner, event & EVENT_SITE),
+        if (!post_followers(visit->store, visit->satchel,
+                            site_crystal(visit->corner, event & EVENT_SITE),
                             event >> EVENT_AGE_SHIFT))
             GROUP_OR(&visit->tally->stop, 1u);
     }
@@ -181,72 +188,102 @@ INLINE void relay_to_followers(const visit *visit)
     SYNC();
 }
 
-/* Gives how many of the wafer's own atoms went. On a CPU the scratch and the tally are its own. */
-GROUP_BODY uint update_bricks(store store, const start *start, global planes *all_planes,
-                              global const uint *active, share own, global const float2 *lives,
-                              SCRATCH scratch *scratch, SHARED tally *tally)
+/* Gives how many of the wafer's own atoms went. */
+INLINE uint visit_slot(visit *visit, global planes *all_planes, uint slot)
 {
-#if LANES == 1
-    struct scratch own_scratch;
-    struct tally own_tally;
-    scratch = &own_scratch;
-    tally = &own_tally;
-    for (uint site = 0; own.first < own.end && site < SITES; site++)
-        scratch->marks[site] = 0;
-#endif
-    uint removed = 0;
-    for (uint item = own.first; item < own.end;) {
-        const uint slot = active[item];
-        visit visit = {&store,           start, lives, scratch, tally, store.bricks + slot,
-                       all_planes + slot};
-        visit.corner =
-            halo_corner(store.lattice, (int3)(visit.brick->x, visit.brick->y, visit.brick->z));
-        visit.near_border = visit.brick->near_border;
-        const uint updated_in = visit.brick->updated_in;
-        SYNC();
-        if (LANE == 0)
-            *tally = (struct tally){.due = DUE_NEVER};
-        SYNC();
-        removed +=
-            update_brick(&visit, store.alarms + slot, updated_in != store.pass, updated_in == 0);
-        relay_to_followers(&visit);
-        item = tally->stop ? own.end : item + 1;
-    }
+    const store *store = visit->store;
+    global brick *brick = visit->brick = store->bricks + slot;
+    visit->planes = all_planes + slot;
+    visit->corner = halo_corner(store->lattice, (int3)(brick->x, brick->y, brick->z));
+    visit->near_border = brick->near_border;
+    const uint updated_in = brick->updated_in;
+    SYNC();
+    if (LANE == 0)
+        *visit->tally = (tally){.due = DUE_NEVER};
+    SYNC();
+    const uint removed =
+        update_brick(visit, alarm_of(store, slot), updated_in != store->pass, updated_in == 0);
+    relay_to_followers(visit);
     return removed;
 }
 
-/* Visits at most `most` of the active bricks, from number `first` on. */
-KERNEL update(uint count, uint first, uint most, STORE_PARAMETERS, START_PARAMETERS,
-              global const float2 *lives, global scratch *group_scratch)
+#if LANES == 1
+ITEM_BODY void walk_beats(store store, const start *start, global planes *all_planes,
+                          global const float2 *lives, global const uint *active, walk walk)
 {
-    SHARED tally tally;
+    scratch scratch;
+    tally tally = {0};
+    satchel satchel;
+    visit visit = {&store, start, lives, &scratch, &tally, &satchel};
+    walk.home = find_home(&walk);
+    share own = claim_share(&walk);
+    if (own.first == own.end)
+        return;
+    open_satchel(&walk, &store, &satchel);
+    const uint own_mail = satchel.next;
+    fetch_beat(&store, &walk, active);
+    clear_scratch(&scratch);
+    uint removed = 0;
+    while (own.first != own.end && !tally.stop) {
+        fetch_bricks(&store, &walk, all_planes, active, own);
+        removed += visit_slot(&visit, all_planes, active[own.first]);
+        own.first += own.stride;
+        if (own.first == own.end)
+            own = claim_share(&walk);
+    }
+    empty_satchel(store, &satchel);
+    if (removed > 0)
+        atomic_add(&store.control->removed_in_pass, removed);
+    if (satchel.next != own_mail)
+        atomic_or(&store.control->beats_posted, 1u);
+}
+#endif
+
+/* Visits at most `most` of the active bricks, from number `first` on. Launches are numbered. The
+ * `workshop` holds the beats in the CPU form, and each group's scratch in the GPU form. */
+KERNEL update(uint count, uint first, uint most, uint launch, STORE_PARAMETERS, START_PARAMETERS,
+              global const float2 *lives, global uint *workshop)
+{
     STORE(store);
     START(start);
-#if LANES == 1
-    scratch *scratch = 0;
-#else
-    global scratch *scratch = group_scratch + get_group_id(0);
-#endif
     const uint active_count =
         count > 0 && !control->halted ? min(control->active_count - first, most) : 0;
-    const uint removed = update_bricks(store, &start, all_planes, active,
-                                       group_share(first, active_count), lives, scratch, &tally);
+#if LANES == 1
+    if (active_count > 0)
+        walk_beats(store, &start, all_planes, lives, active + first,
+                   (walk){(global ss_beat *)workshop, control->beat_count, active_count, launch});
+#else
+    local tally tally;
+    visit visit = {&store, &start, lives, (global scratch *)workshop + get_group_id(0), &tally};
+    const share own = group_share(first, active_count);
+    uint removed = 0;
+    for (uint item = own.first; item < own.end; item = tally.stop ? own.end : item + 1)
+        removed += visit_slot(&visit, all_planes, active[item]);
     SYNC();
     if (LANE == 0 && removed > 0)
         atomic_add(&control->removed_in_pass, removed);
+#endif
 }
 
-GROUP_BODY void carve_brick(const distance_field *before, sites sites, int3 corner,
+GROUP_BODY void carve_brick(const distance_field *before, remains left, int3 corner,
                             global short *restrict out)
 {
     const ss_extent extent = before->extent;
     global const short *had = voxel_address(before, corner.x, corner.y, corner.z);
-    const bool untouched = sites_under(&sites, corner) == TREE_UNTOUCHED;
-    FOR_LANES (at, VOXEL_BRICK_SIZE) {
-        const int3 voxel = min(corner + (int3)((int)(at & 7), (int)(at >> 3 & 7), (int)(at >> 6)),
-                               (int3)(extent.nx - 1, extent.ny - 1, INT_MAX));
-        const bool stays = untouched || had[at] >= DISTANCE_ONE;
-        out[at] = (short)(stays ? had[at] : max((int)had[at], voxel_from_sites(&sites, voxel)));
+    const bool untouched = sites_under(&left, corner) == TREE_UNTOUCHED;
+    FOR_LANES (part, VOXEL_BRICK_SIZE / WIDTH) {
+        const uint first = part * WIDTH;
+        const wide_int at = (int)first + WIDE_INDEX;
+        wide_int voxels = TO_WIDE_INT(WIDE_LOAD(had + first));
+        if (!untouched && wide_any(voxels < DISTANCE_ONE)) {
+            const points centre = {
+                TO_WIDE_FLOAT(min(corner.x + (at & 7), (wide_int)(extent.nx - 1))) + 0.5f,
+                TO_WIDE_FLOAT(min(corner.y + (at >> 3 & 7), (wide_int)(extent.ny - 1))) + 0.5f,
+                TO_WIDE_FLOAT(corner.z + (at >> 6)) + 0.5f};
+            const wide_int carved = max(voxels, voxels_from_sites(&left, centre));
+            voxels = voxels < DISTANCE_ONE ? carved : voxels;
+        }
+        WIDE_STORE(TO_WIDE_SHORT(voxels), out + first);
     }
 }
 
@@ -255,12 +292,12 @@ KERNEL carve(BUILD_PARAMETERS, DISTANCE_PARAMETERS(before), LATTICE lattice,
              global const uint *tree, global const planes *all_planes, float z_low, float z_high)
 {
     DISTANCE_FIELD(before);
-    const sites sites = {lattice, tree, all_planes, z_low, z_high};
+    const remains left = {lattice, tree, all_planes, z_low, z_high};
     FOR_SHARE (place, item_share(first_item, planning ? count : 0)) {
         const uint had = before.index[place];
         const uint under = had == VOXEL_BRICK_OUTSIDE
                                ? TREE_SPENT
-                               : sites_under(&sites, place_corner(&extent, place));
+                               : sites_under(&left, place_corner(&extent, place));
         if (under == TREE_SPENT)
             places[place] = VOXEL_BRICK_OUTSIDE;
         else
@@ -268,6 +305,6 @@ KERNEL carve(BUILD_PARAMETERS, DISTANCE_PARAMETERS(before), LATTICE lattice,
                 under == TREE_UNTOUCHED && had == VOXEL_BRICK_INSIDE ? had : VOXEL_BRICK_PENDING;
     }
     FOR_GROUP_ITEMS (item, planning ? 0 : count)
-        carve_brick(&before, sites, place_corner(&extent, places[first_item + item]),
+        carve_brick(&before, left, place_corner(&extent, places[first_item + item]),
                     out + (size_t)item * VOXEL_BRICK_SIZE);
 }

@@ -49,7 +49,22 @@ typedef struct ss_page {
 typedef struct ss_alarm {
     unsigned int due;      /* of its first atom, or one of the values below */
     unsigned int inbox[2]; /* the first letter in each mail buffer */
+    unsigned int band;     /* of the window, along its longer side, that the brick lies in */
 } ss_alarm;
+
+#define BANDS 256U
+/* On a CPU each alarm has a cache line, the room of this many. */
+#define CPU_ALARM_SPACING 4U
+
+/* On a CPU each thread has a beat: a part of the active bricks, and of each mail buffer. */
+#define BEAT_MAIL_WORDS 8192U
+#define SATCHEL_WORDS 2048U /* more mail is taken in pieces of at least this */
+typedef struct ss_beat {
+    unsigned int thread, apart[15]; /* who walks it, on a cache line that is only read */
+    unsigned int claims;            /* the launch, and how many of its shares have been taken */
+    unsigned int mailed_in;         /* the last pass that was given its mail */
+    unsigned int padding[14];
+} ss_beat;
 
 #define DUE_NEVER 0xFFFFFFFFU
 #define DUE_TO_RETIRE 0xFFFFFFFEU
@@ -59,6 +74,7 @@ typedef struct ss_alarm {
  * along i, j and k), then how many ticks before the horizon it was due. */
 #define EVENT_SITE 0x3FFFU
 #define EVENT_HALO_SHIFT 14
+#define EVENT_HALOS (63U << EVENT_HALO_SHIFT)
 #define EVENT_AGE_SHIFT 20
 #define EVENT_MAX_AGE 0xFFFU
 
@@ -98,7 +114,9 @@ typedef struct ss_control {
     unsigned int horizon;   /* this pass removes the atoms due by then */
     unsigned int stop, end;
     unsigned int active_count, waiting_count;
-    unsigned int slots_used; /* no brick has ever had a higher slot */
+    unsigned int slots_used;   /* no brick has ever had a higher slot */
+    unsigned int beat_count;   /* 0 in the GPU form */
+    unsigned int beats_posted; /* some beat's own mail has letters */
     ss_pool bricks, pages, nodes, mail;
     unsigned int time_steps, first_surface, removed_in_pass, removed_low, removed_high;
 } ss_control;

@@ -21,6 +21,7 @@
 #define SUBLATTICE (LAYER * PADDED_K)
 #define SITES (2 * SUBLATTICE)
 #define CORE_SITES (2 * CORE_I * CORE_J * CORE_K)
+#define LAYER_WORDS (LAYER / 32)
 #define PLANE_WORDS (SITES / 32)
 #define MAX_PAGES ((CORE_SITES + PAGE_ATOMS - 1) / PAGE_ATOMS)
 
@@ -50,13 +51,14 @@ INLINE bool can_exist(LATTICE lattice, int3 at)
 /* The place of a brick's entry `depth` levels below the root, or of the empty entry above it. */
 INLINE uint tree_place(LATTICE lattice, global const uint *tree, int3 at, int depth)
 {
-    const int3 root = at >> TREE_LEVELS * TREE_BITS;
-    const int3 roots = ((AS_INT3(lattice->bricks) - 1) >> TREE_LEVELS * TREE_BITS) + 1;
-    uint place = (uint)((root.z * roots.y + root.y) * roots.x + root.x);
+    const int bits = TREE_LEVELS * TREE_BITS;
+    const int roots_x = ((lattice->bricks[0] - 1) >> bits) + 1,
+              roots_y = ((lattice->bricks[1] - 1) >> bits) + 1;
+    uint place = (uint)(((at.z >> bits) * roots_y + (at.y >> bits)) * roots_x + (at.x >> bits));
     for (int level = 1; level <= depth && tree[place] >= TREE_FIRST; level++) {
-        const int3 child = at >> (TREE_LEVELS - level) * TREE_BITS & ((1 << TREE_BITS) - 1);
-        place = tree[place] - TREE_FIRST +
-                (uint)((child.z << TREE_BITS | child.y) << TREE_BITS | child.x);
+        const int below = (TREE_LEVELS - level) * TREE_BITS, last = (1 << TREE_BITS) - 1;
+        const int x = at.x >> below & last, y = at.y >> below & last, z = at.z >> below & last;
+        place = tree[place] - TREE_FIRST + (uint)((z << TREE_BITS | y) << TREE_BITS | x);
     }
     return place;
 }
@@ -76,8 +78,10 @@ INLINE int3 site_cell(uint site)
 INLINE bool in_core(uint site)
 {
     const uint row = site / ROW;
-    return (site % ROW - HALO < CORE_I) & (row % PADDED_J - HALO < CORE_J) &
-           (row / PADDED_J % PADDED_K - HALO < CORE_K);
+    const uint along_i = ((1u << CORE_I) - 1) << HALO, along_j = ((1u << CORE_J) - 1) << HALO,
+               along_k = ((1u << CORE_K) - 1) << HALO;
+    return along_i >> site % ROW & along_j >> row % PADDED_J &
+           along_k >> row / PADDED_J % PADDED_K & 1;
 }
 
 INLINE int3 halo_corner(LATTICE lattice, int3 at)
@@ -112,6 +116,11 @@ INLINE void clear_bit(global uint *plane, uint site)
 #endif
 }
 
+/* Rows of a plane side by side, the first in the lowest bits. */
+typedef uint __attribute__((aligned(2), may_alias)) two_rows;
+typedef ulong __attribute__((aligned(2), may_alias)) four_rows;
+#define ROWS(type, plane, first) (*(global const type *)((global const ushort *)(plane) + (first)))
+
 INLINE uint lowest_bit(ulong bits)
 {
     return (uint)popcount(~bits & (bits - 1));
@@ -119,8 +128,9 @@ INLINE uint lowest_bit(ulong bits)
 
 /* Planes are worked on in strips of eight words. These cover all but the first and last layers. */
 typedef uint8 __attribute__((aligned(4), may_alias)) strip;
-#define FIRST_INNER_STRIP (LAYER / 256)
-#define INNER_STRIPS (SUBLATTICE / 256 - 2 * FIRST_INNER_STRIP)
+#define STRIP_SITES 256
+#define FIRST_INNER_STRIP (LAYER / STRIP_SITES)
+#define INNER_STRIPS (SUBLATTICE / STRIP_SITES - 2 * FIRST_INNER_STRIP)
 
 INLINE uint inner_strip(uint n)
 {
@@ -132,11 +142,12 @@ INLINE uint8 load_strip(global const uint *words)
     return *(global const strip *)words;
 }
 
-INLINE bool any_bit(uint8 bits)
+/* All the bits that any of the words has. */
+INLINE uint any_of_eight(uint8 bits)
 {
-    const ulong4 quarters = as_ulong4(bits);
-    const ulong2 halves = quarters.lo | quarters.hi;
-    return (halves.x | halves.y) != 0;
+    const uint4 four = bits.lo | bits.hi;
+    const uint2 two = four.lo | four.hi;
+    return two.x | two.y;
 }
 
 /* The sites of a strip whose four bonded sites are all set; rubbish in the halo's outer ring. */
@@ -152,14 +163,23 @@ INLINE uint8 all_bonded(global const uint *plane, uint word)
            (load_strip(above) << ROW | load_strip(above - 1) >> ROW);
 }
 
-/* Bond 0 to 3 of a site that is not in the halo's outer ring. */
-INLINE uint bonded(uint site, int bond)
+/* The four sites that one is bonded to are `level`, the next along i, `next` and the next along j.
+ * From the halo's outer ring they may be wrong, but only by being others in that ring. */
+typedef struct bonds {
+    uint level, next;
+} bonds;
+
+INLINE bonds bonds_of(uint site)
 {
-    const int step = SUBLATTICE + (bond == 0   ? 0
-                                   : bond == 1 ? -1
-                                   : bond == 2 ? -LAYER
-                                               : ROW - LAYER);
-    return site < SUBLATTICE ? site + (uint)step : site - (uint)step;
+    const bool on_a = site < SUBLATTICE;
+    return (bonds){site + (uint)(on_a ? SUBLATTICE - 1 : -SUBLATTICE),
+                   site + (uint)(on_a ? SUBLATTICE - LAYER : LAYER - ROW - SUBLATTICE)};
+}
+
+/* For bond 0 to 3; wide enough for an address, so that the constants fold into it. */
+INLINE size_t bonded(bonds of, int bond)
+{
+    return bond < 2 ? (size_t)of.level + (size_t)bond : (size_t)of.next + (size_t)(bond - 2) * ROW;
 }
 
 /* The buffers of the automaton, as kernel parameters and as one struct. */
@@ -199,6 +219,11 @@ typedef struct store {
                         control->sent_at,                                                          \
                         control->horizon}
 
+INLINE global alarm *alarm_of(const store *store, uint slot)
+{
+    return store->alarms + (size_t)slot * (LANES == 1 ? CPU_ALARM_SPACING : 1);
+}
+
 INLINE global letter *letter_at(global uint *mail, uint place)
 {
     return (global letter *)(mail + place);
@@ -207,18 +232,26 @@ INLINE global letter *letter_at(global uint *mail, uint place)
 INLINE void deliver(const store *store, uint slot, uint place)
 {
     letter_at(store->outgoing, place)->next =
-        atomic_xchg(&store->alarms[slot].inbox[store->pass & 1], place);
+        atomic_xchg(&alarm_of(store, slot)->inbox[store->pass & 1], place);
 }
 
-/* Writes a letter at `place` in the outgoing mail, to be read in the next pass. */
-INLINE void post(const store *store, uint place, letter text)
+/* Writes a letter at `place` in the outgoing mail, and gives its addressee's entry in the tree. If
+ * that is a brick, the letter has still to be delivered. */
+INLINE uint write_letter(const store *store, uint place, letter text)
 {
     const uint entry = tree_entry(store->lattice, store->tree, (int3)(text.x, text.y, text.z));
     *letter_at(store->outgoing, place) = text;
+    if (entry == TREE_UNTOUCHED)
+        store->waiting[atomic_inc(&store->control->waiting_count)] = place;
+    return entry;
+}
+
+/* The letter is read in the next pass. */
+INLINE void post(const store *store, uint place, letter text)
+{
+    const uint entry = write_letter(store, place, text);
     if (entry >= TREE_FIRST)
         deliver(store, entry - TREE_FIRST, place);
-    else if (entry == TREE_UNTOUCHED)
-        store->waiting[atomic_inc(&store->control->waiting_count)] = place;
 }
 
 /* Takes words of the outgoing mail; NO_LETTER if there are too few. A work-item can go past the

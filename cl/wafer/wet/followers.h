@@ -2,15 +2,15 @@
 #ifndef SS_CL_FOLLOWERS_H
 #define SS_CL_FOLLOWERS_H
 
-#include "wafer/wet/bricks.h"
+#include "wafer/wet/satchel.h"
 
 /* Writes to each brick that holds the site. False if the mail is full. */
-INLINE bool post_follower(const store *store, int3 site, uint age)
+INLINE bool post_follower(const store *store, satchel *satchel, int3 site, uint age)
 {
     const int3 cell = cell_of(site) - AS_INT3(store->lattice->first_site);
     const int3 low = (cell - HALO) / CORE, high = (cell + HALO) / CORE, span = high - low + 1;
     const uint letters = (uint)(span.x * span.y * span.z);
-    const uint first = try_take_mail(store, 1 + letters * LETTER_WORDS);
+    const uint first = try_take_from(store, satchel, 1 + letters * LETTER_WORDS);
     if (first == NO_LETTER)
         return false;
     store->outgoing[first] = age << EVENT_AGE_SHIFT;
@@ -20,7 +20,7 @@ INLINE bool post_follower(const store *store, int3 site, uint age)
             for (int x = low.x; x <= high.x; x++, place += LETTER_WORDS) {
                 const int3 own = cell - (int3)(x, y, z) * CORE + HALO;
                 const int shift = own.x + own.y * ROW + own.z * LAYER + (site.x & 1) * SUBLATTICE;
-                post(store, place,
+                send(store, satchel, place,
                      (letter){.first_event = first,
                               .event_count = 1,
                               .shift = shift,
@@ -33,8 +33,8 @@ INLINE bool post_follower(const store *store, int3 site, uint age)
     return true;
 }
 
-/* Walks the tree of sites that source_of() takes to this one. False if the mail is full. */
-ITEM_BODY bool post_followers(const store *store, int3 source, uint age)
+/* Walks the tree of sites that go_to_sources() takes to this one. False if the mail is full. */
+ITEM_BODY bool post_followers(const store *store, satchel *satchel, int3 source, uint age)
 {
     LATTICE lattice = store->lattice;
     /* The borders crossed so far, as digits in base 8, which spares a stack. */
@@ -54,7 +54,8 @@ ITEM_BODY bool post_followers(const store *store, int3 source, uint age)
         if (out <= 0 || out > 3 * FOLLOWER_DEPTH || depth == MAX_CROSSINGS ||
             first_border_crossed(lattice, image) != border)
             continue;
-        if (outside_by(lattice, image) <= FOLLOWER_DEPTH && !post_follower(store, image, age))
+        if (outside_by(lattice, image) <= FOLLOWER_DEPTH &&
+            !post_follower(store, satchel, image, age))
             return false;
         site = image;
         path = path << 3 | (uint)border;

@@ -90,16 +90,4 @@ INLINE int3 across(LATTICE lattice, int border, int3 site, int inwards)
 /* No site within FOLLOWER_DEPTH is more crossings than this from its source. */
 #define MAX_CROSSINGS 12
 
-INLINE int3 source_of(LATTICE lattice, int3 site)
-{
-    PLAIN_LOOP
-    for (int crossing = 0; crossing < MAX_CROSSINGS; crossing++) {
-        const int border = first_border_crossed(lattice, site);
-        if (border == BORDER_COUNT)
-            break;
-        site = across(lattice, border, site, 1);
-    }
-    return site;
-}
-
 #endif

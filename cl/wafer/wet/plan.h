@@ -41,6 +41,14 @@ OUT_OF_LINE bool is_near_border(LATTICE lattice, int3 corner)
     return false;
 }
 
+INLINE uint band_of(LATTICE lattice, int3 at)
+{
+    const float3 middle = position_of(lattice, crystal_of(halo_corner(lattice, at) + CORE / 2, 0));
+    const float along = lattice->centre_x > lattice->centre_y ? middle.x / lattice->centre_x
+                                                              : middle.y / lattice->centre_y;
+    return (uint)clamp(along * (BANDS / 2), 0.0f, BANDS - 1.0f);
+}
+
 /* A tree entry for a new node or brick, or TREE_CLAIMED if its pool is empty. */
 INLINE uint allocate(const store *store, SHARED agenda *agenda, int3 at, bool is_brick)
 {
@@ -59,7 +67,8 @@ INLINE uint allocate(const store *store, SHARED agenda *agenda, int3 at, bool is
     brick->z = at.z;
     brick->near_border = is_near_border(store->lattice, halo_corner(store->lattice, at));
     brick->atom_count = brick->page_count = brick->updated_in = brick->unrelayed = 0;
-    store->alarms[slot] = (alarm){DUE_NEVER, {NO_LETTER, NO_LETTER}};
+    *alarm_of(store, slot) =
+        (alarm){DUE_NEVER, {NO_LETTER, NO_LETTER}, band_of(store->lattice, at)};
     atomic_max(&store->control->slots_used, slot + 1);
     return TREE_FIRST + slot;
 }
@@ -104,12 +113,19 @@ INLINE void retire(const store *store, uint slot)
     for (uint n = 0; n < brick->page_count; n++)
         store->free_pages[first + n] = brick->pages[n];
     store->free_slots[atomic_dec(&store->control->bricks.taken) - 1] = slot;
-    store->alarms[slot] = (alarm){DUE_NEVER, {NO_LETTER, NO_LETTER}};
+    *alarm_of(store, slot) = (alarm){DUE_NEVER, {NO_LETTER, NO_LETTER}};
 }
 
 INLINE uint round_up(uint ticks, uint multiple)
 {
     return (ticks + multiple - 1) / multiple * multiple;
+}
+
+/* Before the first pass the beats have no mail of their own. */
+INLINE bool has_posted(global const ss_control *control)
+{
+    return control->beats_posted ||
+           control->mail.taken > (control->pass ? control->beat_count * BEAT_MAIL_WORDS : 0);
 }
 
 /* Exact steps stand still while removals are being heard of. Constant steps skip idle time. */
@@ -141,7 +157,8 @@ INLINE void advance_clock(global ss_control *control, bool has_mail, uint first_
     control->time_steps += horizon > control->horizon;
     control->sent_at = control->horizon;
     control->horizon = horizon;
-    control->mail.taken = 0;
+    control->mail.taken = control->beat_count * BEAT_MAIL_WORDS;
+    control->beats_posted = false;
     control->pass++;
 }
 

@@ -3,6 +3,7 @@
 #define SS_CL_VISIT_H
 
 #include "wafer/wet/fill.h"
+#include "wafer/wet/satchel.h"
 
 /* Scratch memory for a group: its own stack on a CPU, where that stays in cache. The host sizes
  * the GPU form's buffer to match. */
@@ -11,16 +12,32 @@
 #else
 #define SCRATCH global
 #endif
+#define STAMP_MARGIN (LAYER + 2 * ROW)
 typedef struct scratch {
     uint marks[SITES];       /* all 0 between visits */
     uint events[SITES + 32]; /* removals, then the sites that they uncover */
     uint atoms[CORE_SITES + 32];
-    uint spare[CORE_SITES + 32];
+    uint touched[CORE_SITES + 32], changes[CORE_SITES + 32];
+#if LANES == 1
+    uchar stamps[SUBLATTICE + 2 * STAMP_MARGIN], last_stamp; /* one for the two sites of a cell */
+#endif
 } scratch;
 
+#if LANES == 1
+INLINE void clear_scratch(scratch *scratch)
+{
+    for (uint site = 0; site < SITES; site++)
+        scratch->marks[site] = 0;
+    for (uint cell = 0; cell < sizeof scratch->stamps; cell++)
+        scratch->stamps[cell] = 0;
+    scratch->last_stamp = 0;
+}
+#endif
+
 typedef struct tally {
-    uint events, atoms, holes, movers;
+    uint events, atoms, touched, holes, movers;
     uint due, neighbours, in_skin, silicon_left, first_page, first_word, stop;
+    levels level;
 } tally;
 
 typedef struct visit {
@@ -29,6 +46,7 @@ typedef struct visit {
     global const float2 *lives; /* by type: ticks that an atom lasts, and the inverse */
     SCRATCH scratch *scratch;
     SHARED tally *tally;
+    satchel *satchel;
     global brick *brick;
     global planes *planes;
     int3 corner;
@@ -47,30 +65,19 @@ INLINE global page *page_of(const visit *visit, uint atom)
         for (global page *page = page_of(visit, first), *once = page; once; once = 0)              \
             FOR_LANES (at, min((count)-first, PAGE_ATOMS))
 
-/* The 3 x 3 sites round one, as bits 0-2, 16-18 and 32-34. */
-INLINE ulong patch(global const uint *plane, uint centre)
-{
-    const uint first = centre - ROW - 1;
-    return ((ulong)plane[first / 32 + 1] << 32 | plane[first / 32]) >> first % 32;
-}
-
-#define PATCH_BIT(i, j) (1UL << (((j) + 1) * ROW + (i) + 1))
-#define PATCH_LEVEL (PATCH_BIT(-1, 0) | PATCH_BIT(1, 0) | PATCH_BIT(0, -1) | PATCH_BIT(0, 1))
-#define PATCH_ABOVE (PATCH_BIT(0, 0) | PATCH_BIT(-1, 0) | PATCH_BIT(0, -1) | PATCH_BIT(-1, -1))
-#define PATCH_BELOW (PATCH_BIT(0, 0) | PATCH_BIT(1, 0) | PATCH_BIT(0, 1) | PATCH_BIT(1, 1))
-
-/* The second neighbours that are set in a plane, plus TYPE_FIRST_BULK for each first neighbour. */
+/* A core site's second neighbours that are set in a plane, and TYPE_FIRST_BULK for each first one.
+ */
 INLINE uint count_neighbours(global const uint *plane, uint site)
 {
-    const ulong second = (patch(plane, site) & PATCH_LEVEL) |
-                         (patch(plane, site + LAYER) & PATCH_ABOVE) << 4 |
-                         (patch(plane, site - LAYER) & PATCH_BELOW) << 8;
-    const bool on_a = site < SUBLATTICE;
-    const ulong level = PATCH_BIT(0, 0) | (on_a ? PATCH_BIT(-1, 0) : PATCH_BIT(1, 0));
-    const ulong next = PATCH_BIT(0, 0) | (on_a ? PATCH_BIT(0, 1) : PATCH_BIT(0, -1));
-    const ulong first =
-        (patch(plane, bonded(site, 0)) & level) | (patch(plane, bonded(site, 2)) & next) << 4;
-    return (uint)popcount(second) + (uint)popcount(first) * TYPE_FIRST_BULK;
+    const size_t row = site / ROW;
+    const uint i = site % ROW, square = 0x30003u << i;
+    const bonds first = bonds_of(site);
+    const uint second = (uint)popcount(ROWS(four_rows, plane, row - 1) & 0x200050002UL << (i - 1)) +
+                        popcount(ROWS(two_rows, plane, row + PADDED_J - 1) & square >> 1) +
+                        popcount(ROWS(two_rows, plane, row - PADDED_J) & square);
+    return second + (popcount(ROWS(two_rows, plane, first.level / ROW) & 3u << first.level % ROW) +
+                     popcount(ROWS(two_rows, plane, first.next / ROW) & 0x10001u << i)) *
+                        TYPE_FIRST_BULK;
 }
 
 INLINE uint type_of(global const planes *planes, uint site)
@@ -86,50 +93,35 @@ INLINE bool is_follower(const visit *visit, uint site)
            outside_by(visit->store->lattice, site_crystal(visit->corner, site)) > 0;
 }
 
-/* Takes from a pool, whose margin holds one more visit by every group. Past the limit, the group
- * finishes this brick and stops. */
-INLINE uint take(const visit *visit, global ss_pool *pool, uint count, uint shortage)
-{
-    const uint first = atomic_add(&pool->taken, count);
-    if (first + count > pool->limit) {
-        atomic_or(&visit->store->control->shortage, shortage);
-        visit->tally->stop = true;
-    }
-    return first;
-}
-
-/* Adds the sites in scratch->atoms to the brick's `listed` atoms, each with a whole life ahead.
- * Gives the new number. */
-INLINE uint enlist_atoms(const visit *visit, uint listed)
+/* Gives the brick the pages for `count` atoms. */
+INLINE void make_room(const visit *visit, uint count)
 {
     const store *store = visit->store;
-    const uint added = visit->tally->atoms, had_pages = visit->brick->page_count;
-    const uint pages = max((listed + added + PAGE_ATOMS - 1) / PAGE_ATOMS, had_pages);
+    const uint had_pages = visit->brick->page_count;
+    const uint pages = max((count + PAGE_ATOMS - 1) / PAGE_ATOMS, had_pages);
     SYNC();
-    if (LANE == 0) {
-        if (pages > had_pages)
-            visit->tally->first_page =
-                take(visit, &store->control->pages, pages - had_pages, SHORT_OF_PAGES);
+    if (LANE == 0 && pages > had_pages) {
+        visit->tally->first_page = take(store, &store->control->pages, pages - had_pages,
+                                        SHORT_OF_PAGES, &visit->tally->stop);
         visit->brick->page_count = pages;
-        visit->tally->atoms = 0;
     }
     SYNC();
     PLAIN_LOOP
     FOR_LANES (n, pages - had_pages)
         visit->brick->pages[had_pages + n] = store->free_pages[visit->tally->first_page + n];
     SYNC();
-    FOR_LANES (n, added) {
-        const uint site = visit->scratch->atoms[n], atom = listed + n;
-        const uint type = type_of(visit->planes, site);
-        global page *page = page_of(visit, atom);
-        page->tag[atom % PAGE_ATOMS] = site | type << 16;
-        page->due[atom % PAGE_ATOMS] = store->sent_at + (uint)(int)visit->lives[type].x;
-    }
-    SYNC();
-    return listed + added;
 }
 
-INLINE void list_first_surface(const visit *visit, bool needed)
+/* An atom that came to the surface `age` ticks before this pass's mail was sent. */
+INLINE void enlist(const visit *visit, uint atom, uint site, uint type, uint age)
+{
+    global page *page = page_of(visit, atom);
+    page->tag[atom % PAGE_ATOMS] = site | type << 16;
+    page->due[atom % PAGE_ATOMS] = visit->store->sent_at + (uint)(int)visit->lives[type].x - age;
+}
+
+/* Lists the atoms of a brick that has just been filled, and gives their number. */
+INLINE uint list_first_surface(const visit *visit, bool needed)
 {
     global const planes *planes = visit->planes;
     PLAIN_LOOP
@@ -143,13 +135,27 @@ INLINE void list_first_surface(const visit *visit, bool needed)
         }
     }
     SYNC();
+    const uint count = visit->tally->atoms;
+    make_room(visit, count);
+    PLAIN_LOOP
+    FOR_LANES (atom, count) {
+        const uint site = visit->scratch->atoms[atom];
+        enlist(visit, atom, site, type_of(planes, site), 0);
+    }
+    if (LANE == 0)
+        visit->tally->atoms = 0;
+    SYNC();
+    return count;
 }
 
 INLINE void look_for_silicon(const visit *visit, bool needed)
 {
+    global const planes *planes = visit->planes;
     uint left = !needed;
-    FOR_LANES (word, needed ? PLANE_WORDS : 0)
-        left |= visit->planes->present[word] & visit->planes->silicon[word];
+    PLAIN_LOOP
+    for (uint word = 8 * LANE; word < PLANE_WORDS && !left; word += 8 * LANES)
+        left =
+            any_of_eight(load_strip(planes->present + word) & load_strip(planes->silicon + word));
     GROUP_OR(&visit->tally->silicon_left, left);
     SYNC();
 }

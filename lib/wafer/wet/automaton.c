@@ -72,16 +72,18 @@ static surfsim_status create_lives(ss_automaton *automaton)
     return status;
 }
 
-/* The size of `scratch` in cl/wafer/wet/visit.h, for each group. */
-static surfsim_status create_scratch(ss_automaton *automaton)
+/* The beats, or a `scratch` of cl/wafer/wet/visit.h for each group. */
+static surfsim_status create_workshop(ss_automaton *automaton)
 {
     const ss_device *device = ss_device_of(automaton->ctx);
     const ss_storage_shape *shape = &automaton->params.shape;
-    const size_t words = 2 * (ss_padded_sites(shape) + ss_core_sites(shape)) + (size_t)3 * 32;
-    if (device->lanes == 1)
-        return SURFSIM_OK;
-    return ss_buffer_create_zeroed(automaton->ctx, device->max_groups * words * WORD,
-                                   &automaton->scratch);
+    const size_t words = 2 * ss_padded_sites(shape) + 3 * ss_core_sites(shape) + (size_t)4 * 32;
+    automaton->control.beat_count = device->lanes == 1 ? ss_core_count(automaton->ctx) : 0;
+    return ss_buffer_create_zeroed(automaton->ctx,
+                                   device->lanes == 1
+                                       ? automaton->control.beat_count * sizeof(ss_beat)
+                                       : device->max_groups * words * WORD,
+                                   &automaton->workshop);
 }
 
 surfsim_status ss_automaton_create(surfsim_context *ctx, const ss_automaton_params *params,
@@ -93,7 +95,7 @@ surfsim_status ss_automaton_create(surfsim_context *ctx, const ss_automaton_para
     SS_TRY(ss_buffer_create_from(ctx, &params->lattice, sizeof params->lattice, &out->lattice));
     SS_TRY(ss_buffer_create(ctx, sizeof out->control, &out->device_control));
     SS_TRY(create_lives(out));
-    SS_TRY(create_scratch(out));
+    SS_TRY(create_workshop(out));
     return ss_pools_create(out);
 }
 
@@ -150,7 +152,7 @@ void ss_automaton_release(ss_automaton *automaton)
         &automaton->bricks,     &automaton->planes,         &automaton->alarms,
         &automaton->free_slots, &automaton->pages,          &automaton->free_pages,
         &automaton->mail[0],    &automaton->mail[1],        &automaton->waiting,
-        &automaton->active,     &automaton->lives,          &automaton->scratch};
+        &automaton->active,     &automaton->lives,          &automaton->workshop};
     for (size_t b = 0; b < SS_COUNT(buffers); b++)
         ss_buffer_release(automaton->ctx, buffers[b]);
     *automaton = (ss_automaton){0};
@@ -159,8 +161,9 @@ void ss_automaton_release(ss_automaton *automaton)
 static surfsim_status launch_update(ss_automaton *automaton, uint32_t first, uint32_t most)
 {
     return ss_launch(automaton->ctx, automaton->update, ss_device_of(automaton->ctx)->max_groups,
-                     SS_ARGUMENTS(SS_UINT(first), SS_UINT(most), STORE(automaton), START(automaton),
-                                  SS_BUFFER(automaton->lives), SS_BUFFER(automaton->scratch)));
+                     SS_ARGUMENTS(SS_UINT(first), SS_UINT(most), SS_UINT(++automaton->launches),
+                                  STORE(automaton), START(automaton), SS_BUFFER(automaton->lives),
+                                  SS_BUFFER(automaton->workshop)));
 }
 
 static uint32_t batch_passes(const ss_automaton *automaton)

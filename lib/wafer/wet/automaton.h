@@ -31,12 +31,13 @@ typedef struct ss_automaton {
     ss_automaton_params params;
     ss_control control; /* as the last batch left it */
     uint32_t visited;   /* of the active bricks, while a pass takes several batches */
+    uint32_t launches;  /* of `update` */
     bool in_doubt;      /* a batch failed, so the device may be ahead of `control` */
     bool is_unlisted;   /* it failed between `plan` and `list_active` */
     ss_kernel *seed, *plan, *update, *carve;
     ss_kernel *list_active; /* NULL in the CPU form */
     ss_buffer lattice, device_control, tree, bricks, planes, alarms, free_slots, pages, free_pages,
-        mail[2], waiting, active, lives, scratch;
+        mail[2], waiting, active, lives, workshop;
 } ss_automaton;
 
 /* An automaton without bricks, to be seeded or restored. Release it whether or not this succeeds.

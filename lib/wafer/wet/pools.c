@@ -37,6 +37,11 @@ static size_t roots_along(const ss_automaton_params *params, int axis)
     return (size_t)((params->lattice.bricks[axis] - 1) >> bits) + 1;
 }
 
+size_t ss_alarm_spacing(const ss_automaton *automaton)
+{
+    return automaton->control.beat_count ? CPU_ALARM_SPACING : 1;
+}
+
 size_t ss_root_words(const ss_automaton_params *params)
 {
     return roots_along(params, 0) * roots_along(params, 1) * roots_along(params, 2);
@@ -103,8 +108,10 @@ static surfsim_status grow_bricks(ss_automaton *automaton, size_t wanted)
     SS_TRY(
         ss_buffer_grow(ctx, &automaton->planes, slots * BIT_PLANES * ss_padded_sites(shape) / 8));
     SS_TRY(ss_buffer_grow(ctx, &automaton->bricks, slots * brick_words(shape) * WORD));
-    SS_TRY(ss_buffer_grow(ctx, &automaton->alarms, slots * sizeof(ss_alarm)));
-    SS_TRY(ss_buffer_grow(ctx, &automaton->active, (slots + 1) * WORD));
+    SS_TRY(ss_buffer_grow(ctx, &automaton->alarms,
+                          slots * ss_alarm_spacing(automaton) * sizeof(ss_alarm)));
+    /* The CPU form lists the active bricks in the second half, and sorts them into the first. */
+    SS_TRY(ss_buffer_grow(ctx, &automaton->active, (2 * slots + 1) * WORD));
     return extend_free_list(ctx, &automaton->free_slots, had, pool->capacity);
 }
 
@@ -124,7 +131,7 @@ static surfsim_status grow_mail(ss_automaton *automaton, size_t wanted)
     surfsim_context *ctx = automaton->ctx;
     ss_pool *pool = &automaton->control.mail;
     const size_t most_in_a_visit =
-        ss_core_sites(&automaton->params.shape) + (size_t)27 * LETTER_WORDS;
+        SS_MAX(ss_core_sites(&automaton->params.shape) + (size_t)27 * LETTER_WORDS, SATCHEL_WORDS);
     /* A follower lies in at most 8 bricks, and each lane may be writing to one. */
     const ss_device *device = ss_device_of(ctx);
     const size_t most_to_followers = (size_t)device->lanes * (1 + 8 * LETTER_WORDS);
@@ -156,7 +163,8 @@ surfsim_status ss_pools_create(ss_automaton *automaton)
     SS_TRY(grow_bricks(automaton, 1));
     SS_TRY(grow_pages(automaton, 1));
     /* A (100) floor sheds two atoms a cell at once, and their letters take half as much. */
-    return grow_mail(automaton, (size_t)window->nx * (size_t)window->ny * 3);
+    return grow_mail(automaton, (size_t)window->nx * (size_t)window->ny * 3 +
+                                    (size_t)automaton->control.beat_count * BEAT_MAIL_WORDS);
 }
 
 static surfsim_status mend(ss_automaton *automaton)

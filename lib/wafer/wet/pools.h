@@ -19,6 +19,9 @@ size_t ss_padded_sites(const ss_storage_shape *shape);
 /* The row of a plane that holds the sites j and k from the core's corner. */
 size_t ss_padded_row(const ss_storage_shape *shape, int sublattice, int k, int j);
 
+/* From one slot's alarm to the next, in alarms. */
+size_t ss_alarm_spacing(const ss_automaton *automaton);
+
 size_t ss_root_words(const ss_automaton_params *params);
 uint32_t ss_node_words(const ss_storage_shape *shape);
 /* The place of a brick's entry `depth` levels below the root, or of the empty entry above it. */

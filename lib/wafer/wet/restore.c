@@ -322,7 +322,8 @@ static surfsim_status time_brick(restorer *job, uint32_t slot)
         first_due = SS_MIN(first_due, *noted - 1);
         *noted = 0;
     }
-    job->alarms[slot].due = count ? first_due : job->alarms[slot].due;
+    ss_alarm *alarm = job->alarms + slot * ss_alarm_spacing(job->automaton);
+    alarm->due = count ? first_due : alarm->due;
     return SURFSIM_OK;
 }
 
@@ -332,10 +333,11 @@ static surfsim_status time_bricks(restorer *job)
     surfsim_context *ctx = job->ctx;
     const ss_automaton *automaton = job->automaton;
     const size_t slots = job->letters.count, pages = automaton->control.pages.taken;
+    const size_t alarms = slots * ss_alarm_spacing(automaton);
     SS_TRY(SS_ALLOC(ctx, job->pages, pages));
-    SS_TRY(SS_ALLOC(ctx, job->alarms, slots));
+    SS_TRY(SS_ALLOC(ctx, job->alarms, alarms));
     SS_TRY(ss_buffer_read(ctx, &automaton->pages, 0, pages * sizeof *job->pages, job->pages));
-    SS_TRY(ss_buffer_read(ctx, &automaton->alarms, 0, slots * sizeof *job->alarms, job->alarms));
+    SS_TRY(ss_buffer_read(ctx, &automaton->alarms, 0, alarms * sizeof *job->alarms, job->alarms));
     SS_TRY(ss_buffer_map(ctx, &automaton->bricks, SS_READ, &job->bricks));
     surfsim_status status = SURFSIM_OK;
     for (uint32_t slot = 0; slot < slots && status == SURFSIM_OK; slot++) {
@@ -346,7 +348,7 @@ static surfsim_status time_bricks(restorer *job)
     ss_buffer_unmap(ctx, &automaton->bricks, job->bricks);
     SS_TRY(status);
     SS_TRY(ss_buffer_write(ctx, &automaton->pages, 0, pages * sizeof *job->pages, job->pages));
-    return ss_buffer_write(ctx, &automaton->alarms, 0, slots * sizeof *job->alarms, job->alarms);
+    return ss_buffer_write(ctx, &automaton->alarms, 0, alarms * sizeof *job->alarms, job->alarms);
 }
 
 /* Takes the last step again, so that the atoms due by the horizon go and their mail is posted. */
