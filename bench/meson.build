@@ -5,7 +5,11 @@ executable(
   ['dry_etch.c', 'dry_counts.c', 'harness.c', comb],
   dependencies: surfsim_internal_dep,
 )
-executable('bench_wet_etch', 'wet_etch.c', 'harness.c', dependencies: surfsim_internal_dep)
+executable(
+  'bench_wet_etch',
+  ['wet_etch.c', 'wet_counts.c', 'harness.c'],
+  dependencies: surfsim_internal_dep,
+)
 executable(
   'bench_tree',
   ['tree/main.c', 'tree/counts.c', 'tree/scenes.c', 'harness.c'],

@@ -1,7 +1,7 @@
 /* How the wet etch scales, and what the shape of its storage costs.
- * Usage: bench_wet_etch scaling | large | bricks | trees */
+ * Usage: bench_wet_etch scaling | large | bricks | trees | counts */
 #include "harness.h"
-#include "wafer/wet/step.h"
+#include "wet_counts.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -16,9 +16,7 @@ typedef struct job {
     ss_storage_shape shape;
 } job;
 
-/* Seconds from making the wafer until the etch is over, less compiling. */
-static double etch_once(const job *work, const surfsim_etchant *koh,
-                        surfsim_wet_etch_report *report)
+static surfsim_wafer *masked_wafer(const job *work)
 {
     const double low = work->width / 4, high = 3 * low;
     const double mesa[] = {low, low, high, low, high, high, low, high};
@@ -35,16 +33,29 @@ static double etch_once(const job *work, const surfsim_etchant *koh,
     surfsim_mask_params_init(&mask, sizeof mask);
     mask.shapes = (surfsim_polygons){work->is_cantilever ? round_beam : mesa, &corners, 1};
     mask.drawn = work->is_cantilever ? SURFSIM_DRAWN_OPEN : SURFSIM_DRAWN_COVERED;
+    surfsim_wafer *wafer;
+    require(surfsim_wafer_create(ctx, &blank, &wafer));
+    require(surfsim_wafer_mask(wafer, &mask));
+    return wafer;
+}
+
+static surfsim_wet_etch_params etch_of(const job *work, const surfsim_etchant *koh)
+{
     surfsim_wet_etch_params etch;
     surfsim_wet_etch_params_init(&etch, sizeof etch);
     etch.etchant = koh;
     etch.until = SURFSIM_UNTIL_DEPTH;
     etch.depth_um = work->depth;
+    return etch;
+}
 
+/* Seconds from making the wafer until the etch is over, less compiling. */
+static double etch_once(const job *work, const surfsim_etchant *koh,
+                        surfsim_wet_etch_report *report)
+{
+    const surfsim_wet_etch_params etch = etch_of(work, koh);
     const double start_s = work_clock_s();
-    surfsim_wafer *wafer;
-    require(surfsim_wafer_create(ctx, &blank, &wafer));
-    require(surfsim_wafer_mask(wafer, &mask));
+    surfsim_wafer *wafer = masked_wafer(work);
     require(ss_wafer_wet_etch(wafer, &etch, work->shape));
     const double seconds = work_clock_s() - start_s;
     surfsim_wafer_wet_etch_report(wafer, report);
@@ -67,6 +78,24 @@ static void measure(const char *label, const void *given)
            1e9 * best_s / (double)report.atoms_removed, peak_device_mib(),
            peak_device_mib() * (1 << 20) / (double)report.surface_atoms, peak_process_mib());
     surfsim_etchant_destroy(koh);
+}
+
+static void count(const char *label, const void *given)
+{
+    (void)label;
+    surfsim_etchant *koh;
+    require(surfsim_etchant_create(ctx, NULL, &koh));
+    const surfsim_wet_etch_params etch = etch_of(given, koh);
+    surfsim_wafer *wafer = masked_wafer(given);
+    print_wet_counts(wafer, &etch);
+    surfsim_wafer_destroy(wafer);
+    surfsim_etchant_destroy(koh);
+}
+
+/* examples/cantilever.yaml. */
+static job cantilever(ss_storage_shape shape)
+{
+    return (job){160, 38.256, true, 9, shape};
 }
 
 static void run(const char *label, job work)
@@ -92,8 +121,7 @@ static void run_shapes(const ss_storage_shape *shapes, size_t count)
             snprintf(label, sizeof label, "%s %dx%dx%d %dx%d", is_cantilever ? "beam" : "mesa",
                      shape->core[0], shape->core[1], shape->core[2], shape->tree_levels,
                      1 << shape->tree_bits);
-            run(label, is_cantilever ? (job){160, 38.25, true, 9, *shape}
-                                     : (job){320, 20, false, 5, *shape});
+            run(label, is_cantilever ? cantilever(*shape) : (job){320, 20, false, 5, *shape});
         }
     }
 }
@@ -106,6 +134,11 @@ int main(int argc, char **argv)
     static const ss_storage_shape trees[] = {
         {{12, 12, 12}, 1, 3}, {{12, 12, 12}, 3, 2}, {{12, 12, 12}, 6, 1}};
     const char *which = argc == 2 ? argv[1] : "";
+    if (strcmp(which, "counts") == 0) {
+        const job work = cantilever(SS_DEFAULT_STORAGE_SHAPE);
+        run_apart(count, which, &work, NULL);
+        return 0;
+    }
     printf("%-22s %10s %12s %9s %11s %11s %11s %12s\n", "case", "surface", "removals", "seconds",
            "ns/removal", "device MiB", "bytes/atom", "process MiB");
     if (strcmp(which, "scaling") == 0) {
@@ -118,7 +151,7 @@ int main(int argc, char **argv)
     } else if (strcmp(which, "trees") == 0) {
         run_shapes(trees, SS_COUNT(trees));
     } else {
-        fprintf(stderr, "usage: %s scaling | large | bricks | trees\n", argv[0]);
+        fprintf(stderr, "usage: %s scaling | large | bricks | trees | counts\n", argv[0]);
         return 2;
     }
     return 0;
