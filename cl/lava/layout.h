@@ -22,30 +22,26 @@
 #define STATE_PLANES 7
 /* These hold only within a step. */
 #define PLANE_TEMPERATURE 7
-#define PLANE_YIELD 8 /* lava yields to a neighbour below this level */
-#define PLANE_OUT 9
-#define PLANE_FLOWS 10 /* to N, W, E, S, NW, SW, SE, NE */
-#define TILE_PLANES 18
-/* With a plane to spare, so that tiles fall on all sets of a cache. */
-#define TILE_VALUES ((TILE_PLANES + 1) * TILE_CELLS)
+#define PLANE_OUT 8
+#define PLANE_FLOWS 9  /* to each neighbour */
+#define TILE_PLANES 17 /* odd, so that tiles fall on all sets of a cache */
+#define TILE_VALUES (TILE_PLANES * TILE_CELLS)
 
 /* Steps are counted in floats. */
 #define LAVA_MAX_STEPS 16000000u
 #define NEVER 0xFFFFFFFFu
 
 typedef struct ss_tile_links {
-    unsigned round[9]; /* row by row, itself in the middle */
+    unsigned round[8]; /* its neighbours */
     unsigned key;
     unsigned border;     /* a bit for each cell */
     unsigned surrounded; /* all its neighbours are kept, or are about to be */
-    unsigned warmed;     /* the last step that its PLANE_TEMPERATURE was worked out for */
-    unsigned sending;    /* its flows are not all 0 */
 } ss_tile_links;
 
 /* An eruption's parameters, in reals. */
 #define RULE_COOLING 0     /* C */
 #define RULE_SOLID_CHILL 1 /* T^-3 at which lava freezes */
-#define RULE_LOG_YIELD 2   /* at the vent */
+#define RULE_LOG_YIELD 2   /* log2 of the critical height squared, at the vent */
 #define RULE_YIELD_SLOPE 3 /* its change with temperature */
 #define RULE_LOG_RELAXATION 4
 #define RULE_RELAXATION_SLOPE 5
@@ -70,8 +66,13 @@ typedef struct ss_eruption_control {
     unsigned step, end_step;
     unsigned tile_count; /* tile 0 included */
     unsigned vent_count, last_emission;
-    unsigned awake_count, pending_count, liquid_cells;
-    unsigned next_due;
+    unsigned pending_count, liquid_cells;
+    unsigned next_due;    /* no tile is awake before this step */
+    unsigned awake_count; /* in the last step */
+    unsigned in_step;     /* step + 1 has begun */
+    unsigned scanned;     /* the tiles to look through in that step: all or none */
+    unsigned first_new;   /* the tiles from here on have only a key yet */
+    unsigned spare[3];    /* so that each eruption has a cache line */
 } ss_eruption_control;
 
 /* The sizes of each eruption's part of the buffers. */
@@ -83,12 +84,18 @@ typedef struct ss_lava_sizes {
 } ss_lava_sizes;
 
 /* The words that an eruption has for each tile that it has room for. */
-#define WORDS_MARKED 0
-#define WORDS_DUE 1
-#define WORDS_LISTS 2 /* two, for even and odd steps */
-#define WORDS_PENDING 4
-#define WORDS_HASH 5 /* two */
-#define TILE_WORDS 7
+#define WORDS_TO_SEND 0 /* two, as the next are */
+#define WORDS_TO_RECEIVE 2
+#define WORDS_HASH 4
+#define WORDS_DUE 6
+#define WORDS_PENDING 7
+#define WORDS_WARMED 8
+#define TILE_WORDS 10 /* even, for those that are read in pairs */
+
+/* The fewest tiles that a group takes of a step that many share, in each form. */
+#define CPU_BLOCK 64u
+#define GPU_BLOCK 8u
+#define FEWEST_TILE_BITS 6 /* a whole block */
 
 #define FIELD_THICKNESS 0u
 #define FIELD_LIQUID 1u

@@ -1,5 +1,6 @@
-/* Numbers of either precision. `cells` is a whole tile in the CPU form and one cell in the GPU
- * form; both do the same operations on each cell, and so give the same bits. */
+/* Numbers of either precision. In the GPU form a `patch` and `cells` are both one cell. In the CPU
+ * form a patch is a whole tile, and `cells` is as much of it as a register holds. All do the same
+ * operations on each cell, and so give the same bits. */
 #ifndef SS_CL_LAVA_REAL_H
 #define SS_CL_LAVA_REAL_H
 
@@ -16,10 +17,20 @@
 
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
-#if LANES == 1
-#define CELLS(type) JOIN(type, 8)
-#else
+#if LANES > 1
+#define PATCH_CELLS 1
+#define SITE_CELLS 1
+#define PATCH(type) type
 #define CELLS(type) type
+#else
+#define PATCH_CELLS 8
+#if DOUBLE && !defined(__AVX512F__)
+#define SITE_CELLS 4
+#else
+#define SITE_CELLS 8
+#endif
+#define PATCH(type) JOIN(type, PATCH_CELLS)
+#define CELLS(type) JOIN(type, SITE_CELLS)
 #endif
 
 #if DOUBLE
@@ -36,6 +47,8 @@
 typedef REAL real;
 typedef CELLS(REAL) cells;
 typedef CELLS(SAME_SIZE_INT) cell_mask;
+typedef PATCH(REAL) patch;
+typedef PATCH(SAME_SIZE_INT) patch_mask;
 #define TO_CELLS(type, x) JOIN(convert_, CELLS(type))(x)
 #define AS_CELLS(type, x) JOIN(as_, CELLS(type))(x)
 
@@ -47,85 +60,112 @@ typedef CELLS(SAME_SIZE_INT) cell_mask;
 #endif
 #define MAD(a, b, c) FMA(cells, a, b, c)
 
-/* For arguments within ±80. Built-in functions differ between vectors and scalars. */
-INLINE cells exponential(cells x)
+/* 2^x for x within ±120, to 2e-14 or 1e-7 of itself. Built-in functions differ between vectors and
+ * scalars. The terms are a least-squares fit from -1/2 to 1/2. */
+INLINE cells power_of_two(cells x)
 {
-    const real rounder = DOUBLE ? R(0x1.8p52) : R(0x1.8p23);
-    const cells shifted = MAD(x, R(1.4426950408889634), rounder), n = shifted - rounder;
-    const cells r = MAD(n, R(2.1219444005469057e-4), MAD(n, R(-0.693359375), x)), r2 = r * r,
-                r4 = r2 * r2;
-    cells high = MAD(MAD(r, R(1.0) / 5040, R(1.0) / 720), r2, MAD(r, R(1.0) / 120, R(1.0) / 24));
 #if DOUBLE
-    const cells higher =
-        MAD(MAD(r, 1.0 / 39916800, 1.0 / 3628800), r2, MAD(r, 1.0 / 362880, 1.0 / 40320));
-    high = MAD(MAD(r4, 1.0 / 479001600, higher), r4, high);
+    const real terms[] = {1,
+                          0.6931471805598506,
+                          0.2402265069571947,
+                          0.05550410866978266,
+                          0.009618129181844376,
+                          0.0013333557458737602,
+                          0.00015403440465134552,
+                          1.52530699080999e-05,
+                          1.3258416121507452e-06,
+                          1.013516776694208e-07};
+#else
+    const real terms[] = {
+        1, 0.693146856f, 0.24022238f, 0.0555089295f, 0.00967169794f, 0.00132186725f};
 #endif
-    const cells series = MAD(high, r4, MAD(MAD(r, R(1.0) / 6, R(0.5)), r2, r + 1));
-    return AS_CELLS(REAL, AS_CELLS(SAME_SIZE_INT, series) +
+    const int count = sizeof terms / sizeof(real);
+    const real rounder = DOUBLE ? R(0x1.8p52) : R(0x1.8p23);
+    const cells shifted = x + rounder, rest = x - (shifted - rounder), squared = rest * rest;
+    cells even = terms[count - 2], odd = terms[count - 1];
+#pragma unroll
+    for (int k = count - 4; k >= 0; k -= 2) {
+        even = MAD(even, squared, terms[k]);
+        odd = MAD(odd, squared, terms[k + 1]);
+    }
+    return AS_CELLS(REAL, AS_CELLS(SAME_SIZE_INT, MAD(odd, rest, even)) +
                               (AS_CELLS(SAME_SIZE_INT, shifted) << (DOUBLE ? 52 : 23)));
 }
 
-/* Each use takes the error of y, as x^(-1/3), to its fourth power. */
-#define REFINE_ROOT(type, one, x, y)                                                               \
-    do {                                                                                           \
-        const type error = FMA(type, -(x) * (y), (y) * (y), one);                                  \
-        const type series =                                                                        \
-            FMA(type, FMA(type, error, (one)*14 / 81, (one)*2 / 9), error, (one) / 3);             \
-        (y) = FMA(type, (y)*error, series, y);                                                     \
-    } while (0)
+/* Takes the error of `root`, as x^(-1/3), to its fourth power. */
+INLINE cells refined_root(cells x, cells root)
+{
+    const cells error = MAD(-x * root, root * root, 1);
+    const cells series = MAD(MAD(error, R(14.0) / 81, R(2.0) / 9), error, R(1.0) / 3);
+    return MAD(root * error, series, root);
+}
 
-/* x^(-1/3). The guess, a third of the exponent's bits, is within 3.5 %. */
+/* x^(-1/3) to 2e-5 of itself. The guess, a third of the exponent's bits, is within 3.5 %. */
+INLINE cells rough_root(cells x)
+{
+#if DOUBLE
+    const CELLS(ulong) upper_half = AS_CELLS(ulong, x) >> 32;
+    const cells guess = AS_CELLS(double, ((0xFFBCD2FD - upper_half) & 0xFFFFFFFF) * 0x55555555);
+#else
+    const cells guess =
+        AS_CELLS(float, 0x54A21D2A - TO_CELLS(int, TO_CELLS(float, AS_CELLS(int, x)) * (1.0f / 3)));
+#endif
+    return refined_root(x, guess);
+}
+
 INLINE cells inverse_cube_root(cells x)
 {
-    const CELLS(float) rough_x = TO_CELLS(float, x);
-    CELLS(float)
-    rough = AS_CELLS(
-        float, 0x54A21D2A - TO_CELLS(int, TO_CELLS(float, AS_CELLS(int, rough_x)) * (1.0f / 3)));
-    REFINE_ROOT(CELLS(float), 1.0f, rough_x, rough);
-    cells root = TO_CELLS(REAL, rough);
-    REFINE_ROOT(cells, R(1.0), x, root);
-    return root;
+    return refined_root(x, rough_root(x));
 }
 
-/* A tile, and in the GPU form a cell of it. */
-typedef struct site {
-    uint tile, cell;
-} site;
+/* bits_of gives a bit for each of the cells for which a comparison held. */
+#if LANES > 1
 
-#if LANES == 1
+#define CELL_BITS ((cell_mask)1)
+#define bits_of(mask) ((mask) ? 1u : 0u)
+#define bits_of_patch(mask) bits_of(mask)
+#define least_of(values) (values)
 
-#define FOR_SITES(item, count) for (uint item = 0, item##_end = (count); item < item##_end; item++)
-#define SITE_OF(item, tile_of) ((site){tile_of(item), 0})
-#define CELL_BITS(at) ((cell_mask)(1, 2, 4, 8, 16, 32, 64, 128))
+#elif SITE_CELLS == 4
 
-INLINE uint bits_of(cell_mask mask, site at)
+#define CELL_BITS ((cell_mask)(1, 2, 4, 8))
+#define bits_of_patch(mask) (bits_of((mask).lo) | bits_of((mask).hi) << 4)
+
+INLINE uint bits_of(cell_mask mask)
 {
-    const cell_mask bits = mask & CELL_BITS(at);
+#ifdef __AVX__
+    return (uint)__builtin_ia32_movmskpd256(as_double4(mask));
+#else
+    const cell_mask bits = mask & CELL_BITS;
+    return (uint)(bits.x | bits.y | bits.z | bits.w);
+#endif
+}
+
+#else
+
+#define CELL_BITS ((cell_mask)(1, 2, 4, 8, 16, 32, 64, 128))
+#define bits_of_patch(mask) bits_of(mask)
+
+INLINE uint bits_of(cell_mask mask)
+{
+#ifdef __AVX__
+    return (uint)__builtin_ia32_movmskps256(as_float8(convert_int8(mask)));
+#else
+    const cell_mask bits = mask & CELL_BITS;
     const JOIN(SAME_SIZE_INT, 4) four = bits.lo | bits.hi;
     return (uint)(four.x | four.y | four.z | four.w);
+#endif
 }
 
-INLINE bool any_of(cell_mask mask)
-{
-    const JOIN(SAME_SIZE_INT, 4) four = mask.lo | mask.hi;
-    return (four.x | four.y | four.z | four.w) < 0;
-}
+#endif
 
-INLINE real least_of(cells values)
+#if LANES == 1
+INLINE real least_of(patch values)
 {
     const JOIN(REAL, 4) four = LESSER(values.lo, values.hi);
     const JOIN(REAL, 2) two = LESSER(four.lo, four.hi);
     return LESSER(two.x, two.y);
 }
-
-#else
-
-#define FOR_SITES(item, count) FOR_LANES (item, (count)*TILE_CELLS)
-#define SITE_OF(item, tile_of) ((site){tile_of((item) / TILE_CELLS), (item) % TILE_CELLS})
-#define CELL_BITS(at) ((cell_mask)1 << (at).cell)
-#define bits_of(mask, at) ((mask) ? 1u << (at).cell : 0u)
-#define any_of(mask) (mask)
-#define least_of(values) (values)
 
 #endif
 #endif

@@ -1,38 +1,76 @@
-/* One step of SCIARA-fv2 (Spataro et al. 2010) on a tile; docs/lava.md has the equations. */
+/* The parts of a step of SCIARA-fv2 (Spataro et al. 2010); docs/lava.md has the equations. */
+#ifndef SS_CL_LAVA_RULE_H
+#define SS_CL_LAVA_RULE_H
+
 #include "geometry/shares.h"
-#include "lava/tiles.h"
+#include "lava/vicinity.h"
 
 #ifndef ISOTROPIC
 #define ISOTROPIC 0
 #endif
 
-/* Neighbours in the order N, W, E, S, NW, SW, SE, NE. */
-#define NEIGHBOUR_X(k) ((k) == 0 || (k) == 3 ? 0 : (k) == 1 || (k) == 4 || (k) == 5 ? -1 : 1)
-#define NEIGHBOUR_Y(k) ((k) == 1 || (k) == 2 ? 0 : (k) == 0 || (k) == 4 || (k) == 7 ? -1 : 1)
-#define OPPOSITE(k) ((k) < 4 ? 3 - (k) : (k) ^ 2)
 #define SUM_OF_8(v)                                                                                \
-    ((((v)[0] + (v)[1]) + ((v)[2] + (v)[3])) + (((v)[4] + (v)[5]) + ((v)[6] + (v)[7])))
+    ((((v)[0] + (v)[7]) + ((v)[2] + (v)[5])) + (((v)[1] + (v)[6]) + ((v)[3] + (v)[4])))
 #define THINNEST R(1e-30)
 
-INLINE cells chill_after(const eruption *lava, site at, uint step)
+INLINE cells chill_after(site at, uint step)
 {
-    return MAD((real)step - AT(lava, at, PLANE_SINCE), AT(lava, at, PLANE_COOLING),
-               AT(lava, at, PLANE_CHILL));
+    return MAD((real)step - AT(at, PLANE_SINCE), AT(at, PLANE_COOLING), AT(at, PLANE_CHILL));
 }
 
-INLINE void warm(const eruption *lava, site at, uint step)
+/* At the start of a step, once all tiles have sent. */
+INLINE cells temperature_in(const eruption *lava, site at, uint step)
 {
-    const cells temperature = inverse_cube_root(chill_after(lava, at, step - 1));
-    AT(lava, at, PLANE_TEMPERATURE) = temperature;
-    const cells liquid = AT(lava, at, PLANE_LIQUID);
-    const cells critical_squared =
-        exponential(MAD(temperature - 1, lava->rule[RULE_YIELD_SLOPE], lava->rule[RULE_LOG_YIELD]));
-    /* h > hc cos(theta), solved for the neighbour's level. It is -infinity in a dry cell. */
-    const cells excess = critical_squared / (liquid * liquid) - 1;
-    AT(lava, at, PLANE_YIELD) =
-        MAD(sqrt(GREATER(excess, (cells)0)), -lava->rule[RULE_CELL_M], liquid);
-    if (LANES == 1)
-        lava->links[at.tile].warmed = step;
+    return lava->warmed[at.tile] == step ? AT(at, PLANE_TEMPERATURE)
+                                         : inverse_cube_root(chill_after(at, step - 1));
+}
+
+/* tan²(theta) for the least slope at which the lava yields, where h = hc cos(theta). */
+INLINE cells steepness(const eruption *lava, site at, cells temperature)
+{
+    const cells critical_squared = power_of_two(
+        MAD(temperature - 1, lava->rule[RULE_YIELD_SLOPE], lava->rule[RULE_LOG_YIELD]));
+    const cells liquid = AT(at, PLANE_LIQUID);
+    return GREATER(MAD(critical_squared, 1 / (liquid * liquid), -1), (cells)0);
+}
+
+/* What the cells of a patch see round them. */
+typedef struct outlook {
+    patch levels[8];
+    /* Lava yields to a neighbour below this level, which is -infinity in a dry cell. For the
+     * isotropic rule it holds a bit for each neighbour instead. */
+    patch yielding;
+} outlook;
+
+/* The cells of a patch from `first` on. */
+#define PART(whole, first) (*(cells *)((real *)&(whole) + (first)))
+
+/* Gives a bit for each cell that sends. */
+INLINE uint survey(const eruption *lava, const vicinity *near, patch steep, outlook *seen)
+{
+    const patch ground = beside(lava, near, PLANE_GROUND, 0, 0),
+                liquid = beside(lava, near, PLANE_LIQUID, 0, 0);
+    const patch yielding = FMA(patch, sqrt(steep), -lava->rule[RULE_CELL_M], liquid);
+    patch lowest;
+    patch_mask yields_to = 0;
+#pragma unroll
+    for (int k = 0; k < 8; k++) {
+        const int dx = NEIGHBOUR_X(k), dy = NEIGHBOUR_Y(k);
+        const patch rise = beside(lava, near, PLANE_GROUND, dx, dy) - ground;
+        const patch other = beside(lava, near, PLANE_LIQUID, dx, dy);
+        const real diagonal = R(0.70710678118654752);
+        /* By the paper's rule, the slope down to thinner lava is that of the ground alone. */
+        const patch_mask slides = ISOTROPIC ? (rise < 0) & (other <= liquid) : (patch_mask)0;
+        const patch counted = slides ? (patch)0 : other;
+        const patch level = dx && dy ? FMA(patch, rise, diagonal, counted) : rise + counted;
+        const patch sloping = slides ? level + liquid : level;
+        seen->levels[k] = level;
+        lowest = k == 0 ? sloping : LESSER(sloping, lowest);
+        yields_to |= sloping < yielding ? (patch_mask)(1 << k) : (patch_mask)0;
+    }
+    seen->yielding = ISOTROPIC ? JOIN(as_, PATCH(REAL))(yields_to) : yielding;
+    const patch_mask sends = lowest < yielding;
+    return bits_of_patch(sends);
 }
 
 #define ORDER(a, b)                                                                                \
@@ -42,173 +80,178 @@ INLINE void warm(const eruption *lava, site at, uint step)
         sorted[a] = lower;                                                                         \
     } while (0)
 
-/* The level that the lava would settle to among the cell, at 0, and the neighbours at `levels`. The
- * minimisation of differences drops those above the mean until none is left, which comes to the
- * least mean of the lava and the lowest few. That takes a sorting network and no loop. */
-INLINE cells settled_level(const cells levels[8], cells liquid)
+INLINE void sort_four(cells *sorted)
 {
-    const int network[19][2] = {{0, 2}, {1, 3}, {4, 6}, {5, 7}, {0, 4}, {1, 5}, {2, 6},
-                                {3, 7}, {0, 1}, {2, 3}, {4, 5}, {6, 7}, {2, 4}, {3, 5},
-                                {1, 4}, {3, 6}, {1, 2}, {3, 4}, {5, 6}};
-    cells sorted[8];
-#pragma unroll
-    for (int k = 0; k < 8; k++)
-        sorted[k] = levels[k];
-#pragma unroll
-    for (int pair = 0; pair < 19; pair++)
-        ORDER(network[pair][0], network[pair][1]);
-    cells sum = liquid, level = liquid;
-#pragma unroll
-    for (int k = 0; k < 8; k++) {
-        sum += sorted[k];
-        const cells without_cell = sum * (1 / (real)(k + 1)), with_cell = sum * (1 / (real)(k + 2));
-        const cells mean = LESSER(without_cell, with_cell);
-        level = LESSER(mean, level);
-    }
-    return level;
+    ORDER(0, 1);
+    ORDER(2, 3);
+    ORDER(0, 2);
+    ORDER(1, 3);
+    ORDER(1, 2);
 }
 
-/* A little before the first of these cells will freeze, if nothing flows. */
-INLINE uint freezing_step(const eruption *lava, site at, cells liquid)
+/* Adds four levels in turn to a sum of `before`, and gives the least of the means. The cell itself,
+ * at 0, counts in a mean that is above it. */
+INLINE cells least_mean(cells *sum, int before, const cells *sorted)
 {
-    const cells left = lava->rule[RULE_SOLID_CHILL] * (1 - R(1e-6)) - AT(lava, at, PLANE_CHILL);
-    const cells step =
-        left / AT(lava, at, PLANE_COOLING) * (1 - R(1e-6)) + AT(lava, at, PLANE_SINCE);
-    const real first =
-        least_of(((liquid > 0) & (step < (real)LAVA_MAX_STEPS)) ? step : (cells)INFINITY);
-    return first < INFINITY ? (uint)GREATER(first, (real)0) : NEVER;
+    cells least;
+#pragma unroll
+    for (int k = 0; k < 4; k++) {
+        *sum += sorted[k];
+        const real count = (real)(before + k + 1);
+        const cells mean = *sum * (AS_CELLS(SAME_SIZE_INT, *sum) < 0 ? (cells)(1 / count)
+                                                                     : (cells)(1 / (count + 1)));
+        least = k == 0 ? mean : LESSER(mean, least);
+    }
+    return least;
 }
 
-/* A cell that sends nothing sends nothing later either, as it cools, until it or a neighbour
- * changes. So its tile may sleep until it freezes. */
-INLINE void rest(const eruption *lava, site at, cells liquid, tile_list next,
-                 SHARED uint *next_count, SHARED uint *next_due)
+/* The level that a sender's lava would settle to among it and its neighbours. The minimisation of
+ * differences drops those above the mean until none is left, which comes to the least mean of the
+ * lava and the lowest few. That takes a sorting network and no loop. */
+INLINE cells settled_level(const outlook *seen, size_t part, cells liquid)
 {
-    if (LANES > 1 || lava->links[at.tile].sending) {
+    cells sorted[8], sum = liquid;
 #pragma unroll
-        for (int plane = PLANE_OUT; plane < PLANE_FLOWS + 8; plane++)
-            AT(lava, at, plane) = 0;
+    for (int pair = 0; pair < 4; pair++) {
+        sorted[pair] = PART(seen->levels[pair], part);
+        sorted[pair + 4] = PART(seen->levels[OPPOSITE(pair)], part);
+        ORDER(pair, pair + 4);
     }
-    if (LANES == 1)
-        lava->links[at.tile].sending = 0;
-    const uint due = freezing_step(lava, at, liquid);
-    if (due < next.step) {
-        wake(lava, next, next_count, at.tile, true);
-    } else if (due != NEVER) {
-        GROUP_MIN(lava->due + at.tile, due);
-        GROUP_MIN(next_due, due);
-    }
+    /* Lava seldom goes to two opposite neighbours, so the lower of each pair mostly settle it. */
+    sort_four(sorted);
+    const cells downhill = least_mean(&sum, 0, sorted);
+    const cells one = LESSER(sorted[4], sorted[5]), other = LESSER(sorted[6], sorted[7]);
+    const cell_mask spreads = LESSER(one, other) < downhill;
+    if (!bits_of(spreads))
+        return downhill;
+    sort_four(sorted + 4);
+    /* Each of the first four is below its match among the others, which shortens the merge. */
+    ORDER(2, 4);
+    ORDER(3, 5);
+    ORDER(1, 2);
+    ORDER(3, 4);
+    ORDER(5, 6);
+    sum = liquid;
+    const cells first = least_mean(&sum, 0, sorted), second = least_mean(&sum, 4, sorted + 4);
+    return spreads ? LESSER(first, second) : downhill;
 }
 
-INLINE void send(const eruption *lava, site at, tile_list next, SHARED uint *next_count,
-                 SHARED uint *next_due)
+INLINE cells relaxation_at(const eruption *lava, cells temperature)
 {
-    uint round[9];
-    load_links(lava, at.tile, round);
-    const cells ground = AT(lava, at, PLANE_GROUND), liquid = AT(lava, at, PLANE_LIQUID);
-    cells levels[8], lowest = liquid;
-    cell_mask slides[8];
-#pragma unroll
-    for (int k = 0; k < 8; k++) {
-        const cells rise =
-            beside(lava, round, at, PLANE_GROUND, NEIGHBOUR_X(k), NEIGHBOUR_Y(k)) - ground;
-        const cells other = beside(lava, round, at, PLANE_LIQUID, NEIGHBOUR_X(k), NEIGHBOUR_Y(k));
-        const real diagonal = R(0.70710678118654752);
-        /* By the paper's rule, the slope down to thinner lava is that of the ground alone. */
-        slides[k] = ISOTROPIC ? (rise < 0) & (other <= liquid) : (cell_mask)0;
-        const cells counted = slides[k] ? (cells)0 : other;
-        levels[k] = k < 4 ? rise + counted : MAD(rise, diagonal, counted);
-        const cells sloping = slides[k] ? levels[k] + liquid : levels[k];
-        lowest = LESSER(sloping, lowest);
-    }
-    const cells yielding = AT(lava, at, PLANE_YIELD);
-    const cell_mask sends = lowest < yielding;
-    const uint senders = bits_of(sends, at);
-    if (!senders) {
-        rest(lava, at, liquid, next, next_count, next_due);
-        return;
-    }
-    const cells relaxation =
-        exponential(MAD(AT(lava, at, PLANE_TEMPERATURE) - 1, lava->rule[RULE_RELAXATION_SLOPE],
-                        lava->rule[RULE_LOG_RELAXATION]));
-    wake_round(lava, next, next_count, round, senders);
-    const cells level = settled_level(levels, liquid), limit = LESSER(level, yielding);
+    return power_of_two(
+        MAD(temperature - 1, lava->rule[RULE_RELAXATION_SLOPE], lava->rule[RULE_LOG_RELAXATION]));
+}
+
+INLINE void send(site at, const outlook *seen, size_t part, cells level, cells relaxation)
+{
+    const cells yielding = PART(seen->yielding, part);
+    const cells limit = ISOTROPIC ? level : LESSER(level, yielding);
     cells flows[8];
 #pragma unroll
     for (int k = 0; k < 8; k++) {
-        const cell_mask gets =
-            slides[k] ? (levels[k] < level) & (levels[k] + liquid < yielding) : levels[k] < limit;
-        flows[k] = gets ? relaxation * (level - levels[k]) : (cells)0;
-        AT(lava, at, PLANE_FLOWS + k) = flows[k];
+        const cells other = PART(seen->levels[k], part);
+        cell_mask gets = other < limit;
+        if (ISOTROPIC)
+            gets &= (AS_CELLS(SAME_SIZE_INT, yielding) & (1 << k)) != 0;
+        flows[k] = gets ? relaxation * (level - other) : (cells)0;
+        AT(at, PLANE_FLOWS + k) = flows[k];
     }
-    AT(lava, at, PLANE_OUT) = SUM_OF_8(flows);
-    if (LANES == 1)
-        lava->links[at.tile].sending = 1;
+    AT(at, PLANE_OUT) = SUM_OF_8(flows);
 }
 
-/* What is rare: lava that comes to a dry cell, freezes, or leaves the map. */
+INLINE void send_nothing(site at)
+{
+#pragma unroll
+    for (int plane = PLANE_OUT; plane < PLANE_FLOWS + 8; plane++)
+        AT(at, plane) = 0;
+}
+
+/* A cell that sends nothing sends nothing later either, as it cools, until it or a neighbour
+ * changes. So a patch may sleep until this step, a little before the first of its cells freezes. A
+ * dry cell's cooling is 0. */
+INLINE uint freezing_step(const eruption *lava, site at)
+{
+    const patch left = lava->rule[RULE_SOLID_CHILL] * (1 - R(1e-6)) - PATCH_AT(at, PLANE_CHILL);
+    const patch step =
+        FMA(patch, left / PATCH_AT(at, PLANE_COOLING), 1 - R(1e-6), PATCH_AT(at, PLANE_SINCE));
+    const real first = least_of(LESSER(step, (patch)LAVA_MAX_STEPS));
+    return (uint)(int)GREATER(first, (real)1) | (first < LAVA_MAX_STEPS ? 0 : NEVER);
+}
+
+/* What is rare: lava that comes to a dry cell, freezes, or leaves the map. The bits are those of
+ * the whole tile. */
 ITEM_BODY void change_phase(const eruption *lava, site at, uint wetted, uint frozen, uint step)
 {
     const uint border = lava->links[at.tile].border;
-    const cell_mask is_wetted = (CELL_BITS(at) & (cell_mask)(wetted & ~border)) != 0;
-    const cell_mask is_frozen = (CELL_BITS(at) & (cell_mask)(frozen & ~border)) != 0;
-    const cell_mask is_gone = (CELL_BITS(at) & (cell_mask)(frozen | border)) != 0;
-    const cells liquid = AT(lava, at, PLANE_LIQUID), arrival = AT(lava, at, PLANE_ARRIVAL);
-    AT(lava, at, PLANE_ARRIVAL) = (is_wetted & (arrival == 0)) ? (cells)(real)(step + 1) : arrival;
-    AT(lava, at, PLANE_GROUND) += is_frozen ? liquid : (cells)0;
-    AT(lava, at, PLANE_SOLID) += is_gone ? liquid : (cells)0;
-    AT(lava, at, PLANE_LIQUID) = is_gone ? (cells)0 : liquid;
-    AT(lava, at, PLANE_CHILL) = is_gone ? (cells)1 : AT(lava, at, PLANE_CHILL);
-    AT(lava, at, PLANE_COOLING) = is_gone ? (cells)0 : AT(lava, at, PLANE_COOLING);
+    const cell_mask own = CELL_BITS << at.cell;
+    const cell_mask is_wetted = (own & (cell_mask)(wetted & ~border)) != 0;
+    const cell_mask is_frozen = (own & (cell_mask)(frozen & ~border)) != 0;
+    const cell_mask is_gone = (own & (cell_mask)(frozen | border)) != 0;
+    const cells liquid = AT(at, PLANE_LIQUID), arrival = AT(at, PLANE_ARRIVAL);
+    AT(at, PLANE_ARRIVAL) = (is_wetted & (arrival == 0)) ? (cells)(real)(step + 1) : arrival;
+    AT(at, PLANE_GROUND) += is_frozen ? liquid : (cells)0;
+    AT(at, PLANE_SOLID) += is_gone ? liquid : (cells)0;
+    AT(at, PLANE_LIQUID) = is_gone ? (cells)0 : liquid;
+    AT(at, PLANE_CHILL) = is_gone ? (cells)1 : AT(at, PLANE_CHILL);
+    AT(at, PLANE_COOLING) = is_gone ? (cells)0 : AT(at, PLANE_COOLING);
+    atomic_add(&lava->control->liquid_cells,
+               popcount(wetted & ~border) - popcount(frozen & ~border));
+    if (wetted & ~border)
+        ask_for_neighbours(lava, at.tile);
+    call_round(lava, lava->to_send, at.tile, frozen, true);
 }
 
-/* Mixes in what the neighbours send, in their fixed order, and cools. */
-INLINE void receive(const eruption *lava, site at, uint step, tile_list next,
-                    SHARED uint *next_count, SHARED ss_eruption_control *control)
+/* Sums what the neighbours send, in their fixed order. */
+INLINE void gather(const eruption *lava, const vicinity *near, patch *gain, patch *heat)
 {
-    uint round[9];
-    load_links(lava, at.tile, round);
-    cells gain = 0, heat = 0;
+    patch gains[3], heats[3];
 #pragma unroll
     for (int k = 0; k < 8; k++) {
-        const cells flow =
-            beside(lava, round, at, PLANE_FLOWS + OPPOSITE(k), NEIGHBOUR_X(k), NEIGHBOUR_Y(k));
-        const cells warmth =
-            beside(lava, round, at, PLANE_TEMPERATURE, NEIGHBOUR_X(k), NEIGHBOUR_Y(k));
-        gain = k == 0 ? flow : gain + flow;
-        heat = MAD(flow, warmth, heat);
+        const int dx = NEIGHBOUR_X(k), dy = NEIGHBOUR_Y(k);
+        const patch flow = beside(lava, near, PLANE_FLOWS + OPPOSITE(k), dx, dy);
+        const patch warmth = beside(lava, near, PLANE_TEMPERATURE, dx, dy);
+        gains[dx + 1] = dy < 0 ? flow : gains[dx + 1] + flow;
+        heats[dx + 1] = dy < 0 ? flow * warmth : FMA(patch, flow, warmth, heats[dx + 1]);
     }
-    const cells before = AT(lava, at, PLANE_LIQUID), out = AT(lava, at, PLANE_OUT);
-    const cells chill = chill_after(lava, at, step - 1);
-    const cells temperature = LANES == 1 && lava->links[at.tile].warmed == step
-                                  ? AT(lava, at, PLANE_TEMPERATURE)
-                                  : inverse_cube_root(chill);
-    const cells kept = GREATER(before - out, (cells)0), liquid = kept + gain;
-    const cells per_metre = 1 / GREATER(liquid, (cells)THINNEST);
-    const cells per_kelvin = liquid / MAD(kept, temperature, heat);
+    *gain = gains[0] + gains[1] + gains[2];
+    *heat = heats[0] + heats[1] + heats[2];
+}
+
+typedef struct mixture {
+    cells liquid, per_kelvin, cooling;
+} mixture;
+
+INLINE mixture mix_in(const eruption *lava, site at, cells out, cells temperature, cells gain,
+                      cells heat)
+{
+    const cells kept = GREATER(AT(at, PLANE_LIQUID) - out, (cells)0), liquid = kept + gain;
+    return (mixture){liquid, liquid / MAD(kept, temperature, heat),
+                     lava->rule[RULE_COOLING] / GREATER(liquid, (cells)THINNEST)};
+}
+
+/* Stores the mixture, and sees to the cells that freeze in this step. */
+INLINE void cool(const eruption *lava, site at, uint step, cells out, cells gain, mixture mixed)
+{
+    const cells before = AT(at, PLANE_LIQUID), liquid = mixed.liquid;
     const cell_mask changed = gain + out > 0;
-    const cells mixed_chill = gain > THINNEST ? per_kelvin * per_kelvin * per_kelvin : chill;
-    AT(lava, at, PLANE_LIQUID) = liquid;
-    AT(lava, at, PLANE_CHILL) = changed ? mixed_chill : AT(lava, at, PLANE_CHILL);
-    AT(lava, at, PLANE_SINCE) = changed ? (cells)(real)(step - 1) : AT(lava, at, PLANE_SINCE);
-    AT(lava, at, PLANE_COOLING) =
-        changed ? lava->rule[RULE_COOLING] * per_metre : AT(lava, at, PLANE_COOLING);
-    if (at.cell == 0)
-        lava->due[at.tile] = NEVER;
+    const cells mixed_chill = gain > THINNEST
+                                  ? mixed.per_kelvin * mixed.per_kelvin * mixed.per_kelvin
+                                  : chill_after(at, step - 1);
+    AT(at, PLANE_LIQUID) = liquid;
+    AT(at, PLANE_CHILL) = changed ? mixed_chill : AT(at, PLANE_CHILL);
+    AT(at, PLANE_SINCE) = changed ? (cells)(real)(step - 1) : AT(at, PLANE_SINCE);
+    AT(at, PLANE_COOLING) = changed ? mixed.cooling : AT(at, PLANE_COOLING);
 
     /* By the paper's rule a neighbour that rises can start a flow too. */
     if (ISOTROPIC)
-        wake_round(lava, next, next_count, round, bits_of(changed, at));
-    const cell_mask cold = chill_after(lava, at, step) >= lava->rule[RULE_SOLID_CHILL];
-    if (!any_of(cold | ((before == 0) ^ (liquid == 0))))
+        call_round(lava, lava->to_send, at.tile, bits_of(changed) << at.cell, true);
+    const cell_mask cold = chill_after(at, step) >= lava->rule[RULE_SOLID_CHILL];
+    if (!bits_of(cold | ((before == 0) ^ (liquid == 0))))
         return;
     /* A cell that has drained wholly is dry again, which is freezing with nothing to freeze. */
-    const uint was_wet = bits_of(before > 0, at), is_wet = bits_of(liquid > 0, at);
-    const uint frozen = bits_of(cold, at) | (was_wet & ~is_wet);
-    const uint wetted = is_wet & ~was_wet, inland = ~lava->links[at.tile].border;
-    change_phase(lava, at, wetted, frozen, step);
-    GROUP_ADD(&control->liquid_cells, popcount(wetted & inland) - popcount(frozen & inland));
-    if (wetted & inland && FIRST_TO_SET(&lava->links[at.tile].surrounded))
-        lava->pending[GROUP_INC(&control->pending_count)] = at.tile;
-    wake_round(lava, next, next_count, round, frozen);
+    const uint was_wet = bits_of(before > 0), is_wet = bits_of(liquid > 0);
+    const uint frozen = bits_of(cold) | (was_wet & ~is_wet), wetted = is_wet & ~was_wet;
+    change_phase(lava, at, wetted << at.cell, frozen << at.cell, step);
 }
+
+#endif

@@ -4,21 +4,34 @@
 
 #include "lava/real.h"
 
+/* The neighbours of a cell or a tile, column by column: NW, W, SW, N, S, NE, E, SE. */
+#define NEIGHBOUR_X(k) (((k) + (k) / 4) / 3 - 1)
+#define NEIGHBOUR_Y(k) (((k) + (k) / 4) % 3 - 1)
+#define NEIGHBOUR_AT(dx, dy) (3 * (dx) + (dy) + 4 - (3 * (dx) + (dy) > 0))
+#define OPPOSITE(k) (7 - (k))
+/* The cells of each neighbour that touch a tile, a bit for each. */
+#define TOUCHING 0x80, 0x88, 0x08, 0xF0, 0x0F, 0x10, 0x11, 0x01
+
 typedef struct eruption {
     ss_lava_sizes sizes;
     global const real *terrain;
     global real *values;
     global ss_tile_links *links;
-    global uint *marked; /* the last step that a tile has been listed for */
-    global uint *due;    /* no cell of a sleeping tile freezes before this step */
+    global ss_eruption_control *control;
+    /* A tile is awake if a neighbour has called it, or from the step at which it is due. */
+    global ulong *to_send, *to_receive;
+    global uint *due;    /* 0 in a tile that has just sent or received */
+    global uint *warmed; /* the last step that its PLANE_TEMPERATURE was worked out for */
     global uint *pending, *hash;
     real rule[RULE_VALUES];
 } eruption;
 
-/* The tiles that are awake in `step`. */
+#define LONG_BLOCK 256u /* the most tiles that a group looks through at once */
+
+/* Those of a block that are awake. */
 typedef struct tile_list {
-    global uint *tiles;
-    uint step;
+    uint count, tiles[LONG_BLOCK];
+    uint soonest; /* when a tile of the blocks so far is first due */
 } tile_list;
 
 INLINE global real *plane_of(const eruption *lava, uint tile, int plane)
@@ -26,72 +39,39 @@ INLINE global real *plane_of(const eruption *lava, uint tile, int plane)
     return lava->values + (size_t)tile * TILE_VALUES + plane * TILE_CELLS;
 }
 
-#define AT(lava, at, plane) (*(global cells *)(plane_of(lava, (at).tile, plane) + (at).cell))
+/* A tile, and the first of the cells of it that are worked on together. */
+typedef struct site {
+    global real *values;
+    uint tile, cell;
+} site;
 
+INLINE site site_at(const eruption *lava, uint tile, uint cell)
+{
+    return (site){plane_of(lava, tile, 0) + cell, tile, cell};
+}
+
+#define AT(at, plane) (*(global cells *)((at).values + (plane)*TILE_CELLS))
+#define PATCH_AT(at, plane) (*(global patch *)((at).values + (plane)*TILE_CELLS))
+
+/* Wakes the tiles that touch some cells of a tile, a bit for each. In the CPU form a tile has a
+ * byte for the bits of each neighbour, so groups need no atomics. `adds` keeps those already there.
+ */
+INLINE void call_round(const eruption *lava, global ulong *calls, uint tile, uint bits, bool adds)
+{
+    global const uint *round = lava->links[tile].round;
+#pragma unroll
+    for (int k = 0; k < 8; k++) {
+        const uint other = round[k];
 #if LANES == 1
-
-typedef JOIN(REAL, 4) tile_row;
-
-INLINE tile_row row_beside(const eruption *lava, const uint round[9], int plane, int dx, int y)
-{
-    const int middle = y < 0 ? 1 : y < TILE_ROWS ? 4 : 7, first = (y & 1) * TILE_COLUMNS;
-    const tile_row own = *(global tile_row *)(plane_of(lava, round[middle], plane) + first);
-    const tile_row other = *(global tile_row *)(plane_of(lava, round[middle + dx], plane) + first);
-    return dx < 0 ? (tile_row)(other.w, own.xyz) : dx > 0 ? (tile_row)(own.yzw, other.x) : own;
-}
-
-/* The values of the cells that lie (dx, dy) away. */
-INLINE cells beside(const eruption *lava, const uint round[9], site at, int plane, int dx, int dy)
-{
-    return (cells)(row_beside(lava, round, plane, dx, dy),
-                   row_beside(lava, round, plane, dx, dy + 1));
-}
-
-INLINE void wake(const eruption *lava, tile_list list, uint *count, uint tile, bool wanted)
-{
-    const uint marked = lava->marked[tile];
-    const bool added = wanted & (marked < list.step);
-    lava->marked[tile] = added ? list.step : marked;
-    list.tiles[*count] = tile;
-    *count += added;
-}
-
-#define FIRST_TO_SET(flag) (*(flag) ? false : (*(flag) = 1))
-
+        global uchar *call = (global uchar *)(calls + other) + OPPOSITE(k);
+        if (other)
+            *call = (uchar)(adds ? *call | bits : bits);
 #else
-
-INLINE cells beside(const eruption *lava, const uint round[9], site at, int plane, int dx, int dy)
-{
-    const int x = (int)(at.cell % TILE_COLUMNS) + dx, y = (int)(at.cell / TILE_COLUMNS) + dy;
-    const uint tile = lava->links[at.tile].round[4 + (x >> 2) + 3 * (y >> 1)];
-    return plane_of(lava, tile, plane)[(y & 1) * TILE_COLUMNS + (x & 3)];
-}
-
-INLINE void wake(const eruption *lava, tile_list list, local uint *count, uint tile, bool wanted)
-{
-    if (wanted && atomic_max(lava->marked + tile, list.step) < list.step)
-        list.tiles[atomic_inc(count)] = tile;
-}
-
-#define FIRST_TO_SET(flag) (atomic_xchg(flag, 1) == 0)
-
+        const uint touching[8] = {TOUCHING};
+        if (other && bits & touching[OPPOSITE(k)])
+            atomic_or((global uint *)(calls + other), 1);
 #endif
-
-INLINE void load_links(const eruption *lava, uint tile, uint round[9])
-{
-#pragma unroll
-    for (int k = 0; k < 9; k++)
-        round[k] = lava->links[tile].round[k];
-}
-
-/* Wakes the tiles that hold or touch some cells of a tile, a bit for each. */
-INLINE void wake_round(const eruption *lava, tile_list list, SHARED uint *count,
-                       const uint round[9], uint bits)
-{
-    const uint touching[9] = {0x01, 0x0F, 0x08, 0x11, 0xFF, 0x88, 0x10, 0xF0, 0x80};
-#pragma unroll
-    for (int k = 0; k < 9; k++)
-        wake(lava, list, count, round[k], bits & touching[k]);
+    }
 }
 
 INLINE uint first_entry(const eruption *lava, uint key)
@@ -116,8 +96,8 @@ INLINE global uint *entry_for(const eruption *lava, uint key)
 /* NEVER if that is off the terrain. */
 INLINE uint key_beside(const ss_lava_sizes *sizes, uint key, int k)
 {
-    const int x = (int)(key % (uint)sizes->tiles_x) + k % 3 - 1;
-    const int y = (int)(key / (uint)sizes->tiles_x) + k / 3 - 1;
+    const int x = (int)(key % (uint)sizes->tiles_x) + NEIGHBOUR_X(k);
+    const int y = (int)(key / (uint)sizes->tiles_x) + NEIGHBOUR_Y(k);
     return x < 0 || y < 0 || x >= sizes->tiles_x || y >= sizes->tiles_y
                ? NEVER
                : (uint)(y * sizes->tiles_x + x);
@@ -136,66 +116,72 @@ INLINE real terrain_at(const eruption *lava, int2 at)
     return inside ? lava->terrain[(size_t)at.y * (size_t)lava->sizes.columns + (size_t)at.x] : NAN;
 }
 
-/* Enters a tile whose state is written, without links. Lanes may enter different ones at once. */
-OUT_OF_LINE void enter_tile(const eruption *lava, uint tile, uint key)
+/* Readies a tile whose state is written, and links it to its neighbours. Those before `first_new`
+ * are linked to it too. Lanes may take different tiles at once. */
+OUT_OF_LINE void link_tile(const eruption *lava, uint tile, uint first_new)
 {
-    ss_tile_links links = {.key = key};
-    for (uint at = 0; at < 9 * TILE_CELLS; at++) {
-        const int2 step = (int2)((int)at % 3, (int)at / 3 % 3) - 1;
-        const real height = terrain_at(lava, cell_on_map(&lava->sizes, key, at / 9) + step);
-        links.border |= (uint)(height != height) << at / 9;
+    const uint key = lava->links[tile].key;
+    const int2 corner = cell_on_map(&lava->sizes, key, 0);
+    uint border = 0;
+    for (int at = 0; at < 9 * TILE_CELLS; at++) {
+        const int2 cell = (int2)(at / 9 % TILE_COLUMNS, at / 9 / TILE_COLUMNS);
+        const real height = terrain_at(lava, corner + cell + (int2)(at % 3, at / 3 % 3) - 1);
+        border |= (uint)(height != height) << at / 9;
     }
-    lava->links[tile] = links;
-    for (uint at = first_entry(lava, key); atomic_cmpxchg(lava->hash + at, 0, tile) != 0;)
-        at = next_entry(lava, at);
+    lava->links[tile].border = border;
     for (int at = STATE_PLANES * TILE_CELLS; at < TILE_PLANES * TILE_CELLS; at++)
         plane_of(lava, tile, 0)[at] = 0;
-    lava->marked[tile] = 0;
-    lava->due[tile] = NEVER;
-}
-
-/* Links a tile to its neighbours, and with `both_ways` them to it. */
-OUT_OF_LINE void link_tile(const eruption *lava, uint tile, bool both_ways)
-{
-    for (int k = 0; k < 9; k++) {
-        const uint other_key = key_beside(&lava->sizes, lava->links[tile].key, k);
+    for (int k = 0; k < 8; k++) {
+        const uint other_key = key_beside(&lava->sizes, key, k);
         const uint other = other_key == NEVER ? 0 : *entry_for(lava, other_key);
         lava->links[tile].round[k] = other;
-        if (other && both_ways)
-            lava->links[other].round[8 - k] = tile;
+        if (other && other < first_new)
+            lava->links[other].round[OPPOSITE(k)] = tile;
     }
 }
 
-/* The rest is for one lane alone. */
-
-/* Finds a tile, or adds it with bare ground. 0 if there is no room. */
-OUT_OF_LINE uint keep_tile(const eruption *lava, uint *tile_count, uint key)
+/* Gives bare ground to a tile that has only a key, and links it. */
+OUT_OF_LINE void furnish(const eruption *lava, uint tile, uint first_new)
 {
-    const uint found = *entry_for(lava, key);
-    if (found || *tile_count >> lava->sizes.tile_bits)
-        return found;
-    const uint tile = (*tile_count)++;
     for (uint at = 0; at < STATE_PLANES * TILE_CELLS; at++) {
         const real height =
-            at < TILE_CELLS ? terrain_at(lava, cell_on_map(&lava->sizes, key, at)) : 0;
+            at < TILE_CELLS ? terrain_at(lava, cell_on_map(&lava->sizes, lava->links[tile].key, at))
+                            : 0;
         plane_of(lava, tile, 0)[at] = at / TILE_CELLS == PLANE_CHILL ? 1
                                       : height == height             ? height
                                                                      : 0;
     }
-    enter_tile(lava, tile, key);
-    link_tile(lava, tile, true);
-    return tile;
+    link_tile(lava, tile, first_new);
 }
 
-/* A tile with liquid needs all its neighbours. False if there is no room. */
-OUT_OF_LINE bool surround(const eruption *lava, uint *tile_count, uint tile)
+/* Notes that a tile has liquid, and so needs all its neighbours. */
+INLINE void ask_for_neighbours(const eruption *lava, uint tile)
 {
-    for (int k = 0; k < 9; k++) {
+    if (atomic_xchg(&lava->links[tile].surrounded, 1) == 0)
+        lava->pending[atomic_inc(&lava->control->pending_count)] = tile;
+}
+
+/* The rest is for one lane alone. */
+
+/* Finds a tile, or adds it with only its key. 0 if there is no room. */
+OUT_OF_LINE uint keep_tile(const eruption *lava, uint key)
+{
+    global uint *entry = entry_for(lava, key);
+    if (!*entry && !(lava->control->tile_count >> lava->sizes.tile_bits)) {
+        *entry = lava->control->tile_count++;
+        lava->links[*entry] = (ss_tile_links){.key = key};
+    }
+    return *entry;
+}
+
+/* False if there is no room. */
+OUT_OF_LINE bool surround(const eruption *lava, uint tile)
+{
+    for (int k = 0; k < 8; k++) {
         const uint key = key_beside(&lava->sizes, lava->links[tile].key, k);
-        if (key != NEVER && !lava->links[tile].round[k] && !keep_tile(lava, tile_count, key))
+        if (key != NEVER && !lava->links[tile].round[k] && !keep_tile(lava, key))
             return false;
     }
-    lava->links[tile].surrounded = 1;
     return true;
 }
 

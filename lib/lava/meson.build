@@ -8,5 +8,6 @@ sources += files(
   'model.c',
   'seed.c',
   'slots.c',
+  'steps.c',
 )
 programs += files('../../cl/lava/lava.cl')

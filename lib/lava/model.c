@@ -63,11 +63,11 @@ void ss_model_rule(const surfsim_lava_model *model, double cell_m, double rule[R
         pow(vent_k, 3) /
         (model->density_kg_per_m3 * model->specific_heat_j_per_kg_k * cell_m * cell_m);
     rule[RULE_SOLID_CHILL] = pow(vent_k / solid_k, 3);
-    rule[RULE_LOG_YIELD] = 2 * log(model->vent_critical_height_m);
+    rule[RULE_LOG_YIELD] = 2 * log2(model->vent_critical_height_m);
     rule[RULE_YIELD_SLOPE] =
-        2 * log(model->vent_critical_height_m / model->solid_critical_height_m) / span;
-    rule[RULE_LOG_RELAXATION] = log(model->vent_relaxation);
-    rule[RULE_RELAXATION_SLOPE] = log(model->vent_relaxation / model->solid_relaxation) / span;
+        2 * log2(model->vent_critical_height_m / model->solid_critical_height_m) / span;
+    rule[RULE_LOG_RELAXATION] = log2(model->vent_relaxation);
+    rule[RULE_RELAXATION_SLOPE] = log2(model->vent_relaxation / model->solid_relaxation) / span;
     rule[RULE_CELL_M] = cell_m;
 }
 

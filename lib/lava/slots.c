@@ -7,15 +7,7 @@
 extern const ss_program ss_program_lava;
 
 enum {
-    FEWEST_TILE_BITS = 6,
-    MOST_TILE_BITS = 29,
-    /* Steps of a tile in one launch of one eruption. */
-    CPU_BUDGET = 1 << 16,
-    GPU_BUDGET = 1 << 13,
-    /* The same for all the eruptions of a group. A core takes its 8 groups in turn, and the 16 on a
-     * GPU's compute unit may share as few as two units for double precision. */
-    CPU_GROUP_BUDGET = 1 << 14,
-    GPU_GROUP_BUDGET = 1 << 11
+    MOST_TILE_BITS = 29
 };
 
 static void write_reals(const ss_lava_setting *setting, const double *from, size_t count,
@@ -101,7 +93,9 @@ static surfsim_status widen(const ss_slots *slots, const ss_buffer *buffer, size
                             size_t bytes, ss_buffer *out)
 {
     surfsim_context *ctx = slots->setting->ctx;
-    SS_TRY(ss_buffer_create(ctx, slots->count * bytes, out));
+    /* Most of a batch's room is never used. */
+    SS_TRY(slots->count == 1 ? ss_buffer_create_dense(ctx, bytes, out)
+                             : ss_buffer_create(ctx, slots->count * bytes, out));
     for (size_t slot = 0; slot < slots->count; slot++)
         if (slots->eruptions[slot])
             SS_TRY(ss_buffer_copy(ctx, buffer, slot * old_bytes, old_bytes, out, slot * bytes));
@@ -174,6 +168,31 @@ static surfsim_status write_values(const ss_slots *slots, const ss_buffer *buffe
     return status;
 }
 
+/* By cell, and within a cell by the order in `tile`. */
+static int compare_vents(const void *a, const void *b)
+{
+    const ss_vent_cell *one = a, *other = b;
+    return one->key != other->key     ? SS_ORDER(one->key, other->key)
+           : one->cell != other->cell ? SS_ORDER(one->cell, other->cell)
+                                      : SS_ORDER(one->tile, other->tile);
+}
+
+static surfsim_status write_vents(const ss_slots *slots, uint32_t slot, const ss_emission *emission)
+{
+    ss_vent_cell *sorted;
+    SS_TRY(SS_ALLOC(slots->setting->ctx, sorted, emission->cell_count));
+    for (uint32_t v = 0; v < emission->cell_count; v++) {
+        sorted[v] = emission->cells[v];
+        sorted[v].tile = v;
+    }
+    qsort(sorted, emission->cell_count, sizeof *sorted, compare_vents);
+    const surfsim_status status = ss_buffer_write(
+        slots->setting->ctx, &slots->vents, (size_t)slot * slots->sizes.vents * sizeof *sorted,
+        emission->cell_count * sizeof *sorted, sorted);
+    free(sorted);
+    return status;
+}
+
 static surfsim_status write_emission(ss_slots *slots, uint32_t slot, const ss_emission *emission)
 {
     ss_lava_sizes *sizes = &slots->sizes;
@@ -181,9 +200,7 @@ static surfsim_status write_emission(ss_slots *slots, uint32_t slot, const ss_em
         make_room(slots, &slots->vents, sizeof(ss_vent_cell), &sizes->vents, emission->cell_count));
     SS_TRY(make_room(slots, &slots->tables, ss_real_bytes(slots->setting), &sizes->table,
                      emission->table_count));
-    SS_TRY(ss_buffer_write(slots->setting->ctx, &slots->vents,
-                           (size_t)slot * sizes->vents * sizeof(ss_vent_cell),
-                           emission->cell_count * sizeof(ss_vent_cell), emission->cells));
+    SS_TRY(write_vents(slots, slot, emission));
     return write_values(slots, &slots->tables, (size_t)slot * sizes->table, emission->table_m,
                         emission->table_count);
 }
@@ -249,7 +266,8 @@ surfsim_status ss_slots_put(ss_slots *slots, uint32_t slot, const ss_eruption *e
                               .end_step = end_step,
                               .tile_count = (uint32_t)tiles->count + 1,
                               .vent_count = (uint32_t)eruption->emission.cell_count,
-                              .last_emission = ss_last_emission(&eruption->emission)};
+                              .last_emission = ss_last_emission(&eruption->emission),
+                              .awake_count = (uint32_t)(needed + eruption->emission.cell_count)};
     return write_state(slots, slot);
 }
 
@@ -318,38 +336,16 @@ static bool any_slot_is(const ss_slots *slots, uint32_t state)
     return false;
 }
 
-static uint32_t budget_of(const ss_slots *slots)
+surfsim_status ss_slots_link(ss_slots *slots)
 {
-    const ss_device *device = ss_device_of(slots->setting->ctx);
-    const uint64_t of_group = device->gpu_form ? GPU_GROUP_BUDGET : CPU_GROUP_BUDGET;
-    const uint64_t most = device->gpu_form ? GPU_BUDGET : CPU_BUDGET;
-    return (uint32_t)SS_MIN(of_group * device->max_groups / slots->count + 1, most);
-}
-
-surfsim_status ss_slots_run(ss_slots *slots)
-{
-    surfsim_context *ctx = slots->setting->ctx;
-    ss_kernel *link, *advance;
+    ss_kernel *link;
     SS_TRY(ss_lava_kernel(slots->setting, "link_tiles", &link));
-    SS_TRY(ss_lava_kernel(slots->setting, "advance", &advance));
     if (any_slot_is(slots, ERUPTION_FULL))
         SS_TRY(make_room_for_tiles(slots, slots->sizes.tile_bits + 1));
     slots->is_stale = true;
-    if (any_slot_is(slots, ERUPTION_FRESH))
-        SS_TRY(ss_launch(ctx, link, slots->count,
-                         SS_ARGUMENTS(SS_SLOTS(*slots), SS_BUFFER(slots->vents))));
-    SS_TRY(ss_launch(ctx, advance, slots->count,
-                     SS_ARGUMENTS(SS_SLOTS(*slots), SS_BUFFER(slots->vents),
-                                  SS_BUFFER(slots->tables), SS_UINT(budget_of(slots)))));
-    return ss_slots_read_states(slots);
-}
-
-surfsim_status ss_slots_read_states(ss_slots *slots)
-{
-    SS_TRY(ss_buffer_read(slots->setting->ctx, &slots->controls, 0,
-                          slots->count * sizeof *slots->states, slots->states));
-    slots->is_stale = false;
-    return SURFSIM_OK;
+    return ss_launch(slots->setting->ctx, link,
+                     any_slot_is(slots, ERUPTION_FRESH) ? slots->count : 0,
+                     SS_ARGUMENTS(SS_SLOTS(*slots), SS_BUFFER(slots->vents)));
 }
 
 void ss_slots_report(const ss_slots *slots, uint32_t slot, ss_eruption *eruption)

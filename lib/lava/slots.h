@@ -12,6 +12,7 @@ typedef struct ss_lava_setting {
     double datum_m; /* taken off heights on the device, which leaves floats more digits */
     ss_buffer terrain;
     bool is_double, is_isotropic, whole_space;
+    uint32_t piece_tiles; /* for tests: unless 0, every step is spread, in launches of this size */
 } ss_lava_setting;
 
 static inline size_t ss_real_bytes(const ss_lava_setting *setting)
@@ -33,6 +34,8 @@ typedef struct ss_slots {
     ss_eruption_control *states;   /* as last read */
     const ss_eruption **eruptions; /* NULL in an empty slot */
     bool is_stale;                 /* a run failed, so the device may be ahead of `states` */
+    bool is_spread;                /* a step that is spread over launches may be under way */
+    uint32_t launches_left;        /* of that step */
 } ss_slots;
 
 /* The kernel arguments that ERUPTION_PARAMETERS receives. */
@@ -51,8 +54,11 @@ surfsim_status ss_slots_put(ss_slots *slots, uint32_t slot, const ss_eruption *e
 surfsim_status ss_slots_take(const ss_slots *slots, uint32_t slot, ss_tile_set *out);
 /* Lets an eruption that has got to its end step go on to another. */
 surfsim_status ss_slots_extend(ss_slots *slots, uint32_t slot, uint32_t end_step);
+/* Makes the room that any slot needs, and links the tiles that are new to the device. */
+surfsim_status ss_slots_link(ss_slots *slots);
 /* Runs every slot for a few hundredths of a second, and reads their states. */
 surfsim_status ss_slots_run(ss_slots *slots);
+/* First finishes a step that a failure has broken off. */
 surfsim_status ss_slots_read_states(ss_slots *slots);
 
 static inline bool ss_slot_has_stopped(const ss_slots *slots, uint32_t slot)

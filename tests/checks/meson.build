@@ -13,12 +13,13 @@ long_under_oclgrind = ['drie-small_etch', 'tectonics-kernels', 'wafer-distance',
 foreach form : ['cpu', 'gpu']
   foreach name, program : oclgrind_tests
     is_wet_etch = name == 'wafer-small_etch'
+    is_long = is_wet_etch or name == 'lava-spread'
     test(
       f'@name@-@form@',
       oclgrind,
       args: program,
       env: test_environment + {'SURFSIM_KERNELS': form},
-      suite: is_wet_etch or (form == 'cpu' and name in long_under_oclgrind) ? 'slow' : 'oclgrind',
+      suite: is_long or (form == 'cpu' and name in long_under_oclgrind) ? 'slow' : 'oclgrind',
       timeout: 600,
     )
     if is_wet_etch and form == 'gpu'

@@ -1,5 +1,6 @@
 /* Lava flows. */
 #include "faults/models.h"
+#include "lava/state.h"
 
 static void note_lava(surfsim_lava *lava)
 {
@@ -143,6 +144,21 @@ static void lava_is_saved_after_a_failure(void)
     note_lava(lava);
 }
 
+/* A failure can fall between the launches of one step. */
+static void lava_is_spread(void)
+{
+    static surfsim_lava *latest;
+    surfsim_lava *lava = flowing_lava();
+    latest = NULL;
+    OWN(&latest, destroy_latest);
+    GIVEN(surfsim_lava_advance(lava, 2640));
+    lava->setting.piece_tiles = 64;
+    CALL(surfsim_lava_advance(lava, 2880));
+    CALL(advance_or_reload(&lava, &latest));
+    lava->setting.piece_tiles = 0;
+    note_lava(lava);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -152,6 +168,7 @@ int main(void)
         SCENARIO(lava_batch, 100),
         SCENARIO(lava_is_saved_loaded_and_mapped, 100),
         SCENARIO(lava_is_saved_after_a_failure, 100),
+        SCENARIO(lava_is_spread, 60),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

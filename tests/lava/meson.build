@@ -3,7 +3,10 @@ lava_flow = declare_dependency(
   dependencies: test_support,
 )
 
-oclgrind_tests += {'lava-rule': executable('test_rule', 'test_rule.c', dependencies: lava_flow)}
+oclgrind_tests += {
+  'lava-rule': executable('test_rule', 'test_rule.c', dependencies: lava_flow),
+  'lava-spread': executable('test_spread', 'test_spread.c', dependencies: lava_flow),
+}
 kernel_tests += {
   'lava-state': executable('test_state', 'test_state.c', dependencies: lava_flow),
   'lava-changes': executable('test_changes', 'test_changes.c', dependencies: lava_flow),

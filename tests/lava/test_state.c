@@ -1,7 +1,6 @@
 /* However a flow is stopped, saved or batched, it ends with the same bits. */
-#include "cl/lava/layout.h"
-#include "core/compute.h"
 #include "lava/flow.h"
+#include "lava/state.h"
 
 enum {
     COLUMNS = 61,
@@ -206,6 +205,10 @@ static void a_batch_of_any_size_equals_single_runs(void **state)
             assert_ok(surfsim_lava_batch(lava, &params));
             assert_int_equal(runs.seen, ERUPTIONS);
         }
+        lava->setting.piece_tiles = 128;
+        assert_ok(run_within(lava, params, 3, ss_device_of(ctx)->max_buffer_bytes));
+        assert_int_equal(runs.seen, ERUPTIONS);
+        lava->setting.piece_tiles = 0;
         /* Slots start with 64 tiles, which some of the eruptions outgrow. */
         const uint64_t first_bytes =
             (uint64_t)64 * TILE_VALUES * (precision == SURFSIM_PRECISION_DOUBLE ? 8 : 4);
