@@ -7,19 +7,29 @@
 
 #include "geometry/half_edges.h"
 
+enum {
+    SS_TREE_WIDTH = 8,
+    SS_TREE_MAX_LEVELS = 11
+};
+
+/* Boxes round the corners (0 to 2) and the unit normals (3 to 5) under each child. Rounding to
+ * float keeps order, so a query that is rounded too loses nothing. */
 typedef struct ss_tree_node {
-    ss_box places, normals;
+    float low[6][SS_TREE_WIDTH], high[6][SS_TREE_WIDTH];
 } ss_tree_node;
 
-/* Node 1 is the root, and the children of node n are 2 n and 2 n + 1. A zeroed struct is empty. */
+/* Child c of node n is number SS_TREE_WIDTH n + c of the level below; under level 0 those are a few
+ * triangles each. A zeroed struct is empty. */
 typedef struct ss_triangle_tree {
     ss_tree_node *nodes;
-    uint32_t first_leaf;
+    size_t first_of_level[SS_TREE_MAX_LEVELS];
+    int level_count;
+    ss_box bounds; /* as it was built */
 } ss_triangle_tree;
 
 typedef struct ss_tree_query {
     ss_box box;
-    ss_vec3 direction;
+    ss_vec3 direction;  /* of length 1 or 0 */
     double skip_cosine; /* triangles whose normal is nearer the direction may be passed over */
 } ss_tree_query;
 
@@ -32,7 +42,7 @@ surfsim_status ss_tree_build(surfsim_context *ctx, const surfsim_mesh *mesh, dou
 void ss_tree_release(ss_triangle_tree *tree);
 static inline ss_box ss_tree_bounds(const ss_triangle_tree *tree)
 {
-    return tree->nodes[1].places;
+    return tree->bounds;
 }
 /* Allows for a triangle that has gained a corner and a new normal. */
 void ss_tree_widen(ss_triangle_tree *tree, uint32_t triangle, ss_vec3 corner, ss_vec3 normal);

@@ -46,7 +46,7 @@ static surfsim_status cut_film(surfsim_context *ctx, const ss_coating *coating, 
                                ss_distance *out)
 {
     ss_kernel *kernel;
-    SS_TRY(ss_kernel_get(ctx, &ss_program_shaping, "", "cut_film", &kernel));
+    SS_TRY(ss_kernel_get(ctx, &ss_program_fields, "", "cut_film", &kernel));
     SS_TRY(draw_pattern(ctx, coating, &made->pattern));
     return ss_distance_build(ctx, kernel, made->coated.extent,
                              SS_ARGUMENTS(SS_DISTANCE(made->coated), SS_DISTANCE(*coating->solid),
@@ -59,7 +59,7 @@ surfsim_status ss_void_cores(surfsim_context *ctx, const ss_distance *solid, con
 {
     *out = (ss_distance){0};
     ss_kernel *kernel;
-    SS_TRY(ss_kernel_get(ctx, &ss_program_shaping, "", "void_cores", &kernel));
+    SS_TRY(ss_kernel_get(ctx, &ss_program_fields, "", "void_cores", &kernel));
     return ss_distance_build(ctx, kernel, solid->extent,
                              SS_ARGUMENTS(SS_DISTANCE(*solid), SS_REACH(*reach)), out);
 }

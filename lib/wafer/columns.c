@@ -25,12 +25,12 @@ surfsim_status ss_columns_find(surfsim_context *ctx, const ss_distance *field, s
     *out = (ss_columns){.extent = field->extent, .count = count};
     SS_TRY(ss_buffer_create(ctx, ((size_t)count + 1) * sizeof(uint32_t), &out->start_buffer));
     SS_TRY(ss_buffer_fill(ctx, &out->start_buffer, count * sizeof(uint32_t), sizeof(uint32_t), 0));
-    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_sampling, "find_edges", row_count(field),
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_fields, "find_edges", row_count(field),
                             rows_at_once(field), SS_DISTANCE(*field), SS_BUFFER(out->start_buffer),
                             SS_BUFFER(out->edge_buffer)));
     SS_TRY(ss_scan(ctx, &out->start_buffer, count + 1, &out->edge_count));
     SS_TRY(ss_buffer_create(ctx, out->edge_count * sizeof(int32_t), &out->edge_buffer));
-    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_sampling, "find_edges", row_count(field),
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_fields, "find_edges", row_count(field),
                             rows_at_once(field), SS_DISTANCE(*field), SS_BUFFER(out->start_buffer),
                             SS_BUFFER(out->edge_buffer)));
     return ss_columns_map(ctx, out);
@@ -149,7 +149,7 @@ surfsim_status ss_add_heights(surfsim_context *ctx, const ss_distance *field, do
         SS_TRY(ss_buffer_create(ctx, count * sizeof(float), top));
         SS_TRY(ss_buffer_create(ctx, count * sizeof(float), bottom));
     }
-    return SS_RUN_IN_SLICES(ctx, &ss_program_sampling, "add_heights", row_count(field),
+    return SS_RUN_IN_SLICES(ctx, &ss_program_fields, "add_heights", row_count(field),
                             rows_at_once(field), SS_DISTANCE(*field), SS_FLOAT((float)scale),
                             SS_UINT(first), SS_BUFFER(*top), SS_BUFFER(*bottom));
 }

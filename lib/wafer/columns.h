@@ -4,8 +4,6 @@
 
 #include "wafer/distance.h"
 
-extern const ss_program ss_program_sampling;
-
 /* Column c has the edges start[c] to start[c + 1]: the k at which the solid starts, then the k at
  * which gas starts, and so on upwards. Its solid runs are numbered from start[c] / 2, and its gas
  * runs, of which it has one more, from start[c] / 2 + c. A zeroed struct may be released. */

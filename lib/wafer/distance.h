@@ -5,6 +5,8 @@
 #include "cl/wafer/distance_layout.h"
 #include "core/compute.h"
 
+extern const ss_program ss_program_fields;
+
 /* The window, cut into cells. */
 typedef struct ss_grid {
     double x0_um, y0_um, cell_um;

@@ -16,20 +16,28 @@ enum {
 /* Far enough out to be empty, near enough for a kernel's integers. */
 static const double farthest_cells = 1e6;
 
+static float in_cells(double um, double cell_um)
+{
+    const double at = um / cell_um;
+    return (float)(fabs(at) < farthest_cells ? at : copysign(farthest_cells, at));
+}
+
 static surfsim_status points_in_cells(const surfsim_wafer *wafer, const double *xyz_um,
                                       size_t count, ss_buffer *out)
 {
     const ss_grid *grid = &wafer->grid;
-    const double origin_um[3] = {grid->x0_um, grid->y0_um, 0};
     for (size_t n = 0; n < 3 * count; n++)
-        SS_TRY(ss_require_finite(wafer->ctx, "a probe's coordinate", xyz_um[n]));
+        if (!isfinite(xyz_um[n]))
+            return ss_require_finite(wafer->ctx, "a probe's coordinate", xyz_um[n]);
     void *mapped;
     SS_TRY(ss_buffer_create(wafer->ctx, 3 * count * sizeof(float), out));
     SS_TRY(ss_buffer_map(wafer->ctx, out, SS_OVERWRITE, &mapped));
     float *cells = mapped;
-    for (size_t n = 0; n < 3 * count; n++) {
-        const double at = (xyz_um[n] - origin_um[n % 3]) / grid->cell_um;
-        cells[n] = (float)SS_MAX(SS_MIN(at, farthest_cells), -farthest_cells);
+    const double cell_um = grid->cell_um;
+    for (size_t n = 0; n < 3 * count; n += 3) {
+        cells[n] = in_cells(xyz_um[n] - grid->x0_um, cell_um);
+        cells[n + 1] = in_cells(xyz_um[n + 1] - grid->y0_um, cell_um);
+        cells[n + 2] = in_cells(xyz_um[n + 2], cell_um);
     }
     ss_buffer_unmap(wafer->ctx, out, mapped);
     return SURFSIM_OK;
@@ -52,9 +60,9 @@ surfsim_status surfsim_wafer_probe(surfsim_wafer *wafer, const double *xyz_um, s
     if (status == SURFSIM_OK)
         status = ss_buffer_fill(ctx, &found, 0, found.bytes, UINT32_MAX);
     for (size_t l = 0; l < wafer->layer_count && status == SURFSIM_OK; l++)
-        status = SS_RUN_IN_SLICES(ctx, &ss_program_sampling, "probe", (uint32_t)count,
-                                  PROBES_AT_ONCE, SS_DISTANCE(wafer->layers[l].field),
-                                  SS_BUFFER(points), SS_INT((int32_t)l), SS_BUFFER(found));
+        status = SS_RUN_IN_SLICES(ctx, &ss_program_fields, "probe", (uint32_t)count, PROBES_AT_ONCE,
+                                  SS_DISTANCE(wafer->layers[l].field), SS_BUFFER(points),
+                                  SS_INT((int32_t)l), SS_BUFFER(found));
     if (status == SURFSIM_OK)
         status = ss_buffer_read(ctx, &found, 0, count * sizeof *layers, layers);
     ss_buffer_release(ctx, &points);

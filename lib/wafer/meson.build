@@ -17,11 +17,7 @@ sources += files(
   'surface.c',
   'wafer.c',
 )
-programs += files(
-  '../../cl/wafer/sampling.cl',
-  '../../cl/wafer/shaping.cl',
-  '../../cl/wafer/surface.cl',
-)
+programs += files('../../cl/wafer/fields.cl')
 
 subdir('drie')
 subdir('pattern')

@@ -110,7 +110,7 @@ static surfsim_status shape(surfsim_context *ctx, const char *name, ss_extent ex
 {
     *out = (ss_distance){0};
     ss_kernel *kernel;
-    SS_TRY(ss_kernel_get(ctx, &ss_program_shaping, "", name, &kernel));
+    SS_TRY(ss_kernel_get(ctx, &ss_program_fields, "", name, &kernel));
     return ss_distance_build(ctx, kernel, extent, arguments, argument_count, out);
 }
 

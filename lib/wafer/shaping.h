@@ -7,8 +7,6 @@
 /* In one pass: the band, less the cell that must stay true beyond the moved surface. */
 #define SS_MAX_GROWTH_CELLS 1.5
 
-extern const ss_program ss_program_shaping;
-
 /* Runs a kernel that starts with BUILD_PARAMETERS; `arguments` are those that follow them. */
 surfsim_status ss_distance_build(surfsim_context *ctx, ss_kernel *kernel, ss_extent extent,
                                  const ss_argument *arguments, size_t argument_count,

@@ -7,8 +7,6 @@
 #include "parallel/parallel.h"
 #include "wafer/slices.h"
 
-extern const ss_program ss_program_surface;
-
 /* Blocks, for ss_slice_items(). */
 enum {
     FLAGGED_AT_ONCE = 1 << 18,
@@ -44,7 +42,7 @@ static surfsim_status list_blocks(surfsim_context *ctx, const ss_distance *body,
                        "%d x %d x %d cells are too many to mesh; use a coarser resolution",
                        extent->nx, extent->ny, extent->bricks_z * VOXEL_BRICK_EDGE);
     SS_TRY(ss_buffer_create(ctx, count * sizeof(uint32_t), &work->flags));
-    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_surface, "flag_blocks", (uint32_t)count,
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_fields, "flag_blocks", (uint32_t)count,
                             FLAGGED_AT_ONCE, SS_DISTANCE(*body), SS_BUFFER(work->flags)));
     SS_TRY(ss_compact(ctx, &work->flags, (uint32_t)count, 1, &work->numbers, &blocks->count));
     ss_buffer_release(ctx, &work->flags);
@@ -58,12 +56,12 @@ static surfsim_status march_blocks(surfsim_context *ctx, const ss_distance *body
     ss_cube_cases(cases);
     SS_TRY(ss_buffer_create_from(ctx, cases, sizeof cases, &work->cases));
     SS_TRY(ss_buffer_create(ctx, blocks->count * sizeof(uint32_t), &work->first_triangles));
-    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_surface, "count_triangles", blocks->count,
+    SS_TRY(SS_RUN_IN_SLICES(ctx, &ss_program_fields, "count_triangles", blocks->count,
                             MARCHED_AT_ONCE, SS_DISTANCE(*body), SS_BUFFER(work->numbers),
                             SS_BUFFER(work->cases), SS_BUFFER(work->first_triangles)));
     SS_TRY(ss_scan(ctx, &work->first_triangles, blocks->count, &blocks->triangle_count));
     SS_TRY(ss_buffer_create(ctx, 3 * sizeof(uint32_t) * blocks->triangle_count, &work->corners));
-    return SS_RUN_IN_SLICES(ctx, &ss_program_surface, "write_triangles", blocks->count,
+    return SS_RUN_IN_SLICES(ctx, &ss_program_fields, "write_triangles", blocks->count,
                             MARCHED_AT_ONCE, SS_DISTANCE(*body), SS_BUFFER(work->numbers),
                             SS_BUFFER(work->cases), SS_BUFFER(work->first_triangles),
                             SS_BUFFER(work->corners));

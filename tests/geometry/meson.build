@@ -12,6 +12,7 @@ oclgrind_tests += {
 }
 host_tests += {
   'decimate': executable('test_decimate', 'test_decimate.c', dependencies: mesh_support),
+  'triangle_tree': executable('test_triangle_tree', 'test_triangle_tree.c', dependencies: test_support),
   'mesh_file': executable(
     'test_mesh_file',
     'test_mesh_file.c',

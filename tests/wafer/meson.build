@@ -14,3 +14,10 @@ foreach name : ['distance', 'small_etch']
     'wafer-' + name: executable('test_' + name, 'test_' + name + '.c', dependencies: etching),
   }
 endforeach
+host_tests += {
+  'wafer-slice_picture': executable(
+    'test_slice_picture',
+    'test_slice_picture.c',
+    dependencies: [etching, surfsim_io_internal_dep],
+  ),
+}

@@ -249,9 +249,8 @@ static void probing_follows_the_trilinear_surface(void **state)
     ss_buffer point_buffer, layer_buffer;
     assert_ok(ss_buffer_create_from(ctx, points, sizeof points, &point_buffer));
     assert_ok(ss_buffer_create_from(ctx, layers, sizeof layers, &layer_buffer));
-    assert_ok(SS_RUN(ctx, &ss_program_sampling, "probe", POINTS, SS_UINT(0),
-                     SS_DISTANCE(made.field), SS_BUFFER(point_buffer), SS_INT(5),
-                     SS_BUFFER(layer_buffer)));
+    assert_ok(SS_RUN(ctx, &ss_program_fields, "probe", POINTS, SS_UINT(0), SS_DISTANCE(made.field),
+                     SS_BUFFER(point_buffer), SS_INT(5), SS_BUFFER(layer_buffer)));
     assert_ok(ss_buffer_read(ctx, &layer_buffer, 0, sizeof layers, layers));
     for (int n = 0; n < POINTS; n++)
         assert_int_equal(layers[n],

@@ -14,5 +14,6 @@ io_sources += files(
   'wafer_panels.c',
   'wafer_picture.c',
   'wafer_scene.c',
+  'wafer_slice.c',
   'wafer_viewpoint.c',
 )

@@ -84,27 +84,45 @@ static float clamp(float value, float low, float high)
     return raised < high ? raised : high;
 }
 
-/* Bilinear, at (u, v) in cells from the centre of the first. */
-static depth_sample sample_depth(const ssio_wafer_scene *scene, int face, float u, float v)
+/* Two neighbouring cells along one axis, and the share of the second. */
+typedef struct between {
+    int64_t first, second;
+    float share;
+} between;
+
+/* `at` is in cells from the centre of the first. */
+static between cells_round(float at, int64_t cells)
 {
-    const int64_t width = scene->info.cells[0], height = scene->info.cells[1];
-    u = clamp(u, 0, (float)(width - 1));
-    v = clamp(v, 0, (float)(height - 1));
-    const int64_t i = (int64_t)u, j = (int64_t)v;
-    const float right = u - (float)i, up = v - (float)j;
-    const float weights[4] = {(1 - right) * (1 - up), right * (1 - up), (1 - right) * up,
-                              right * up};
+    at = clamp(at, 0, (float)(cells - 1));
+    const int64_t first = (int64_t)at;
+    return (between){first, first + 1 < cells ? first + 1 : first, at - (float)first};
+}
+
+static depth_sample sample_beside_hole(const float depths_um[4], const float weights[4])
+{
     float sum_um = 0, solid = 0;
     for (int corner = 0; corner < 4; corner++) {
-        if (weights[corner] == 0)
-            continue;
-        const float depth_um = scene->depth_um[face][(j + corner / 2) * width + i + corner % 2];
-        if (!isnan(depth_um)) {
-            sum_um += weights[corner] * depth_um;
+        if (!isnan(depths_um[corner])) {
+            sum_um += weights[corner] * depths_um[corner];
             solid += weights[corner];
         }
     }
     return (depth_sample){solid > 0 ? sum_um / solid : NAN, solid};
+}
+
+/* Bilinear. */
+static inline depth_sample sample_depth(const ssio_wafer_scene *scene, int face, between u,
+                                        between v)
+{
+    const float *lower = scene->depth_um[face] + v.first * scene->info.cells[0],
+                *upper = scene->depth_um[face] + v.second * scene->info.cells[0];
+    const float a = lower[u.first], b = lower[u.second], c = upper[u.first], d = upper[u.second];
+    const float left = 1 - u.share, down = 1 - v.share;
+    const float wa = left * down, wb = u.share * down, wc = left * v.share, wd = u.share * v.share;
+    const float sum_um = wa * a + wb * b + wc * c + wd * d, solid = wa + wb + wc + wd;
+    if (isnan(sum_um))
+        return sample_beside_hole((const float[]){a, b, c, d}, (const float[]){wa, wb, wc, wd});
+    return (depth_sample){sum_um / solid, solid};
 }
 
 /* Beside a hole, the slope comes from the side that has silicon. */
@@ -133,15 +151,19 @@ static float draw_relief(ssio_canvas *canvas, const ssio_chart *chart,
     const float u = ((float)x + 0.5f) * cells_per_pixel - 0.5f;
     const float v =
         (1 - ((float)y + 0.5f) / (float)chart->box.height) * (float)scene->info.cells[1] - 0.5f;
-    const depth_sample here = sample_depth(scene, face, u, v);
+    const int64_t width = scene->info.cells[0], height = scene->info.cells[1];
+    const between across = cells_round(u, width), along = cells_round(v, height);
+    const depth_sample here = sample_depth(scene, face, across, along);
     if (isnan(here.depth_um))
         return NAN;
     const float step = cells_per_pixel > 1 ? cells_per_pixel : 1;
     const float step_um = step * (float)scene->info.resolution_um;
-    const float rise_x_um = rise_um(sample_depth(scene, face, u - step, v).depth_um, here.depth_um,
-                                    sample_depth(scene, face, u + step, v).depth_um);
-    const float rise_y_um = rise_um(sample_depth(scene, face, u, v - step).depth_um, here.depth_um,
-                                    sample_depth(scene, face, u, v + step).depth_um);
+    const float rise_x_um = rise_um(
+        sample_depth(scene, face, cells_round(u - step, width), along).depth_um, here.depth_um,
+        sample_depth(scene, face, cells_round(u + step, width), along).depth_um);
+    const float rise_y_um = rise_um(
+        sample_depth(scene, face, across, cells_round(v - step, height)).depth_um, here.depth_um,
+        sample_depth(scene, face, across, cells_round(v + step, height)).depth_um);
     const ssio_colour colour =
         shade(ssio_ramp(here.depth_um / scene->ramp_um), rise_x_um / step_um, rise_y_um / step_um);
     const float opacity = clamp(0.5f + (here.solid - 0.5f) * step / cells_per_pixel, 0, 1);

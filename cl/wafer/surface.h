@@ -1,4 +1,7 @@
 /* The iso-surface of a distance field, capped at the window's sides. */
+#ifndef SS_CL_WAFER_SURFACE_H
+#define SS_CL_WAFER_SURFACE_H
+
 #include "geometry/isosurface.h"
 #include "wafer/distance.h"
 #include "wafer/surface_layout.h"
@@ -50,7 +53,7 @@ KERNEL flag_blocks(SLICE_PARAMETERS, DISTANCE_PARAMETERS(field), global uint *fl
         flags[block] = may_hold_surface(&field, first_voxel(&field.extent, block));
 }
 
-/* A sample on a side of the window is the mean of the voxels that meet there. */
+/* A sample on a side of a periodic window is the mean of the voxels that meet there. */
 ITEM_BODY int sample_at(const distance_field *field, int i, int j, int k)
 {
     const int nx = field->extent.nx, ny = field->extent.ny;
@@ -58,11 +61,28 @@ ITEM_BODY int sample_at(const distance_field *field, int i, int j, int k)
         return ISO_BEYOND;
     const int within_i = clamp(i, 0, nx - 1), within_j = clamp(j, 0, ny - 1);
     const int within = *voxel_address(field, within_i, within_j, k);
-    if (!field->extent.periodic || (i == within_i && j == within_j))
+    if (i == within_i && j == within_j)
         return within;
     const int sum = within + voxel_at(field, i, within_j, k) + voxel_at(field, within_i, j, k) +
                     voxel_at(field, i, j, k);
     return sum < 0 ? min(sum / 4, -1) : max(sum / 4, 1);
+}
+
+/* On a mirror, a sample is the voxel beside it. */
+INLINE void load_mirrored_row(const distance_field *field, int3 first, local int *samples)
+{
+    const int nx = field->extent.nx, ny = field->extent.ny, j = clamp(first.y, 0, ny - 1);
+    const int low_i = clamp(first.x, 0, nx - 1) & ~7,
+              high_i = clamp(first.x + ISO_BLOCK_CUBES, 0, nx - 1) & ~7;
+    global const short *low = voxel_address(field, low_i, j, first.z);
+    global const short *high = voxel_address(field, high_i, j, first.z);
+    const int last = first.y < -1 || first.y > ny ? -2 : nx;
+    PLAIN_LOOP
+    for (int x = 0; x < ISO_BLOCK_EDGE; x++) {
+        const int i = first.x + x, within = clamp(i, 0, nx - 1);
+        const int voxel = (within < high_i ? low : high)[within & 7];
+        samples[x] = i < -1 || i > last ? ISO_BEYOND : voxel;
+    }
 }
 
 GROUP_BODY void load_block(const distance_field *field, uint number, local iso_block *block)
@@ -73,10 +93,13 @@ GROUP_BODY void load_block(const distance_field *field, uint number, local iso_b
         const int j = first.y + (int)(row % ISO_BLOCK_EDGE);
         const int k = first.z + (int)(row / ISO_BLOCK_EDGE) + extent->k0;
         local int *samples = block->samples + row * ISO_BLOCK_EDGE;
-        if (reaches_side(first.x, extent->nx) || (uint)j >= (uint)extent->ny) {
+        const bool at_side = reaches_side(first.x, extent->nx) || (uint)j >= (uint)extent->ny;
+        if (at_side && extent->periodic) {
             PLAIN_LOOP
             for (int x = 0; x < ISO_BLOCK_EDGE; x++)
                 samples[x] = sample_at(field, first.x + x, j, k);
+        } else if (at_side) {
+            load_mirrored_row(field, (int3)(first.x, j, k), samples);
         } else {
             global const short *low = voxel_address(field, first.x, j, k);
             global const short *high = voxel_address(field, first.x + SURFACE_FIRST_VOXEL, j, k);
@@ -114,3 +137,5 @@ KERNEL write_triangles(SLICE_PARAMETERS, DISTANCE_PARAMETERS(field), global cons
         SYNC();
     }
 }
+
+#endif

@@ -1,4 +1,7 @@
 /* Kernels that make one distance field from others. */
+#ifndef SS_CL_WAFER_SHAPING_H
+#define SS_CL_WAFER_SHAPING_H
+
 #include "wafer/reach.h"
 
 INLINE int3 voxel_in_brick(int3 corner, uint at)
@@ -327,3 +330,5 @@ KERNEL redistance(BUILD_PARAMETERS, DISTANCE_PARAMETERS(source), int grow, int s
         redistance_brick(source, place_corner(&extent, places[first_item + item]), grow, seam_gap,
                          &tile, out + (size_t)item * VOXEL_BRICK_SIZE);
 }
+
+#endif

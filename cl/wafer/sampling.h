@@ -1,4 +1,7 @@
 /* Kernels that read a distance field along its columns or at points. */
+#ifndef SS_CL_WAFER_SAMPLING_H
+#define SS_CL_WAFER_SAMPLING_H
+
 #include "wafer/distance.h"
 
 /* The bits of NAN differ from one device to the next. */
@@ -142,3 +145,5 @@ KERNEL probe(SLICE_PARAMETERS, DISTANCE_PARAMETERS(field), global const float *p
             layers[point] = layer;
     }
 }
+
+#endif
