@@ -8,6 +8,7 @@
 
 enum {
     BLOCK_BYTES = 1 << 18,
+    SAMPLE_BYTES = 1 << 13,
     ENCODED_BYTES = 3 << 20, /* at a time; base64 takes them in threes */
     HEADER_WORDS = 3         /* before the packed size of each block */
 };
@@ -74,6 +75,18 @@ typedef struct packing {
     unsigned char *block, *packed;
 } packing;
 
+/* The low digits of a computed field are noise, on which zlib is slow and gains little. So a block
+ * is only stored if a sample of it shrinks by less than a seventh. */
+static int level_for(const unsigned char *block, size_t bytes, unsigned char *room)
+{
+    uLongf size = compressBound(SAMPLE_BYTES);
+    const bool is_noise =
+        bytes >= 4 * SAMPLE_BYTES &&
+        compress2(room, &size, block + bytes / 2, SAMPLE_BYTES, Z_BEST_SPEED) == Z_OK &&
+        size > SAMPLE_BYTES - SAMPLE_BYTES / 7;
+    return is_noise ? Z_NO_COMPRESSION : Z_BEST_SPEED;
+}
+
 static surfsim_status pack_and_put(const ssio_vtu_writer *out, encoding as, const void *data,
                                    size_t count, packing *work)
 {
@@ -93,8 +106,9 @@ static surfsim_status pack_and_put(const ssio_vtu_writer *out, encoding as, cons
         else
             block = (const unsigned char *)data + first * as.bytes;
         uLongf size = compressBound(BLOCK_BYTES);
-        if (compress2(work->packed + packed_bytes, &size, block, part * as.bytes, Z_BEST_SPEED) !=
-            Z_OK)
+        unsigned char *packed = work->packed + packed_bytes;
+        const size_t bytes = part * as.bytes;
+        if (compress2(packed, &size, block, bytes, level_for(block, bytes, packed)) != Z_OK)
             return ssio_fail(out->ctx, SURFSIM_ERR_MEMORY, "out of memory compressing a frame");
         work->header[HEADER_WORDS + i] = (uint32_t)size;
         packed_bytes += size;
