@@ -91,15 +91,19 @@ INLINE void find_form(const state *s, size_t e, int kin, body *w)
         w[k].form = shape_of(places + k);
 }
 
-INLINE void hand_over_swelling(const state *s, size_t e, int kin, body *w)
+INLINE void find_swelling(const state *s, size_t e, int kin, body *w)
 {
     spread motions[MAX_KIN];
     gather(s, s->motions, e, kin, motions);
-    quad shares[MAX_KIN][4];
-    FOR_KIN (k, kin) {
+    FOR_KIN (k, kin)
         w[k].alarm = swelling_of(&w[k].form, motions + k);
+}
+
+INLINE void hand_over_swelling(const state *s, size_t e, int kin, const body *w)
+{
+    quad shares[MAX_KIN][4];
+    FOR_KIN (k, kin)
         share_evenly(w[k].form.size, w[k].alarm, shares[k]);
-    }
     hand_over(s, SWELLING_SHARE, s->shape_sums, e, kin, shares);
 }
 
@@ -157,6 +161,7 @@ INLINE void shape_pass(const state *s, run r, ulong step, findings *found)
         BY_PACK(find_capacity, s, r, w);
         BY_KIN(hand_over_heat, s, r, w);
     } else {
+        BY_KIN(find_swelling, s, r, w);
         BY_KIN(hand_over_swelling, s, r, w);
     }
     FOR_RUN (i, r.packs)

@@ -7,7 +7,8 @@
 
 /* Larger chunks have fewer nodes in common; smaller ones keep more cores at work. */
 enum {
-    SMALL_CHUNK = 2048,
+    LEAST_CHUNK = 1024,
+    SMALL_CHUNK = 4096,
     LARGE_CHUNK = 8192,
     ENOUGH_CHUNKS = 64
 };
@@ -19,7 +20,7 @@ typedef struct item {
 
 uint32_t ss_chunk_count(uint32_t element_count)
 {
-    uint32_t chunks = 1;
+    uint32_t chunks = element_count > 2 * LEAST_CHUNK ? 2 : 1;
     while (element_count / chunks > (chunks < ENOUGH_CHUNKS ? SMALL_CHUNK : LARGE_CHUNK))
         chunks *= 2;
     return chunks;
@@ -85,7 +86,7 @@ static int longest_axis(const item *items, uint32_t count)
         }
     }
     /* Rocks, heat and strength change most with depth, so the pieces of a chunk are flat. */
-    if (count <= SMALL_CHUNK / 2)
+    if (count <= LEAST_CHUNK)
         high[2] += 2 * (high[2] - low[2]);
     int best = 2;
     for (int i = 1; i >= 0; i--)
