@@ -9,11 +9,11 @@
 
 INLINE ss_report folded(global const ss_report *reports, uint first, uint end, uint stride)
 {
-    ss_report all = {0, 0, NO_FAILURE};
+    ss_report all = {0, 0, 0, NO_FAILURE};
     for (uint at = first; at < end; at += stride) {
         const ss_report one = reports[at];
         all =
-            (ss_report){GREATER(one.steepest, all.steepest),
+            (ss_report){GREATER(one.steepest, all.steepest), GREATER(one.stiffest, all.stiffest),
                         GREATER(one.surface_move, all.surface_move), min(one.failure, all.failure)};
     }
     return all;
@@ -37,6 +37,10 @@ INLINE double stable_step(global const ss_tectonic_rules *rules, ss_report found
     double step = fmin(0.5 * height / fmax(wave, speed), rules->longest_step);
     if (rules->conducts_heat)
         step = fmin(step, 0.5 * height * height / rules->heat_diffusivity);
+    /* No mode of an element decays faster than 64/3 times its stiffness. A step may take off twice
+     * a velocity, and local damping nearly doubles the force that does so. */
+    if (found.stiffest > 0)
+        step = fmin(step, 3.0 / 64 / found.stiffest);
     return rules->step_fraction * step;
 }
 

@@ -23,8 +23,9 @@
 #define AT_STRAIN 6
 #define AT_PLASTIC 12
 #define AT_DILATION 13
-#define AT_CONE 14 /* two floats; see plastic.h */
-#define AT_SIZE 15 /* six volumes */
+#define AT_CONE 14          /* two floats; see plastic.h */
+#define AT_FLUIDITY AT_CONE /* in viscous rock, which has no cone: the last step's, or 0 */
+#define AT_SIZE 15          /* six volumes */
 #define AT_DENSITY 16
 #define AT_HEAT 17
 #define ELEMENT_VALUES 18
@@ -172,6 +173,7 @@ typedef struct ss_device_clock {
 
 typedef struct ss_report {
     double steepest; /* the largest square of a shape gradient */
+    double stiffest; /* in viscous rock, the largest of that times viscosity over inertia, in 1/s */
     double surface_move;
     ss_wide_count failure;
 } ss_report;

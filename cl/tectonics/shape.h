@@ -5,7 +5,7 @@
 #include "tectonics/plastic.h"
 
 typedef struct findings {
-    pack steepest, surface_move;
+    pack steepest, stiffest, surface_move;
     uint failed; /* the first element that did, or UINT_MAX */
 } findings;
 
@@ -31,11 +31,12 @@ INLINE void account_for_surface(const state *s, size_t e, findings *found)
         store_tensor(stress, scaled(old_share, load_tensor(stress)));
         store_tensor(strain, scaled(old_share, load_tensor(strain)));
         SCALAR(s, AT_PLASTIC, e) *= old_share;
-        forget_cone(s, e);
+        if (s->rules->rheology >= ELASTO_PLASTIC)
+            forget_cone(s, e);
     }
 }
 
-INLINE void note_steepest(const shape *form, findings *found)
+INLINE void note_steepest(const state *s, size_t e, const shape *form, findings *found)
 {
     const triple *n = form->normals;
     const triple first = {n[0].x + n[1].x + n[2].x, n[0].y + n[1].y + n[2].y,
@@ -45,6 +46,14 @@ INLINE void note_steepest(const shape *form, findings *found)
         most = GREATER(dot_of(n[k], n[k]), most);
     most /= form->size * form->size;
     found->steepest = GREATER(most, found->steepest);
+    if (s->rules->rheology != VISCOUS)
+        return;
+    const blend rock = blend_of(s, e, 273);
+    const pack inertia =
+        s->rules->mass_per_bulk > 0 ? rock.bulk * s->rules->mass_per_bulk : rock.density;
+    const pack last = SCALAR(s, AT_FLUIDITY, e), least = s->rules->least_fluidity;
+    const pack stiffness = most / (inertia * GREATER(last, least));
+    found->stiffest = GREATER(stiffness, found->stiffest);
 }
 
 INLINE void note_dilation(const state *s, size_t e, pack size, bool has_moved)
@@ -155,7 +164,7 @@ INLINE void shape_pass(const state *s, run r, ulong step, findings *found)
             note_dilation(s, r.first + i * PACK, w[i].form.size, step > 0);
     if (step % STEPS_PER_TICK == 0)
         FOR_RUN (i, r.packs)
-            note_steepest(&w[i].form, found);
+            note_steepest(s, r.first + i * PACK, &w[i].form, found);
     if (s->rules->conducts_heat) {
         BY_KIN(find_warmth, s, r, w);
         BY_PACK(find_capacity, s, r, w);

@@ -130,6 +130,7 @@ INLINE void yield(const state *s, size_t e, const shortlist *list, work *w)
 
 INLINE void flow_viscously(const state *s, size_t e, const work *w)
 {
+    SCALAR(s, AT_FLUIDITY, e) = w->fluidity;
     store_tensor(STRESS_AT(s, e),
                  plus_diagonal(scaled(2 / w->fluidity, w->shear_rate),
                                w->bulk * trace(load_tensor(TENSOR_AT(s, AT_STRAIN, e)))));

@@ -21,10 +21,12 @@
 
 INLINE void report(global ss_report *to, const findings *found, ulong step)
 {
-    const lanes steepest = {found->steepest}, surface_move = {found->surface_move};
-    ss_report all = {0, 0, step > 0 ? to->failure : NO_FAILURE};
+    const lanes steepest = {found->steepest}, stiffest = {found->stiffest},
+                surface_move = {found->surface_move};
+    ss_report all = {0, 0, 0, step > 0 ? to->failure : NO_FAILURE};
     for (int lane = 0; lane < PACK; lane++) {
         all.steepest = GREATER(steepest.one[lane], all.steepest);
+        all.stiffest = GREATER(stiffest.one[lane], all.stiffest);
         all.surface_move = GREATER(surface_move.one[lane], all.surface_move);
     }
     if (found->failed != UINT_MAX)
@@ -89,7 +91,7 @@ KERNEL force_elements(uint count, BUFFERS, ulong step)
 KERNEL shape_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
-    findings found = {0, 0, UINT_MAX};
+    findings found = {0, 0, 0, UINT_MAX};
     FOR_CHUNKS (chunk, 3) {
         if (step > 0) {
             FOR_OWN_SLOTS (slot)
@@ -152,7 +154,7 @@ KERNEL shape_nodes(uint count, BUFFERS, ulong step)
 KERNEL shape_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
-    findings found = {0, 0, UINT_MAX};
+    findings found = {0, 0, 0, UINT_MAX};
     FOR_ITEMS (item, rules->padded_count / PACK) {
         if (step > 0 && rules->surface_diffusivity > 0)
             account_for_surface(&s, (size_t)item * PACK, &found);

@@ -7,7 +7,8 @@
 
 typedef struct cell {
     double volume, gradients[4][3], fractions[SURFSIM_MAX_ROCKS];
-    double scalar; /* what is being averaged over the nodes */
+    double scalar;    /* what is being averaged over the nodes */
+    double viscosity; /* in the last step, or 0 */
     matrix rate;
 } cell;
 
@@ -135,7 +136,7 @@ static void stress(const world *w, branch_counts *counts)
                 (i == j && !w->model->moves_mesh) * element.rate[i][j] * element.step_s;
             sigma[i][j] = s->stress_pa[e][component[i][j]];
         }
-        plain_stress(w->setting, &element, sigma, &s->plastic_strain[e], counts);
+        c->viscosity = plain_stress(w->setting, &element, sigma, &s->plastic_strain[e], counts);
         c->scalar = 0;
         FOR_COMPONENTS (i, j) {
             c->scalar += (i == j) * (sigma[i][j] - s->stress_pa[e][i]);
@@ -276,6 +277,19 @@ static void turn(const world *w, uint32_t e, double tensor[6])
         tensor[i] += w->s->clock.step_s * change[i];
 }
 
+static double viscous_step(const world *w, const cell *c, double height)
+{
+    const surfsim_tectonics_model *model = w->model;
+    double bulk, shear, density = 0;
+    plain_moduli(w->setting, c->fractions, &bulk, &shear);
+    for (uint32_t r = 0; r < w->setting->rock_count; r++)
+        density += c->fractions[r] * w->setting->rocks[r].density_kg_per_m3;
+    const double inertia =
+        model->quasi_static ? bulk / pow(model->inertial_scaling * w->speed, 2) : density;
+    return 3 * inertia * height * height /
+           (64 * (c->viscosity > 0 ? c->viscosity : model->max_viscosity_pa_s));
+}
+
 static double stable_step(const world *w)
 {
     const surfsim_tectonics_model *model = w->model;
@@ -284,7 +298,10 @@ static double stable_step(const world *w)
     FOR_CELLS (e) {
         for (int k = 0; k < 4; k++) {
             const double *b = w->cells[e].gradients[k];
-            h = fmin(h, 1 / hypot(b[0], hypot(b[1], b[2])));
+            const double height = 1 / hypot(b[0], hypot(b[1], b[2]));
+            h = fmin(h, height);
+            if (model->rheology == SURFSIM_RHEOLOGY_VISCOUS)
+                step_s = fmin(step_s, viscous_step(w, &w->cells[e], height));
         }
     }
     if (w->surface_move > 0 && model->speed_m_per_s == 0)

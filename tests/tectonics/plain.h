@@ -24,8 +24,9 @@ typedef struct plain_element {
 /* Harmonic means. */
 void plain_moduli(const ss_tectonic_setting *setting, const double *fractions, double *bulk_pa,
                   double *shear_pa);
-void plain_stress(const ss_tectonic_setting *setting, const plain_element *element, matrix stress,
-                  double *plastic_strain, branch_counts *counts);
+/* Gives the viscosity. */
+double plain_stress(const ss_tectonic_setting *setting, const plain_element *element, matrix stress,
+                    double *plastic_strain, branch_counts *counts);
 
 /* Advances a state whose stress and strain have no turn outstanding, and leaves it so. */
 void plain_steps(const ss_tectonic_setting *setting, ss_snapshot *state, uint64_t steps,

@@ -121,8 +121,8 @@ static double return_to_yield(const ss_tectonic_setting *setting, const double *
     return fabs(amount) * sqrt((shears ? 7 + 4 * nd + 7 * nd * nd : 7) / 18);
 }
 
-void plain_stress(const ss_tectonic_setting *setting, const plain_element *element, matrix stress,
-                  double *plastic_strain, branch_counts *counts)
+double plain_stress(const ss_tectonic_setting *setting, const plain_element *element, matrix stress,
+                    double *plastic_strain, branch_counts *counts)
 {
     const int rheology = setting->model.rheology;
     const double mean_pa = mean_of(stress[0]), mean_rate = mean_of(element->rate[0]);
@@ -156,4 +156,5 @@ void plain_stress(const ss_tectonic_setting *setting, const plain_element *eleme
     }
     *plastic_strain += gain;
     ++*branch;
+    return viscosity;
 }

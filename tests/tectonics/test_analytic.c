@@ -149,6 +149,30 @@ static void rock_creeps_by_its_law(void **state)
     surfsim_tectonics_destroy(run);
 }
 
+/* The step that its elastic waves allow is 74 times the one for this viscosity. */
+static void stiff_viscous_rock_is_squeezed(void **state)
+{
+    (void)state;
+    model_case c;
+    cube_case(&c);
+    c.box.resolution_m = 0.5;
+    c.model.rheology = SURFSIM_RHEOLOGY_VISCOUS;
+    c.model.time_step_s = 0;
+    c.model.inertial_scaling = 1e4;
+    c.model.min_viscosity_pa_s = c.model.max_viscosity_pa_s = 4e9;
+    c.model.walls[SURFSIM_WALL_Y1] = c.model.walls[SURFSIM_WALL_TOP] = (surfsim_wall_motion){0};
+    hold(&c, SURFSIM_WALL_X1, 0, -1e-5);
+    surfsim_tectonics *run = start_case(&c);
+    run_until(run, 60);
+    assert_close("xx", totals_of(run).mean_stress_pa[XX], -3 * 4e9 * 1e-5, 1e-2);
+    surfsim_tectonics_destroy(run);
+
+    c.model.time_step_s = 1;
+    run = start_case(&c);
+    assert_int_equal(try_steps(run, 60), SURFSIM_ERR_DIVERGED);
+    surfsim_tectonics_destroy(run);
+}
+
 static void unconfined_rock_fails_at_its_strength(void **state)
 {
     (void)state;
@@ -268,6 +292,7 @@ int main(void)
                                        cmocka_unit_test(a_maxwell_solid_keeps_its_bulk_stiffness),
                                        cmocka_unit_test(an_elastic_solid_stretches),
                                        cmocka_unit_test(rock_creeps_by_its_law),
+                                       cmocka_unit_test(stiff_viscous_rock_is_squeezed),
                                        cmocka_unit_test(unconfined_rock_fails_at_its_strength),
                                        cmocka_unit_test(a_half_space_cools),
                                        cmocka_unit_test(a_plate_rests_on_its_base),
