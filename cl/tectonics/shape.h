@@ -69,9 +69,9 @@ INLINE void note_failure(const state *s, size_t e, pack size, pack alarm, findin
     const pack_mask holds = (size > s->rules->least_size) & (fabs(alarm) < 1e300);
     if (any_of(!holds)) {
         const lanes flags = {holds ? (pack)0 : (pack)1};
-        for (uint lane = 0; lane < PACK; lane++)
+        FOR_EACH (lane, 0, PACK, 1)
             if (flags.one[lane] > 0)
-                found->failed = min(found->failed, (uint)e + lane);
+                found->failed = min(found->failed, (uint)(e + lane));
     }
 }
 

@@ -60,7 +60,8 @@ INLINE state open_state(BUFFERS, ulong step)
                                                : clock->step};
 }
 
-#define OPEN_STATE(step) open_state(rules, clock, nodes, elements, means, sums, lists, step)
+#define GIVEN_BUFFERS rules, clock, nodes, elements, means, sums, lists
+#define OPEN_STATE(step) open_state(GIVEN_BUFFERS, step)
 
 /* A pass takes a run of packs through one short stage after another. A CPU can overlap the packs in
  * those, where a whole pass would have it wait on one long chain of dependent operations. */

@@ -46,6 +46,7 @@ KERNEL foresee_top(uint count, BUFFERS, ulong step, uint top_count)
 
 #if MERGED
 
+/* `pass` tells the launches of a step apart. */
 #define FOR_CHUNKS(chunk, pass)                                                                    \
     local uint anchor;                                                                             \
     claimer mine = {                                                                               \
@@ -53,60 +54,77 @@ KERNEL foresee_top(uint count, BUFFERS, ulong step, uint top_count)
     for (uint chunk; claim_next(&mine, &chunk);)
 #define CHUNK(entry) lists[rules->chunks + CHUNK_ENTRIES * chunk + (entry)]
 #define FOR_PART(i, first, end, stride)                                                            \
-    for (size_t i = CHUNK(first), i##_end = CHUNK(end); i < i##_end; i += stride)
+    _Pragma("nounroll") for (size_t i = CHUNK(first), i##_end = CHUNK(end); i < i##_end;           \
+                             i += stride)
 #define FOR_RUNS(e) FOR_PART (e, FIRST_ELEMENT, CHUNK_ENTRIES + FIRST_ELEMENT, RUN * PACK)
 #define PACKS_UP_TO(end, e) min((max((size_t)(end), e) - e) / PACK, (size_t)RUN)
 #define RUN_FROM(e) ((run){e, PACKS_UP_TO(e##_end, e), PACKS_UP_TO(CHUNK(FIRST_SINGLE), e)})
 #define FOR_OWN_SLOTS(slot) FOR_PART (slot, FIRST_SLOT, FIRST_SHARED_SLOT, 1)
 #define FOR_SHARED_SLOTS(slot) FOR_PART (slot, FIRST_SHARED_SLOT, CHUNK_ENTRIES + FIRST_SLOT, 1)
 
+/* PoCL compiles three copies of a kernel, but only one of a function that is out of line. */
+OUT_OF_LINE void stress_chunk(BUFFERS, ulong step, uint chunk)
+{
+    const state s = OPEN_STATE(step);
+    FOR_OWN_SLOTS (slot)
+        before_stress(&s, slot, s.shape_sums[slot]);
+    FOR_SHARED_SLOTS (slot)
+        before_stress(&s, slot, total_shape(&s, slot));
+    FOR_RUNS (e)
+        stress_pass(&s, RUN_FROM(e));
+}
+
+OUT_OF_LINE void force_chunk(BUFFERS, ulong step, uint chunk)
+{
+    const state s = OPEN_STATE(step);
+    FOR_OWN_SLOTS (slot)
+        before_force(&s, slot, s.pressure_sums[slot]);
+    FOR_SHARED_SLOTS (slot)
+        before_force(&s, slot, total_pressure(&s, slot));
+    FOR_RUNS (e)
+        force_pass(&s, RUN_FROM(e));
+    FOR_PART (face, FIRST_FACE, CHUNK_ENTRIES + FIRST_FACE, 1)
+        load_face(&s, face);
+}
+
+OUT_OF_LINE void shape_chunk(BUFFERS, ulong step, uint chunk, findings *found)
+{
+    const state s = OPEN_STATE(step);
+    if (step > 0) {
+        FOR_OWN_SLOTS (slot)
+            move_node(&s, slot, s.force_sums[slot]);
+        FOR_SHARED_SLOTS (slot)
+            move_node(&s, slot, total_force(&s, slot));
+    }
+    FOR_PART (slot, FIRST_SLOT, CHUNK_ENTRIES + FIRST_SLOT, 1)
+        s.shape_sums[slot] = 0;
+    if (step > 0 && rules->surface_diffusivity > 0)
+        FOR_PART (at, FIRST_TOP_PACK, CHUNK_ENTRIES + FIRST_TOP_PACK, 1)
+            account_for_surface(&s, lists[rules->top_packs + at], found);
+    FOR_RUNS (e)
+        shape_pass(&s, RUN_FROM(e), step, found);
+}
+
 KERNEL stress_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
-    FOR_CHUNKS (chunk, 1) {
-        FOR_OWN_SLOTS (slot)
-            before_stress(&s, slot, s.shape_sums[slot]);
-        FOR_SHARED_SLOTS (slot)
-            before_stress(&s, slot, total_shape(&s, slot));
-        FOR_RUNS (e)
-            stress_pass(&s, RUN_FROM(e));
-    }
+    FOR_CHUNKS (chunk, 1)
+        stress_chunk(GIVEN_BUFFERS, step, chunk);
 }
 
 KERNEL force_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
-    FOR_CHUNKS (chunk, 2) {
-        FOR_OWN_SLOTS (slot)
-            before_force(&s, slot, s.pressure_sums[slot]);
-        FOR_SHARED_SLOTS (slot)
-            before_force(&s, slot, total_pressure(&s, slot));
-        FOR_RUNS (e)
-            force_pass(&s, RUN_FROM(e));
-        FOR_PART (face, FIRST_FACE, CHUNK_ENTRIES + FIRST_FACE, 1)
-            load_face(&s, face);
-    }
+    FOR_CHUNKS (chunk, 2)
+        force_chunk(GIVEN_BUFFERS, step, chunk);
 }
 
 KERNEL shape_elements(uint count, BUFFERS, ulong step)
 {
     BEGIN_STEP();
     findings found = {0, 0, 0, UINT_MAX};
-    FOR_CHUNKS (chunk, 3) {
-        if (step > 0) {
-            FOR_OWN_SLOTS (slot)
-                move_node(&s, slot, s.force_sums[slot]);
-            FOR_SHARED_SLOTS (slot)
-                move_node(&s, slot, total_force(&s, slot));
-        }
-        FOR_PART (slot, FIRST_SLOT, CHUNK_ENTRIES + FIRST_SLOT, 1)
-            s.shape_sums[slot] = 0;
-        if (step > 0 && rules->surface_diffusivity > 0)
-            FOR_PART (at, FIRST_TOP_PACK, CHUNK_ENTRIES + FIRST_TOP_PACK, 1)
-                account_for_surface(&s, lists[rules->top_packs + at], &found);
-        FOR_RUNS (e)
-            shape_pass(&s, RUN_FROM(e), step, &found);
-    }
+    FOR_CHUNKS (chunk, 3)
+        shape_chunk(GIVEN_BUFFERS, step, chunk, &found);
     report(REPORTS(clock) + get_global_id(0), &found, step);
 }
 
