@@ -74,7 +74,7 @@ static cost time_steps(surfsim_tectonics *run, uint64_t steps)
 /* What the merged form reads and writes in a step, counting each array once in each pass. */
 static double bytes_per_element_step(const surfsim_tectonics *run, bool creeps_and_conducts)
 {
-    const double element = 232 + 96 + 24 + (creeps_and_conducts ? 32 : 0);
+    const double element = 224 + 96 + 24 + (creeps_and_conducts ? 32 : 0);
     const double slot = 154 + 122 + 206 + (creeps_and_conducts ? 32 : 0);
     return element + slot * run->engine.slot_count / run->host.element_count;
 }
