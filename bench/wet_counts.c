@@ -1,13 +1,15 @@
 #include "wet_counts.h"
 
-#include "core/memory.h"
 #include "harness.h"
 #include "wafer/wet/pools.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
+
+enum {
+    MOST_SLOTS = 2048
+};
 
 /* The atoms that a slot's brick had at its last visit. */
 typedef struct memory {
@@ -19,7 +21,6 @@ typedef struct counts {
     uint64_t visits, listed, retimed, removals, in_sheets;
     uint32_t most_visits, most_bricks;
     memory *slots;
-    size_t slot_count;
 } counts;
 
 static void count_brick(const ss_storage_shape *shape, const ss_brick *brick, const ss_page *pages,
@@ -44,12 +45,9 @@ static void count_brick(const ss_storage_shape *shape, const ss_brick *brick, co
 static void count_pass(const ss_automaton *automaton, counts *sums)
 {
     const ss_control *control = &automaton->control;
-    if (control->slots_used > sums->slot_count) {
-        require(SS_RESIZE(ctx, sums->slots, control->slots_used));
-        memset(sums->slots + sums->slot_count, 0,
-               (control->slots_used - sums->slot_count) * sizeof *sums->slots);
-        sums->slot_count = control->slots_used;
-    }
+    require(control->slots_used <= MOST_SLOTS
+                ? SURFSIM_OK
+                : ss_fail(ctx, SURFSIM_ERR_TOO_LARGE, "too many bricks to count"));
     void *bricks, *pages;
     require(ss_buffer_map(ctx, &automaton->bricks, SS_READ, &bricks));
     require(ss_buffer_map(ctx, &automaton->pages, SS_READ, &pages));
@@ -76,7 +74,8 @@ void print_wet_counts(surfsim_wafer *wafer, const surfsim_wet_etch_params *param
     require(ss_wet_leg_begin(wafer, step));
     ss_automaton *automaton = &step->leg.automaton;
     const uint32_t end = step->plan.end;
-    counts sums = {0};
+    static memory slots[MOST_SLOTS];
+    counts sums = {.slots = slots};
     for (uint32_t stop = 0; stop < end + STEP_TICKS; stop += STEP_TICKS) {
         const uint32_t pass = automaton->control.pass;
         for (bool arrived = false; !arrived;)
@@ -89,6 +88,5 @@ void print_wet_counts(surfsim_wafer *wafer, const surfsim_wet_etch_params *param
            ", \"in_sheets\": %" PRIu64 "}\n",
            automaton->control.time_steps, sums.visits, sums.most_visits, sums.most_bricks,
            sums.listed, sums.retimed, sums.removals, sums.in_sheets);
-    free(sums.slots);
     ss_wet_step_destroy(ctx, step);
 }

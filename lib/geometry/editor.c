@@ -13,8 +13,8 @@ surfsim_status ss_editor_create(surfsim_context *ctx, surfsim_mesh *mesh, double
 {
     *out = (ss_editor){.walls = walls, .keeps_faces = true};
     SS_TRY(ss_half_edges_create(ctx, mesh, &out->edges));
-    SS_TRY(ss_tree_build(ctx, mesh, 0, &out->tree));
-    return ss_tolerance_create(ctx, mesh, limit, &out->tolerance);
+    SS_TRY(ss_tolerance_create(ctx, mesh, limit, &out->tolerance));
+    return ss_tree_copy(ctx, &out->tolerance.first_tree, &out->tree);
 }
 
 void ss_editor_release(ss_editor *editor)

@@ -33,12 +33,12 @@ typedef struct ss_star {
 
 static inline uint32_t ss_next_edge(uint32_t edge)
 {
-    return edge % 3 == 2 ? edge - 2 : edge + 1;
+    return edge + 1 - 3 * (edge % 3 >> 1);
 }
 
 static inline uint32_t ss_previous_edge(uint32_t edge)
 {
-    return edge % 3 == 0 ? edge + 2 : edge - 1;
+    return edge - 1 + 3 * (edge % 3 == 0);
 }
 
 static inline bool ss_triangle_is_removed(const surfsim_mesh *mesh, size_t triangle)

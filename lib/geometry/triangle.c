@@ -13,6 +13,7 @@ static ss_vec3 side_of(const ss_triangle *triangle, int corner)
 void ss_triangle_complete(ss_triangle *triangle)
 {
     triangle->normal = ss_unit(ss_cross(side_of(triangle, 0), side_of(triangle, 1)));
+#pragma GCC unroll 3
     for (int corner = 0; corner < 3; corner++)
         triangle->inward[corner] = ss_cross(triangle->normal, side_of(triangle, corner));
 }
@@ -20,6 +21,7 @@ void ss_triangle_complete(ss_triangle *triangle)
 ss_triangle ss_triangle_of(const surfsim_mesh *mesh, size_t number)
 {
     ss_triangle triangle;
+#pragma GCC unroll 3
     for (size_t corner = 0; corner < 3; corner++) {
         triangle.vertices[corner] = mesh->corners[3 * number + corner];
         triangle.corners[corner] = mesh->points[triangle.vertices[corner]];
@@ -33,6 +35,7 @@ double ss_triangle_distance2(const ss_triangle *triangle, ss_vec3 point)
     const double height = ss_triangle_height_of(triangle, point);
     double nearest2 = INFINITY;
     bool covered = true;
+#pragma GCC unroll 3
     for (int corner = 0; corner < 3; corner++) {
         const ss_vec3 offset = ss_sub(point, triangle->corners[corner]);
         if (ss_dot(offset, triangle->inward[corner]) >= 0)

@@ -1,6 +1,7 @@
 #include "geometry/triangle_tree.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     LEAF_TRIANGLES = 4
@@ -20,7 +21,7 @@ static bool boxes_meet(const ss_box *a, const ss_box *b)
            (b->low.y <= a->high.y) & (a->low.z <= b->high.z) & (b->low.z <= a->high.z);
 }
 
-static ss_box triangle_box(const surfsim_mesh *mesh, size_t triangle)
+static inline ss_box triangle_box(const surfsim_mesh *mesh, size_t triangle)
 {
     const uint32_t *corners = mesh->corners + 3 * triangle;
     const ss_vec3 first = mesh->points[corners[0]];
@@ -32,6 +33,7 @@ static ss_box triangle_box(const surfsim_mesh *mesh, size_t triangle)
 static bool widen_child(ss_tree_node *node, size_t child, const float low[6], const float high[6])
 {
     bool grew = false;
+#pragma GCC unroll 6
     for (int n = 0; n < 6; n++) {
         grew |= (low[n] < node->low[n][child]) | (high[n] > node->high[n][child]);
         node->low[n][child] = SS_MIN(node->low[n][child], low[n]);
@@ -92,6 +94,16 @@ surfsim_status ss_tree_build(surfsim_context *ctx, const surfsim_mesh *mesh, dou
         add_leaf(tree, mesh, leaf);
         SS_TRY(ss_progress_every(ctx, SS_TRIANGLES_AT_ONCE / LEAF_TRIANGLES, leaf, fraction));
     }
+    return SURFSIM_OK;
+}
+
+surfsim_status ss_tree_copy(surfsim_context *ctx, const ss_triangle_tree *tree,
+                            ss_triangle_tree *out)
+{
+    const size_t node_count = tree->first_of_level[tree->level_count - 1] + 1;
+    *out = *tree;
+    SS_TRY(SS_ALLOC(ctx, out->nodes, node_count));
+    memcpy(out->nodes, tree->nodes, node_count * sizeof *out->nodes);
     return SURFSIM_OK;
 }
 

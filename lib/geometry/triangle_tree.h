@@ -39,6 +39,8 @@ typedef bool ss_tree_visit_fn(void *user, uint32_t triangle);
 /* Replaces what the tree held. Meanwhile the progress stays at `fraction`. */
 surfsim_status ss_tree_build(surfsim_context *ctx, const surfsim_mesh *mesh, double fraction,
                              ss_triangle_tree *tree);
+surfsim_status ss_tree_copy(surfsim_context *ctx, const ss_triangle_tree *tree,
+                            ss_triangle_tree *out);
 void ss_tree_release(ss_triangle_tree *tree);
 static inline ss_box ss_tree_bounds(const ss_triangle_tree *tree)
 {
