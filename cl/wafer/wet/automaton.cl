@@ -177,7 +177,7 @@ INLINE void relay_to_followers(const visit *visit)
     global brick *brick = visit->brick;
     FOR_LANES (n, brick->unrelayed) {
         const uint event = visit->store->outgoing[brick->first_event + n];
-        if (!post_followers(visit->store, visit->satchel,
+        if (!post_followers(visit->store, visit->satchel, brick->borders,
                             site_crystal(visit->corner, event & EVENT_SITE),
                             event >> EVENT_AGE_SHIFT))
             GROUP_OR(&visit->tally->stop, 1u);
@@ -195,7 +195,7 @@ INLINE uint visit_slot(visit *visit, global planes *all_planes, uint slot)
     global brick *brick = visit->brick = store->bricks + slot;
     visit->planes = all_planes + slot;
     visit->corner = halo_corner(store->lattice, (int3)(brick->x, brick->y, brick->z));
-    visit->near_border = brick->near_border;
+    visit->near_border = brick->borders != 0;
     const uint updated_in = brick->updated_in;
     SYNC();
     if (LANE == 0)

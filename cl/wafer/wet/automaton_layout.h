@@ -43,7 +43,7 @@ typedef struct ss_page {
     unsigned int updated_in;               /* the last pass that did so; 0 if not yet filled */    \
     unsigned int first_event, event_count; /* the removals of that pass, in its mail */            \
     unsigned int unrelayed;                /* those that may still have followers to tell */       \
-    unsigned int near_border               /* it may hold a follower, a source or some skin */
+    unsigned int borders                   /* see borders_near() in plan.h */
 
 /* What makes a brick active; apart from the brick so that the planner can scan it quickly. */
 typedef struct ss_alarm {

@@ -33,8 +33,10 @@ INLINE bool post_follower(const store *store, satchel *satchel, int3 site, uint 
     return true;
 }
 
-/* Walks the tree of sites that go_to_sources() takes to this one. False if the mail is full. */
-ITEM_BODY bool post_followers(const store *store, satchel *satchel, int3 source, uint age)
+/* Walks the tree of sites that go_to_sources() takes to this one, which has no images but across
+ * `borders`. False if the mail is full. */
+ITEM_BODY bool post_followers(const store *store, satchel *satchel, uint borders, int3 source,
+                              uint age)
 {
     LATTICE lattice = store->lattice;
     /* The borders crossed so far, as digits in base 8, which spares a stack. */
@@ -48,10 +50,11 @@ ITEM_BODY bool post_followers(const store *store, satchel *satchel, int3 source,
             depth--;
             continue;
         }
+        if (depth == 0 && !(borders >> border & 1))
+            continue;
         const int3 image = across(lattice, border, site, -1);
         const float out = beyond(lattice, border, convert_float3(image));
-        /* A slanted step past a corner can lead through sites that are too far out to matter. */
-        if (out <= 0 || out > 3 * FOLLOWER_DEPTH || depth == MAX_CROSSINGS ||
+        if (out <= 0 || out > FARTHEST_IMAGE || depth == MAX_CROSSINGS ||
             first_border_crossed(lattice, image) != border)
             continue;
         if (outside_by(lattice, image) <= FOLLOWER_DEPTH &&

@@ -87,6 +87,8 @@ INLINE int3 across(LATTICE lattice, int border, int3 site, int inwards)
     return site + (rule->reflects ? rule->plane - DOT(step, site) : inwards) * step;
 }
 
+/* A slanted step past a corner can lead to a follower through sites that are this far out. */
+#define FARTHEST_IMAGE (3 * FOLLOWER_DEPTH)
 /* No site within FOLLOWER_DEPTH is more crossings than this from its source. */
 #define MAX_CROSSINGS 12
 

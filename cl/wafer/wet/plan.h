@@ -21,8 +21,12 @@ INLINE int3 addressee(global const letter *text)
     return (int3)(text->x, text->y, text->z);
 }
 
-OUT_OF_LINE bool is_near_border(LATTICE lattice, int3 corner)
+/* 0 for a brick that holds no follower, source or skin. Otherwise a bit for each border across
+ * which one of its sites may have an image that matters. */
+OUT_OF_LINE uint borders_near(LATTICE lattice, int3 corner)
 {
+    bool is_near = false;
+    uint borders = 0;
     PLAIN_LOOP
     for (int which = 0; which < 8; which++) {
         const float3 at = convert_float3(box_corner(corner, which));
@@ -34,11 +38,12 @@ OUT_OF_LINE bool is_near_border(LATTICE lattice, int3 corner)
             const float depth = border < 2                            ? SKIN_DEPTH
                                 : rule->reflects || lattice->periodic ? 0
                                                                       : step;
-            if (beyond(lattice, border, at) > -max(depth, FOLLOWER_DEPTH) - 0.1f)
-                return true;
+            const float inside = -beyond(lattice, border, at) - 0.1f;
+            is_near |= inside < max(depth, FOLLOWER_DEPTH);
+            borders |= (uint)(inside < FARTHEST_IMAGE + fabs(step)) << border;
         }
     }
-    return false;
+    return is_near ? borders : 0;
 }
 
 INLINE uint band_of(LATTICE lattice, int3 at)
@@ -65,7 +70,7 @@ INLINE uint allocate(const store *store, SHARED agenda *agenda, int3 at, bool is
     brick->x = at.x;
     brick->y = at.y;
     brick->z = at.z;
-    brick->near_border = is_near_border(store->lattice, halo_corner(store->lattice, at));
+    brick->borders = borders_near(store->lattice, halo_corner(store->lattice, at));
     brick->atom_count = brick->page_count = brick->updated_in = brick->unrelayed = 0;
     *alarm_of(store, slot) =
         (alarm){DUE_NEVER, {NO_LETTER, NO_LETTER}, band_of(store->lattice, at)};
