@@ -1,5 +1,6 @@
 /* The automaton's kernels, site by site, against the event-driven reference. */
 #include "wafer/reference.h"
+#include "wafer/wet/pools.h"
 #include "wafer/wet/step.h"
 
 /* An etch that has run to its end with its atoms still in memory. */
@@ -172,6 +173,34 @@ static void carving_matches_a_plain_sum_over_atoms(void **state)
     surfsim_wafer_destroy(wafer);
 }
 
+/* The tick at which a bare wafer's floor is next due, which must be the same in every brick. */
+static uint32_t floor_due(int cells, double minutes)
+{
+    surfsim_wafer *wafer = make_wafer(wafer_params(cells, cells, 30));
+    atoms *run = run_kernels(wafer, minutes, SURFSIM_STEPPING_CONSTANT);
+    const ss_automaton *automaton = &run->step.leg.automaton;
+    const ss_alarm *alarms;
+    assert_ok(ss_buffer_map(ctx, &automaton->alarms, SS_READ, (void **)&alarms));
+    uint32_t first = DUE_NEVER;
+    for (size_t slot = 0; slot < automaton->control.slots_used; slot++) {
+        const uint32_t due = alarms[slot * ss_alarm_spacing(automaton)].due;
+        first = first >= DUE_TO_RETIRE ? due : first;
+        assert_true(due == first || due >= DUE_TO_RETIRE);
+    }
+    assert_true(first < DUE_TO_RETIRE);
+    ss_buffer_unmap(ctx, &automaton->alarms, alarms);
+    release(run);
+    surfsim_wafer_destroy(wafer);
+    return first;
+}
+
+/* In the narrow window every brick is near a side, and hears of each removal by itself. */
+static void sheets_keep_time_with_single_atoms(void **state)
+{
+    (void)state;
+    assert_int_equal(floor_due(56, 16.1 / R100), floor_due(6, 16.1 / R100));
+}
+
 static const ss_storage_shape small_bricks_in_an_octree = {{6, 4, 8}, 4, 1};
 
 static void shape_of_storage_changes_no_bit(void **state)
@@ -214,6 +243,7 @@ int main(void)
         cmocka_unit_test(exact_steps_match_the_reference),
         cmocka_unit_test(constant_steps_stay_close_to_the_reference),
         cmocka_unit_test(carving_matches_a_plain_sum_over_atoms),
+        cmocka_unit_test(sheets_keep_time_with_single_atoms),
         cmocka_unit_test(shape_of_storage_changes_no_bit),
         cmocka_unit_test(saved_atoms_load_into_another_shape_of_storage),
     };
