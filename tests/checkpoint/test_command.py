@@ -7,7 +7,7 @@ import time
 import unittest
 
 from harness import ToolCase
-from make_fixtures import figure
+from make_fixtures import SHORTENED, figure
 from stopping import FIXTURES, SIMULATORS, resumed_step, run, start, summary_of, wait_for
 
 ENDLESS = ["--set=passes=", "--set=steps=2000000000", "--set=walls.x1.x=1e-13 m/s"]
@@ -25,7 +25,7 @@ class Case(ToolCase):
 class FirstFormat(Case):
     def go_on(self, name, file):
         out, known = self.plant(name, file), json.loads((FIXTURES / f"{name}.json").read_bytes())
-        status, messages = run(name, out, "--resume")
+        status, messages = run(name, out, "--resume", *SHORTENED.get(name, []))
         self.assertEqual(status, 0, messages)
         for path, value in known["figures"].items():
             # Devices may round differently.
