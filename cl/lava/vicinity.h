@@ -15,7 +15,7 @@ typedef JOIN(REAL, 4) tile_row;
 
 INLINE void set_round(vicinity *near, uint8 tiles)
 {
-    *(ulong8 *)near->round = convert_ulong8(tiles) * (TILE_VALUES * sizeof(real));
+    vstore8(convert_ulong8(tiles) * (TILE_VALUES * sizeof(real)), 0, near->round);
 }
 
 INLINE global real *plane_near(const eruption *lava, const vicinity *near, int dx, int dy,
