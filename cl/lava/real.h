@@ -104,6 +104,7 @@ INLINE cells refined_root(cells x, cells root)
 INLINE cells rough_root(cells x)
 {
 #if DOUBLE
+    /* In a form that takes one 32-bit product. */
     const CELLS(ulong) upper_half = AS_CELLS(ulong, x) >> 32;
     const cells guess = AS_CELLS(double, ((0xFFBCD2FD - upper_half) & 0xFFFFFFFF) * 0x55555555);
 #else
@@ -160,6 +161,7 @@ INLINE uint bits_of(cell_mask mask)
 #endif
 
 #if LANES == 1
+
 INLINE real least_of(patch values)
 {
     const JOIN(REAL, 4) four = LESSER(values.lo, values.hi);

@@ -217,6 +217,7 @@ INLINE void gather(const eruption *lava, const vicinity *near, patch *gain, patc
     *heat = heats[0] + heats[1] + heats[2];
 }
 
+/* Cells after a step's flows, before it cools them. */
 typedef struct mixture {
     cells liquid, per_kelvin, cooling;
 } mixture;
