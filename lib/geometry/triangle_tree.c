@@ -1,10 +1,10 @@
 #include "geometry/triangle_tree.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum {
-    LEAF_TRIANGLES = 4
+    LEAF_TRIANGLES = 4,
+    NODES_AT_ONCE = 1 << 14
 };
 
 /* More than single precision can put into the product of two unit vectors. */
@@ -87,8 +87,10 @@ surfsim_status ss_tree_build(surfsim_context *ctx, const surfsim_mesh *mesh, dou
         empty.low[n / SS_TREE_WIDTH][n % SS_TREE_WIDTH] = INFINITY;
         empty.high[n / SS_TREE_WIDTH][n % SS_TREE_WIDTH] = -INFINITY;
     }
-    for (size_t n = 0; n < node_count; n++)
+    for (size_t n = 0; n < node_count; n++) {
         tree->nodes[n] = empty;
+        SS_TRY(ss_progress_every(ctx, NODES_AT_ONCE, n, fraction));
+    }
     tree->bounds = SS_EMPTY_BOX;
     for (size_t leaf = 0; leaf < leaves; leaf++) {
         add_leaf(tree, mesh, leaf);
@@ -103,7 +105,10 @@ surfsim_status ss_tree_copy(surfsim_context *ctx, const ss_triangle_tree *tree,
     const size_t node_count = tree->first_of_level[tree->level_count - 1] + 1;
     *out = *tree;
     SS_TRY(SS_ALLOC(ctx, out->nodes, node_count));
-    memcpy(out->nodes, tree->nodes, node_count * sizeof *out->nodes);
+    for (size_t n = 0; n < node_count; n++) {
+        out->nodes[n] = tree->nodes[n];
+        SS_TRY(ss_progress_every(ctx, NODES_AT_ONCE, n, 0));
+    }
     return SURFSIM_OK;
 }
 

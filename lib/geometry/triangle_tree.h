@@ -39,6 +39,7 @@ typedef bool ss_tree_visit_fn(void *user, uint32_t triangle);
 /* Replaces what the tree held. Meanwhile the progress stays at `fraction`. */
 surfsim_status ss_tree_build(surfsim_context *ctx, const surfsim_mesh *mesh, double fraction,
                              ss_triangle_tree *tree);
+/* Release `out` whether or not this succeeds. Meanwhile the progress stays at 0. */
 surfsim_status ss_tree_copy(surfsim_context *ctx, const ss_triangle_tree *tree,
                             ss_triangle_tree *out);
 void ss_tree_release(ss_triangle_tree *tree);
