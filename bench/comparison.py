@@ -23,6 +23,7 @@ from typing import Self
 import numpy as np
 import tifffile
 from numpy.typing import NDArray
+from rows import Claim, Command, Row
 
 ROOT = Path(__file__).resolve().parent.parent
 RUNS = 3
@@ -48,6 +49,37 @@ class Timing:
 
 
 @dataclass
+class Runs:
+    cold: Timing
+    warm: Sequence[Timing]
+    peer: Sequence[Timing]
+
+    def report(self, claim: Claim) -> Row:
+        """Prints the medians, and records them for run_all.py."""
+        ours, peer, cold = median_of(self.warm), median_of(self.peer), self.cold
+        print(f"\nMedians of {len(self.warm)}:")
+        peer.show()
+        ours.show()
+        print(f"{claim.case}: {peer.simulate_s / ours.simulate_s:.1f} times as fast", flush=True)
+        whole = Command(
+            *(run.command_s for run in (ours, cold, peer)),
+            *(run.peak_mib for run in (ours, cold, peer)),
+        )
+        row = Row(claim.case, claim.target, claim.work, peer.name, ours.simulate_s, peer.simulate_s, whole)
+        row.record()
+        return row
+
+
+def median_of(runs: Sequence[Timing]) -> Timing:
+    return Timing(
+        runs[0].name,
+        median(run.simulate_s for run in runs),
+        median(run.command_s for run in runs),
+        median(run.peak_mib for run in runs),
+    )
+
+
+@dataclass
 class Run(Timing):
     height_um: Heights
 
@@ -67,6 +99,14 @@ class Machine:
     surfsim: Path
     threads: int
     folder: Path
+
+    @property
+    def results(self) -> Path:
+        """Where each run of surfsim writes."""
+        return self.folder / "surfsim"
+
+    def empty_kernel_cache(self) -> None:
+        shutil.rmtree(self.folder / KERNEL_CACHE, ignore_errors=True)
 
     def execute(self, *command: str | Path) -> tuple[float, float]:
         """Gives the command's wall time in seconds and its peak resident memory in MiB."""
@@ -91,7 +131,7 @@ class Bench(Machine):
     cell_um: float
 
     def run_surfsim(self, case: Case) -> Run:
-        out = self.folder / "surfsim"
+        out = self.results
         options = ("--device", "cpu", "--set", f"wafer.resolution={self.cell_um}")
         cost = self.execute(self.surfsim, "run", case.recipe, "--out", out, *options)
         summary = json.loads((out / "summary.json").read_bytes())
@@ -128,8 +168,8 @@ def check_agreement(bench: Bench, case: Case, ours: Run) -> dict[str, Run]:
     return runs
 
 
-def compare(bench: Bench, case: Case) -> None:
-    shutil.rmtree(bench.folder / KERNEL_CACHE, ignore_errors=True)
+def compare(bench: Bench, case: Case) -> Runs:
+    bench.empty_kernel_cache()
     cold = bench.run_surfsim(case).show(", cold kernel cache")
     first_runs = check_agreement(bench, case, cold)
     fastest = min(bench.pythons, key=lambda python: first_runs[python].simulate_s)
@@ -138,22 +178,7 @@ def compare(bench: Bench, case: Case) -> None:
     for _ in range(RUNS - 1):
         peer.append(bench.run_peer(case, fastest).show())
         warm.append(bench.run_surfsim(case).show())
-    print_medians(cold, warm, peer)
-
-
-def print_medians(cold: Timing, warm: Sequence[Timing], peer: Sequence[Timing]) -> None:
-    peer_s = median(run.simulate_s for run in peer)
-    our_s = median(run.simulate_s for run in warm)
-    print(
-        f"\nMedians of {len(warm)}:\n"
-        f"  simulate: {peer[0].name} {peer_s:.2f} s, surfsim {our_s:.3f} s: "
-        f"{peer_s / our_s:.0f} times as fast\n"
-        f"  whole command: {peer[0].name} {median(run.command_s for run in peer):.2f} s, "
-        f"surfsim {median(run.command_s for run in warm):.2f} s "
-        f"({cold.command_s:.2f} s once, with a cold kernel cache)\n"
-        f"  peak memory: {peer[0].name} {median(run.peak_mib for run in peer):.0f} MiB, "
-        f"surfsim {median(run.peak_mib for run in warm):.0f} MiB ({cold.peak_mib:.0f} MiB cold)"
-    )
+    return Runs(cold, warm, peer)
 
 
 def parse_timing_arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:

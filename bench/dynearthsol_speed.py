@@ -15,11 +15,12 @@ import tempfile
 from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
 
 import numpy as np
-from comparison import ROOT, Machine, Timing, parse_timing_arguments, within
+from comparison import ROOT, Machine, Runs, Timing, parse_timing_arguments, within
 from dynearthsol_shipped import Outcome, PeerFrame
+from limits.tectonics import work
+from rows import Claim
 
 DATA = Path(os.environ.get("SURFSIM_DATA", ROOT.parent / "shared/data")).resolve() / "dynearthsol"
 CASES: dict[str, tuple[str, dict[str, float]]] = {
@@ -55,7 +56,7 @@ def write_case(folder: Path, model: str, changes: dict[str, float]) -> Path:
 
 
 def run_surfsim(machine: Machine, cfg: Path) -> Run:
-    out = machine.folder / "surfsim"
+    out = machine.results
     cost = machine.execute(machine.surfsim, "run", cfg, "--out", out, "--device=cpu")
     summary = json.loads((out / "summary.json").read_bytes())
     stress_pa = [summary["mean_stress_pa"][part] for part in ("xx", "yy", "zz")]
@@ -97,7 +98,8 @@ def compare(machine: Machine, case: str, runs: int) -> str:
     """Gives the case's row of the table."""
     print(f"\n{case}")
     cfg = write_case(machine.folder, *CASES[case])
-    first = run_surfsim(machine, cfg).show(", first run")
+    machine.empty_kernel_cache()
+    first = run_surfsim(machine, cfg).show(", cold kernel cache")
     peer = [run_peer(machine, cfg).show()]
     if not same_answer(first, peer[0]):
         sys.exit("The answers differ, so the times cannot be compared.")
@@ -105,7 +107,10 @@ def compare(machine: Machine, case: str, runs: int) -> str:
     for _ in range(runs - 1):
         peer.append(run_peer(machine, cfg).show())
         ours.append(run_surfsim(machine, cfg).show())
-    peer_s, our_s = (median(run.simulate_s for run in each) for each in (peer, ours))
+    name = f"Tectonics, {case.partition('-')[0]} of {first.outcome.elements:,}"
+    claim = Claim(name, 5, work(machine.results, machine.surfsim.parent))
+    row = Runs(first, ours, peer).report(claim)
+    peer_s, our_s = row.peer_s, row.ours_s
     ns, ms = 1e9 / (first.outcome.elements * first.outcome.steps), 1e3 / first.outcome.years
     return (
         f"{case:<10} {peer_s * ns:12.0f} {our_s * ns:8.1f} {peer_s * ms:12.3f} {our_s * ms:8.4f} "

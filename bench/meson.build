@@ -31,6 +31,11 @@ executable(
   c_args: '-DBENCH_FOLDER="@0@"'.format(meson.current_source_dir() / 'pass'),
   dependencies: surfsim_internal_dep,
 )
+executable(
+  'bench_machine',
+  ['machine.c', 'harness.c', embed.process('machine.cl')],
+  dependencies: surfsim_internal_dep,
+)
 
 # Each bench_cancel_NAME, from cancel_NAME.c, measures how long a cancel can wait.
 cancel_meter = declare_dependency(

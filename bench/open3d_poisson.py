@@ -12,10 +12,13 @@ import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-from comparison import ROOT, Machine, Timing, parse_timing_arguments, print_medians
+from comparison import ROOT, Machine, Runs, Timing, parse_timing_arguments
+from limits.geometry import reconstruction_work
 from numpy.typing import NDArray
+from rows import Claim
 
 Floats = NDArray[np.float64]
 MOST_RMS_CELLS = 0.5
@@ -78,12 +81,15 @@ class Bench(Machine):
     depth: int
     cloud: Cloud
 
+    def last_summary(self) -> Any:
+        log = (self.folder / "log").read_text(encoding="utf-8")
+        return json.loads(log[log.index("{") :])
+
     def run_surfsim(self) -> tuple[Timing, Floats]:
         mesh = self.folder / "mesh.ply"
         options = ("--out", str(mesh), "--depth", str(self.depth), "--device", "cpu")
         cost = self.execute(self.surfsim, "reconstruct", self.folder / "points.ply", *options)
-        log = (self.folder / "log").read_text(encoding="utf-8")
-        summary = json.loads(log[log.index("{") :])
+        summary = self.last_summary()
         body = mesh.read_bytes().split(b"end_header\n", 1)[1]
         rows = np.frombuffer(body, "<f4", 4 * summary["vertices"]).reshape(-1, 4)
         return Timing("surfsim", summary["seconds"]["simulate"], *cost), rows[:, :3].astype(
@@ -130,7 +136,8 @@ def main() -> None:
         for _ in range(args.runs - 1):
             peer.append(bench.run_peer()[0].show())
             warm.append(bench.run_surfsim()[0].show())
-        print_medians(cold, warm, peer)
+        work = reconstruction_work(bench.last_summary())
+        Runs(cold, warm, peer).report(Claim("Reconstruction", 5, work))
 
 
 if __name__ == "__main__":

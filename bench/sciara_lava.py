@@ -26,11 +26,13 @@ from comparison import (
     ROOT,
     Heights,
     Machine,
+    Runs,
     Timing,
     parse_timing_arguments,
-    print_medians,
     within,
 )
+from limits.lava import work
+from rows import Claim
 
 DATA = Path(os.environ.get("SURFSIM_DATA", ROOT.parent / "shared/data"))
 ETNA = DATA.resolve() / "etna-2006/2006_000000000000"
@@ -57,7 +59,7 @@ def etna_placing() -> tuple[float, float, float]:
 
 
 def run_surfsim(machine: Machine, stem: Path, *overrides: str) -> Flow:
-    out = machine.folder / "surfsim"
+    out = machine.results
     options = ["--device=cpu", *(f"--set={o}" for o in ("precision=double", *overrides))]
     cost = machine.execute(machine.surfsim, "run", f"{stem}.cfg", "--out", out, *options)
     summary = json.loads((out / "summary.json").read_bytes())
@@ -104,7 +106,7 @@ def same_flow(ours: Heights, peer: Heights) -> bool:
     return all(verdicts)
 
 
-def compare(ours: Callable[[], Flow], theirs: Callable[[], Flow], runs: int) -> None:
+def compare(ours: Callable[[], Flow], theirs: Callable[[], Flow], runs: int) -> Runs:
     cold = ours().show(", cold kernel cache")
     peer = [theirs().show()]
     if not same_flow(cold.thickness_m, peer[0].thickness_m):
@@ -113,16 +115,17 @@ def compare(ours: Callable[[], Flow], theirs: Callable[[], Flow], runs: int) -> 
     for _ in range(runs - 1):
         peer.append(theirs().show())
         warm.append(ours().show())
-    print_medians(cold, warm, peer)
+    return Runs(cold, warm, peer)
 
 
 def time_etna(machine: Machine, runs: int) -> None:
     stem, steps = copy_etna(machine), 16000
-    compare(
+    timed = compare(
         lambda: run_surfsim(machine, stem, f"steps={steps}"),
         lambda: run_reference(machine, stem, steps, liquid_limit_m=1),
         runs,
     )
+    timed.report(Claim("Lava, Etna", 100, work(machine.results, machine.surfsim.parent)))
 
 
 def time_vents(machine: Machine, runs: int) -> None:
@@ -133,11 +136,12 @@ def time_vents(machine: Machine, runs: int) -> None:
     np.savetxt(f"{stem}_Vents.stt", ids, fmt="%d", header="\n".join(etna_header()), comments="")
     tables = "".join(f"[VENT_ID]\n{i}\n[EMISSION_RATE]\n0.5\n0.25\n" for i in range(1, 201))
     Path(f"{stem}_EmissionRate.txt").write_text(f"[TIME]\n28800\n{tables}[END]\n")
-    compare(
+    timed = compare(
         lambda: run_surfsim(machine, stem, f"steps={steps}"),
         lambda: run_reference(machine, stem, steps, liquid_limit_m=1e12),
         runs,
     )
+    timed.report(Claim("Lava, 200 vents", None, None))
 
 
 def write_large_terrain(path: Path) -> tuple[slice, slice]:

@@ -12,6 +12,8 @@ from typing import Any
 import bosch_cases as cases
 import numpy as np
 from comparison import Bench, Case, Heights, bench_from_arguments, check_agreement, compare, within
+from limits.bosch import work
+from rows import Claim
 
 CIRCLE_CHORDS = 256
 FLOOR_RADIUS_UM = 0.25
@@ -76,7 +78,8 @@ def main() -> None:
         trench = prepare(bench, "trench")
         check_agreement(bench, trench, bench.run_surfsim(trench).show())
         print()
-        compare(bench, prepare(bench, "hole"))
+        runs = compare(bench, prepare(bench, "hole"))
+        runs.report(Claim("Bosch", 50, work(bench.results, bench.surfsim.parent)))
 
 
 if __name__ == "__main__":

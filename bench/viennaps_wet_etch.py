@@ -4,6 +4,8 @@ At 2.5 µm a peer run takes minutes. comparison.py says how to name the peers.
 """
 
 from comparison import ROOT, Case, Heights, bench_from_arguments, compare, within
+from limits.wet_etch import work
+from rows import Claim
 
 
 def floor_depth_um(height: Heights) -> float:
@@ -47,7 +49,9 @@ def same_answer(ours: Heights, peer: Heights, cell_um: float) -> bool:
 def main() -> None:
     with bench_from_arguments(__doc__, cell_um=2.5, pitch_um=50) as bench:
         print(f"Cantilever in KOH: cells of {bench.cell_um:g} µm, {bench.threads} threads")
-        compare(bench, Case(ROOT / "examples/cantilever.yaml", "viennaps_peer.py", same_answer))
+        case = Case(ROOT / "examples/cantilever.yaml", "viennaps_peer.py", same_answer)
+        runs = compare(bench, case)
+        runs.report(Claim("Wet etch", 250, work(bench.results, bench.surfsim.parent)))
 
 
 if __name__ == "__main__":
