@@ -65,7 +65,8 @@ class Runs:
             *(run.command_s for run in (ours, cold, peer)),
             *(run.peak_mib for run in (ours, cold, peer)),
         )
-        row = Row(claim.case, claim.target, claim.work, peer.name, ours.simulate_s, peer.simulate_s, whole)
+        seconds = ours.simulate_s, peer.simulate_s
+        row = Row(claim.case, claim.target, claim.work, peer.name, *seconds, whole)
         row.record()
         return row
 

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Usage: [PEERS=PREFIX] bench/kd_tree.sh [points|waves|rods]...
+# Usage: [PEERS=PREFIX] [BUILD=FOLDER] bench/kd_tree.sh [points|waves|rods]...
 # Times the kd-tree beside nanoflann and Embree, as installed under PREFIX (default /usr).
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -20,5 +20,5 @@ ${CXX:-c++} "${flags[@]}" bench/tree/embree.cpp -o "$out/embree.so" \
 (($#)) || set -- points waves rods
 for scene; do
     # Idle OpenMP threads would otherwise spin while ours work.
-    OMP_WAIT_POLICY=passive build/bench/bench_tree "$scene" "$out/nanoflann.so" "$out/embree.so"
+    OMP_WAIT_POLICY=passive "${BUILD:-build}/bench/bench_tree" "$scene" "$out/nanoflann.so" "$out/embree.so"
 done

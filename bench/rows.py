@@ -42,5 +42,7 @@ class Row(Claim):
 
 
 def row_from(fields: dict[str, Any]) -> Row:
-    work, command = fields["work"], fields["command"]
-    return Row(**fields | {"work": work and Work(**work), "command": command and Command(**command)})
+    row = Row(**fields)
+    row.work = fields["work"] and Work(**fields["work"])
+    row.command = fields["command"] and Command(**fields["command"])
+    return row

@@ -53,7 +53,6 @@ def run(benchmark: Benchmark, folders: Folders) -> None:
     outcome.unlink(missing_ok=True)
     rows.write_text("")
     environment = os.environ | {"BENCH_ROWS": str(rows), "BUILD": str(folders.build)}
-    environment["SURFSIM_DEVICE"] = "cpu"  # as the peers are
     started, began_s = datetime.now(UTC), time.perf_counter()
     with folders.file(benchmark, "log").open("w") as log:
         try:
@@ -109,7 +108,9 @@ def summary(results: dict[str, Any]) -> str:
 
 
 def main() -> int:
-    groups = {each.group: [b.name for b in BENCHMARKS if b.group == each.group] for each in BENCHMARKS}
+    groups: dict[str, list[str]] = {}
+    for benchmark in BENCHMARKS:
+        groups.setdefault(benchmark.group, []).append(benchmark.name)
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="\n".join(f"{group}: {', '.join(names)}" for group, names in groups.items()),

@@ -75,6 +75,7 @@ subdir('text')
 subdir('fuzz')
 subdir('faults')
 subdir('gpu')
+subdir('bench')
 
 foreach name, program : host_tests
   test(name, program, suite: 'host', env: test_environment, depends: test_locale, timeout: 300)
