@@ -112,7 +112,7 @@ int main(void)
     printf("\"divide32_per_s\": %.4g,\n", operations_per_s("divide", &float32, 500000));
     printf("\"divide64_per_s\": %.4g,\n", operations_per_s("divide", &float64, 500000));
     printf("\"scattered_per_s\": %.4g,\n\"streams\": [", scattered_reads_per_s());
-    for (size_t bytes = 1U << 15, first = bytes; bytes <= 1U << 29; bytes *= 4)
+    for (size_t bytes = 1U << 15, first = bytes; bytes <= 1U << 29; bytes *= 2)
         printf("%s\n{\"bytes\": %zu, \"bytes_per_s\": %.4g}", bytes == first ? "" : ",", bytes,
                streamed_bytes_per_s(bytes));
     puts("]}");
