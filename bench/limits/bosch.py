@@ -1,17 +1,20 @@
 """The least work of the Bosch case (cl/wafer/drie). The mask and the final carving are left out."""
 
-from typing import Any
+import json
+import subprocess
+from pathlib import Path
 
 from limits.model import Work
 
 RAYS = 32  # of neutrals, from an element
 
 
-def bosch_work(counts: dict[str, Any]) -> Work:
-    """`counts` is what `bench_dry_etch counts` prints: sums over each cycle's first shape.
+def work(_results: Path, build: Path) -> Work:
+    """`bench_dry_etch counts` etches the same hole, and sums over each cycle's first shape.
 
     A cycle also lists the shape half etched and casts neutrals on it, for which the first stands.
     """
+    counts = json.loads(subprocess.check_output([build / "bench/bench_dry_etch", "counts"]))
     neutrals, ions = counts["neutrals"], counts["ions"]
     rays, steps, surface_steps = (
         2 * neutrals[key] + ions[key] for key in ("rays", "steps", "surface_steps")
