@@ -45,7 +45,7 @@
 #define MEAN_ELEMENT_VALUES 7
 
 /* A slot's kind: its boundary bits or KIND_FILLER, and above them its number among the top's nodes.
- */
+ * In the merged form each chunk numbers those anew: its own, and then their other neighbours. */
 #define KIND_TOP 32u
 #define KIND_FILLER 64u
 #define KIND_BITS 7
@@ -69,9 +69,10 @@
 #define FIRST_SLOT 1
 #define FIRST_SHARED_SLOT 2
 #define FIRST_FACE 3
-#define FIRST_TOP_PACK 4
-#define FIRST_SINGLE 5
-#define CHUNK_ENTRIES 6
+#define FIRST_SINGLE 4
+#define FIRST_TOP_PACK 5
+#define FIRST_TOP 6
+#define CHUNK_ENTRIES 7
 
 /* Each chunk has a cache line in `claims`, which also holds one thread's seat. */
 #define CLAIM_STAMP 0
@@ -146,8 +147,8 @@ typedef struct ss_tectonic_rules {
     unsigned rheology, rock_count;
     unsigned conducts_heat, moves_mesh, smooths_pressure, keeps_means, speed_follows_surface;
 
-    ss_wide_count surface, claims; /* where these start in `sums` */
-    ss_wide_count fractions;       /* and these in `lists`, which starts with the corners */
+    ss_wide_count surface, departures, claims; /* where these start in `sums` */
+    ss_wide_count fractions; /* and these in `lists`, which starts with the corners */
 
     /* The mesh's counts, and where the other lists start. */
     unsigned element_count, padded_count, slot_count, face_count, chunk_count;

@@ -26,9 +26,8 @@ INLINE void before_force(const state *s, size_t slot, double total)
         s->force_sums[slot] = 0;
 }
 
-INLINE double4 next_motion(const state *s, size_t slot, double4 total)
+INLINE double4 next_motion(const state *s, size_t slot, double4 old, double4 total)
 {
-    const double4 old = s->motions[slot];
     const double4 drag = fabs(old) > 1e-13 ? copysign(total, old) : (double4)0;
     const double4 force = total * s->rules->kept_force - drag * s->rules->local_damping;
     const uint kind = s->kinds[slot] & ((1 << KIND_BITS) - 1);
@@ -36,6 +35,13 @@ INLINE double4 next_motion(const state *s, size_t slot, double4 total)
                                ? old + force * (s->step / total.w)
                                : vload4(kind, s->rules->held_velocity[0]);
     return (double4)(motion.xyz, old.w);
+}
+
+/* Where a node of the top is about to move: diffusion needs that of its neighbours. */
+INLINE void foresee(const state *s, size_t top, double4 place, double4 motion)
+{
+    const uint slot = s->lists[s->rules->top_slots + top];
+    s->surface[top] = place + next_motion(s, slot, motion, total_force(s, slot)) * s->step;
 }
 
 /* Diffusion on the top's triangles as seen from above, with a lumped area. */
@@ -59,7 +65,7 @@ INLINE double surface_rise(const state *s, uint top)
 
 INLINE void move_node(const state *s, size_t slot, double4 total)
 {
-    const double4 motion = next_motion(s, slot, total);
+    const double4 motion = next_motion(s, slot, s->motions[slot], total);
     s->motions[slot] = motion;
     if (s->rules->keeps_means)
         s->travel[slot] += motion * s->step;

@@ -16,7 +16,8 @@
 
 typedef struct state {
     global const ss_tectonic_rules *rules;
-    global double4 *places, *motions, *travel, *surface;
+    global double4 *places, *motions, *travel;
+    global double4 *surface, *departures; /* of the top: where it goes; its old place and motion */
     global double *surface_change, *share, *elements, *means;
     global double4 *shape_sums, *force_sums;
     global double *pressure_sums;
@@ -37,6 +38,7 @@ INLINE state open_state(BUFFERS, ulong step)
         .motions = (global double4 *)(nodes + AT_MOTIONS * slots),
         .travel = (global double4 *)(means + MEAN_ELEMENT_VALUES * padded),
         .surface = (global double4 *)(sums + rules->surface),
+        .departures = (global double4 *)(sums + rules->departures),
         .claims = (global uint *)(sums + rules->claims),
         .surface_change = nodes + AT_SURFACE_CHANGE * slots,
         .share = nodes + AT_SHARE * slots,

@@ -34,16 +34,6 @@ INLINE void report(global ss_report *to, const findings *found, ulong step)
     *to = all;
 }
 
-/* Where the top's nodes are about to move: diffusion needs that of their neighbours. */
-KERNEL foresee_top(uint count, BUFFERS, ulong step, uint top_count)
-{
-    BEGIN_STEP();
-    FOR_ITEMS (top, top_count) {
-        const uint slot = lists[rules->top_slots + top];
-        s.surface[top] = s.places[slot] + next_motion(&s, slot, total_force(&s, slot)) * s.step;
-    }
-}
-
 #if MERGED
 
 /* `pass` tells the launches of a step apart. */
@@ -61,6 +51,23 @@ KERNEL foresee_top(uint count, BUFFERS, ulong step, uint top_count)
 #define RUN_FROM(e) ((run){e, PACKS_UP_TO(e##_end, e), PACKS_UP_TO(CHUNK(FIRST_SINGLE), e)})
 #define FOR_OWN_SLOTS(slot) FOR_PART (slot, FIRST_SLOT, FIRST_SHARED_SLOT, 1)
 #define FOR_SHARED_SLOTS(slot) FOR_PART (slot, FIRST_SHARED_SLOT, CHUNK_ENTRIES + FIRST_SLOT, 1)
+#define FOR_TOPS(top) FOR_PART (top, FIRST_TOP, CHUNK_ENTRIES + FIRST_TOP, 1)
+
+/* A chunk moves its nodes while others still need to know where they set out from. */
+INLINE void note_departure(const state *s, size_t top)
+{
+    const uint slot = s->lists[s->rules->top_slots + top];
+    if (s->kinds[slot] >> KIND_BITS == top) {
+        s->departures[2 * top] = s->places[slot];
+        s->departures[2 * top + 1] = s->motions[slot];
+    }
+}
+
+INLINE void foresee_from_departure(const state *s, size_t top)
+{
+    const size_t noted = s->kinds[s->lists[s->rules->top_slots + top]] >> KIND_BITS;
+    foresee(s, top, s->departures[2 * noted], s->departures[2 * noted + 1]);
+}
 
 /* PoCL compiles three copies of a kernel, but only one of a function that is out of line. */
 OUT_OF_LINE void stress_chunk(BUFFERS, ulong step, uint chunk)
@@ -85,22 +92,25 @@ OUT_OF_LINE void force_chunk(BUFFERS, ulong step, uint chunk)
         force_pass(&s, RUN_FROM(e));
     FOR_PART (face, FIRST_FACE, CHUNK_ENTRIES + FIRST_FACE, 1)
         load_face(&s, face);
+    FOR_TOPS (top)
+        note_departure(&s, top);
 }
 
 OUT_OF_LINE void shape_chunk(BUFFERS, ulong step, uint chunk, findings *found)
 {
     const state s = OPEN_STATE(step);
     if (step > 0) {
+        FOR_TOPS (top)
+            foresee_from_departure(&s, top);
         FOR_OWN_SLOTS (slot)
             move_node(&s, slot, s.force_sums[slot]);
         FOR_SHARED_SLOTS (slot)
             move_node(&s, slot, total_force(&s, slot));
+        FOR_PART (at, FIRST_TOP_PACK, CHUNK_ENTRIES + FIRST_TOP_PACK, 1)
+            account_for_surface(&s, lists[rules->top_packs + at], found);
     }
     FOR_PART (slot, FIRST_SLOT, CHUNK_ENTRIES + FIRST_SLOT, 1)
         s.shape_sums[slot] = 0;
-    if (step > 0 && rules->surface_diffusivity > 0)
-        FOR_PART (at, FIRST_TOP_PACK, CHUNK_ENTRIES + FIRST_TOP_PACK, 1)
-            account_for_surface(&s, lists[rules->top_packs + at], found);
     FOR_RUNS (e)
         shape_pass(&s, RUN_FROM(e), step, found);
 }
@@ -160,6 +170,15 @@ KERNEL force_elements(uint count, BUFFERS, ulong step)
         force_pass(&s, ONE_PACK(item));
     FOR_ITEMS (face, rules->face_count)
         load_face(&s, face);
+}
+
+KERNEL foresee_top(uint count, BUFFERS, ulong step, uint top_count)
+{
+    BEGIN_STEP();
+    FOR_ITEMS (top, top_count) {
+        const uint slot = lists[rules->top_slots + top];
+        foresee(&s, top, s.places[slot], s.motions[slot]);
+    }
 }
 
 KERNEL shape_nodes(uint count, BUFFERS, ulong step)

@@ -6,8 +6,7 @@
 extern const ss_program ss_program_tectonics;
 
 enum {
-    MAX_OWN_ARGUMENTS = 4,
-    TOPS_PER_CPU_GROUP = 512 /* fewer are not worth waking a thread for */
+    MAX_OWN_ARGUMENTS = 4
 };
 
 static surfsim_status launch(const ss_engine *engine, const char *name, uint32_t count,
@@ -61,13 +60,9 @@ static surfsim_status queue_step(const ss_engine *engine, uint64_t step)
 {
     SS_TRY(queue_pass(engine, "stress_nodes", "stress_elements", step));
     SS_TRY(queue_pass(engine, "force_nodes", "force_elements", step));
-    if (engine->diffuses_surface) {
-        const uint32_t tops = engine->top_count;
-        SS_TRY(ss_engine_launch(engine, "foresee_top",
-                                engine->merged ? tops / TOPS_PER_CPU_GROUP + 1
-                                               : groups_for(engine, tops),
-                                SS_ARGUMENTS(SS_VALUE(step), SS_UINT(tops))));
-    }
+    if (engine->diffuses_surface && !engine->merged)
+        SS_TRY(ss_engine_launch(engine, "foresee_top", groups_for(engine, engine->top_count),
+                                SS_ARGUMENTS(SS_VALUE(step), SS_UINT(engine->top_count))));
     return queue_pass(engine, "shape_nodes", "shape_elements", step);
 }
 

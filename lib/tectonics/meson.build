@@ -9,6 +9,7 @@ sources += files(
   'grid.c',
   'order.c',
   'plan.c',
+  'plan_top.c',
   'rules.c',
   'setting.c',
   'snapshot.c',

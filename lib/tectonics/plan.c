@@ -172,6 +172,14 @@ static void list_faces(const planner *p)
     }
 }
 
+static surfsim_status check_top_count(const planner *p, size_t tops)
+{
+    if (tops >> (32 - KIND_BITS))
+        return ss_fail(p->ctx, SURFSIM_ERR_TOO_LARGE, "the top has %zu nodes; the limit is %u",
+                       tops, UINT32_MAX >> KIND_BITS);
+    return SURFSIM_OK;
+}
+
 static surfsim_status make_boundary(const planner *p)
 {
     ss_mesh_plan *plan = p->plan;
@@ -185,9 +193,7 @@ static surfsim_status make_boundary(const planner *p)
             plan->top_slots.items[tops++] = plan->slot_of.items[node];
         }
     }
-    if (tops >> (32 - KIND_BITS))
-        return ss_fail(p->ctx, SURFSIM_ERR_TOO_LARGE, "the top has %u nodes; the limit is %u", tops,
-                       UINT32_MAX >> KIND_BITS);
+    SS_TRY(check_top_count(p, tops));
     plan->top_slots.count = tops;
     for (size_t slot = 0; slot < plan->kinds.count; slot++)
         plan->kinds.items[slot] = p->scratch[plan->node_at.items[slot]];
@@ -196,25 +202,6 @@ static surfsim_status make_boundary(const planner *p)
     SS_TRY(end_counting(p, &plan->fan_starts, &plan->fans));
     SS_TRY(make_list(p, &plan->faces, plan->faces.count));
     list_faces(p);
-    return SURFSIM_OK;
-}
-
-static surfsim_status list_top_packs(const planner *p)
-{
-    ss_mesh_plan *plan = p->plan;
-    SS_TRY(make_list(p, &plan->top_packs, plan->padded_count / CPU_PACK));
-    uint32_t count = 0;
-    for (uint32_t chunk = 0, e = 0; chunk < plan->chunk_count; chunk++) {
-        for (; e < chunk_entry(p, chunk + 1)[FIRST_ELEMENT]; e += CPU_PACK) {
-            uint32_t kinds = 0;
-            for (size_t at = 4 * (size_t)e; at < 4 * ((size_t)e + CPU_PACK); at++)
-                kinds |= plan->kinds.items[plan->corners.items[at]];
-            if (kinds & KIND_TOP)
-                plan->top_packs.items[count++] = e;
-        }
-        chunk_entry(p, chunk + 1)[FIRST_TOP_PACK] = count;
-    }
-    plan->top_packs.count = count;
     return SURFSIM_OK;
 }
 
@@ -326,7 +313,9 @@ static surfsim_status make_plan(planner *p, bool merged, bool keeps_order)
     SS_TRY(order_elements(p, keeps_order));
     SS_TRY(make_slots(p, merged));
     SS_TRY(make_boundary(p));
-    SS_TRY(list_top_packs(p));
+    if (merged && p->model->surface_diffusivity_m2_per_s > 0)
+        SS_TRY(ss_give_tops_to_chunks(p->ctx, plan));
+    SS_TRY(check_top_count(p, plan->top_slots.count));
     SS_TRY(make_list(p, &plan->share_starts, plan->node_at.count + 1));
     if (merged)
         return share_among_slots(p);

@@ -29,4 +29,8 @@ surfsim_status ss_mesh_plan_make(surfsim_context *ctx, const surfsim_tectonics_m
                                  ss_mesh_plan *out);
 void ss_mesh_plan_release(ss_mesh_plan *plan);
 
+/* plan_top.c. For the merged form: lists the packs at the top, and gives each chunk its own copy of
+ * the top's nodes that it needs. */
+surfsim_status ss_give_tops_to_chunks(surfsim_context *ctx, ss_mesh_plan *plan);
+
 #endif

@@ -153,8 +153,9 @@ static surfsim_status upload_lists(ss_engine *engine, const ss_mesh_plan *plan,
     void *data;
     SS_TRY(open_buffer(engine, BUFFER_LISTS, total * sizeof(uint32_t), &data));
     for (size_t part = 0; part < SS_COUNT(parts); part++)
-        memcpy((uint32_t *)data + *parts[part].start, parts[part].list->items,
-               parts[part].list->count * sizeof(uint32_t));
+        if (parts[part].list->count > 0)
+            memcpy((uint32_t *)data + *parts[part].start, parts[part].list->items,
+                   parts[part].list->count * sizeof(uint32_t));
     const surfsim_status status =
         fill_fractions(engine, plan, state, rules->rock_count, (float *)data + rules->fractions);
     ss_buffer_unmap(engine->ctx, &engine->buffers[BUFFER_LISTS], data);
@@ -168,7 +169,9 @@ static surfsim_status make_scratch(ss_engine *engine, const ss_mesh_plan *plan,
     rules->surface =
         aligned(engine->merged ? 9 * (size_t)engine->slot_count
                                : 16 * (size_t)engine->padded_count + plan->faces.count);
-    rules->claims = engine->claims_at = aligned(rules->surface + 4 * (size_t)engine->top_count);
+    rules->departures = aligned(rules->surface + 4 * (size_t)engine->top_count);
+    rules->claims = aligned(rules->departures + 8 * (size_t)engine->top_count);
+    engine->claims_at = rules->claims;
     SS_TRY(ss_buffer_create(engine->ctx,
                             rules->claims * sizeof(double) +
                                 engine->chunk_count * sizeof(uint32_t[CLAIM_WORDS]),
