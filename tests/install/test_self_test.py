@@ -53,7 +53,7 @@ class SelfTest(ToolCase):
             "wet": "lost-rows",
             "bosch": "erode",
             "lava-single": "paint_tiles",
-            "tectonics": "stress_elements",
+            "tectonics": "paint_elements",
             "tree": "nearest",
             "pass": "bsp_SUM_int_scan",
         }.items():
