@@ -98,10 +98,11 @@ typedef uint wide_uint;
 
 /* Without the attribute PoCL may split vectors into halves of 256 bits. */
 #if LANES == 1 && defined(POCL_DEVICE_ADDRESS_BITS)
-#define WIDE_KERNEL __attribute__((min_vector_width(512))) KERNEL
+#define WHOLE_VECTORS __attribute__((min_vector_width(512)))
 #else
-#define WIDE_KERNEL KERNEL
+#define WHOLE_VECTORS
 #endif
+#define WIDE_KERNEL WHOLE_VECTORS KERNEL
 
 /* One instruction each, where min() and max() may also look for NaN. */
 #define LESSER(a, b) ((a) < (b) ? (a) : (b))

@@ -6,8 +6,8 @@
 #ifndef SS_CL_ISOSURFACE_H
 #define SS_CL_ISOSURFACE_H
 
+#include "core/shares.h"
 #include "geometry/isosurface_layout.h"
-#include "geometry/shares.h"
 
 /* Samples are negative inside, never 0, and less than 32768 in size. This value marks a layer of
  * padding: the surface crosses to it right at the sample within, which caps the solid there. */

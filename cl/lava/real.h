@@ -4,6 +4,7 @@
 #ifndef SS_CL_LAVA_REAL_H
 #define SS_CL_LAVA_REAL_H
 
+#include "core/cpu.h"
 #include "core/wide.h"
 #include "lava/layout.h"
 
@@ -131,32 +132,13 @@ INLINE cells inverse_cube_root(cells x)
 
 #define CELL_BITS ((cell_mask)(1, 2, 4, 8))
 #define bits_of_patch(mask) (bits_of((mask).lo) | bits_of((mask).hi) << 4)
-
-INLINE uint bits_of(cell_mask mask)
-{
-#ifdef __AVX__
-    return (uint)__builtin_ia32_movmskpd256(as_double4(mask));
-#else
-    const cell_mask bits = mask & CELL_BITS;
-    return (uint)(bits.x | bits.y | bits.z | bits.w);
-#endif
-}
+#define bits_of(mask) signs_of_four(mask)
 
 #else
 
 #define CELL_BITS ((cell_mask)(1, 2, 4, 8, 16, 32, 64, 128))
 #define bits_of_patch(mask) bits_of(mask)
-
-INLINE uint bits_of(cell_mask mask)
-{
-#ifdef __AVX__
-    return (uint)__builtin_ia32_movmskps256(as_float8(convert_int8(mask)));
-#else
-    const cell_mask bits = mask & CELL_BITS;
-    const JOIN(SAME_SIZE_INT, 4) four = bits.lo | bits.hi;
-    return (uint)(four.x | four.y | four.z | four.w);
-#endif
-}
+#define bits_of(mask) signs_of_eight(convert_int8(mask))
 
 #endif
 

@@ -2,7 +2,7 @@
 #ifndef SS_CL_LAVA_RULE_H
 #define SS_CL_LAVA_RULE_H
 
-#include "geometry/shares.h"
+#include "core/shares.h"
 #include "lava/vicinity.h"
 
 #ifndef ISOTROPIC

@@ -7,13 +7,7 @@
 
 #define CHUNK 16u /* tiles; what the passes hand on for them fits the first cache */
 
-#ifdef POCL_DEVICE_ADDRESS_BITS
-#define PASS __attribute__((min_vector_width(512))) ITEM_BODY
-#define PREFETCH(pointer) __builtin_prefetch((const void *)(size_t)(pointer))
-#else
-#define PASS ITEM_BODY
-#define PREFETCH(pointer) ((void)0)
-#endif
+#define PASS WHOLE_VECTORS ITEM_BODY
 
 #define FOR_EACH(type, item, array, count)                                                         \
     for (type *item = (array); item < (array) + (count); item++)
@@ -90,9 +84,10 @@ PASS void steepen_all(const eruption *restrict lava, source *restrict sources, s
         /* For the next pass: nothing else reads a neighbour that sleeps. */
 #pragma unroll
         for (int k = 0; k < 8; k++) {
-            PREFETCH(plane_near(lava, &from->near, NEIGHBOUR_X(k), NEIGHBOUR_Y(k), PLANE_GROUND));
+            fetch_to_read(
+                plane_near(lava, &from->near, NEIGHBOUR_X(k), NEIGHBOUR_Y(k), PLANE_GROUND));
             if (DOUBLE)
-                PREFETCH(
+                fetch_to_read(
                     plane_near(lava, &from->near, NEIGHBOUR_X(k), NEIGHBOUR_Y(k), PLANE_LIQUID));
         }
         FOR_PARTS (part)
@@ -149,11 +144,11 @@ PASS void relax_all(const eruption *restrict lava, const sender *restrict sender
 {
     FOR_EACH (const sender, one, senders, count) {
         if (next < end) {
-            PREFETCH(lava->links + *next);
+            fetch_to_read(lava->links + *next);
 #pragma unroll
             for (int plane = PLANE_CHILL; plane <= PLANE_COOLING; plane++)
-                PREFETCH(plane_of(lava, *next, plane));
-            PREFETCH(plane_of(lava, *next, PLANE_TEMPERATURE));
+                fetch_to_read(plane_of(lava, *next, plane));
+            fetch_to_read(plane_of(lava, *next, PLANE_TEMPERATURE));
             next++;
         }
         PART(one->from->temperature, one->part) =
@@ -222,7 +217,7 @@ PASS void mix_all(const eruption *restrict lava, target *restrict targets, size_
     FOR_EACH (target, to, targets, count) {
 #pragma unroll
         for (int plane = PLANE_CHILL; plane <= PLANE_COOLING; plane++)
-            PREFETCH(to->values + plane * TILE_CELLS);
+            fetch_to_read(to->values + plane * TILE_CELLS);
         FOR_PARTS (part)
             to->mixed[part / SITE_CELLS] =
                 mix_in(lava, TARGET_SITE(to, part), OUTFLOW(to, part), PART(to->temperature, part),

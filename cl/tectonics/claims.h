@@ -5,7 +5,7 @@
 #ifndef SS_CL_TECTONICS_CLAIMS_H
 #define SS_CL_TECTONICS_CLAIMS_H
 
-#include "core/lanes.h"
+#include "core/cpu.h"
 #include "tectonics/layout.h"
 
 typedef struct claimer {
@@ -13,19 +13,6 @@ typedef struct claimer {
     uint stamp;          /* of this launch */
     uint chunk_count, home, parts_done, taken;
 } claimer;
-
-/* A thread is known by where its local memory lies. It takes the first free seat that it finds. */
-INLINE uint seat_of(global uint *claims, local uint *anchor)
-{
-    const uint seats = get_num_groups(0), name = (uint)((size_t)anchor >> 12) | 1u << 31;
-    for (uint tries = 0; tries < seats; tries++) {
-        const uint seat = (name + tries) % seats;
-        const uint holder = atomic_cmpxchg(claims + CLAIM_WORDS * seat + CLAIM_SEAT, 0, name);
-        if (holder == 0 || holder == name)
-            return seat;
-    }
-    return get_group_id(0);
-}
 
 /* Whoever wins a chunk goes on to the next, so the two ends of a part meet and leave none out. */
 INLINE bool claim_next(claimer *c, uint *chunk)

@@ -15,7 +15,7 @@ INLINE void find_faces(const state *s, size_t e, int kin, load *w)
 {
     spread places[MAX_KIN];
     gather(s, s->places, e, kin, places);
-    fetch_ahead(&SCALAR(s, AT_DENSITY, e));
+    fetch_to_read(&SCALAR(s, AT_DENSITY, e));
     FOR_KIN (k, kin) {
         fetch_tensor(STRESS_AT(s, e + k * PACK));
         w[k].form = shape_of(places + k);

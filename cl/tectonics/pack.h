@@ -3,12 +3,9 @@
 #ifndef SS_CL_TECTONICS_PACK_H
 #define SS_CL_TECTONICS_PACK_H
 
+#include "core/cpu.h"
 #include "core/wide.h"
 #include "tectonics/layout.h"
-
-#if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__AVX__)
-#define IS_POCL_AVX
-#endif
 
 #if LANES == 1
 
@@ -23,12 +20,7 @@ typedef float4 float_pack;
 
 INLINE bool any_of(pack_mask mask)
 {
-#ifdef IS_POCL_AVX
-    return __builtin_ia32_movmskpd256(as_double4(mask));
-#else
-    const long2 two = mask.lo | mask.hi;
-    return (two.x | two.y) < 0;
-#endif
+    return signs_of_four(mask);
 }
 
 #else
@@ -97,7 +89,7 @@ INLINE triple cross_of(triple a, triple b)
 /* LLVM would take a transposition apart into single values, at twice the cost. */
 INLINE double4 whole(double4 x)
 {
-#ifdef IS_POCL_AVX
+#if defined(IS_POCL_CPU) && defined(__AVX__)
     __asm__("" : "+x"(x));
 #endif
     return x;

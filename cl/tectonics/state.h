@@ -142,18 +142,10 @@ INLINE void store_tensor(tensor_place at, tensor t)
     COMPONENT(at, 5) = t.xz;
 }
 
-/* Asks memory for a cache line that a later stage needs. */
-INLINE void fetch_ahead(global const void *line)
-{
-#if MERGED && defined(IS_POCL_AVX)
-    __builtin_prefetch(line, 1);
-#endif
-}
-
 INLINE void fetch_tensor(tensor_place at)
 {
     UNROLLED (int c = 0; c < 6; c += 2)
-        fetch_ahead(&COMPONENT(at, c));
+        fetch_to_read(&COMPONENT(at, c));
 }
 
 #endif

@@ -31,7 +31,7 @@ INLINE void find_shape(const state *s, size_t e, int kin, work *w)
 {
     spread places[MAX_KIN];
     gather(s, s->places, e, kin, places);
-    fetch_ahead(&SCALAR(s, AT_DENSITY, e));
+    fetch_to_read(&SCALAR(s, AT_DENSITY, e));
     FOR_KIN (k, kin) {
         fetch_tensor(TENSOR_AT(s, AT_STRAIN, e + k * PACK));
         w[k].swelling = places[k].mean * s->step;
@@ -44,7 +44,7 @@ INLINE void find_flow(const state *s, size_t e, int kin, work *w)
 {
     spread motions[MAX_KIN];
     gather(s, s->motions, e, kin, motions);
-    fetch_ahead(CONE(s, e));
+    fetch_to_read(CONE(s, e));
     FOR_KIN (k, kin) {
         fetch_tensor(STRESS_AT(s, e + k * PACK));
         w[k].temperature = motions[k].mean;

@@ -39,8 +39,9 @@ INLINE void report(global ss_report *to, const findings *found, ulong step)
 /* `pass` tells the launches of a step apart. */
 #define FOR_CHUNKS(chunk, pass)                                                                    \
     local uint anchor;                                                                             \
-    claimer mine = {                                                                               \
-        s.claims, (uint)step * 4 + (pass), rules->chunk_count, seat_of(s.claims, &anchor), 0, 0};  \
+    const uint home =                                                                              \
+        seat_of_thread(s.claims + CLAIM_SEAT, CLAIM_WORDS, (uint)get_num_groups(0), &anchor);      \
+    claimer mine = {s.claims, (uint)step * 4 + (pass), rules->chunk_count, home, 0, 0};            \
     for (uint chunk; claim_next(&mine, &chunk);)
 #define CHUNK(entry) lists[rules->chunks + CHUNK_ENTRIES * chunk + (entry)]
 #define FOR_PART(i, first, end, stride)                                                            \

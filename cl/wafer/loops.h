@@ -2,7 +2,7 @@
 #ifndef SS_CL_WAFER_LOOPS_H
 #define SS_CL_WAFER_LOOPS_H
 
-#include "geometry/shares.h"
+#include "core/shares.h"
 
 /* Before a loop that gains nothing by unrolling or vectors: each copy adds to the first run. */
 #ifdef POCL_DEVICE_ADDRESS_BITS

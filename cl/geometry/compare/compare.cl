@@ -1,6 +1,6 @@
 /* Distances from one mesh to another, in the frame of the second's tree. */
+#include "core/shares.h"
 #include "geometry/compare/layout.h"
-#include "geometry/shares.h"
 #include "geometry/tree/queries.h"
 
 #include "geometry/compare/pieces.h"

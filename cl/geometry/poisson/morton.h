@@ -2,8 +2,8 @@
 #ifndef SS_CL_POISSON_MORTON_H
 #define SS_CL_POISSON_MORTON_H
 
+#include "core/shares.h"
 #include "geometry/poisson/layout.h"
-#include "geometry/shares.h"
 #include "parallel/keys.h"
 
 /* Of the low ten bits of each coordinate, with x lowest. */

@@ -16,12 +16,7 @@
 #include "core/wide.h"
 #include "geometry/poisson/octree.h"
 
-/* As WIDE_KERNEL is to KERNEL. */
-#if LANES == 1 && defined(POCL_DEVICE_ADDRESS_BITS)
-#define WIDE_BODY __attribute__((min_vector_width(512))) ITEM_BODY
-#else
-#define WIDE_BODY ITEM_BODY
-#endif
+#define WIDE_BODY WHOLE_VECTORS ITEM_BODY
 
 #define ITEMS_PER_BRICK (POISSON_NODES / WIDTH)
 /* A CPU gathers for all the planes of a brick at once, since they meet the same patches. */

@@ -2,9 +2,9 @@
 #ifndef SS_CL_RENDER_SURFACES_H
 #define SS_CL_RENDER_SURFACES_H
 
+#include "core/shares.h"
 #include "geometry/render/layout.h"
 #include "geometry/render/sampling.h"
-#include "geometry/shares.h"
 #include "geometry/tree/queries.h"
 
 /* A ray starts this far off its surface: about a hundred times the rounding of a position. */

@@ -2,7 +2,7 @@
 #ifndef SS_CL_TREE_BATCH_H
 #define SS_CL_TREE_BATCH_H
 
-#include "geometry/shares.h"
+#include "core/shares.h"
 #include "geometry/tree/answers.h"
 #include "geometry/tree/queries.h"
 #include "parallel/keys.h"

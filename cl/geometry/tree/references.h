@@ -3,7 +3,7 @@
 #ifndef SS_CL_TREE_REFERENCES_H
 #define SS_CL_TREE_REFERENCES_H
 
-#include "geometry/shares.h"
+#include "core/shares.h"
 #include "geometry/tree/layout.h"
 #include "parallel/keys.h"
 

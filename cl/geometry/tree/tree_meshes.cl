@@ -13,8 +13,8 @@ ITEM_BODY void cast_share(share own, uint count, uint first, const kd_tree *tree
     kd_packet packets[KD_OCTANTS] = {0};
     FOR_SHARE (i, own) {
         const size_t query = QUERY(i), ahead = QUERY_AHEAD(i);
-        KD_FETCH(queries + 6 * ahead);
-        KD_FETCH(queries + 6 * ahead + 5);
+        fetch_to_read(queries + 6 * ahead);
+        fetch_to_read(queries + 6 * ahead + 5);
         kd_packet *packet = kd_board(tree, vload3(2 * query, queries),
                                      vload3(2 * query + 1, queries), (uint)query, packets);
         if (packet->count == KD_WIDTH)

@@ -23,7 +23,7 @@ KERNEL nearest(uint count, BATCH, global kd_found *answers, uint k)
     const kd_tree tree = KD_TREE(scene);
     FOR_ITEMS (i, count) {
         const size_t query = QUERY(i);
-        KD_FETCH(queries + 3 * (size_t)QUERY_AHEAD(i));
+        fetch_to_read(queries + 3 * (size_t)QUERY_AHEAD(i));
         list_nearest(&tree, vload3(query, queries), k, answers + query * k);
     }
 }

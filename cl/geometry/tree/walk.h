@@ -2,6 +2,7 @@
 #ifndef SS_CL_TREE_WALK_H
 #define SS_CL_TREE_WALK_H
 
+#include "core/cpu.h"
 #include "core/wide.h"
 #include "geometry/tree/layout.h"
 
@@ -16,21 +17,15 @@
 typedef float8 kd_floats;
 typedef int8 kd_flags;
 #define KD_FIRST(x) ((x).s0)
+#define KD_BITS(flags) signs_of_eight(flags)
 #define KD_STORE(x, array) vstore8(x, 0, array)
 #ifdef __AVX__
 typedef float8 __attribute__((aligned(4))) kd_unaligned;
 #define KD_LOAD(pointer) (*(global const kd_unaligned *)(pointer))
 #define KD_OWN(pointer) (*(const kd_unaligned *)(pointer))
-#define KD_BITS(flags) ((uint)__builtin_ia32_movmskps256(as_float8(flags)))
 #else
 #define KD_LOAD(pointer) vload8(0, pointer)
 #define KD_OWN(pointer) vload8(0, pointer)
-INLINE uint KD_BITS(int8 flags)
-{
-    flags &= (int8)(1, 2, 4, 8, 16, 32, 64, 128);
-    const int4 four = flags.lo | flags.hi;
-    return (uint)(four.x | four.y | four.z | four.w);
-}
 #endif
 
 INLINE int kd_least_of(int8 eight)
@@ -51,13 +46,6 @@ typedef int kd_flags;
 #define KD_LOAD(pointer) (*(pointer))
 #define KD_BITS(flags) ((uint)(flags))
 
-#endif
-
-/* Asks a CPU's cache for a line that will soon be read. PoCL's prefetch() does nothing. */
-#if LANES == 1 && defined(POCL_DEVICE_ADDRESS_BITS)
-#define KD_FETCH(pointer) __builtin_prefetch(pointer)
-#else
-#define KD_FETCH(pointer) ((void)(pointer))
 #endif
 
 /* Of scalars, vectors or kd_triples. The built-in dot() may round differently on each device. */
@@ -86,7 +74,7 @@ INLINE void kd_fetch_leaf(const kd_leaf *leaf, enum kd_kind kind)
     for (uint word = 0; word < words; word += 4 * words_in_line)
 #pragma unroll
         for (uint line = 0; line < 4; line++)
-            KD_FETCH(leaf->rows + word + line * words_in_line);
+            fetch_to_read(leaf->rows + word + line * words_in_line);
 }
 
 INLINE uint kd_index(const kd_leaf *leaf, enum kd_kind kind, size_t column)

@@ -4,14 +4,10 @@
 #ifndef SS_CL_DRIE_BUNDLE_H
 #define SS_CL_DRIE_BUNDLE_H
 
+#include "core/cpu.h"
 #include "wafer/drie/trace.h"
 
-#if LANES == 1 && defined(POCL_DEVICE_ADDRESS_BITS)
-/* As for a WIDE_KERNEL. */
-#define WIDE_GROUP_BODY __attribute__((min_vector_width(512))) GROUP_BODY
-#else
-#define WIDE_GROUP_BODY GROUP_BODY
-#endif
+#define WIDE_GROUP_BODY WHOLE_VECTORS GROUP_BODY
 
 /* Shares `count` rays among the lanes, WIDTH at a time. */
 #define FOR_RAYS(at, count)                                                                        \
@@ -49,18 +45,10 @@ typedef struct __attribute__((aligned(64))) ray_bundle {
 #define WIDE_AT(row, at) (*(wide_int *)((row) + (at)))
 typedef int8 __attribute__((aligned(4))) unaligned_int8;
 
-/* The signs of eight flags, and the values in the given lanes. */
-#if defined(__AVX2__) && !AS_ON_OTHER_CPUS
-#define BITS_OF(flags) ((uint)__builtin_ia32_movmskps256(as_float8(flags)))
+/* The values in the given lanes. */
+#if defined(__AVX2__) && !defined(AS_ON_OTHER_CPUS)
 #define PICK(values, lanes) __builtin_ia32_permvarsi256(*(const int8 *)(values), lanes)
 #else
-INLINE uint BITS_OF(int8 flags)
-{
-    flags = flags >> 31 & (int8)(1, 2, 4, 8, 16, 32, 64, 128);
-    const int4 four = flags.lo | flags.hi;
-    return (uint)(four.x | four.y | four.z | four.w);
-}
-
 INLINE int8 PICK(const int *values, int8 lanes)
 {
     return (int8)(values[lanes.s0], values[lanes.s1], values[lanes.s2], values[lanes.s3],
@@ -120,7 +108,8 @@ ITEM_BODY void pack_rays(ray_bundle *bundle)
     size_t kept = 0, landed = bundle->landed_count;
     PLAIN_LOOP
     for (size_t at = 0; at < count; at += 8) {
-        const uint flying = BITS_OF(*(const int8 *)(bundle->flying + at)), ended = flying ^ 255;
+        const uint flying = signs_of_eight(*(const int8 *)(bundle->flying + at)),
+                   ended = flying ^ 255;
         *(int8 *)(bundle->flying + at) = -1;
         const int8 on = convert_int8(as_uchar8(bundle->chosen[flying]));
         const int8 off = convert_int8(as_uchar8(bundle->chosen[ended]));

@@ -2,9 +2,6 @@
 
 /* A test sets this, for the widest vectors and no instructions of a particular CPU. */
 #ifndef AS_ON_OTHER_CPUS
-#define AS_ON_OTHER_CPUS 0
-#endif
-#if !AS_ON_OTHER_CPUS
 #define WIDE_FITS_REGISTERS
 #endif
 

@@ -215,7 +215,6 @@ ITEM_BODY void walk_beats(store store, const start *start, global planes *all_pl
     tally tally = {0};
     satchel satchel;
     visit visit = {&store, start, lives, &scratch, &tally, &satchel};
-    walk.home = find_home(&walk);
     share own = claim_share(&walk);
     if (own.first == own.end)
         return;
@@ -249,9 +248,11 @@ KERNEL update(uint count, uint first, uint most, uint launch, STORE_PARAMETERS, 
     const uint active_count =
         count > 0 && !control->halted ? min(control->active_count - first, most) : 0;
 #if LANES == 1
+    local uint anchor;
     if (active_count > 0)
         walk_beats(store, &start, all_planes, lives, active + first,
-                   (walk){(global ss_beat *)workshop, control->beat_count, active_count, launch});
+                   start_walk((global ss_beat *)workshop, control->beat_count, active_count, launch,
+                              &anchor));
 #else
     local tally tally;
     visit visit = {&store, &start, lives, (global scratch *)workshop + get_group_id(0), &tally};

@@ -34,21 +34,12 @@ typedef struct walk {
     uint home, finished; /* this thread's beat, and how many it has seen the end of */
 } walk;
 
-/* OpenCL does not say which thread runs a group, but the address of its stack does. A driver on
- * which that fails only loses speed. */
-INLINE uint find_home(const walk *walk)
+INLINE walk start_walk(global ss_beat *beats, uint beat_count, uint brick_count, uint launch,
+                       local const uint *anchor)
 {
-    const uint on_stack = 0;
-    const uint thread = (uint)((size_t)&on_stack >> 12) | 1u << 31;
-    const uint first = (thread * 0x9E3779B1u >> 16) % walk->beat_count;
-    for (uint n = 0; n < walk->beat_count; n++) {
-        const uint beat = (first + n) % walk->beat_count;
-        uint holder = atomic_or(&walk->beats[beat].thread, 0u);
-        holder = holder ? holder : atomic_cmpxchg(&walk->beats[beat].thread, 0u, thread);
-        if (holder == 0 || holder == thread)
-            return beat;
-    }
-    return first;
+    const uint home =
+        seat_of_thread(&beats->thread, sizeof *beats / sizeof(uint), beat_count, anchor);
+    return (walk){beats, beat_count, brick_count, launch, home};
 }
 
 /* The number of a beat's next share, or BEAT_SHARES if none is left. */
@@ -103,8 +94,8 @@ INLINE void open_satchel(const walk *walk, const store *store, satchel *satchel)
 
 INLINE void fetch_header(const store *store, uint slot)
 {
-    fetch_ahead(alarm_of(store, slot));
-    fetch_ahead(store->bricks + slot);
+    fetch_to_write(alarm_of(store, slot));
+    fetch_to_write(store->bricks + slot);
 }
 
 /* `plan` has read the alarms, perhaps on another core. Asked for together, they come sooner. */
@@ -126,13 +117,13 @@ INLINE void fetch_bricks(const store *store, const walk *walk, global const plan
     for (uint n = 0; n < min(brick->page_count, 2u); n++) {
 #pragma unroll
         for (uint at = 0; at < sizeof(page); at += LINE_BYTES)
-            fetch_ahead((global const char *)(store->pages + brick->pages[n]) + at);
+            fetch_to_write((global const char *)(store->pages + brick->pages[n]) + at);
     }
     if (own.first + 2 * own.stride >= walk->brick_count)
         return;
 #pragma unroll
     for (uint at = 0; at < 2 * SITES / 8; at += LINE_BYTES)
-        fetch_ahead((global const char *)(all_planes + active[own.first + own.stride]) + at);
+        fetch_to_write((global const char *)(all_planes + active[own.first + own.stride]) + at);
     fetch_header(store, active[own.first + 2 * own.stride]);
 }
 

@@ -3,6 +3,7 @@
 #ifndef SS_CL_SATCHEL_H
 #define SS_CL_SATCHEL_H
 
+#include "core/cpu.h"
 #include "wafer/wet/bricks.h"
 
 #define SATCHEL_LETTERS 256
@@ -27,16 +28,6 @@ INLINE uint take(const store *store, global ss_pool *pool, uint count, uint shor
 }
 
 #if LANES == 1
-
-/* Asks for a cache line that will be written. PoCL's targets hide x86's instruction for that. */
-INLINE void fetch_ahead(global const void *line)
-{
-#if defined(POCL_DEVICE_ADDRESS_BITS) && defined(__x86_64__)
-    __asm__ volatile("prefetchw (%0)" : : "r"((size_t)line));
-#elif defined(POCL_DEVICE_ADDRESS_BITS) && defined(__aarch64__)
-    __builtin_prefetch((const void *)(size_t)line, 1);
-#endif
-}
 
 INLINE uint take_mail(const store *store, satchel *satchel, uint words, uint *stop)
 {
@@ -76,7 +67,7 @@ INLINE void send(const store *store, satchel *satchel, uint place, letter text)
     const uint entry = write_letter(store, place, text);
     if (entry < TREE_FIRST)
         return;
-    fetch_ahead(alarm_of(store, entry - TREE_FIRST));
+    fetch_to_write(alarm_of(store, entry - TREE_FIRST));
     satchel->slots[satchel->count] = entry - TREE_FIRST;
     satchel->places[satchel->count++] = place;
     if (satchel->count == SATCHEL_LETTERS)

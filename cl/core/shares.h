@@ -1,7 +1,7 @@
 /* A kernel's work, apart from its entry point. PoCL compiles an entry point three times over, but a
  * function that it calls only once, provided that this asks for no work-item's number. */
-#ifndef SS_CL_GEOMETRY_SHARES_H
-#define SS_CL_GEOMETRY_SHARES_H
+#ifndef SS_CL_SHARES_H
+#define SS_CL_SHARES_H
 
 #include "core/lanes.h"
 
