@@ -94,12 +94,14 @@ INLINE void keep(reference item, global uint *words)
 #endif
 }
 
+#if BOXES && LANES == 1
 INLINE void copy_words(global const uint2 *pairs, uint count, global uint *words)
 {
 #pragma nounroll
     for (size_t i = 0; i < count; i++)
         words[i] = ((global const uint *)pairs)[i];
 }
+#endif
 
 /* Packs the finished subtrees, after which their references are not needed. */
 GROUP_BODY void keep_subtrees(share own, const build *restrict b POOL_PARAMETER)
