@@ -12,7 +12,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -26,6 +25,7 @@ from numpy.typing import NDArray
 from rows import Claim, Command, Row
 
 ROOT = Path(__file__).resolve().parent.parent
+STOPWATCH = ROOT / "bench/stopwatch.py"
 RUNS = 3
 KERNEL_CACHE = "kernel-cache"
 
@@ -115,15 +115,12 @@ class Machine:
         environment = os.environ | dict.fromkeys(limits, str(self.threads))
         environment["POCL_CACHE_DIR"] = str(self.folder / KERNEL_CACHE)
         log = self.folder / "log"
-        with log.open("w") as output:
-            start = time.perf_counter()
-            child = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
-            _, status, usage = os.wait4(child.pid, 0)
-            seconds = time.perf_counter() - start
-        child.returncode = os.waitstatus_to_exitcode(status)
-        if child.returncode != 0:
+        timed: list[str | Path] = [sys.executable, "-S", STOPWATCH, log, *command]
+        ran = subprocess.run(timed, env=environment, stdout=subprocess.PIPE, check=False)
+        if ran.returncode != 0:
             sys.exit(f"{command[0]} failed:\n{log.read_text(errors='replace')}")
-        return seconds, usage.ru_maxrss / 1024
+        seconds, peak_mib = map(float, ran.stdout.split())
+        return seconds, peak_mib
 
 
 @dataclass
