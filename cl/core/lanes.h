@@ -20,9 +20,11 @@
 #endif
 
 /* Embedding puts this first in every KERNEL. PoCL 7 adds barriers to a loop that it knows all lanes
- * to run, and if that is under a condition, a group of one then runs parts of the kernel twice.
- * After a return that it cannot see through, it adds none. PoCL 7 is known only by its Clang. */
-#if LANES == 1 && defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ >= 17
+ * to run, and if that is under a condition, a group of one then runs parts of the kernel twice, and
+ * a larger one loses lanes' work. After a return that it cannot see through, it adds none. PoCL 7
+ * is known only by its Clang. */
+#if defined(POCL_DEVICE_ADDRESS_BITS) && __clang_major__ >= 17 &&                                  \
+    (LANES == 1 || defined(__x86_64__) || defined(__aarch64__))
 #define START_KERNEL                                                                               \
     uint ss_never = 0;                                                                             \
     __asm__("" : "+r"(ss_never));                                                                  \
