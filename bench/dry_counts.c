@@ -100,8 +100,8 @@ static surfsim_wafer *make_hole(void)
     blank.resolution_um = 0.05;
     double xy[CHORDS][2];
     for (int n = 0; n < CHORDS; n++) {
-        xy[n][0] = cos(2 * acos(-1) * n / CHORDS);
-        xy[n][1] = sin(2 * acos(-1) * n / CHORDS);
+        xy[n][0] = cos(2 * SS_PI * n / CHORDS);
+        xy[n][1] = sin(2 * SS_PI * n / CHORDS);
     }
     const size_t corners = CHORDS;
     surfsim_mask_params mask;

@@ -3,6 +3,7 @@
 #ifndef SS_CL_LAVA_SWEEP_CPU_H
 #define SS_CL_LAVA_SWEEP_CPU_H
 
+#include "core/bits.h"
 #include "lava/rule.h"
 
 #define CHUNK 16u /* tiles; what the passes hand on for them fits the first cache */
@@ -35,7 +36,7 @@ INLINE void list_awake(const eruption *lava, global const ulong *calls, uint fir
         if (lava->sizes.whole_space)
             awake = ~0ul >> (64 - min(end - first, CPU_BLOCK)) & ~(ulong)(first == 0);
         for (; awake; awake &= awake - 1)
-            list->tiles[count++] = first + (uint)popcount((awake - 1) & ~awake);
+            list->tiles[count++] = first + LOWEST_BIT(awake);
     }
     const uint4 four = LESSER(soonest.lo, soonest.hi);
     list->soonest = min(min(four.x, four.y), min(four.z, four.w));

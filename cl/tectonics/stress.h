@@ -2,6 +2,7 @@
 #ifndef SS_CL_TECTONICS_STRESS_H
 #define SS_CL_TECTONICS_STRESS_H
 
+#include "core/bits.h"
 #include "tectonics/plastic.h"
 
 /* What the stages pass on. The new stress waits in its own place. */
@@ -92,7 +93,7 @@ INLINE void list_those_at_risk(const state *s, run r, shortlist *list)
             marks |= (uint)is_at_risk(s, r.first + i * PACK) << i;
     list->count = popcount(marks);
     FOR_RUN (i, list->count) {
-        list->packs[i] = 31 - clz(marks & -marks);
+        list->packs[i] = LOWEST_BIT(marks);
         marks &= marks - 1;
     }
 }

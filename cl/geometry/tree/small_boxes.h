@@ -3,6 +3,7 @@
 #ifndef SS_CL_TREE_SMALL_BOXES_H
 #define SS_CL_TREE_SMALL_BOXES_H
 
+#include "core/bits.h"
 #include "geometry/tree/references.h"
 
 /* Costs, where testing a row of eight references is 1. */
@@ -21,11 +22,6 @@ typedef struct box_node {
 typedef struct small_boxes {
     int low[3][KD_SMALL], high[3][KD_SMALL];
 } small_boxes;
-
-INLINE uint lowest_bit(ulong mask)
-{
-    return (uint)popcount(~mask & (mask - 1));
-}
 
 INLINE float16 planes_of(int16 keys)
 {
@@ -85,7 +81,7 @@ INLINE uint split_small(const small_boxes *boxes, const box_node *node, float *p
     uchar members[KD_SMALL];
     uint count = 0;
     for (ulong rest = node->members; rest; rest &= rest - 1)
-        members[count++] = (uchar)lowest_bit(rest);
+        members[count++] = (uchar)LOWEST_BIT(rest);
     const float3 size = vload3(0, node->cell.high) - vload3(0, node->cell.low);
     const float area = size.x * size.y + size.y * size.z + size.z * size.x;
     uint least = as_uint(area * (leaf_cost((int16)((int)count)).s0 - STEP_COST)), best = KD_LEAF;
@@ -114,7 +110,7 @@ INLINE void keep_members(global const uint8 *references, global const uint2 *dra
                          global uint *kept)
 {
     for (ulong rest = as_ulong(draft[slot + KD_SMALL_NODES]); rest; rest &= rest - 1)
-        *kept++ = references[lowest_bit(rest)].s3;
+        *kept++ = references[LOWEST_BIT(rest)].s3;
 }
 
 ITEM_BODY void finish_small(kd_task *task, global const uint8 *references, global uint2 *draft)

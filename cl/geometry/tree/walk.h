@@ -2,6 +2,7 @@
 #ifndef SS_CL_TREE_WALK_H
 #define SS_CL_TREE_WALK_H
 
+#include "core/bits.h"
 #include "core/cpu.h"
 #include "core/wide.h"
 #include "geometry/tree/layout.h"
@@ -99,7 +100,7 @@ INLINE uint kd_bits_within(kd_flags flags, uint column, uint count)
 /* Clears the lowest bit and gives its number. */
 INLINE uint kd_take_bit(uint *bits)
 {
-    const uint number = popcount(~*bits & (*bits - 1));
+    const uint number = LOWEST_BIT(*bits);
     *bits &= *bits - 1;
     return number;
 }

@@ -1,6 +1,7 @@
 /* Empty boxes, which a ray crosses in one step. The same cover serves the cells of a brick and the
  * bricks of a block of 8 x 8 x 8. A set of either is eight words, one for each z, of bits 8 y + x.
  */
+#include "core/bits.h"
 #include "wafer/drie/shape.h"
 
 INLINE ulong rectangle(int3 low, int3 high)
@@ -44,14 +45,14 @@ OUT_OF_LINE void cover_with_boxes(const ulong blocked[8], ulong wanted[8], globa
     PLAIN_LOOP
     for (int z = 0; z < 8; z++) {
         while (wanted[z]) {
-            const int seed = (int)popcount((wanted[z] & -wanted[z]) - 1);
+            const int seed = (int)LOWEST_BIT(wanted[z]);
             int3 low = (int3)(seed & 7, seed >> 3, z), high = low;
             grow_box(blocked, &low, &high);
             const int word = BOX_WORD(low.x, low.y, low.z, high.x + 1, high.y + 1, high.z + 1);
             const ulong covered = rectangle(low, high);
             for (int k = z; k <= high.z; k++) {
                 for (ulong left = wanted[k] & covered; left; left &= left - 1) {
-                    const uint at = (uint)popcount((left & -left) - 1);
+                    const uint at = LOWEST_BIT(left);
                     words[(uint)k * slice_pitch + (at >> 3) * row_pitch + (at & 7)] = word;
                 }
                 wanted[k] &= ~covered;

@@ -4,6 +4,7 @@
 #ifndef SS_CL_DRIE_BUNDLE_H
 #define SS_CL_DRIE_BUNDLE_H
 
+#include "core/bits.h"
 #include "core/cpu.h"
 #include "wafer/drie/trace.h"
 
@@ -62,7 +63,7 @@ ITEM_BODY void prepare_bundle(ray_bundle *bundle)
     bundle->chosen[0] = 0;
     PLAIN_LOOP
     for (uint bits = 1; bits < 256; bits++)
-        bundle->chosen[bits] = bundle->chosen[bits & (bits - 1)] << 8 | (31 - clz(bits & -bits));
+        bundle->chosen[bits] = bundle->chosen[bits & (bits - 1)] << 8 | LOWEST_BIT(bits);
 }
 
 INLINE ray_axis axis_in(const ray_bundle *bundle, int axis, uint at)

@@ -3,6 +3,7 @@
 #ifndef SS_CL_DRIE_ELEMENT_H
 #define SS_CL_DRIE_ELEMENT_H
 
+#include "core/bits.h"
 #include "wafer/drie/shape.h"
 
 #define DISC_RADIUS 0.52f
@@ -112,7 +113,7 @@ OUT_OF_LINE void layer_corners(const layer_table *layers, uint layer, int3 cell,
 
 INLINE uint first_layer(ulong layers)
 {
-    return (uint)popcount((layers & -layers) - 1);
+    return LOWEST_BIT(layers);
 }
 
 /* For a cell near several layers, a bit for each in `near`. Where two show in it, the element is

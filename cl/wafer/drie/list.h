@@ -1,5 +1,6 @@
 /* Listing the surface voxels: flag the bricks that hold some, compact those, count their
  * surface voxels, scan the counts, and write an element for each. */
+#include "core/bits.h"
 #include "wafer/drie/boxes.h"
 #include "wafer/drie/element.h"
 #include "wafer/drie/turns.h"
@@ -163,7 +164,7 @@ ITEM_BODY int write_slice(const ss_slab *slab, distance_field solid, const layer
     short rows[4][9];
     int loaded_y = -1;
     for (ulong left = surface[slice]; left; left &= left - 1, rank++) {
-        const uint at = (slice & 7) << 6 | (uint)popcount((left & -left) - 1);
+        const uint at = (slice & 7) << 6 | LOWEST_BIT(left);
         const int3 cell = corner + cell_in_brick(at);
         PLAIN_LOOP
         for (int row = 0; row < 4 && loaded_y != cell.y; row++)

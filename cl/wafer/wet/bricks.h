@@ -121,11 +121,6 @@ typedef uint __attribute__((aligned(2), may_alias)) two_rows;
 typedef ulong __attribute__((aligned(2), may_alias)) four_rows;
 #define ROWS(type, plane, first) (*(global const type *)((global const ushort *)(plane) + (first)))
 
-INLINE uint lowest_bit(ulong bits)
-{
-    return (uint)popcount(~bits & (bits - 1));
-}
-
 /* Planes are worked on in strips of eight words. These cover all but the first and last layers. */
 typedef uint8 __attribute__((aligned(4), may_alias)) strip;
 #define STRIP_SITES 256

@@ -2,6 +2,7 @@
 #ifndef SS_CL_REMOVE_H
 #define SS_CL_REMOVE_H
 
+#include "core/bits.h"
 #include "core/wide.h"
 #include "wafer/wet/visit.h"
 
@@ -160,7 +161,7 @@ INLINE void send_removals(const visit *visit, uint count)
     /* Each lane takes every LANES-th bit. */
     const uint own = (uint)(~0UL / (~0UL >> (64 - LANES)));
     for (uint left = LANE < 32 ? neighbours & own << LANE : 0; left; left &= left - 1) {
-        const uint n = lowest_bit(left);
+        const uint n = LOWEST_BIT(left);
         const int x = ways[n][0], y = ways[n][1], z = ways[n][2];
         const letter text = {.first_event = first,
                              .event_count = count,

@@ -3,6 +3,7 @@
 #ifndef SS_CL_RETIME_H
 #define SS_CL_RETIME_H
 
+#include "core/bits.h"
 #include "wafer/wet/visit.h"
 
 /* A site's mark is what its second neighbours' types lose by its change in this pass, and the
@@ -95,7 +96,7 @@ INLINE void uncover(const visit *visit, uint removed, ulong strips)
                         (1 + (1UL << SUBLATTICE / STRIP_SITES));
     for (ulong left = strips_bonded_to(strips) | (visit->near_border ? strips & inner : 0); left;
          left &= left - 1) {
-        const uint word = 8 * lowest_bit(left);
+        const uint word = 8 * LOWEST_BIT(left);
         const ulong4 bits = uncover_strip(visit->planes, word);
         const ulong quarters[4] = {bits.x, bits.y, bits.z, bits.w};
 #pragma unroll
@@ -107,7 +108,7 @@ INLINE void uncover(const visit *visit, uint removed, ulong strips)
     found[count] = 0;
     ulong left = found[0];
     for (uint n = 0; n < count;) {
-        visit->scratch->events[visit->tally->events++] = first_site[n] + lowest_bit(left);
+        visit->scratch->events[visit->tally->events++] = first_site[n] + LOWEST_BIT(left);
         left &= left - 1;
         const ulong is_done = -(ulong)(left == 0);
         left |= found[n + 1] & is_done;
@@ -126,7 +127,7 @@ INLINE void uncover(const visit *visit, uint removed, ulong strips)
         for (uint quarter = 0; quarter < 4; quarter++)
             for (ulong left = quarters[quarter]; left; left &= left - 1)
                 visit->scratch->events[GROUP_INC(&visit->tally->events)] =
-                    word * 32 + quarter * 64 + lowest_bit(left);
+                    word * 32 + quarter * 64 + LOWEST_BIT(left);
     }
     SYNC();
 }

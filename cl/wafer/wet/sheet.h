@@ -3,6 +3,7 @@
 #ifndef SS_CL_SHEET_H
 #define SS_CL_SHEET_H
 
+#include "core/bits.h"
 #include "wafer/wet/visit.h"
 
 #define SHEET_SITES ((CORE_I + 2 * HALO) * PADDED_J)
@@ -83,7 +84,7 @@ INLINE uint shed_sheet(const visit *visit, uint sheet)
         PLAIN_LOOP
         for (uint word = 0; word < LAYER_WORDS; word++) {
             for (uint left = uncovered[side][word]; left; left &= left - 1) {
-                const uint site = beside[side] * LAYER + word * 32 + lowest_bit(left);
+                const uint site = beside[side] * LAYER + word * 32 + LOWEST_BIT(left);
                 type = alike ? type : type_of(planes, site);
                 enlist(visit, count++, site, type, sheet >> EVENT_AGE_SHIFT);
             }

@@ -2,6 +2,7 @@
 #ifndef SS_CL_VISIT_H
 #define SS_CL_VISIT_H
 
+#include "core/bits.h"
 #include "wafer/wet/fill.h"
 #include "wafer/wet/satchel.h"
 
@@ -129,7 +130,7 @@ INLINE uint list_first_surface(const visit *visit, bool needed)
         for (uint left = planes->present[word] & planes->silicon[word] & ~planes->bulk[word] &
                          ring_mask(word, HALO);
              left; left &= left - 1) {
-            const uint site = word * 32 + lowest_bit(left);
+            const uint site = word * 32 + LOWEST_BIT(left);
             GROUP_APPEND(visit->scratch->atoms, visit->tally->atoms, site,
                          !is_follower(visit, site));
         }
